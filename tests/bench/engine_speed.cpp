@@ -4,10 +4,9 @@
 //     bench_engine_speed train - 0 REPEATS              one step of the cup shuffle with 4 loops and a batch of 64
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <chrono>
 #include <numeric>
 
+#include "bench/timing.h"
 #include "engine/base/text.h"
 #include "engine/graph/inference.h"
 #include "engine/io/model_folder.h"
@@ -22,12 +21,11 @@ double median_milliseconds(Index repeats, const Work& work) {
     work();
     std::vector<double> times;
     for (Index i = 0; i < repeats; ++i) {
-        const auto start = std::chrono::steady_clock::now();
+        const auto start = bench::wall_milliseconds();
         work();
-        times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+        times.push_back(bench::wall_milliseconds() - start);
     }
-    std::sort(times.begin(), times.end());
-    return times.at(times.size() / 2);
+    return bench::percentile(times, 50);
 }
 
 double time_work(std::string_view work, const char* folder, Index tokens, Index repeats) {

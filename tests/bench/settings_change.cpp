@@ -2,22 +2,15 @@
 // scene, building and running the graph, and laying out all six panels at 1600 × 900. Painting is left out.
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <ctime>
-
 #include "app/figures/figure.h"
 #include "app/figures/motion.h"
 #include "app/lab/lab.h"
+#include "bench/timing.h"
 
 using namespace blockscope;
+using namespace blockscope::bench;
 
 namespace {
-
-double cpu_milliseconds() {
-    timespec now{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
-}
 
 void lay_out_panels(const Lab& lab, const Fonts& fonts, Motion& motion) {
     const std::vector<std::pair<std::string, Point>> panels{{"output", {385, 295}},   {"cache", {385, 365}},
@@ -53,9 +46,8 @@ int main() {
                 }
             }
         }
-        std::sort(times.begin(), times.end());
-        const double slow = times[times.size() * 99 / 100];
-        fmt::print("{:<10} {:>10.2f} {:>16.2f}\n", model, times[times.size() / 2], slow);
+        const double slow = percentile(times, 99);
+        fmt::print("{:<10} {:>10.2f} {:>16.2f}\n", model, percentile(times, 50), slow);
         met = met && slow < target;
     }
     return met ? 0 : 1;

@@ -11,7 +11,7 @@
 #include "app/panels/workspace.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
-#include "support/scratch_folder.h"
+#include "support/scratch_home.h"
 
 using namespace blockscope;
 
@@ -154,11 +154,8 @@ private:
 int main(int count, char** words) try {
     const Index actions = count > 1 ? parse_whole(words[1]).value() : 2000;
     const Index seed = count > 2 ? parse_whole(words[2]).value() : 1;
-    const ScratchFolder home;
-    for (const char* variable : {"HOME", "XDG_DATA_HOME", "HF_HOME", "HF_HUB_CACHE"})
-        setenv(variable, home.path.c_str(), 1);
-    setenv("HF_HUB_OFFLINE", "1", 1);
-    std::filesystem::current_path(home.path);
+    const ScratchHome home;
+    unsetenv("HF_HUB_CACHE");
 
     Monkey monkey(seed);
     for (Index action = 1; action <= actions; ++action) {
