@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "app/panels/cards.h"
 #include "app/panels/title_row.h"
 #include "app/panels/widgets.h"
@@ -31,6 +33,12 @@ void follow_selection_keys(Ui& ui) {
 }
 
 }  // namespace
+
+float Workspace::scale_for(Point pixels, float native_scale) {
+    constexpr Point roomy_points{1536, 864};
+    const float filling = std::min(pixels.x / roomy_points.x, pixels.y / roomy_points.y);
+    return std::max(native_scale, std::min(std::floor(filling * 8) / 8, 1.5F * native_scale));
+}
 
 Page& Workspace::current_page(const Scene& scene) {
     const auto found =

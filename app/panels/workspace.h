@@ -16,6 +16,9 @@ public:
     explicit Workspace(Contents contents = make_contents())
         : pages_(std::move(contents.pages)), board_(std::move(contents.panels)) {}
 
+    /// Pixels per point. A large window enlarges everything, by eighths, so that its type is not tiny.
+    static float scale_for(Point pixels, float native_scale);
+
     /// Draws one frame, and then makes the changes that it asked for.
     void frame(Ui& ui, Rect window);
 

@@ -80,7 +80,8 @@ private:
 
     /// Returns the seconds until the next frame is wanted.
     double frame(Point pixels, float native_scale) {
-        const float scale = (workspace_.presenter.active() ? Presenter::scale_for(pixels) : native_scale) *
+        const float scale = (workspace_.presenter.active() ? Presenter::scale_for(pixels)
+                                                           : Workspace::scale_for(pixels, native_scale)) *
                             static_cast<float>(lab_.scene().real("scale"));
         Ui ui{lab_, fonts_, painter_, motion_};
         ui.now = glfwGetTime();
