@@ -23,9 +23,29 @@ LessonSection section_under(std::string_view heading, const std::string& file, I
             .after = {"", file, line + 1}};
 }
 
-/// Text pasted from a web page or a word processor often has no-break spaces where plain ones were typed.
-std::string with_plain_spaces(std::string_view line) {
-    return with_replaced(std::string(line), "\u00a0", " ");
+/// Text pasted from a web page or a word processor often has no-break spaces where plain ones were typed, and unseen
+/// marks between its letters.
+std::string with_plain_spaces(std::string line) {
+    for (const std::string_view space : {"\u00a0", "\u202f"}) line = with_replaced(std::move(line), space, " ");
+    for (const std::string_view mark : {"\u200b", "\ufeff"}) line = with_replaced(std::move(line), mark, "");
+    return line;
+}
+
+/// "---", or what an editor makes of it: more hyphens, or a long dash.
+bool is_divider(std::string_view bare) {
+    const std::string hyphens = with_replaced(with_replaced(std::string(bare), "—", "---"), "–", "--");
+    return hyphens.size() >= 3 && hyphens.find_first_not_of('-') == std::string::npos;
+}
+
+/// The number of # that make the line a heading; 0 if it is none.
+std::size_t heading_level(std::string_view bare) {
+    const std::size_t level = bare.find_first_not_of('#');
+    return level < bare.size() && (bare[level] == ' ' || bare[level] == '\t') ? level : 0;
+}
+
+/// The backticks or tildes that the line begins with.
+std::string_view fence_marks(std::string_view bare) {
+    return bare.substr(0, bare.find_first_not_of(bare.starts_with('~') ? '~' : '`'));
 }
 
 /// The kind of TOML block that a fence opens; empty for a listing or a formula.
@@ -55,44 +75,45 @@ std::string id_from_title(std::string_view title) {
 std::vector<LessonSection> split_sections(std::string_view markdown, const std::string& file) {
     std::vector<LessonSection> sections{section_under("", file, 0)};
     sections[0].title.line = 1;
-    // The open fence, as its backticks and its line.
+    // The open fence, as its marks and its line.
     Passage fence{"", file};
     bool in_toml = false;
     bool after = false;
     for (Index number = 1; !markdown.empty(); ++number) {
+        const std::string_view typed = markdown.substr(0, markdown.find('\n'));
+        markdown.remove_prefix(std::min(markdown.size(), typed.size() + 1));
+        const std::string line = with_plain_spaces(std::string(typed));
         // A line that is taken out leaves an empty one, so that line numbers hold.
-        std::string_view kept = markdown.substr(0, markdown.find('\n'));
-        markdown.remove_prefix(std::min(markdown.size(), kept.size() + 1));
-        const std::string line = with_plain_spaces(kept);
+        std::string_view kept = line;
         const std::string_view bare = trimmed(line);
-        const std::size_t ticks = std::min(bare.find_first_not_of('`'), bare.size());
+        const std::string_view marks = fence_marks(bare);
         LessonSection& section = sections.back();
 
         if (!fence.empty()) {
             if (in_toml) kept = "";
-            if (ticks >= fence.text.size() && ticks == bare.size()) {
+            if (marks == bare && marks.starts_with(fence.text)) {
                 fence.text.clear();
                 in_toml = false;
             } else if (in_toml) {
                 section.blocks.back().toml.text.append(line).append("\n");
             }
-        } else if (ticks >= 3) {
-            fence = {std::string(ticks, '`'), file, number};
-            const std::string kind = block_kind({std::string(bare.substr(ticks)), file, number});
+        } else if (marks.size() >= 3) {
+            fence = {std::string(marks), file, number};
+            const std::string kind = block_kind({std::string(bare.substr(marks.size())), file, number});
             in_toml = !kind.empty();
             if (in_toml) {
                 section.blocks.push_back({kind, {"", file, number + 1}});
                 kept = "";
             }
             if (kind == "exercise" && !std::exchange(after, true)) section.after.line = number;
-        } else if (line.starts_with("## ")) {
+        } else if (heading_level(bare) == 2) {
             sections.push_back(section_under(bare.substr(2), file, number));
             after = false;
             continue;
-        } else if (line.starts_with("# ") && sections.size() == 1 && section.title.empty()) {
+        } else if (heading_level(bare) == 1 && sections.size() == 1 && section.title.empty()) {
             section.title = {std::string(trimmed(bare.substr(1))), file, number};
             kept = "";
-        } else if (bare == "---") {
+        } else if (is_divider(bare)) {
             if (!std::exchange(after, true)) section.after.line = number;
             kept = "";
         }

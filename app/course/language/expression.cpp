@@ -6,7 +6,6 @@
 #include <cmath>
 #include <deque>
 
-#include "app/course/answers/typed_text.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 
@@ -26,6 +25,21 @@ void refuse_many_withs(std::string_view expression) {
         count += trimmed(expression.substr(at + word.size())).starts_with('(') ? 1 : 0;
     if (count > most)
         throw InputError(fmt::format("An expression may use with() {} times. Move parts of it under [given].", most));
+}
+
+/// Takes a character that is not ASCII off `rest`, and gives the plain sign that it is printed for.
+std::string take_printed_sign(std::string_view& rest) {
+    std::size_t end = 0;
+    const char32_t sign = next_character(rest, end);
+    rest.remove_prefix(end);
+    if (sign == U'−' || sign == U'–') return "-";
+    if (sign == U'\u00a0') return " ";
+    if (sign == U'×') return "*";
+    if (sign == U'÷') return "/";
+    if (std::u32string_view(U"“”„‘’‚«»").find(sign) != std::u32string_view::npos)
+        throw InputError("An expression has curly quotes: use straight ones (\").");
+    throw InputError(fmt::format("\"{}\" has no meaning in an expression. Names use the letters a to z, digits and _.",
+                                 to_utf8(sign)));
 }
 
 /// muparser knows only numbers. Every other value is kept in a table and passes through it as a number far beyond any
@@ -170,6 +184,10 @@ private:
                 plain += constant(Datum::of(take_text(rest)));
                 continue;
             }
+            if (static_cast<unsigned char>(letter) >= 0x80) {
+                plain += take_printed_sign(rest);
+                continue;
+            }
             if (std::isdigit(static_cast<unsigned char>(letter)) != 0) {
                 while (length < rest.size() && (is_name_letter(rest[length]) || rest[length] == '.')) ++length;
             } else if (is_name_letter(letter)) {
@@ -212,9 +230,8 @@ Datum evaluate_expression(const LessonScope& scope, std::string_view expression)
     constexpr std::size_t longest = 1000;
     if (expression.size() > longest)
         throw InputError(fmt::format("An expression may have {} characters. Move parts of it under [given].", longest));
-    const std::string plain = with_replaced(std::string(expression), "\u00a0", " ");
-    refuse_many_withs(plain);
-    return ExpressionRun(scope).evaluate(plain);
+    refuse_many_withs(expression);
+    return ExpressionRun(scope).evaluate(expression);
 }
 
 }  // namespace blockscope
