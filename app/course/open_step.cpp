@@ -9,7 +9,28 @@ OpenStep open_in_scope(const Backdrop& backdrop, const LessonScope& scope) {
     return open;
 }
 
+template <class Say>
+RichText said_or_why_not(const Say& say) {
+    try {
+        return say();
+    } catch (const InputError& error) {
+        return as_paragraph(error.what());
+    }
+}
+
 }  // namespace
+
+QuestionHelp work_out_help(const Question& question) {
+    QuestionHelp help{.proof = question.scene};
+    for (const Passage& hint : question.exercise->hints)
+        help.hints.push_back(said_or_why_not([&] { return question.say(hint); }));
+    help.solution = said_or_why_not([&] {
+        help.answer = judge_answer(question, typed_solution(question)).read_as;
+        help.proof = question.proof();
+        return question.say(question.exercise->solution);
+    });
+    return help;
+}
 
 OpenStep open_exercise(Workbench& bench, const Exercise& exercise, Index seed) {
     Question question = pose_question(bench, exercise, seed);

@@ -20,6 +20,17 @@ struct OpenStep {
     RichText notes;
 };
 
+/// All that a question can go on to show.
+struct QuestionHelp {
+    std::vector<RichText> hints;
+    /// The right answer in words, and how it is worked out.
+    std::string answer;
+    RichText solution;
+    Scene proof;
+};
+/// A part that cannot be evaluated says why, so that the question can still be answered.
+QuestionHelp work_out_help(const Question& question);
+
 /// Throws an InputError with the place of whatever cannot be evaluated.
 OpenStep open_step(Workbench& bench, const Lesson& lesson, const LessonStep& step, Index seed = default_exercise_seed);
 /// An exercise by itself, as in practice.

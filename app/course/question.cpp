@@ -50,10 +50,6 @@ void deal_options(Question& question) {
     }
 }
 
-RichText as_paragraph(const std::string& sentence) {
-    return {{TextBlock::Kind::Paragraph, {TextLine{{sentence}}}}};
-}
-
 }  // namespace
 
 std::vector<std::string> Question::plain_options() const {

@@ -39,6 +39,10 @@ std::string plain_table(const TextBlock& table) {
 
 }  // namespace
 
+RichText as_paragraph(const std::string& sentence) {
+    return {{TextBlock::Kind::Paragraph, {TextLine{{sentence}}}}};
+}
+
 TextLine parse_formula(std::string_view formula) {
     TextLine runs;
     std::string term;

@@ -39,6 +39,9 @@ using RichText = std::vector<TextBlock>;
 /// Markdown with tables, [[terms]], $formulas$ and listings. HTML stays text.
 RichText parse_markdown(std::string_view markdown);
 
+/// Plain words, in which no sign has a meaning.
+RichText as_paragraph(const std::string& sentence);
+
 /// x_1, d^{−1/2} and [[term|shown]].
 TextLine parse_formula(std::string_view formula);
 

@@ -17,18 +17,18 @@ std::string progress_name_of(const std::filesystem::path& path) {
 
 }  // namespace
 
-Study::Study(const std::filesystem::path& course_path, std::filesystem::path data_folder)
-    : course_(load_course(course_path)), data_folder_(std::move(data_folder)), name_(progress_name_of(course_path)) {
+Study::Study(const std::filesystem::path& course_path, std::filesystem::path data_folder,
+             std::shared_ptr<Workbench> bench)
+    : course_(load_course(course_path)),
+      data_folder_(std::move(data_folder)),
+      name_(progress_name_of(course_path)),
+      bench_(std::move(bench)) {
     use_profile("");
 }
 
 void Study::use_profile(std::string_view profile) {
     store_ = std::make_unique<ProgressStore>(data_folder_, name_, profile);
     close();
-}
-
-Workbench& Study::bench() {
-    return bench_ ? *bench_ : bench_.emplace();
 }
 
 QuestionKey Study::key() const {
@@ -42,41 +42,42 @@ void Study::close() {
     terms_ = {};
 }
 
-void Study::show(OpenStep open) {
-    open_ = std::move(open);
-    judgement_.reset();
-    last_answer_.clear();
-    solved_ = waited_ = false;
+void Study::show(const std::function<OpenStep()>& open, const std::vector<Attempt>& earlier) try {
+    OpenStep fresh = open();
+    QuestionHelp worked = fresh.question ? work_out_help(*fresh.question) : QuestionHelp{};
+    judgement_ =
+        earlier.empty() ? std::nullopt : std::optional(judge_answer(fresh.question.value(), earlier.back().typed));
+    close();
+    open_ = std::move(fresh);
+    worked_ = std::move(worked);
+    last_answer_ = earlier.empty() ? "" : earlier.back().typed;
+    solved_ = judgement_ && judgement_->verdict == AnswerVerdict::Correct;
+    waited_ = false;
+    watched_.reset();
     help_ = {};
-}
-
-void Study::recall(const std::vector<Attempt>& earlier) {
-    help_ = progress().help_for(key());
-    if (earlier.empty()) return;
-    last_answer_ = earlier.back().typed;
-    judgement_ = judge_answer(*question(), last_answer_);
-    solved_ = judgement_->verdict == AnswerVerdict::Correct;
+} catch (const InputError&) {
+    close();
+    throw;
 }
 
 void Study::enter(const Lesson& lesson, std::size_t step) {
-    close();
     const Exercise* exercise = lesson.exercise_of(lesson.steps[step]);
     std::vector<Attempt> earlier =
         exercise != nullptr ? progress().attempts_at_exercise(exercise->id) : std::vector<Attempt>{};
     std::erase_if(earlier, [](const Attempt& attempt) { return !attempt.question.assignment.empty(); });
-    show(open_step(bench(), lesson, lesson.steps[step],
-                   earlier.empty() ? default_exercise_seed : earlier.back().question.seed));
-    if (question() != nullptr) recall(earlier);
+    const Index seed = earlier.empty() ? default_exercise_seed : earlier.back().question.seed;
+    show([&] { return open_step(*bench_, lesson, lesson.steps[step], seed); }, earlier);
     lesson_ = &lesson;
     step_ = step;
+    if (question() != nullptr) help_ = progress().help_for(key());
 }
 
 void Study::enter_assigned(const Exercise& exercise, const QuestionKey& asked, const ExerciseTerms& terms) {
-    close();
-    show(open_exercise(bench(), exercise, asked.seed));
+    show([&] { return open_exercise(*bench_, exercise, asked.seed); },
+         progress().attempts_at({exercise.id, exercise.seeded() ? asked.seed : 0, asked.assignment}));
     assignment_ = asked.assignment;
     terms_ = terms;
-    recall(progress().attempts_at(key()));
+    help_ = progress().help_for(key());
 }
 
 std::optional<Index> Study::attempts_left() const {
@@ -86,7 +87,6 @@ std::optional<Index> Study::attempts_left() const {
 
 void Study::practise() {
     const std::string on_show = question() != nullptr ? question()->exercise->id : "";
-    close();
     std::vector<PracticeItem> begun;
     std::vector<PracticeItem> all;
     for (const Lesson& lesson : course_.lessons) {
@@ -96,25 +96,33 @@ void Study::practise() {
             if (steps_done(lesson) > 0) begun.push_back(all.back());
         }
     }
-    const std::optional<PracticePick> pick =
-        pick_practice(begun.empty() ? all : begun, progress(), progress().attempts.size() + ++draws_, on_show);
-    if (!pick) throw InputError("This course has no exercises to practise.");
-    show(open_exercise(bench(), course_.exercise_named(pick->question.exercise), pick->question.seed));
+    show([&] {
+        const std::optional<PracticePick> pick =
+            pick_practice(begun.empty() ? all : begun, progress(), progress().attempts.size() + draws_ + 1, on_show);
+        if (!pick) throw InputError("This course has no exercises to practise.");
+        return open_exercise(*bench_, course_.exercise_named(pick->question.exercise), pick->question.seed);
+    });
+    ++draws_;
 }
 
 void Study::another() {
     const Question before = *question();
+    const Lesson* lesson = lesson_;
     Index seed = before.seed;
     for (const Attempt& attempt : progress().attempts_at_exercise(before.exercise->id)) {
         if (attempt.question.assignment.empty()) seed = std::max(seed, attempt.question.seed);
     }
-    constexpr int most_draws = 20;
-    for (int draw = 0; draw < most_draws && question()->plain() == before.plain() && question()->scene == before.scene;
-         ++draw) {
-        seed = seed < INT64_MAX ? seed + 1 : 0;
-        show(lesson_ != nullptr ? open_step(bench(), *lesson_, *step(), seed)
-                                : open_exercise(bench(), *before.exercise, seed));
-    }
+    show([&] {
+        constexpr int most_draws = 20;
+        for (int draw = 1;; ++draw) {
+            seed = seed < INT64_MAX ? seed + 1 : 0;
+            OpenStep fresh = lesson != nullptr ? open_step(*bench_, *lesson, *step(), seed)
+                                               : open_exercise(*bench_, *before.exercise, seed);
+            if (draw == most_draws || fresh.scene != before.scene || fresh.question.value().plain() != before.plain())
+                return fresh;
+        }
+    });
+    lesson_ = lesson;
 }
 
 void Study::answer(const std::string& typed) {
@@ -144,13 +152,14 @@ void Study::reveal_solution() {
 }
 
 void Study::watch(const Scene& scene, const RunPtr& run) {
-    if (!open_ || step() == nullptr || step()->wait.empty() || waited_) return;
+    if (!open_ || step() == nullptr || step()->wait.empty() || waited_ || watched_ == scene) return;
     try {
         waited_ = open_->scope.watching(scene, run).holds(step()->wait);
     } catch (const InputError&) {
         // The learner has wandered to a model that lacks what the condition names.
-        return;
+        waited_ = false;
     }
+    watched_ = scene;
     if (waited_) mark_if_finished();
 }
 

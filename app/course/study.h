@@ -12,8 +12,11 @@ namespace blockscope {
 /// window.
 class Study {
 public:
-    /// `course_path` is empty for the built-in course. An empty `data_folder` saves nothing.
-    Study(const std::filesystem::path& course_path, std::filesystem::path data_folder);
+    /// `course_path` is empty for the built-in course. An empty `data_folder` saves nothing. If the `bench` works in
+    /// the background, whatever evaluates may throw StillComputing: it has then changed nothing, and can be called
+    /// again.
+    Study(const std::filesystem::path& course_path, std::filesystem::path data_folder,
+          std::shared_ptr<Workbench> bench = std::make_shared<Workbench>());
     Study(const Study&) = delete;
     Study& operator=(const Study&) = delete;
     ~Study() = default;
@@ -38,6 +41,8 @@ public:
     /// Null on the map. In practice there is an open step but no lesson.
     const OpenStep* open() const { return open_ ? &*open_ : nullptr; }
     const Question* question() const { return open_ && open_->question ? &*open_->question : nullptr; }
+    /// Empty unless there is a question.
+    const QuestionHelp& worked() const { return worked_; }
     const Lesson* lesson() const { return lesson_; }
     std::size_t step_index() const { return step_; }
     const LessonStep* step() const { return lesson_ != nullptr ? &lesson_->steps[step_] : nullptr; }
@@ -72,26 +77,28 @@ public:
     const LessonStep& first_step_to_do(const Lesson& lesson) const;
 
 private:
-    Workbench& bench();
     QuestionKey key() const;
-    void show(OpenStep open);
-    void recall(const std::vector<Attempt>& earlier);
+    /// Puts the step that `open` gives in place of the open one, with the last of the `earlier` answers.
+    void show(const std::function<OpenStep()>& open, const std::vector<Attempt>& earlier = {});
 
     Course course_;
     std::filesystem::path data_folder_;
     std::string name_;
     std::unique_ptr<ProgressStore> store_;
-    std::optional<Workbench> bench_;
+    std::shared_ptr<Workbench> bench_;
 
     const Lesson* lesson_ = nullptr;
     std::size_t step_ = 0;
     std::optional<OpenStep> open_;
+    QuestionHelp worked_;
     std::string assignment_;
     ExerciseTerms terms_;
     std::optional<Judgement> judgement_;
     std::string last_answer_;
     bool solved_ = false;
     bool waited_ = false;
+    /// The last scene that did not end the wait.
+    std::optional<Scene> watched_;
     /// In practice a fixed question comes back, with its help closed again.
     HelpSeen help_;
     std::uint64_t draws_ = 0;

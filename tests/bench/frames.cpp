@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "app/course/course.h"
+#include "app/panels/course/step_view.h"
 #include "app/panels/workspace.h"
 #include "app/shell/display.h"
 #include "app/shell/gl_painter.h"
@@ -65,13 +66,12 @@ private:
         longest_wall_ = 0;
     }
 
-    /// The frames that the window draws after an event, and while the lab computes.
+    /// The frames that the window draws after an event, and while the lab or a lesson computes.
     void settle() {
-        while (lab_.busy()) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(30));
-            frame();
+        for (int calm = 0; calm < 3; ++calm) {
+            for (frame(); lab_.busy() || computing_; frame())
+                std::this_thread::sleep_for(std::chrono::milliseconds(30));
         }
-        for (int i = 0; i < 3; ++i) frame();
     }
 
     void frame(std::vector<KeyPress> keys = {}, const Changes& changes = {}) {
@@ -83,6 +83,7 @@ private:
         ImGui::NewFrame();
         workspace_.frame(ui, {0, 0, size.x, size.y});
         ImGui::Render();
+        computing_ = ui.next_frame == seconds_between_retries;
         cpu_.push_back(cpu_milliseconds() - cpu_start);
         longest_wall_ = std::max(longest_wall_, wall_milliseconds() - wall_start);
     }
@@ -94,6 +95,7 @@ private:
     Lab lab_;
     Workspace workspace_;
     double now_ = 0;
+    bool computing_ = false;
     std::vector<double> cpu_;
     double longest_wall_ = 0;
 };

@@ -36,6 +36,14 @@ std::string with_unit_symbol(const std::string& number, const std::string& symbo
     return symbol.empty() || symbol == "%" ? number + symbol : number + " " + symbol;
 }
 
+/// "1 layer", where the unit is "layers".
+std::string symbol_for(double value, const AnswerUnit& unit) {
+    const std::string& symbol = unit.symbol;
+    const bool one_of_them = value == 1 && unit.measure == UnitMeasure::Count && symbol.ends_with('s') &&
+                             symbol.find_first_of(" /") == std::string::npos;
+    return symbol.substr(0, symbol.size() - (!one_of_them ? 0 : symbol.ends_with("sses") ? 2 : 1));
+}
+
 /// "12" from "4 × 3 = about 12".
 std::string without_lead_in(std::string text) {
     const std::size_t sign = text.find_last_of("=~");
@@ -183,7 +191,8 @@ Reading<TypedNumber> number_reading(std::string_view typed, const NumberForm& fo
     const TypedNumber number{sum.value * scale + 0.0, form.whole, scale, sum.step * scale, unit.swapped_prefix};
     if (!std::isfinite(number.value)) throw InputError("That number is too large.");
 
-    std::string echo = with_unit_symbol(digits_text(sum.value, sum.working.empty() ? 15 : 7, true), unit.symbol);
+    std::string echo =
+        with_unit_symbol(digits_text(sum.value, sum.working.empty() ? 15 : 7, true), symbol_for(sum.value, unit));
     if (!sum.working.empty()) echo = sum.working + " = " + echo;
     if (scale != 1) echo += " = " + with_unit_symbol(digits_text(number.value, 6, true), wanted.symbol);
     return {number, echo};
@@ -233,10 +242,7 @@ std::string number_text(double value, const NumberForm& form) {
     // A count of bytes would take "1.125" for 1,125.
     const std::optional<TypedNumber> back = read_number(digits, form).value;
     if (back && !matches(*back, value)) digits += '0';
-    const bool one_of_them = value == 1 && unit_of_form(form).measure == UnitMeasure::Count &&
-                             form.unit.ends_with('s') && form.unit.find_first_of(" /") == std::string::npos;
-    return with_unit_symbol(
-        digits, form.unit.substr(0, form.unit.size() - (one_of_them ? form.unit.ends_with("sses") ? 2 : 1 : 0)));
+    return with_unit_symbol(digits, symbol_for(value, unit_of_form(form)));
 }
 
 }  // namespace blockscope

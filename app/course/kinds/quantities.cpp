@@ -74,13 +74,13 @@ ReadAnswer read_shape_answer(const Question& question, std::string_view typed) {
 }
 
 ReadAnswer read_columns_answer(const Question& question, std::string_view typed) {
-    const Reading<std::vector<Range>> reading = read_ranges(typed);
+    const std::vector<Range> expected = question.scope.evaluate(question.exercise->answer).ranges();
+    const Reading<std::vector<Range>> reading = read_ranges(typed, std::ssize(expected));
     if (!reading.value) return {.problem = reading.problem};
     const std::vector<Range> ranges = *reading.value;
     const auto gives = [&question, ranges](const Passage& answer) {
         return question.scope.evaluate(answer).ranges() == ranges;
     };
-    const std::vector<Range> expected = question.scope.evaluate(question.exercise->answer).ranges();
     return {.read_as = reading.read_as,
             .right = matches_any_answer(question, gives),
             .makes = [gives](const KnownMistake& mistake) { return gives(mistake.answer); },

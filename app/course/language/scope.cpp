@@ -154,7 +154,7 @@ Datum LessonScope::given(const std::string& name) const {
         const Datum value = own.evaluate(givens_->expressions.at(name));
         under_way.pop_back();
         return givens_->values[{name, decimals_}] = value;
-    } catch (const InputError&) {
+    } catch (...) {
         under_way.pop_back();
         throw;
     }
@@ -206,7 +206,8 @@ std::string LessonScope::fill(const Passage& text, bool as_markdown) const {
         filled += source.substr(done, open - done);
         here.line += std::count(source.begin() + done, source.begin() + open, '\n');
         const std::size_t close = find_unquoted(source, "}}", open);
-        if (close == std::string_view::npos) throw here.error("This {{ has no }}, or a quote inside it is not closed.");
+        if (close == std::string_view::npos)
+            throw here.error("This {{ has no }}, or a quote inside it is not closed or is curly.");
         const std::string_view inside = source.substr(open + 2, close - open - 2);
         filled += here.blame([&] { return value_text(inside, as_markdown, as_markdown && !ends_in_verbatim(filled)); });
         here.line += std::count(inside.begin(), inside.end(), '\n');

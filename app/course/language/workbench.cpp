@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include "app/course/answers/changes.h"
-#include "app/lab/assets.h"
+#include "app/lab/compare/gains.h"
+#include "app/lab/cost/real_models.h"
+#include "app/lab/models/scene_load.h"
 #include "app/lab/settings.h"
 #include "engine/base/text.h"
+#include "engine/io/model_folder.h"
 #include "engine/train/evaluate.h"
 
 namespace blockscope {
@@ -19,44 +22,121 @@ std::string computation_key(const Scene& scene) {
     return key;
 }
 
+/// The copy shares its weights with the original.
+void copy_checkpoint(const Scene& scene, const Library& from, Library& to) {
+    if (!needs_loading(to, scene)) return;
+    for (const ModelPtr& model : from.models()) {
+        if (scene.is("model", model->name)) to.add(*model);
+    }
+}
+
 }  // namespace
 
-Workbench::Workbench() : catalogue_(parse_catalogue(find_asset(bundled_assets(), "catalogue.json"))) {}
+Library& Workbench::library() {
+    return library_ ? *library_ : library_.emplace();
+}
+
+void Workbench::take_delivery() {
+    if (!job_ || !job_->done()) return;
+    Job<Delivery> finished = std::move(*job_);
+    job_.reset();
+    try {
+        finished.take()(*this);
+    } catch (const InputError&) {
+        // Whoever still wants it does the work again, and gets the error.
+        return;
+    }
+}
+
+void Workbench::do_slow_work(const std::string& name, const std::function<Delivery(const std::stop_token&)>& work) {
+    // Work is handed over only once, or an expression that needs more large runs than are kept would never end.
+    if (window_ == nullptr || (!job_ && handed_over_.contains(name))) return work({})(*this);
+    if (!job_) {
+        handed_over_.insert(name);
+        job_.emplace(work);
+    }
+    throw StillComputing{};
+}
+
+void Workbench::lend_checkpoint(const Scene& scene, Library& other) {
+    copy_checkpoint(scene, library(), other);
+}
+
+void Workbench::load_checkpoint(const Scene& scene) {
+    if (window_ == nullptr) return;
+    copy_checkpoint(scene, *window_, library());
+    if (!needs_loading(library(), scene)) return;
+    do_slow_work("load " + scene.text("model"), [path = scene.text("model")](const std::stop_token& stop) -> Delivery {
+        Model model = load_model(path, [&](Index /*read*/, Index /*all*/) {
+            if (stop.stop_requested()) throw InputError("Loading was cancelled.");
+        });
+        return [named = describe_model(path, std::move(model))](Workbench& bench) { bench.library().add(named); };
+    });
+}
+
+void Workbench::keep_large_run(const std::string& key, RunPtr run) {
+    // Enough to compare two scenes with a third.
+    constexpr std::size_t most_kept = 3;
+    if (large_runs_.size() == most_kept) {
+        runs_.erase(large_runs_.front());
+        large_runs_.pop_front();
+    }
+    large_runs_.push_back(key);
+    runs_[key] = std::move(run);
+}
 
 RunPtr Workbench::run(const Scene& scene) {
+    take_delivery();
     const std::string key = computation_key(scene);
     if (const auto known = runs_.find(key); known != runs_.end()) return known->second;
-    if (catalogue_.find(scene.text("model")) != nullptr)
+    if (built_in_catalogue().find(scene.text("model")) != nullptr)
         throw InputError(
             fmt::format("{} has no weights here: it can be costed inside with(…), but not run.", scene.text("model")));
-    const Request request = prepare(library_, scene);
+    load_checkpoint(scene);
+    const Request request = prepare(library(), scene);
+    if (!request.is_quick()) {
+        do_slow_work("run " + key, [request, key](const std::stop_token& stop) -> Delivery {
+            return [key, done = execute(request, nullptr, stop)](Workbench& bench) { bench.keep_large_run(key, done); };
+        });
+        return runs_.at(key);
+    }
     constexpr std::size_t most_kept = 32;
-    if (runs_.size() >= most_kept || !request.is_quick()) runs_.clear();
+    if (runs_.size() >= most_kept)
+        std::erase_if(runs_, [](const auto& entry) { return entry.second->request.is_quick(); });
     return runs_[key] = execute(request);
 }
 
 Setup Workbench::setup(const Scene& scene) {
-    const CatalogueEntry* entry = catalogue_.find(scene.text("model"));
-    return configure(entry != nullptr ? entry->spec : library_.open_without_weights(scene.text("model"))->model.spec,
+    const CatalogueEntry* entry = built_in_catalogue().find(scene.text("model"));
+    return configure(entry != nullptr ? entry->spec : library().open_without_weights(scene.text("model"))->model.spec,
                      scene);
 }
 
 Extras Workbench::extras(const Scene& scene) const {
-    const CatalogueEntry* entry = catalogue_.find(scene.text("model"));
+    const CatalogueEntry* entry = built_in_catalogue().find(scene.text("model"));
     return entry != nullptr ? entry->extras : Extras{};
 }
 
 double Workbench::accuracy(const Scene& scene) {
+    take_delivery();
     const std::string key = computation_key(scene.with({{"prompt", ""}, {"generate", ""}}));
     if (const auto known = accuracies_.find(key); known != accuracies_.end()) return known->second;
-    const RunPtr done = run(scene);
-    const NamedModel& source = done->source();
-    if (!source.task)
-        throw InputError(fmt::format("{} was not trained on a task, so it has no accuracy.", source.name));
-    const Setup& asked = done->request.setup;
-    const Weights weights = fit_weights(asked.spec, source.model.weights, asked.seed).weights;
-    return accuracies_[key] =
-               evaluate(*source.task, asked.spec, asked.plan, weights, asked.edits).value_or(Evaluation{}).accuracy;
+    load_checkpoint(scene);
+    const Request request = prepare(library(), scene);
+
+    if (!request.source->task)
+        throw InputError(fmt::format("{} was not trained on a task, so it has no accuracy.", request.source->name));
+    do_slow_work("score " + key, [request, key](const std::stop_token& stop) -> Delivery {
+        const Setup& asked = request.setup;
+        Weights weights = fit_weights(asked.spec, request.source->model.weights, asked.seed).weights;
+        scale_gains(weights, asked.gains);
+        const std::optional<Evaluation> scored =
+            evaluate(*request.source->task, asked.spec, asked.plan, weights, asked.edits,
+                     {.cancelled = [&] { return stop.stop_requested(); }});
+        return
+            [key, share = scored.value_or(Evaluation{}).accuracy](Workbench& bench) { bench.accuracies_[key] = share; };
+    });
+    return accuracies_.at(key);
 }
 
 Changes parse_changes(std::string_view text) {

@@ -33,6 +33,13 @@ bool check_pressed(Ui& ui, Rect& row, bool possible) {
                   possible ? Emphasis::Strong : Emphasis::Disabled, button_width("Check") + 8);
 }
 
+std::string first_move(const Exercise& goal) {
+    const std::string& key = goal.allow.front();
+    if (key == "mute") return "Click a part to mute it, or type its name.";
+    return setting_named(key).kind == Setting::Kind::Text ? "Type in the box, then press Enter."
+                                                          : "Change a setting, and watch the panels.";
+}
+
 /// The nearest value above or below with which the scene still runs.
 void step_to_next_valid(Lab& lab, const std::string& key, Index from, Index direction) {
     constexpr Index most_tried = 256;
@@ -71,7 +78,9 @@ std::optional<std::string> AnswerInput::cut_options(Ui& ui, const TextSetter& se
     const Question& question = *study.question();
     const bool ordering = question.exercise->kind == ExerciseKind::Order;
     std::optional<std::string> given;
-    for (Index i = 0; i < std::ssize(question.options); ++i) {
+    for (Index shown = 0; shown < std::ssize(question.options); ++shown) {
+        // A right order is shown in that order.
+        const Index i = ordering && study.solved() && shown < std::ssize(picked_) ? picked_[shown] : shown;
         std::vector<Span> words = setter.spans(question.options[i], canvas.body().sized(setter.size - 0.5F));
         for (Span& span : words) span.hit.reset();
         const Rect box = area.cut_top(prose_height(canvas, area.w - 44, words) + 12, 5);
@@ -118,12 +127,16 @@ void AnswerInput::cut_matrix(Ui& ui, Canvas& canvas, Rect& area, const Study& st
     const TensorView& tensor = run.trace()[id];
     const Index columns = tensor.shape.columns.size;
     const Index owners = std::ssize(question.scope.evaluate(question.exercise->answer).ranges());
-    std::vector<Range> ranges = read_ranges(typed_).value.value_or(std::vector<Range>{});
+    std::vector<Range> ranges = read_ranges(typed_, owners).value.value_or(std::vector<Range>{});
     owner_ = std::min({owner_, std::ssize(ranges), owners - 1});
     const auto owner_name = [&](Index owner) {
         return owners == 1 ? "your answer" : fmt::format("{} {}", question.exercise->owner, owner + 1);
     };
-    const auto hue = [&](Index owner) { return owners == 1 ? canvas.palette.faint_ink : canvas.palette.head(owner); };
+    // The hues belong to the heads.
+    const auto hue = [&](Index owner) {
+        if (owners > 1 && question.exercise->owner == "head") return canvas.palette.head(owner);
+        return owner % 2 == 0 ? canvas.palette.ink : canvas.palette.faint_ink;
+    };
 
     if (!study.solved()) {
         cut_paragraph(canvas, area,
@@ -136,7 +149,7 @@ void AnswerInput::cut_matrix(Ui& ui, Canvas& canvas, Rect& area, const Study& st
                        {", or type them.", canvas.note()}});
     }
     const Rect bands = area.cut_top(18, 2);
-    const Rect grid = area.cut_top(std::min(88.0F, 14 * static_cast<float>(tensor.shape.rows.size)));
+    const Rect grid = area.cut_top(std::min(area.w / 3.5F, area.w / 24 * static_cast<float>(tensor.shape.rows.size)));
     const Rect labels = area.cut_top(16);
     const float pitch = grid.w / static_cast<float>(columns);
     const float scale = scale_of(tensor.values());
@@ -219,11 +232,14 @@ std::optional<std::string> AnswerInput::cut_box(Ui& ui, Canvas& canvas, Rect& ar
         canvas.text(row.cut_right(canvas.width(unit, canvas.body()) + 4, 6), unit, canvas.body());
     place_at(row);
     ImGui::SetNextItemWidth(row.w);
-    const char* hint = clicked                                            ? "Click it in a panel"
+    const char* hint = clicked                                            ? "Your choice"
                        : question.exercise->kind == ExerciseKind::Shape   ? "Such as 5 x 7"
                        : question.exercise->kind == ExerciseKind::Columns ? "first-last, …"
                                                                           : "Your answer";
-    entered = ImGui::InputTextWithHint("##answer", hint, &typed_, ImGuiInputTextFlags_EnterReturnsTrue) || entered;
+    // After an answer that was typed and is not right, the next can be typed at once.
+    if (entered_) ImGui::SetKeyboardFocusHere();
+    entered_ = ImGui::InputTextWithHint("##answer", hint, &typed_, ImGuiInputTextFlags_EnterReturnsTrue);
+    entered = entered || entered_;
     describe_item(ui, "answer", question.how_to_answer());
     return entered && !trimmed(typed_).empty() ? std::optional(typed_) : std::nullopt;
 }
@@ -240,7 +256,7 @@ std::optional<std::string> AnswerInput::cut(Ui& ui, const TextSetter& setter, Re
     if (exercise.kind == ExerciseKind::Goal) {
         Rect row = area.cut_top(control_height, 9);
         const bool pressed = check_pressed(ui, row, !live.empty());
-        canvas.text(row, live.empty() ? "Change a setting, and watch the panels." : live, canvas.note());
+        canvas.text(row, !live.empty() ? "Check it when the goal is met." : first_move(exercise), canvas.note());
         return pressed ? std::optional(live) : std::nullopt;
     }
     // The first frame may still show the scene of the step before, which is nobody's answer.
@@ -250,6 +266,8 @@ std::optional<std::string> AnswerInput::cut(Ui& ui, const TextSetter& setter, Re
                      : live;
     }
     from_scene_ = live;
+    if (exercise.kind == ExerciseKind::Click)
+        cut_paragraph(canvas, area, {{"Click it in the picture, then press Check.", canvas.note()}});
     return cut_box(ui, canvas, area, study);
 }
 

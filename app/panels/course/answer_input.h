@@ -21,6 +21,8 @@ private:
     void cut_setting(Ui& ui, Canvas& canvas, Rect& area, const std::string& key);
 
     std::string typed_;
+    /// Whether Enter was pressed in the box in the last frame.
+    bool entered_ = false;
     /// The options picked so far.
     std::vector<Index> picked_;
     /// Whose columns are being painted, and where the stroke began.

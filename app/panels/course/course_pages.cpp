@@ -1,4 +1,4 @@
-#include "app/panels/course/lesson_panel.h"
+#include "app/panels/course/glossary_panel.h"
 
 namespace blockscope {
 

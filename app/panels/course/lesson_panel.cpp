@@ -1,11 +1,7 @@
 #include "app/panels/course/lesson_panel.h"
 
 #include <fmt/core.h>
-#include <imgui.h>
-#include <imgui_stdlib.h>
 
-#include "app/panels/widgets.h"
-#include "engine/base/text.h"
 #include "engine/io/platform.h"
 
 namespace blockscope {
@@ -23,10 +19,10 @@ void LessonPanel::open_course(const Scene& scene) {
     opened_.reset();
     course_problem_.clear();
     try {
-        study_ = std::make_unique<Study>(course_path_, user_data_folder());
+        study_ = std::make_unique<Study>(course_path_, user_data_folder(), bench_);
     } catch (const InputError& error) {
         course_problem_ = error.what();
-        study_ = std::make_unique<Study>("", user_data_folder());
+        study_ = std::make_unique<Study>("", user_data_folder(), bench_);
     }
 }
 
@@ -51,7 +47,7 @@ void LessonPanel::open_place(Ui& ui) {
 }
 
 void LessonPanel::reload(Ui& ui) {
-    auto fresh = std::make_unique<Study>(course_path_, user_data_folder());
+    auto fresh = std::make_unique<Study>(course_path_, user_data_folder(), bench_);
     fresh->use_profile(study_->progress().profile);
     const Course& course = fresh->course();
     CoursePlace place = study_->open() != nullptr ? *opened_ : failed_;
@@ -84,10 +80,13 @@ void LessonPanel::reload(Ui& ui) {
 void LessonPanel::follow_saves(Ui& ui) {
     if (course_path_.empty()) return;
     ui.wake_in(CourseWatch::seconds_between_looks);
-    if (!watch_.changed(ui.now)) return;
+    reload_due_ = watch_.changed(ui.now) || reload_due_;
+    if (!reload_due_) return;
     try {
         reload(ui);
+        reload_due_ = false;
     } catch (const InputError& error) {
+        reload_due_ = false;
         // A notice has one line, and the fix comes at its end.
         std::string_view message = error.what();
         if (study_->lesson() != nullptr && message.starts_with(study_->lesson()->place.file)) {
@@ -126,12 +125,27 @@ void LessonPanel::add_notices(Ui& ui) {
            }}}});
 }
 
+void LessonPanel::follow_place(Ui& ui) {
+    std::optional<CoursePlace> on_show = opened_;
+    try {
+        open_place(ui);
+        on_show = opened_;
+        follow_saves(ui);
+    } catch (const StillComputing&) {
+        // What was open stays on show until the next step is ready.
+        opened_ = on_show;
+        waiting_ = true;
+        ui.wake_in(seconds_between_retries);
+    }
+}
+
 void LessonPanel::update(Ui& ui) {
+    bench_->work_in_background(ui.lab.library());
     open_course(ui.scene());
+    waiting_ = false;
     if (ui.scene().is("page", "lessons")) {
         try {
-            open_place(ui);
-            follow_saves(ui);
+            follow_place(ui);
             if (study_->open() != nullptr) step_.stage(ui, *study_);
         } catch (const InputError& error) {
             problem_ = error.what();
@@ -142,12 +156,14 @@ void LessonPanel::update(Ui& ui) {
         }
         if (study_->open() == nullptr) ui.staging.controls.emplace();
     }
-    first_frame_ = false;
+    first_frame_ = first_frame_ && waiting_;
+    if (ui.lists_controls && (waiting_ || ui.lab.busy())) ui.controls.push_back({"computing", {}});
     title = study_->lesson() != nullptr ? study_->lesson()->title : study_->open() != nullptr ? "Practice" : "Lessons";
     add_notices(ui);
 }
 
 std::string LessonPanel::subtitle(const Ui& /*ui*/) const {
+    if (waiting_) return "computing…";
     if (study_->open() != nullptr) return "";
     const std::vector<Lesson>& lessons = study_->course().lessons;
     const auto complete = std::count_if(lessons.begin(), lessons.end(), [&](const Lesson& lesson) {
@@ -158,51 +174,6 @@ std::string LessonPanel::subtitle(const Ui& /*ui*/) const {
 
 void LessonPanel::draw(Ui& ui, Rect area) {
     study_->open() != nullptr ? step_.draw(ui, area, *study_) : map_.draw(ui, area, *study_);
-}
-
-GlossaryPanel::GlossaryPanel(const LessonPanel& lessons) : lessons_(lessons) {
-    id = "glossary";
-    title = "Glossary";
-    help = "What each term means. A click on a term in a lesson looks it up here.";
-}
-
-void GlossaryPanel::draw(Ui& ui, Rect area) {
-    if (const std::string& asked = ui.scene().text("glossary"); asked != asked_) {
-        asked_ = asked;
-        search_ = asked == "all" ? "" : asked;
-    }
-    Rect row = area.cut_top(control_height, 8);
-    if (ui.scene().has("glossary")) {
-        place_at(row.cut_right(button_width("Close"), 6));
-        if (button(ui, "Close##Close glossary")) ui.apply({{"glossary", ""}});
-    }
-    place_at(row);
-    ImGui::SetNextItemWidth(row.w);
-    ImGui::InputTextWithHint("##look up", "Look up a term", &search_);
-    describe_item(ui, "look up");
-
-    const Course& course = lessons_.study()->course();
-    const std::string wanted = lower_case(trimmed(search_));
-    std::vector<const GlossaryTerm*> found;
-    for (const GlossaryTerm& term : course.glossary) {
-        if (lower_case(term.name + " " + joined(term.also, " ") + " " + term.meaning.text).find(wanted) ==
-            std::string::npos)
-            continue;
-        found.insert(&term == course.find_term(wanted) ? found.begin() : found.end(), &term);
-    }
-    show_scrolling(ui, id, area, [&](Canvas& canvas, Rect inside) {
-        const View view = ui.view();
-        if (found.empty()) cut_paragraph(canvas, inside, {{"No term has those letters.", canvas.note()}});
-        for (const GlossaryTerm* term : found) {
-            if (ui.lists_controls && term == found.front())
-                ui.controls.push_back({"first term: " + term->name, {inside.x, inside.y, inside.w, 20}});
-            cut_paragraph(canvas, inside,
-                          {{term->name, canvas.body().sized(13.5F).bold().in(colour_of_term(canvas.palette, *term))}},
-                          0);
-            TextSetter{canvas, course, view, 13}.cut(inside, parse_markdown(term->meaning.text));
-        }
-        return inside.y;
-    });
 }
 
 }  // namespace blockscope

@@ -21,15 +21,21 @@ public:
 
 private:
     void open_course(const Scene& scene);
+    void follow_place(Ui& ui);
     void open_place(Ui& ui);
     void follow_saves(Ui& ui);
     /// Throws an InputError, and changes nothing, if the open step does not work as it is now written.
     void reload(Ui& ui);
     void add_notices(Ui& ui);
 
+    /// Outlasts each reload, so that a save repeats no slow work.
+    std::shared_ptr<Workbench> bench_ = std::make_shared<Workbench>();
     std::unique_ptr<Study> study_;
     std::string course_path_;
     CourseWatch watch_;
+    bool reload_due_ = false;
+    /// For the bench to work out the step that was asked for.
+    bool waiting_ = false;
     /// The step that could not be opened, to return to once it is mended.
     CoursePlace failed_;
     /// The lesson and the step, as the scene named them when they were opened.
@@ -41,18 +47,6 @@ private:
     bool first_frame_ = true;
     CourseMap map_;
     StepView step_;
-};
-
-/// Terms and their meanings, narrowed by what is typed or by the scene's `glossary`.
-class GlossaryPanel final : public Panel {
-public:
-    explicit GlossaryPanel(const LessonPanel& lessons);
-    void draw(Ui& ui, Rect area) override;
-
-private:
-    const LessonPanel& lessons_;
-    std::string search_;
-    std::string asked_;
 };
 
 }  // namespace blockscope

@@ -4,6 +4,9 @@
 
 namespace blockscope {
 
+/// How soon to ask again after StillComputing.
+constexpr double seconds_between_retries = 0.03;
+
 /// The open step or practice question, in the lesson's card.
 class StepView {
 public:
@@ -14,12 +17,12 @@ public:
     void draw(Ui& ui, Rect area, Study& study);
 
 private:
-    void draw_progress(Ui& ui, Rect row, const Study& study);
-    void draw_footer(Ui& ui, Rect row, Study& study);
+    /// Carries out what the learner asked for in the last frame, and ends a wait that is over.
+    void follow(Ui& ui, Study& study);
     float draw_body(Ui& ui, Canvas& canvas, Rect area, Study& study);
     void cut_exercise(Ui& ui, const TextSetter& setter, Rect& area, Study& study);
     void cut_help(Ui& ui, const TextSetter& setter, Rect& area, Study& study);
-    void set_scene(Ui& ui, Scene scene);
+    void set_scene(Ui& ui, const Study& study, const Scene& scene);
     void keep_news_in_view(Rect visible, float bottom);
 
     AnswerInput input_;
@@ -27,6 +30,8 @@ private:
     Scene expected_;
     bool arriving_ = false;
     bool wants_another_ = false;
+    /// The answer that is yet to be judged.
+    std::optional<std::string> handed_in_;
     bool to_top_ = false;
     bool was_finished_ = false;
     /// What has just appeared, to be scrolled to: "verdict", "help" or "after", and where it begins.

@@ -1,7 +1,9 @@
 #include "app/panels/course/text_view.h"
 
+#include <cmath>
 #include <numeric>
 
+#include "app/course/answers/typed_text.h"
 #include "app/course/tensor_names.h"
 #include "app/lab/stepping.h"
 #include "engine/base/text.h"
@@ -16,6 +18,16 @@ float spans_width(const Canvas& canvas, const std::vector<Span>& spans) {
     for (const Span& span : spans)
         width += canvas.width(span.text, span.style) * (span.script == Span::Script::None ? 1 : 0.75F);
     return width;
+}
+
+std::string unbroken(const std::string& words) {
+    return with_replaced(words, " ", "\u00a0");
+}
+
+/// The glossary's name for the term that a region looks up; empty if it does something else.
+std::string term_looked_up(const Drawing::Region& region) {
+    const Changes changes = region.at(region.rect.centre()).changes;
+    return !changes.empty() && changes[0].key == "glossary" ? changes[0].value : "";
 }
 
 /// Draws `inside`, which returns its bottom, and then slips a box beneath it.
@@ -37,10 +49,18 @@ Colour colour_of_term(const Palette& palette, const GlossaryTerm& term) {
 const GlossaryTerm* term_at(const Canvas& canvas, const Course& course, Point point) {
     for (const Drawing::Region& region : canvas.drawing.regions) {
         if (!region.rect.contains(point)) continue;
-        const Changes changes = region.at(point).changes;
-        if (!changes.empty() && changes[0].key == "glossary") return course.find_term(changes[0].value);
+        if (const std::string name = term_looked_up(region); !name.empty()) return course.find_term(name);
     }
     return nullptr;
+}
+
+void underline_terms(Canvas& canvas) {
+    for (const Drawing::Region& region : canvas.drawing.regions) {
+        if (term_looked_up(region).empty()) continue;
+        const Rect words = region.rect.inset(1.5F, 0);
+        canvas.fill({words.x, std::round(words.bottom()) - 1, words.w, 1},
+                    canvas.palette.tint(canvas.palette.faint_ink, 0.6F));
+    }
 }
 
 std::vector<Span> TextSetter::spans(const TextLine& line, TextStyle style) const {
@@ -48,7 +68,11 @@ std::vector<Span> TextSetter::spans(const TextLine& line, TextStyle style) const
     for (const TextRun& run : line) {
         Span span{run.text, run.strong ? style.bold() : style};
         span.script = static_cast<Span::Script>(run.script);
-        if (run.code) span.style = {style.size * 0.9F, style.colour, Face::Mono};
+        if (run.code) {
+            span.style = {style.size * 0.9F, style.colour, Face::Mono};
+            span.background = canvas.palette.tint(canvas.palette.faint_ink, 0.16F);
+            span.text = unbroken(run.text);
+        }
         if (const GlossaryTerm* term = run.term.empty() ? nullptr : course.find_term(run.term)) {
             span.style.colour = colour_of_term(canvas.palette, *term);
             if (!run.formula && !run.code) span.style.face = Face::Bold;
@@ -57,6 +81,7 @@ std::vector<Span> TextSetter::spans(const TextLine& line, TextStyle style) const
             // The heads' hues are too pale for type, so a head's name stands on its hue.
             const std::optional<Index> head = parse_whole(run.term.substr(run.term.rfind(' ') + 1));
             if (term->name == "head" && head && *head >= 1) {
+                span.text = unbroken(run.text);
                 span.style.colour = style.colour;
                 span.background = canvas.palette.tint(canvas.palette.head(*head - 1), 0.35F);
             }
@@ -169,7 +194,8 @@ void TextSetter::cut(Rect& area, const RichText& text) const {
                 draw_prose(canvas, margin.inset(-2, 0), {{block.marker, canvas.note().sized(size)}});
                 const float height = draw_prose(canvas, rest, spans(block.lines[0]));
                 if (block.marker.empty()) canvas.fill({area.x, area.y, 3, height}, canvas.palette.rule, 1);
-                area.cut_top(height, 6);
+                const bool more_items = &block != &text.back() && (&block + 1)->kind == TextBlock::Kind::Item;
+                area.cut_top(height, more_items ? 4 : text_block_gap);
             }
         }
     }

@@ -33,6 +33,9 @@ private:
 
 Colour colour_of_term(const Palette& palette, const GlossaryTerm& term);
 
+/// Marks the terms that a TextSetter has drawn, so that they can be told from words that are only bold.
+void underline_terms(Canvas& canvas);
+
 /// The term at this point of a canvas that a TextSetter has drawn on; null if there is none.
 const GlossaryTerm* term_at(const Canvas& canvas, const Course& course, Point point);
 

@@ -1,9 +1,12 @@
 #include <filesystem>
+#include <thread>
 
+#include "app/course/answers/typed_text.h"
 #include "app/course/course_check.h"
 #include "app/course/language/expression.h"
 #include "app/course/lesson_file.h"
 #include "app/course/study.h"
+#include "engine/base/text.h"
 #include "engine/io/files.h"
 #include "support/catch.h"
 #include "support/program.h"
@@ -25,6 +28,19 @@ std::string first_lesson_problem(const std::string& body) {
     write_file_atomically(folder / "a.md", "# Title\n## Step\n" + body + "\n");
     const CourseReport report = check_course(load_course(folder / "a.md"), {{"dataflow", "heads"}, 10});
     return report.problems.empty() ? "" : report.problems[0];
+}
+
+/// Asks until the bench's thread is done, and returns how often it had to wait.
+template <class Ask>
+int waits_for(const Ask& ask) {
+    for (int waits = 0;; ++waits) {
+        try {
+            ask();
+            return waits;
+        } catch (const StillComputing&) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        }
+    }
 }
 
 }  // namespace
@@ -129,6 +145,11 @@ TEST_CASE("The check names the line and the likely fix", "[course]") {
         {"A [[residual streem]].", "line 3:", "Did you mean \"residual stream\"?"},
         {"{{cell('attn.scors', 1, 1)}}", "line 3:", "Did you mean \"attn.scores\"?"},
         {"{{cell('attn.q', 99, 0)}}", "line 3:", "no token 99"},
+        {"{{shape(“attn.q”)}}", "line 3:", "curly quotes"},
+        {"{{shape(\"attn.q”)}}", "line 3:", "curly"},
+        {"{{2 ± 1}}", "line 3:", "\"±\" has no meaning"},
+        {step + "task = “T”\n```", "line 4:", "curly quotes"},
+        {step + "check = 'block == „serial“'\n```", "line 4:", "curly quotes"},
         {"{{pick(1, 2)}}", "line 3:", "[given]"},
         {step + "panles = []\n```", "line 4:", "Did you mean \"panels\"?"},
         {step + "panels = ['haeds']\n```", "line 4:", "Did you mean \"heads\"?"},
@@ -206,4 +227,103 @@ TEST_CASE("Progress outlives a restart and an edit to the lesson", "[course]") {
     CHECK(study.solved());
     CHECK(study.steps_done(study.course().lessons[0]) == 1);
     CHECK(study.progress().lessons_done.contains("a"));
+}
+
+TEST_CASE("A lesson reads the same however an editor saves it", "[course]") {
+    const std::string lesson =
+        "# Têtes\n## One step {#one}\n```toml step\nwait = 'heads == 2'\ntask = 'Go on'\ndo = { heads = 2 }\n```\n"
+        "- It has {{2 * heads - 1}} “parts”\n\n---\n\nHeld back\n";
+    const auto changed = [&](std::string_view old, std::string_view text) { return with_replaced(lesson, old, text); };
+    std::string wide = "\xFF\xFE";
+    const std::string windows = changed("\n", "\r\n");
+    for (std::size_t at = 0; at < windows.size();) {
+        const char32_t character = next_character(windows, at);
+        wide += {static_cast<char>(character & 0xFF), static_cast<char>(character >> 8)};
+    }
+    const std::string saved =
+        GENERATE_REF(as<std::string>{}, lesson, "\uFEFF" + windows, wide, changed(" ", "\u00a0"),
+                     changed(" ", "\u202f"), changed("\n", "\n\u200b"), changed("## ", " ##\t"), changed("```", "~~~"),
+                     changed("---", "—"), changed("---", "------"), changed("* heads -", "× heads –"));
+    INFO(saved);
+    const ScratchFolder folder;
+    make_folder(folder / "Élèves été");
+    write_file_atomically(folder / "Élèves été" / "01-LEÇON.MD", saved);
+    Study study(folder / "Élèves été", folder / "data");
+    REQUIRE(study.course().problems == std::vector<std::string>{});
+    study.enter(study.course().lesson_named("1"), 0);
+    CHECK(study.lesson()->title == "Têtes");
+    CHECK(study.step()->id == "one");
+    CHECK(study.step()->title == "One step");
+    CHECK(plain_text(study.open()->text) == "• It has 7 “parts”");
+    CHECK(plain_text(study.open()->task) == "Go on");
+    CHECK(plain_text(study.open()->after) == "Held back");
+}
+
+TEST_CASE("Slow work in the background gives the same numbers, and leaves the open step alone meanwhile", "[course]") {
+    const ScratchFolder folder;
+    // Four large runs in one expression are more than the bench keeps.
+    write_file_atomically(folder / "a.md", R"md(# A
+## Quick
+Text.
+## Slow
+```toml exercise
+id = "slow"
+kind = "number"
+scene = { model = "xor-parallel" }
+given = { big = '"model=random, layers=1, width=512, ffn_width=2048, prompt=a"' }
+question = '{{accuracy}} {{with(big, diff("embed", "seed=2") + diff("embed", "seed=3") + diff("embed", "seed=4"))}}'
+answer = 'with("model=xor-serial", accuracy)'
+```
+)md");
+    Study in_place(folder / "a.md", "");
+    in_place.enter(in_place.course().lessons[0], 1);
+
+    const Library window;
+    const auto bench = std::make_shared<Workbench>();
+    bench->work_in_background(window);
+    Study study(folder / "a.md", "", bench);
+    const Lesson& lesson = study.course().lessons[0];
+    CHECK(waits_for([&] { study.enter(lesson, 0); }) == 0);
+    CHECK_THROWS_AS(study.enter(lesson, 1), StillComputing);
+    CHECK(study.step()->id == "quick");
+    waits_for([&] { study.enter(lesson, 1); });
+    CHECK(plain_text(study.question()->text) == plain_text(in_place.question()->text));
+    CHECK(waits_for([&] { study.answer("1"); }) == 0);
+    CHECK(study.solved());
+
+    write_file_atomically(folder / "config.json", "{");
+    const Scene broken(Changes{{"model", (folder / "config.json").string()}});
+    CHECK_THROWS_AS(waits_for([&] { bench->run(broken); }), InputError);
+}
+
+TEST_CASE("Accuracy is that of the model as the scene changes it", "[course]") {
+    Workbench bench;
+    const Scene sound(Changes{{"model", "xor-serial"}});
+    CHECK(bench.accuracy(sound) == 1);
+    // With no input to attention the model cannot see the bits.
+    CHECK(bench.accuracy(sound.with({{"gains", "layer1.attn.norm=0"}})) < 0.6);
+}
+
+TEST_CASE("A list with one column for each head is one range for each", "[course]") {
+    const Lesson lesson = parse_lesson(
+        "# A\n## B\n```toml exercise\nid = 'c'\nkind = 'columns'\nquestion = 'Q'\nanswer = 'ranges(3, 1)'\n```\n",
+        "a.md");
+    Workbench bench;
+    CHECK(name_of(judge_answer(pose_question(bench, lesson.exercises[0]), "0, 1, 2").verdict) == "correct");
+}
+
+TEST_CASE("What goes on a worksheet speaks of no pointer, button or panel", "[course]") {
+    for (const Lesson& lesson : load_course().lessons) {
+        std::vector<Passage> printed;
+        for (const LessonStep& step : lesson.steps) {
+            if (step.exercise) printed.push_back(step.text);
+        }
+        for (const Exercise& exercise : lesson.exercises)
+            printed.insert(printed.end(), {exercise.question, exercise.solution});
+        for (const Passage& passage : printed) {
+            INFO(passage.file + ": " + passage.text);
+            for (const char* word : {"click", "press ", "button", "panel", "show me", "picture"})
+                CHECK_FALSE(mentions_words(lower_case(passage.text), word));
+        }
+    }
 }

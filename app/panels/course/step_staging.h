@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/course/open_step.h"
+#include "app/panels/ui.h"
+
+namespace blockscope {
+
+/// Asks for the step's panels, controls and spotlight. Until its exercise is `answered`, that leaves out whatever would
+/// give the answer away.
+void stage_step(Ui& ui, const OpenStep& open, bool answered);
+
+/// Opens one of the step's scenes, and stays on the page and in the lesson.
+void open_step_scene(Lab& lab, Workbench& bench, Scene scene);
+
+}  // namespace blockscope
