@@ -24,6 +24,7 @@ std::vector<float> sampling_chances(std::span<const float> logits, const Samplin
 }
 
 Index choose_token(std::span<const float> logits, const Sampling& sampling, Index position) {
+    if (sampling.temperature <= 0) return std::max_element(logits.begin(), logits.end()) - logits.begin();
     const std::vector<float> chances = sampling_chances(logits, sampling);
     double draw = Random(sampling.seed, "sampling").branch(position).uniform();
     for (Index id = 0; id < std::ssize(chances); ++id) {
@@ -37,7 +38,7 @@ Index choose_token(std::span<const float> logits, const Sampling& sampling, Inde
 Inference::Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Edit> edits)
     : builder_(spec, plan), trace_(std::move(weights), std::move(edits)) {}
 
-void Inference::feed(std::span<const Index> ids) {
+void Inference::feed(std::span<const Index> ids, const std::stop_token& stop) {
     if (ids.empty()) throw InputError("The prompt is empty: give at least one token.");
     const Index total = std::ssize(ids_) + std::ssize(ids);
     if (spec().positions == Positions::Learned && total > spec().max_positions) {
@@ -53,7 +54,7 @@ void Inference::feed(std::span<const Index> ids) {
     const Index first = plan().use_cache ? std::ssize(ids_) : 0;
     ids_.insert(ids_.end(), ids.begin(), ids.end());
     builder_.add_call({first, total - first});
-    trace_.run_next(graph(), std::span(ids_).subspan(first));
+    trace_.run_next(graph(), std::span(ids_).subspan(first), stop);
 }
 
 std::span<const float> Inference::logits(Index call) const {

@@ -26,8 +26,9 @@ class Inference {
 public:
     Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Edit> edits = {});
 
-    /// One forward call that takes in `ids`: the prompt at first, then each decoded token.
-    void feed(std::span<const Index> ids);
+    /// One forward call that takes in `ids`: the prompt at first, then each decoded token. After a `stop`, the
+    /// inference is of no further use.
+    void feed(std::span<const Index> ids, const std::stop_token& stop = {});
 
     /// Appends a call's graph and computes nothing, for a model whose weights are not at hand. The trace must not be
     /// read.

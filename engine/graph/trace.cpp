@@ -6,6 +6,9 @@
 #include <map>
 #include <utility>
 
+#include "engine/base/crew.h"
+#include "engine/base/large_pages.h"
+
 namespace blockscope {
 namespace {
 
@@ -32,17 +35,17 @@ std::multimap<NodeId, Edit> edits_in_call(const Graph& graph, Index call, const 
 
 Trace::Trace(Weights weights, std::vector<Edit> edits) : weights_(std::move(weights)), edits_(std::move(edits)) {}
 
-void Trace::run_next(const Graph& graph, std::span<const Index> ids) {
-    run(graph, std::ssize(memory_), ids);
+void Trace::run_next(const Graph& graph, std::span<const Index> ids, const std::stop_token& stop) {
+    run(graph, std::ssize(memory_), ids, stop);
 }
 
 void Trace::run_again(const Graph& graph, std::span<const Index> ids) {
     const Index call = std::ssize(memory_) - 1;
     std::erase_if(applied_, [&](const AppliedEdit& edit) { return graph.calls.at(call).nodes.contains(edit.node); });
-    run(graph, call, ids);
+    run(graph, call, ids, {});
 }
 
-void Trace::run(const Graph& graph, Index call, std::span<const Index> ids) {
+void Trace::run(const Graph& graph, Index call, std::span<const Index> ids, const std::stop_token& stop) {
     const Range nodes = graph.calls.at(call).nodes;
     const std::multimap<NodeId, Edit> edits = edits_in_call(graph, call, edits_);
     const auto in_place = [&](NodeId id) { return graph[id].part == Part::Weight && !edits.contains(id); };
@@ -54,12 +57,14 @@ void Trace::run(const Graph& graph, Index call, std::span<const Index> ids) {
         constexpr std::align_val_t alignment{alignment_floats * sizeof(float)};
         memory_.emplace_back(static_cast<float*>(::operator new(floats * sizeof(float), alignment)),
                              [](float* block) { ::operator delete(block, alignment); });
+        prefer_large_pages(memory_.back().get(), floats);
     }
     float* next = memory_.back().get();
 
     values_.resize(nodes.end());
     std::vector<TensorView> in;
-    for (NodeId id = nodes.first; id < nodes.end(); ++id) {
+    Crew crew;
+    for (NodeId id = nodes.first; id < nodes.end() && !stop.stop_requested(); ++id) {
         const Node& node = graph[id];
         const Tensor* stored = node.part == Part::Weight ? weights_.at(node.name).get() : nullptr;
         if (stored != nullptr && stored->shape != node.shape) {
@@ -80,7 +85,7 @@ void Trace::run(const Graph& graph, Index call, std::span<const Index> ids) {
         } else {
             in.clear();
             for (const NodeId input : node.inputs) in.push_back(values_[input]);
-            node.op->forward(in, out);
+            node.op->forward_with(crew, in, out);
         }
         for (auto [edit, end] = edits.equal_range(id); edit != end; ++edit) {
             const auto& [tensor, cell, value] = edit->second;

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -34,8 +35,9 @@ public:
     /// Weights are read in place, unless they are edited.
     explicit Trace(Weights weights, std::vector<Edit> edits = {});
 
-    /// Runs the graph's next call on these token ids: batch × tokens of them.
-    void run_next(const Graph& graph, std::span<const Index> ids);
+    /// Runs the graph's next call on these token ids: batch × tokens of them. `stop` ends it between two ops, and a
+    /// trace that was stopped is of no further use.
+    void run_next(const Graph& graph, std::span<const Index> ids, const std::stop_token& stop = {});
     /// Runs the latest call again in the same memory, on other ids and on the weights as they now stand. This is for
     /// training: it does overwrite, and copies of the trace see it.
     void run_again(const Graph& graph, std::span<const Index> ids);
@@ -49,7 +51,7 @@ public:
     Explanation explain(const Graph& graph, NodeId id, const Cell& cell) const;
 
 private:
-    void run(const Graph& graph, Index call, std::span<const Index> ids);
+    void run(const Graph& graph, Index call, std::span<const Index> ids, const std::stop_token& stop);
 
     Weights weights_;
     std::vector<Edit> edits_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/base/large_pages.h"
 #include "engine/base/text.h"
 #include "engine/io/fused_order.h"
 
@@ -50,7 +51,8 @@ Weights read_slots(const Spec& spec, const LoadProgress& progress, ReadSlot read
 std::vector<float> swap_axes(const std::vector<float>& matrix, Index rows, Index columns) {
     // A band of rows at a time, so that both the reads and the writes stay in the cache.
     constexpr Index band = 16;
-    std::vector<float> swapped(matrix.size());
+    std::vector<float> swapped = reserved_floats(rows * columns);
+    swapped.resize(matrix.size());
     for (Index first = 0; first < rows; first += band) {
         for (Index column = 0; column < columns; ++column) {
             for (Index row = first; row < std::min(first + band, rows); ++row) {

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <utility>
 
+#include "engine/base/large_pages.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/io/json_value.h"
@@ -159,8 +160,7 @@ std::vector<float> StoredTensor::read() const {
                         file->name, name, type));
     }
     constexpr Index chunk_bytes = 1 << 16;
-    std::vector<float> values;
-    values.reserve(bytes.size / number->bytes);
+    std::vector<float> values = reserved_floats(bytes.size / number->bytes);
     for (Index first = bytes.first; first < bytes.end(); first += chunk_bytes) {
         const std::string chunk = file->read({first, std::min(chunk_bytes, bytes.end() - first)});
         const std::size_t done = values.size();

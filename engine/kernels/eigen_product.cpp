@@ -10,9 +10,12 @@ using ColumnMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::
 
 template <class A, class B>
 void multiply_as(const Product& p, const float* a, const float* b, float* out) {
-    Eigen::Map<RowMajor> result(out, p.rows, p.columns);
+    const Index width = p.columns - p.skipped_before - p.skipped_after;
+    Eigen::Map<RowMajor> whole(out, p.rows, p.columns);
+    auto result = whole.middleCols(p.skipped_before, width);
     if (!p.accumulate) result.setZero();
-    result.noalias() += Eigen::Map<const A>(a, p.rows, p.inner) * Eigen::Map<const B>(b, p.inner, p.columns);
+    result.noalias() += Eigen::Map<const A>(a, p.rows, p.inner) *
+                        Eigen::Map<const B>(b, p.inner, p.columns).middleCols(p.skipped_before, width);
 }
 
 }  // namespace

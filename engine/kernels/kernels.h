@@ -18,6 +18,9 @@ struct Product {
     bool b_transposed = false;
     /// Add to `out` instead of replacing it.
     bool accumulate = false;
+    /// The columns of `out` that are left alone at either end, for other threads to compute.
+    Index skipped_before = 0;
+    Index skipped_after = 0;
 };
 
 /// y = (x − mean) / √(variance + epsilon) · gain, row by row. Unless `centred`, the mean is taken as 0.
@@ -44,6 +47,8 @@ struct Build {
     /// Masked entries are −∞ and come out as exactly 0. `y` may be `x`.
     void (*softmax)(Index rows, Index columns, const float* x, float* y);
     void (*softmax_backward)(Index rows, Index columns, const float* y, const float* dy, float* dx);
+    /// x · sigmoid(linear · x + cubic · x³), which is SiLU or the tanh form of GELU.
+    void (*self_gate)(Index count, float linear, float cubic, const float* x, float* y);
 };
 
 /// The builds that this processor can run, slowest first.

@@ -12,7 +12,7 @@ using expr::apply;
 using expr::constant;
 using Function = Expr::Function;
 
-// Each curve gives its value twice: as code, and as arithmetic to show. The two rectifiers' code is a kernel.
+// Each curve gives its value twice: as code, and as arithmetic to show. Rectifiers and self-gates are kernels.
 
 float logistic(float x) {
     return 1 / (1 + std::exp(-x));
@@ -51,7 +51,9 @@ struct GeluTanh {
     static constexpr std::string_view note = "GELU in its tanh approximation; 0.797885 is √(2/π).";
     static constexpr float slope = 0.7978845608F;
     static constexpr float cubic = 0.044715F;
-    static float value(float x) { return 0.5F * x * (1 + std::tanh(slope * (x + cubic * x * x * x))); }
+    /// (1 + tanh u) / 2 is the sigmoid of 2u.
+    static constexpr float gate_linear = 2 * slope;
+    static constexpr float gate_cubic = 2 * slope * cubic;
     static float derivative(float x) {
         const float tanh = std::tanh(slope * (x + cubic * x * x * x));
         return 0.5F * (1 + tanh + x * (1 - tanh * tanh) * slope * (1 + 3 * cubic * x * x));
@@ -65,7 +67,8 @@ struct GeluTanh {
 struct Silu {
     static constexpr std::string_view kind = "silu";
     static constexpr std::string_view note = "SiLU scales a number by its own sigmoid.";
-    static float value(float x) { return x / (1 + std::exp(-x)); }
+    static constexpr float gate_linear = 1;
+    static constexpr float gate_cubic = 0;
     static float derivative(float x) { return logistic(x) * (1 + x * logistic(-x)); }
     static Expr working(const Expr& x) { return x / (constant(1) + apply(Function::Exp, -x)); }
 };
@@ -84,6 +87,11 @@ concept Rectifier = requires {
 };
 
 template <class Curve>
+concept SelfGate = requires {
+    Curve::gate_linear;
+};
+
+template <class Curve>
 class Activate final : public Op {
 public:
     std::string_view kind() const override { return Curve::kind; }
@@ -92,6 +100,8 @@ public:
     void forward(Inputs in, const MutableView& out) const override {
         if constexpr (Rectifier<Curve>) {
             kernels::fastest().rectify(out.shape.size(), Curve::squared, in[0].data, out.data);
+        } else if constexpr (SelfGate<Curve>) {
+            kernels::fastest().self_gate(out.shape.size(), Curve::gate_linear, Curve::gate_cubic, in[0].data, out.data);
         } else {
             std::transform(in[0].data, in[0].data + out.shape.size(), out.data,
                            [](float x) { return Curve::value(x); });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/crew.h"
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
 
@@ -17,11 +18,19 @@ public:
     Index flops(Shapes in) const override { return checked_product(2, in[0].size(), outputs(in[1]).size); }
 
     void forward(Inputs in, const MutableView& out) const override {
-        const bool biased = in.size() > 2;
-        for (Index row = 0; biased && row < out.shape.all_rows(); ++row) {
-            std::copy_n(in[2].data, out.shape.columns.size, out.row(row).begin());
-        }
-        kernels::multiply(product(in, out.shape.all_rows(), biased), in[0].data, in[1].data, out.data);
+        forward_columns(in, out, {0, out.shape.columns.size});
+    }
+
+    void forward_with(Crew& crew, Inputs in, const MutableView& out) const override {
+        constexpr Index large_matrix = Index{1} << 18;
+        if (in[1].shape.size() < large_matrix) return forward(in, out);
+        // The pieces depend on the shapes alone, so the values are the same with any number of threads.
+        if (out.shape.all_rows() == 1 && !transposed_) return share_by_inputs(crew, in, out);
+        constexpr Index width = 192;
+        const Index columns = out.shape.columns.size;
+        crew.share((columns + width - 1) / width, [&](Index piece) {
+            forward_columns(in, out, {piece * width, std::min(width, columns - piece * width)});
+        });
     }
 
     void backward(const Backward& pass) const override {
@@ -65,6 +74,33 @@ public:
     }
 
 private:
+    void forward_columns(Inputs in, const MutableView& out, Range columns) const {
+        const bool biased = in.size() > 2;
+        for (Index row = 0; biased && row < out.shape.all_rows(); ++row) {
+            std::copy_n(in[2].data + columns.first, columns.size, out.row(row).begin() + columns.first);
+        }
+        kernels::Product part = product(in, out.shape.all_rows(), biased);
+        part.skipped_before = columns.first;
+        part.skipped_after = part.columns - columns.end();
+        kernels::multiply(part, in[0].data, in[1].data, out.data);
+    }
+
+    /// One token's product waits on memory, which is read fastest in order, so each piece is a band of whole rows.
+    static void share_by_inputs(Crew& crew, Inputs in, const MutableView& out) {
+        constexpr Index bands = 8;
+        const Index inputs = in[0].shape.columns.size;
+        const Index columns = out.shape.columns.size;
+        std::vector<float> sums(bands * columns);
+        crew.share(bands, [&](Index band) {
+            const Index first = inputs * band / bands;
+            kernels::multiply({1, inputs * (band + 1) / bands - first, columns, false, false, true}, in[0].data + first,
+                              in[1].data + first * columns, &sums[band * columns]);
+        });
+        std::copy_n(sums.begin(), columns, out.data);
+        for (Index band = 1; band < bands; ++band) kernels::add(columns, &sums[band * columns], out.data);
+        if (in.size() > 2) kernels::add(columns, in[2].data, out.data);
+    }
+
     Dim outputs(const Shape& weight) const { return transposed_ ? weight.rows : weight.columns; }
 
     kernels::Product product(Inputs in, Index rows, bool accumulate) const {

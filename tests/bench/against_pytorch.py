@@ -3,6 +3,7 @@
 Needs tests/reference/requirements.txt, a build with the benchmarks (./run test), and GPT-2 from the Hugging Face hub.
 """
 
+import os
 import statistics
 import subprocess
 import tempfile
@@ -86,6 +87,8 @@ def report(title: str, arguments: list[object], repeats: int, make_work: Callabl
 
 
 def main() -> None:
+    # Blockscope takes a thread for each core that it may run on.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     torch.set_num_threads(2)
     print("| Work | Blockscope, ms | PyTorch, ms | Times as fast |\n| --- | --- | --- | --- |")
     for width, layers, tokens in [(32, 2, 8), (128, 4, 64)]:

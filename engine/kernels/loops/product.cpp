@@ -20,6 +20,21 @@ struct Strip {
     bool accumulate;
 };
 
+/// The runs of b that the next strip will copy. Fetching them while this strip computes hides the wait for memory.
+struct Upcoming {
+    const float* first = nullptr;
+    Index runs = 0;
+    Index run_step = 0;
+    Index run_length = 0;
+
+    void fetch(Index count) {
+        constexpr Index cache_line = 16;
+        for (; count > 0 && runs > 0; --count, --runs, first += run_step) {
+            for (Index i = 0; i < run_length + cache_line - 1; i += cache_line) __builtin_prefetch(first + i, 0, 2);
+        }
+    }
+};
+
 /// Keeps Rows × Across registers of the result while it runs down the strip. Every cell is summed in the order of the
 /// inner axis, whatever the tile's size.
 template <int Rows, int Across, int Lanes>
@@ -47,13 +62,44 @@ void multiply_tile(const Strip& strip, Index first_row) {
 }
 
 template <int Across, int Lanes>
-void multiply_strip(const Strip& strip, Index rows) {
+void multiply_strip(const Strip& strip, Index rows, Upcoming upcoming) {
     // AVX-512 has 32 registers and the others 16.
     constexpr int tall = widest == 16 || Across == 1 ? 8 : 6;
+    const Index runs_per_tile = upcoming.runs > 0 ? upcoming.runs * tall / rows + 1 : 0;
     Index row = 0;
-    for (; row + tall <= rows; row += tall) multiply_tile<tall, Across, Lanes>(strip, row);
+    for (; row + tall <= rows; row += tall) {
+        upcoming.fetch(runs_per_tile);
+        multiply_tile<tall, Across, Lanes>(strip, row);
+    }
+    upcoming.fetch(upcoming.runs);
     for (; row + 4 <= rows; row += 4) multiply_tile<4, Across, Lanes>(strip, row);
     for (; row < rows; ++row) multiply_tile<1, Across, Lanes>(strip, row);
+}
+
+/// to[i, j] = from[j, i] for `depth` values of i, in blocks of 4 × 4.
+template <int Width>
+void copy_transposed(const float* from, Index from_step, Index depth, float* to) {
+    const Index blocked = Width % 4 == 0 ? depth / 4 * 4 : 0;
+    for (int j = 0; j + 4 <= Width; j += 4) {
+        for (Index i = 0; i < blocked; i += 4) {
+            Floats<4> pairs[4];
+            for (int half = 0; half < 4; half += 2) {
+                const Floats<4> upper = load<4>(from + (j + half) * from_step + i);
+                const Floats<4> lower = load<4>(from + (j + half + 1) * from_step + i);
+                pairs[half] = Floats<4>{upper[0], lower[0], upper[1], lower[1]};
+                pairs[half + 1] = Floats<4>{upper[2], lower[2], upper[3], lower[3]};
+            }
+            for (Index half = 0; half < 2; ++half) {
+                const Floats<4> left = pairs[half];
+                const Floats<4> right = pairs[half + 2];
+                store(Floats<4>{left[0], left[1], right[0], right[1]}, to + (i + 2 * half) * Width + j);
+                store(Floats<4>{left[2], left[3], right[2], right[3]}, to + (i + 2 * half + 1) * Width + j);
+            }
+        }
+    }
+    for (Index i = blocked; i < depth; ++i) {
+        for (int j = 0; j < Width; ++j) to[i * Width + j] = from[j * from_step + i];
+    }
 }
 
 /// Takes as many whole strips as fit from column `first` on, and leaves the rest to narrower ones.
@@ -62,44 +108,54 @@ void multiply_columns(const Product& p, const float* a, const float* b, float* o
     constexpr int width = Across * Lanes;
     // The rows of a wide b lie a page or more apart and would evict each other, so they are copied together.
     const bool copied = p.b_transposed || p.columns > 256;
-    const Index end = first + (p.columns - first) / width * width;
+    const bool past_caches = copied && p.inner * p.columns > Index{1} << 17;
+    const Index last = p.columns - p.skipped_after;
+    const Index end = first + (last - first) / width * width;
+    const auto corner = [&](Index k, Index column) {
+        return b + (p.b_transposed ? column * p.inner + k : k * p.columns + column);
+    };
+    const auto depth_from = [&](Index k) { return p.inner - k < strip_depth ? p.inner - k : strip_depth; };
+    const auto upcoming = [&](Index k, Index column) {
+        if (!past_caches || k >= p.inner) return Upcoming{};
+        return p.b_transposed ? Upcoming{corner(k, column), width, p.inner, depth_from(k)}
+                              : Upcoming{corner(k, column), depth_from(k), p.columns, width};
+    };
     alignas(64) float copy[strip_depth * width];
     for (Index k = 0; k < p.inner; k += strip_depth) {
-        const Index depth = p.inner - k < strip_depth ? p.inner - k : strip_depth;
+        const Index depth = depth_from(k);
         for (Index column = first; column < end; column += width) {
-            for (Index i = 0; copied && i < depth; ++i) {
-                if (p.b_transposed) {
-#pragma GCC unroll 8
-                    for (int j = 0; j < width; ++j) copy[i * width + j] = b[(column + j) * p.inner + k + i];
-                } else {
-                    __builtin_memcpy(copy + i * width, b + (k + i) * p.columns + column, width * sizeof(float));
-                }
-            }
-            multiply_strip<Across, Lanes>({.depth = depth,
-                                           .a = a + (p.a_transposed ? k * p.rows : k),
-                                           .a_row_step = p.a_transposed ? 1 : p.inner,
-                                           .a_inner_step = p.a_transposed ? p.rows : 1,
-                                           .b = copied ? copy : b + k * p.columns + column,
-                                           .b_step = copied ? width : p.columns,
-                                           .out = out + column,
-                                           .out_step = p.columns,
-                                           .accumulate = p.accumulate || k > 0},
-                                          p.rows);
+            const float* const strip = corner(k, column);
+            if (p.b_transposed) copy_transposed<width>(strip, p.inner, depth, copy);
+            for (Index i = 0; copied && !p.b_transposed && i < depth; ++i)
+                __builtin_memcpy(copy + i * width, strip + i * p.columns, width * sizeof(float));
+            multiply_strip<Across, Lanes>(
+                {.depth = depth,
+                 .a = a + (p.a_transposed ? k * p.rows : k),
+                 .a_row_step = p.a_transposed ? 1 : p.inner,
+                 .a_inner_step = p.a_transposed ? p.rows : 1,
+                 .b = copied ? copy : strip,
+                 .b_step = copied ? width : p.columns,
+                 .out = out + column,
+                 .out_step = p.columns,
+                 .accumulate = p.accumulate || k > 0},
+                p.rows, column + width < end ? upcoming(k, column + width) : upcoming(k + strip_depth, first));
         }
     }
     if constexpr (width > 1) {
         constexpr int narrower = Across > 1 ? Lanes : Lanes > 4 ? Lanes / 2 : 1;
-        if (end < p.columns) multiply_columns<1, narrower>(p, a, b, out, end);
+        if (end < last) multiply_columns<1, narrower>(p, a, b, out, end);
     }
 }
 
 /// One row times a large matrix is as fast as the matrix can be read, so it is read once, in the order of memory.
 void multiply_row(const Product& p, const float* a, const float* b, float* out) {
-    if (!p.accumulate) __builtin_memset(out, 0, p.columns * sizeof(float));
+    const Index first = p.skipped_before;
+    const Index end = p.columns - p.skipped_after;
+    if (!p.accumulate) __builtin_memset(out + first, 0, (end - first) * sizeof(float));
     if (p.b_transposed) {
-        for (Index column = 0; column < p.columns; ++column) out[column] += dot(p.inner, a, b + column * p.inner);
+        for (Index column = first; column < end; ++column) out[column] += dot(p.inner, a, b + column * p.inner);
     } else {
-        for (Index k = 0; k < p.inner; ++k) add(p.columns, a[k], b + k * p.columns, out);
+        for (Index k = 0; k < p.inner; ++k) add(end - first, a[k], b + k * p.columns + first, out + first);
     }
 }
 
@@ -111,9 +167,10 @@ void multiply(const Product& product, const float* a, const float* b, float* out
     if (widest == 4 && product.rows * product.inner * product.columns > large)
         return multiply_with_eigen(product, a, b, out);
     if (product.rows == 1 && product.inner * product.columns > large) return multiply_row(product, a, b, out);
+    const Index first = product.skipped_before;
     // Attention makes thousands of products that are one narrow strip each.
-    if (product.columns < 2 * sum_lanes) return multiply_columns<1, sum_lanes>(product, a, b, out, 0);
-    multiply_columns<2, widest>(product, a, b, out, 0);
+    if (product.columns < 2 * sum_lanes) return multiply_columns<1, sum_lanes>(product, a, b, out, first);
+    multiply_columns<2, widest>(product, a, b, out, first);
 }
 
 }  // namespace blockscope::kernels::BLOCKSCOPE_KERNEL_BUILD

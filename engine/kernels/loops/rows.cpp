@@ -79,10 +79,29 @@ inline float exp_of_negative(float x) {
     return x < smallest ? 0 : series * power;
 }
 
+void self_gate(Index count, float linear, float cubic, const float* x, float* y) {
+    for (Index i = 0; i < count; ++i) {
+        const float z = x[i] * (linear + cubic * x[i] * x[i]);
+        const float small = exp_of_negative(-__builtin_fabsf(z));
+        y[i] = x[i] * (z < 0 ? small : 1) / (1 + small);
+    }
+}
+
+float largest_of(Index count, const float* x) {
+    float largest = x[0];
+    Index i = 0;
+    if (count >= 2 * widest) {
+        Floats<widest> lanes = load<widest>(x);
+        for (; i + widest <= count; i += widest) lanes = load<widest>(x + i) > lanes ? load<widest>(x + i) : lanes;
+        for (int lane = 0; lane < widest; ++lane) largest = lanes[lane] > largest ? lanes[lane] : largest;
+    }
+    for (; i < count; ++i) largest = x[i] > largest ? x[i] : largest;
+    return largest;
+}
+
 void softmax(Index rows, Index columns, const float* x, float* y) {
     for (Index first = 0; first < rows * columns; first += columns) {
-        float largest = x[first];
-        for (Index i = first + 1; i < first + columns; ++i) largest = x[i] > largest ? x[i] : largest;
+        const float largest = largest_of(columns, x + first);
         for (Index i = first; i < first + columns; ++i) y[i] = x[i] - largest;
     }
     for (Index i = 0; i < rows * columns; ++i) y[i] = exp_of_negative(y[i]);
@@ -120,6 +139,7 @@ const Build build{widest == 16  ? "avx512"
                   normalise,
                   normalise_backward,
                   softmax,
-                  softmax_backward};
+                  softmax_backward,
+                  self_gate};
 
 }  // namespace blockscope::kernels::BLOCKSCOPE_KERNEL_BUILD

@@ -1,5 +1,7 @@
 #include "engine/kernels/kernels.h"
 
+#include "engine/base/crew.h"
+#include "engine/ops/ops.h"
 #include "support/catch.h"
 #include "support/random_models.h"
 
@@ -48,6 +50,82 @@ TEST_CASE("Every build multiplies matrices of awkward sizes in every layout") {
             CAPTURE(build->name, rows, inner, columns, layout);
             CHECK(largest_gap(out, expected) < 3e-5);
         }
+    }
+}
+
+TEST_CASE("Every build leaves the skipped columns of a large product alone") {
+    const Index rows = GENERATE(1, 3, 19);
+    const bool transposed = GENERATE(false, true);
+    const kernels::Product product{rows, 405, 333, false, transposed, false, 45, 101};
+    Random random(rows);
+    const std::vector<float> a = random_floats(rows * product.inner, random);
+    const std::vector<float> b = random_floats(product.inner * product.columns, random);
+    const std::vector<float> before = random_floats(rows * product.columns, random);
+    std::vector<float> expected = product_by_definition(product, a.data(), b.data(), before);
+    for (Index i = 0; i < std::ssize(expected); ++i) {
+        if (!Range{45, 333 - 45 - 101}.contains(i % product.columns)) expected[i] = before[i];
+    }
+    for (const kernels::Build* build : kernels::usable_builds()) {
+        std::vector<float> out = before;
+        build->multiply(product, a.data(), b.data(), out.data());
+        CAPTURE(build->name, rows, transposed);
+        CHECK(largest_gap(out, expected) < 5e-5);
+    }
+}
+
+TEST_CASE("A large product has the right values, and the same ones with any number of threads") {
+    const Index rows = GENERATE(1, 11);
+    const bool transposed = GENERATE(false, true);
+    const Index inner = GENERATE(5, 301);
+    const Index columns = 270'000 / inner;
+    Random random(rows);
+    const std::vector<float> x = random_floats(rows * inner, random);
+    const std::vector<float> weights = random_floats(inner * columns, random);
+    const std::vector<float> bias = random_floats(columns, random);
+    std::vector<float> biases;
+    for (Index row = 0; row < rows; ++row) biases.insert(biases.end(), bias.begin(), bias.end());
+    const auto shape = [](Index down, Index across) { return matrix_shape({Axis::None, down}, {Axis::None, across}); };
+    const std::vector<TensorView> in{{shape(rows, inner), x.data()},
+                                     {transposed ? shape(columns, inner) : shape(inner, columns), weights.data()},
+                                     {shape(1, columns), bias.data()}};
+    const auto computed_by = [&](Index threads) {
+        Crew crew(threads);
+        Tensor out(shape(rows, columns));
+        for (int again = 0; again < 3; ++again) ops::matmul(transposed)->forward_with(crew, in, out.mutable_view());
+        return out.values;
+    };
+    const std::vector<float> alone = computed_by(1);
+    CHECK(largest_gap(alone, product_by_definition({rows, inner, columns, false, transposed, true}, x.data(),
+                                                   weights.data(), biases)) < 5e-5);
+    CHECK(largest_gap(computed_by(2), alone) == 0);
+    CHECK(largest_gap(computed_by(5), alone) == 0);
+}
+
+TEST_CASE("A crew does each piece once") {
+    Crew crew(4);
+    std::vector<Index> done(40);
+    for (Index round = 0; round < 400; ++round) crew.share(round % 40, [&](Index piece) { ++done[piece]; });
+    for (Index piece = 0; piece < 40; ++piece) CHECK(done[piece] == 10 * (39 - piece));
+}
+
+TEST_CASE("Every build's self-gate matches SiLU and GELU as the C library computes them") {
+    Random random(2);
+    std::vector<float> x = random_floats(1001, random, 12);
+    x.insert(x.end(), {0, 1e-30F, 200, -200, 1e20F, -1e20F});
+    for (const kernels::Build* build : kernels::usable_builds()) {
+        std::vector<float> silu(x.size());
+        std::vector<float> gelu(x.size());
+        build->self_gate(std::ssize(x), 1, 0, x.data(), silu.data());
+        build->self_gate(std::ssize(x), 1.5957691F, 0.07135482F, x.data(), gelu.data());
+        Index wrong = 0;
+        for (std::size_t i = 0; i < x.size(); ++i) {
+            const double v = x[i];
+            const double true_silu = v / (1 + std::exp(-v));
+            const double true_gelu = v / 2 * (1 + std::tanh(std::sqrt(2 / M_PI) * (v + 0.044715 * v * v * v)));
+            wrong += std::abs(silu[i] - true_silu) <= 5e-7 * std::abs(true_silu) + 1e-30 ? 0 : 1;
+            wrong += std::abs(gelu[i] - true_gelu) <= 5e-7 * std::abs(true_gelu) + 1e-7 ? 0 : 1;
+        }
+        CHECK(wrong == 0);
     }
 }
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <thread>
+#include <vector>
+
+#include "engine/base/index.h"
+
+namespace blockscope {
+
+/// Threads that take pieces of work off their owner's hands. They watch for work without blocking, since waking one
+/// takes about as long as a piece does, so a crew should last no longer than the computation that it serves.
+class Crew {
+public:
+    /// One for each core, but no more than memory can keep fed.
+    static Index usual_size();
+
+    /// `size` counts the owner. The other threads start with the first work.
+    explicit Crew(Index size = usual_size()) : size_(size) {}
+
+    Index size() const { return size_; }
+    /// Calls `work` once with each number below `pieces`, in any order, and waits for all. `work` must not throw.
+    void share(Index pieces, const std::function<void(Index)>& work);
+
+private:
+    bool do_a_piece();
+    void serve(const std::stop_token& stop);
+
+    Index size_;
+    const std::function<void(Index)>* work_ = nullptr;
+    /// Pieces are numbered on from one share() to the next, so a slow thread cannot claim one of an earlier share.
+    Index first_ = 0;
+    std::atomic<Index> offered_ = 0;
+    std::atomic<Index> claimed_ = 0;
+    std::atomic<Index> finished_ = 0;
+    std::vector<std::jthread> threads_;
+};
+
+}  // namespace blockscope
