@@ -30,6 +30,10 @@ struct AppliedEdit {
 };
 
 /// The value of every node of a graph. Nothing is overwritten, so any step can be looked at again. Copies share values.
+///
+/// Each decoding call holds the whole KV cache. Only the latest of those copies is stored: an earlier one is put
+/// together again from its rows when it is first looked at, so a view of the cache must be asked for anew after
+/// run_next().
 class Trace {
 public:
     /// Weights are read in place, unless they are edited.
@@ -42,7 +46,9 @@ public:
     /// training: it does overwrite, and copies of the trace see it.
     void run_again(const Graph& graph, std::span<const Index> ids);
 
-    const TensorView& operator[](NodeId id) const { return values_[id]; }
+    const TensorView& operator[](NodeId id) const {
+        return values_[id].data != nullptr ? values_[id] : reassembled(id);
+    }
     std::vector<TensorView> inputs(const Node& node) const;
     const Weights& weights() const { return weights_; }
     const std::vector<AppliedEdit>& edits() const { return applied_; }
@@ -51,6 +57,17 @@ public:
     Explanation explain(const Graph& graph, NodeId id, const Cell& cell) const;
 
 private:
+    struct CacheCopy;
+    using Memory = std::shared_ptr<float[]>;  // NOLINT(*-avoid-c-arrays)
+
+    struct CacheMemory {
+        Memory memory;
+        Index floats = 0;
+    };
+
+    static Memory allocate(Index floats);
+    void turn_cache_memory(Index floats);
+    const TensorView& reassembled(NodeId id) const;
     void run(const Graph& graph, Index call, std::span<const Index> ids, const std::stop_token& stop);
 
     Weights weights_;
@@ -58,7 +75,13 @@ private:
     std::vector<AppliedEdit> applied_;
     std::vector<TensorView> values_;
     /// One block of memory per call.
-    std::vector<std::shared_ptr<float[]>> memory_;  // NOLINT(*-avoid-c-arrays)
+    std::vector<Memory> memory_;
+    /// For the copies of the cache: the latest call's, and those of the call before, which it reads.
+    CacheMemory cache_memory_;
+    CacheMemory earlier_cache_memory_;
+    std::vector<NodeId> in_cache_memory_;
+    /// By node; null but for the copies that are no longer stored.
+    std::vector<std::shared_ptr<CacheCopy>> released_;
 };
 
 }  // namespace blockscope

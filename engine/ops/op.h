@@ -41,6 +41,9 @@ public:
     /// Matrix products only, with a multiply-add as 2.
     virtual Index flops(Shapes /*in*/) const { return 0; }
 
+    /// Whether the result is its inputs' rows in order, less the oldest. It takes them in any number of pieces.
+    virtual bool appends() const { return false; }
+
     /// Whether the result is a sum in which `input` has a term of its own, once a norm's divisor is held fixed.
     virtual bool adds(Index /*input*/) const { return false; }
     /// Turns `part`, a share of one row of an input that the op adds(), into its share of that row of the result.

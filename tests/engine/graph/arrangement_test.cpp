@@ -31,6 +31,25 @@ TEST_CASE("Every arrangement of the work gives the same logits") {
         CHECK(gap_with([](Plan& p) { p.use_cache = false; }) < 1e-4);
 }
 
+TEST_CASE("Every value of an earlier call reads as it did when that call was the latest") {
+    const int seed = GENERATE(range(0, 60));
+    CAPTURE(seed);
+    Random random(seed);
+    const Spec spec = random_spec(random);
+    const Plan plan = random_plan(random, spec);
+    const Index call = 1 + random.below(4);
+    std::vector<Edit> edits;
+    if (coin(random)) edits.push_back({"pass1.layer1.attn.k_cache", {0, 4, 1}, 9});
+    const Inference then = run_text(spec, plan, call, edits);
+    Inference later = then;
+    for (Index id = 0; id < 3; ++id) later.feed(std::vector<Index>{id});
+
+    double gap = 0;
+    for (NodeId id = std::ssize(then.graph().nodes) - 1; id >= 0; --id)
+        gap = std::max(gap, largest_gap(later.trace()[id].values(), then.trace()[id].values()));
+    CHECK(gap == 0);
+}
+
 TEST_CASE("The arrangements are different graphs") {
     const auto matmuls = [](const Plan& plan, Block block) {
         const Inference run = run_text(Spec{.block = block}, plan, 0);
