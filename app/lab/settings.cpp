@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "app/lab/models/large_model_settings.h"
 #include "engine/base/text.h"
@@ -94,11 +95,16 @@ const std::vector<Setting>& all_settings() {
 }
 
 const Setting& setting_named(std::string_view key) {
+    // A frame asks for hundreds of settings.
+    static const auto by_key = [] {
+        std::unordered_map<std::string_view, const Setting*> index;
+        for (const Setting& setting : all_settings()) index.emplace(setting.key, &setting);
+        return index;
+    }();
+    if (const auto exact = by_key.find(key); exact != by_key.end()) return *exact->second;
     std::string plain = lower_case(trimmed(key));
     std::replace(plain.begin(), plain.end(), '-', '_');
-    for (const Setting& setting : all_settings()) {
-        if (setting.key == plain) return setting;
-    }
+    if (const auto alike = by_key.find(plain); alike != by_key.end()) return *alike->second;
     std::vector<std::string> keys;
     for (const Setting& setting : all_settings()) keys.push_back(setting.key);
     throw InputError(fmt::format("There is no setting \"{}\".{}", key.substr(0, 80), did_you_mean(plain, keys)));

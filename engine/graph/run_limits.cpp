@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "engine/analysis/single_block.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
-#include "engine/graph/builder.h"
 #include "engine/model/weights.h"
 
 namespace blockscope {
@@ -13,16 +13,10 @@ namespace {
 /// A node's record, name, inputs and view, beside its values.
 constexpr Index bytes_per_node = 512;
 
-RunEstimate estimate_call(const Spec& spec, Plan plan, Range tokens, bool first_call) {
-    Spec one_block = spec;
-    one_block.layers = one_block.loops = 1;
-    one_block.prelude_layers = one_block.coda_layers = 0;
-    plan.mute.clear();
-    GraphBuilder builder(one_block, plan);
-    const CallRecord& call = builder.add_call(tokens);
-
+RunEstimate estimate_call(const Spec& spec, const Plan& plan, Range tokens, bool first_call) {
+    const GraphBuilder builder = single_block(spec, plan, tokens);
     RunEstimate total;
-    for (NodeId id = 0; id < call.nodes.end(); ++id) {
+    for (NodeId id = 0; id < std::ssize(builder.graph().nodes); ++id) {
         const Node& node = builder.graph()[id];
         if (node.part == Part::Weight || (node.is_weight() && !first_call)) continue;
         Index times = 1;
