@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "app/lab/compare/side_b.h"
+#include "app/lab/models/model_load.h"
 #include "app/lab/settings.h"
 #include "app/lab/stepping.h"
 
@@ -19,6 +21,23 @@ Changes changes_between(const Scene& from, const Scene& to, const Include& inclu
         if (include(setting_named(key))) changes.push_back({key, value});
     }
     return changes;
+}
+
+/// The scene's model or that of its B side, if it must be read in the background.
+std::optional<std::string> model_to_wait_for(const Library& library, const Scene& scene) {
+    for (const Scene& side : {scene, scene.with(parse_b_changes(scene.text("compare")))}) {
+        if (is_slow_to_open(library, side.text("model"))) return side.text("model");
+    }
+    return std::nullopt;
+}
+
+/// Ends `held` on another thread: freeing a large trace or a checkpoint takes tens of milliseconds.
+template <class Held>
+Job<RunPtr> let_go(Held held) {
+    return Job<RunPtr>([held = std::move(held)](const std::stop_token& /*stop*/) mutable {
+        held = {};
+        return RunPtr{};
+    });
 }
 
 }  // namespace
@@ -86,23 +105,39 @@ void Lab::go_to(Scene scene, bool keep_cursor) {
         pending_->scene = std::move(scene);
         return;
     }
-    const std::optional<Request> request =
-        same_computation(scene, scene_) ? std::nullopt : std::optional(prepare(library_, scene));
-    if (pending_) {
-        stopping_.push_back(std::move(pending_->job));
-        stopping_.back().cancel();
-        pending_.reset();
-    }
+    const bool computes = !same_computation(scene, scene_);
+    if (computes && wait_for_model(scene, keep_cursor)) return;
+    const std::optional<Request> request = computes ? std::optional(prepare(library_, scene)) : std::nullopt;
+    drop_pending();
     if (!request) return show(std::move(scene), run_, false);
     if (request->is_quick()) return show(std::move(scene), execute(*request, run_.get()), keep_cursor);
-    // A forward call cannot be stopped half way. Waiting for the stale ones keeps fast typing from piling up traces.
+    // Stale runs stop within an op. Waiting for them keeps fast typing from piling up traces.
     Job<RunPtr> job([request = *request, earlier = run_,
                      stale = std::exchange(stopping_, {})](const std::stop_token& stop) mutable {
         stale.clear();
-        if (stop.stop_requested()) return RunPtr{};
-        return execute(request, earlier.get(), stop);
+        const RunPtr at_hand = std::move(earlier);
+        return stop.stop_requested() ? nullptr : execute(request, at_hand.get(), stop);
     });
-    pending_ = Pending{std::move(scene), keep_cursor, std::move(job)};
+    pending_ = Pending{.scene = std::move(scene), .keep_cursor = keep_cursor, .job = std::move(job)};
+}
+
+bool Lab::wait_for_model(Scene& scene, bool keep_cursor) {
+    const std::optional<std::string> path = model_to_wait_for(library_, scene);
+    if (!path) return false;
+    if (loading() == nullptr || loading()->path() != *path) {
+        drop_pending();
+        pending_ = Pending{.load = std::make_shared<ModelLoad>(*path)};
+    }
+    pending_->scene = std::move(scene);
+    pending_->keep_cursor = keep_cursor;
+    return true;
+}
+
+void Lab::drop_pending() {
+    if (!pending_) return;
+    if (pending_->load) pending_->load->cancel();
+    if (pending_->job) pending_->job->cancel();
+    stopping_.push_back(let_go(std::exchange(pending_, std::nullopt)));
 }
 
 void Lab::show(Scene scene, RunPtr run, bool keep_cursor) {
@@ -112,7 +147,8 @@ void Lab::show(Scene scene, RunPtr run, bool keep_cursor) {
     }
     focus_ = focus_of(*run, scene);
     scene_ = std::move(scene);
-    run_ = std::move(run);
+    std::swap(run_, run);
+    if (run && run != run_ && !run->request.is_quick()) stopping_.push_back(let_go(std::move(run)));
 }
 
 void Lab::travel(std::vector<Scene>& from, std::vector<Scene>& to) {
@@ -140,11 +176,27 @@ void Lab::redo() {
     travel(future_, past_);
 }
 
+void Lab::finish_loading(Pending finished) {
+    try {
+        finished.loaded.push_back(std::make_shared<NamedModel>(finished.load->take()));
+        library_.keep(finished.loaded.back());
+        go_to(finished.scene, finished.keep_cursor);
+        if (pending_) pending_->loaded = finished.loaded;
+    } catch (const InputError& error) {
+        const Changes asked =
+            changes_between(scene_, finished.scene, [](const Setting& any) { return any.computes(); });
+        problem_ = Problem{error.what(), asked, working_fixes(asked, error.fixes())};
+        if (run_->source().origin == NamedModel::Origin::Checkpoint) library_.keep(run_->request.source);
+    }
+    stopping_.push_back(let_go(std::move(finished.loaded)));
+}
+
 void Lab::finish_pending() {
     Pending finished = std::move(*pending_);
     pending_.reset();
+    if (finished.load) return finish_loading(std::move(finished));
     try {
-        show(std::move(finished.scene), finished.job.take(), finished.keep_cursor);
+        show(std::move(finished.scene), finished.job->take(), finished.keep_cursor);
     } catch (const InputError& error) {
         report(error.what());
     } catch (const std::bad_alloc&) {
@@ -154,11 +206,11 @@ void Lab::finish_pending() {
 
 void Lab::poll() {
     std::erase_if(stopping_, [](const Job<RunPtr>& job) { return job.done(); });
-    if (pending_ && pending_->job.done()) finish_pending();
+    if (pending_ && (pending_->load ? pending_->load->done() : pending_->job->done())) finish_pending();
 }
 
 void Lab::wait() {
-    if (pending_) finish_pending();
+    while (pending_) finish_pending();
 }
 
 }  // namespace blockscope

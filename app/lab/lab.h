@@ -9,6 +9,8 @@
 
 namespace blockscope {
 
+class ModelLoad;
+
 /// A change that was refused. The scene on show is as it was.
 struct Problem {
     std::string message;
@@ -50,21 +52,30 @@ public:
     void dismiss_problem() { problem_.reset(); }
 
     bool busy() const { return pending_.has_value(); }
-    /// Takes in a finished background run. Call it every frame.
+    /// The model that is being read for scene(), if any.
+    const ModelLoad* loading() const { return pending_ ? pending_->load.get() : nullptr; }
+    /// Takes in finished background work. Call it every frame.
     void poll();
     void wait();
 
 private:
+    /// A scene that waits for a model to be read, or else for its run.
     struct Pending {
         Scene scene;
         bool keep_cursor = false;
-        Job<RunPtr> job;
+        std::shared_ptr<ModelLoad> load;
+        /// What has been read for it so far, which the library might not hold on to.
+        std::vector<ModelPtr> loaded;
+        std::optional<Job<RunPtr>> job;
     };
 
     void go_to(Scene scene, bool keep_cursor);
+    bool wait_for_model(Scene& scene, bool keep_cursor);
+    void drop_pending();
     void show(Scene scene, RunPtr run, bool keep_cursor);
     void travel(std::vector<Scene>& from, std::vector<Scene>& to);
     void finish_pending();
+    void finish_loading(Pending finished);
     std::vector<Fix> working_fixes(const Changes& asked, const std::vector<Fix>& fixes);
 
     Library library_;
@@ -72,7 +83,7 @@ private:
     RunPtr run_;
     Focus focus_;
     std::optional<Pending> pending_;
-    /// Stale runs that have been asked to stop; dropping one at once would wait for it.
+    /// Stale work that has been asked to stop, and runs being freed; dropping one at once would wait for it.
     std::vector<Job<RunPtr>> stopping_;
     std::optional<Problem> problem_;
     std::vector<Scene> past_;

@@ -7,7 +7,7 @@
 
 #include "app/lab/assets.h"
 #include "app/lab/cost/real_models.h"
-#include "app/lab/models/scene_load.h"
+#include "app/lab/models/model_load.h"
 #include "app/lab/starters.h"
 #include "engine/base/text.h"
 #include "engine/io/model_folder.h"
@@ -102,7 +102,16 @@ ModelPtr Library::find(const std::string& name) const {
         is_built_in(name) && built_in_catalogue().find(name) == nullptr ? lower_case(name) : name;
     const auto found =
         std::find_if(models_.begin(), models_.end(), [&](const ModelPtr& each) { return each->name == wanted; });
-    return found == models_.end() ? nullptr : *found;
+    if (found != models_.end()) return *found;
+    for (auto each = unlisted_.rbegin(); each != unlisted_.rend(); ++each) {
+        if (ModelPtr held = each->lock(); held && held->name == wanted) return held;
+    }
+    return nullptr;
+}
+
+bool Library::must_read(const std::string& name) const {
+    std::error_code ignored;
+    return !is_built_in(name) && !find(name) && std::filesystem::exists(name, ignored);
 }
 
 void Library::require_path(const std::string& name) const {
@@ -140,12 +149,18 @@ ModelPtr Library::open_without_weights(const std::string& name) {
 }
 
 void Library::add(NamedModel model) {
+    keep(std::make_shared<NamedModel>(std::move(model)));
+}
+
+void Library::keep(ModelPtr model) {
+    std::erase_if(unlisted_, [](const auto& each) { return each.expired(); });
     // A checkpoint can take gigabytes, so only the latest is kept.
     std::erase_if(models_, [&](const ModelPtr& each) {
-        return each->name == model.name ||
-               (each->origin == model.origin && model.origin == NamedModel::Origin::Checkpoint);
+        const bool displaced = each->origin == model->origin && model->origin == NamedModel::Origin::Checkpoint;
+        if (displaced) unlisted_.push_back(each);
+        return displaced || each->name == model->name;
     });
-    models_.push_back(std::make_shared<NamedModel>(std::move(model)));
+    models_.push_back(std::move(model));
 }
 
 }  // namespace blockscope

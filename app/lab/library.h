@@ -43,6 +43,9 @@ public:
     ModelPtr open_without_weights(const std::string& name);
     /// Adds a model made in this run of the program, replacing any of the same name.
     void add(NamedModel model);
+    void keep(ModelPtr model);
+    /// Whether open() would read the disk for it.
+    bool must_read(const std::string& name) const;
 
     /// In the order of the model menu.
     const std::vector<ModelPtr>& models() const { return models_; }
@@ -52,6 +55,8 @@ private:
     void require_path(const std::string& name) const;
 
     std::vector<ModelPtr> models_;
+    /// Checkpoints that have left the list. One that a run still holds need not be read again.
+    std::vector<std::weak_ptr<const NamedModel>> unlisted_;
 };
 
 }  // namespace blockscope

@@ -28,11 +28,11 @@ std::vector<Index> prompt_ids(const NamedModel& source, const Scene& scene) {
     return ids;
 }
 
-Run start_run(const Request& request) {
+Run start_run(const Request& request, const std::stop_token& stop) {
     const Weights& stored = request.source->model.weights;
-    FittedWeights fitted = fit_weights(request.setup.spec, stored, request.setup.seed);
+    FittedWeights fitted = fit_weights(request.setup.spec, stored, request.setup.seed, stop);
     if (stored.empty()) fitted.altered.clear();
-    scale_gains(fitted.weights, request.setup.gains);
+    if (!stop.stop_requested()) scale_gains(fitted.weights, request.setup.gains);
     return {request,
             {request.setup.spec, request.setup.plan, std::move(fitted.weights), request.setup.edits},
             {},
@@ -94,11 +94,12 @@ private:
                                           [&](const Run* run) { return leads_to(run->request, request); });
         auto run = std::make_shared<Run>(
             earlier != at_hand_.rend() ? Run{request, (*earlier)->inference, (*earlier)->chosen, (*earlier)->altered}
-                                       : start_run(request));
+                                       : start_run(request, stop_));
         while (std::ssize(run->chosen) < request.calls) {
+            run->inference.feed(
+                run->chosen.empty() ? std::span(request.prompt) : std::span<const Index>(&run->chosen.back(), 1),
+                stop_);
             if (stop_.stop_requested()) return nullptr;
-            run->inference.feed(run->chosen.empty() ? std::span(request.prompt)
-                                                    : std::span<const Index>(&run->chosen.back(), 1));
             run->chosen.push_back(
                 choose_token(run->inference.logits(), request.setup.sampling, std::ssize(run->inference.ids())));
         }

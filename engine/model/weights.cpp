@@ -135,9 +135,10 @@ Tensor seeded_weight(const WeightSlot& slot, std::uint64_t seed) {
     return tensor;
 }
 
-FittedWeights fit_weights(const Spec& spec, const Weights& stored, std::uint64_t seed) {
+FittedWeights fit_weights(const Spec& spec, const Weights& stored, std::uint64_t seed, const std::stop_token& stop) {
     FittedWeights fitted;
     for (const WeightSlot& slot : weight_slots(spec)) {
+        if (stop.stop_requested()) break;
         std::shared_ptr<const Tensor> kept = stored_for(slot.name, stored);
         if (!kept || kept->shape != slot.shape) {
             auto seeded = std::make_shared<Tensor>(seeded_weight(slot, seed));

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <atomic>
-#include <optional>
 #include <string>
 
 #include "app/lab/lab.h"
+#include "app/lab/models/model_load.h"
 
 namespace blockscope {
 
@@ -18,9 +17,9 @@ public:
 
     const std::string& title() const { return title_; }
     /// Of the parameters, from 0 to 1.
-    double share_read() const { return share_; }
+    double share_read() const { return load_.share_read(); }
     void cancel();
-    bool done() const { return job_.done(); }
+    bool done() const { return load_.done(); }
 
     /// Once only; it waits for the work. A model that cannot be run opens for costing. False if the load was cancelled
     /// or has become the lab's problem: the open scene then stays.
@@ -28,13 +27,9 @@ public:
 
 private:
     Scene scene_;
+    ModelLoad load_;
     std::string title_;
     bool cancelled_ = false;
-    std::atomic<double> share_ = 0;
-    Job<Model> job_;
 };
-
-/// A model's path as a short name: its folder's or, in the Hugging Face cache, its repository's.
-std::string title_of_model_path(const std::string& path);
 
 }  // namespace blockscope

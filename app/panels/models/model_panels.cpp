@@ -3,6 +3,7 @@
 #include "app/lab/cost/real_models.h"
 #include "app/lab/models/shape_run.h"
 #include "app/panels/files/files.h"
+#include "app/panels/models/scene_opener.h"
 
 namespace blockscope {
 namespace {
@@ -10,6 +11,8 @@ namespace {
 class ModelNotices final : public Background {
 public:
     void update(Ui& ui) override {
+        if (const ModelLoad* load = ui.lab.loading())
+            ui.notices.push_back({loading_text(load->title(), load->share_read())});
         explain_ids(ui);
         offer_shapes(ui);
     }

@@ -9,6 +9,10 @@
 
 namespace blockscope {
 
+std::string loading_text(std::string_view title, double share_read) {
+    return fmt::format("Loading {}: {}% of its weights read", title, static_cast<int>(100 * share_read));
+}
+
 void SceneOpener::open(Lab& lab, const Scene& scene, std::function<void()> opened) {
     cancel();
     if (needs_loading(lab.library(), scene)) {
@@ -36,8 +40,7 @@ void SceneOpener::update(Ui& ui) {
         });
         return;
     }
-    const auto percent = static_cast<int>(100 * load_->share_read());
-    ui.notices.push_back({fmt::format("Loading {}: {}% of its weights read", load_->title(), percent),
+    ui.notices.push_back({loading_text(load_->title(), load_->share_read()),
                           {{"Cancel##Cancel loading", "The open scene stays.", [this](Ui& /*now*/) { cancel(); }}}});
 }
 

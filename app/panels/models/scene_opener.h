@@ -9,6 +9,9 @@
 
 namespace blockscope {
 
+/// "Loading gpt2: 40% of its weights read"
+std::string loading_text(std::string_view title, double share_read);
+
 /// Opens scenes without holding up the window: a model on the disk is read in the background, under a notice.
 class SceneOpener {
 public:

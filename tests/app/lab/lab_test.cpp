@@ -1,9 +1,13 @@
 #include "app/lab/lab.h"
 
+#include "app/lab/compare/comparison.h"
+
 #include "app/lab/head_modes.h"
 #include "app/lab/narration.h"
 #include "app/lab/stepping.h"
+#include "engine/io/model_folder.h"
 #include "support/catch.h"
+#include "support/scratch_folder.h"
 
 using namespace blockscope;
 using Catch::Contains;
@@ -151,6 +155,64 @@ TEST_CASE("A large run is computed in the background while the old one stays on 
     lab.wait();
     CHECK(lab.view().run.spec().width == 768);
     CHECK(lab.view().run.spec().layers == 2);
+}
+
+TEST_CASE("A stopped run gives nothing") {
+    Library library;
+    std::stop_source stopper;
+    stopper.request_stop();
+    const Scene scene(Changes{{"model", "six"}, {"gains", "final_norm=2"}, {"generate", "3"}});
+    CHECK(execute(prepare(library, scene), nullptr, stopper.get_token()) == nullptr);
+    CHECK(execute(prepare(library, scene))->chosen.size() == 3);
+}
+
+TEST_CASE("A large model is read in the background, however it comes to be asked for") {
+    const ScratchFolder folder;
+    const auto saved = [&](std::string_view name, Index seed) {
+        Model model = Library().open("serial")->model;
+        model.spec.ffn_width = 8192;
+        model.weights = fit_weights(model.spec, {}, seed).weights;
+        save_model(model, folder / name);
+        return (folder / name).string();
+    };
+    const std::string first = saved("first", 1);
+    const std::string second = saved("second", 2);
+    Lab lab = six_with();
+    REQUIRE(lab.apply({{"model", first}, {"compare", "model=" + second}}));
+    CHECK(lab.loading() != nullptr);
+    CHECK(lab.view().run.source().name == "six");
+
+    SECTION("both sides arrive, with what was changed meanwhile, and are not read again") {
+        REQUIRE(lab.apply({{"loops", "2"}}));
+        lab.wait();
+        CHECK(lab.view().run.source().name == first);
+        CHECK(lab.view().run.with_b->other->source().name == second);
+        CHECK(lab.view().run.spec().loops == 2);
+        std::filesystem::remove_all(first);
+        std::filesystem::remove_all(second);
+        REQUIRE(lab.apply({{"loops", "3"}}));
+        lab.wait();
+        CHECK(lab.view().run.with_b->other->spec().loops == 3);
+    }
+    SECTION("undo abandons it, and redo starts it again") {
+        lab.undo();
+        CHECK_FALSE(lab.busy());
+        lab.redo();
+        lab.wait();
+        CHECK(lab.view().run.source().name == first);
+    }
+    SECTION("a refusal that shows only after the reading leaves the scene, and has its fixes") {
+        REQUIRE(lab.apply({{"loops", "65"}}));
+        lab.wait();
+        CHECK(lab.scene().is("model", "six"));
+        CHECK(fixes_of(lab) == std::vector<std::string>{"loops=64"});
+    }
+    SECTION("a damaged file is named, and leaves the scene") {
+        folder.write("second/model.safetensors", std::string(3'000'000, 'x'));
+        lab.wait();
+        CHECK(lab.scene().is("model", "six"));
+        CHECK_THAT(lab.problem().value().message, Contains("model.safetensors"));
+    }
 }
 
 TEST_CASE("Weights say where they come from") {
