@@ -1,11 +1,15 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
 
 #include "app/cli/command.h"
 #include "app/lab/scene_file.h"
 #include "app/shell/packaged.h"
 #include "engine/base/text.h"
+#include "engine/io/platform.h"
 
 namespace blockscope {
 namespace {
@@ -40,8 +44,42 @@ void print_licences() {
 int refuse(std::string_view message, const std::vector<Fix>& fixes = {}) {
     std::vector<std::string> options;
     for (const Fix& fix : fixes) options.push_back(fmt::format("{}={}", fix.key, fix.value));
-    fmt::print(stderr, "blockscope: {}{}\n", message, options.empty() ? "" : fmt::format(" Try {}.", listed(options)));
+    const std::string advice = options.empty() ? "" : fmt::format(" Try {}.", listed(options));
+    // Unlike fmt::print, this does not throw if standard error is full too.
+    std::fputs(fmt::format("blockscope: {}{}\n", message, advice).c_str(), stderr);
     return 2;
+}
+
+int parse_and_run(int count, const char* const* words) {
+    const std::vector<std::unique_ptr<Command>> commands = all_commands();
+    CLI::App root(commands.front()->summary, "blockscope");
+    root.set_version_flag("--version", "blockscope " BLOCKSCOPE_VERSION);
+    root.add_flag_callback("--licences", print_licences, "Prints the licences of the program, its fonts and libraries");
+    root.require_subcommand(0, 1);
+    root.footer("Example:\n  " + commands.front()->example);
+
+    std::vector<CLI::App*> parsers;
+    for (const auto& command : commands) {
+        Arguments arguments(*parsers.emplace_back(&parser_for(root, *command)));
+        command->declare(arguments);
+    }
+    try {
+        root.parse(count, words);
+        std::size_t chosen = 0;
+        for (std::size_t i = 1; i < commands.size(); ++i) chosen = parsers[i]->parsed() ? i : chosen;
+        if (chosen > 0 && count > 1 && !commands[chosen]->name.starts_with(words[1])) {
+            return refuse(fmt::format("Put \"{}\" first, and its options after it.", commands[chosen]->name));
+        }
+        return commands[chosen]->run();
+    } catch (const CLI::Success& done) {
+        return root.exit(done);
+    } catch (const CLI::ParseError& error) {
+        return refuse(fmt::format("{}. See --help.", error.what()));
+    } catch (const InputError& error) {
+        return refuse(error.what(), error.fixes());
+    } catch (const std::bad_alloc&) {
+        return refuse("There is not enough memory for this.");
+    }
 }
 
 }  // namespace
@@ -123,34 +161,16 @@ void Arguments::scene(SceneArguments& into) {
 }
 
 int run_command_line(int count, const char* const* words) {
-    const std::vector<std::unique_ptr<Command>> commands = all_commands();
-    CLI::App root(commands.front()->summary, "blockscope");
-    root.set_version_flag("--version", "blockscope " BLOCKSCOPE_VERSION);
-    root.add_flag_callback("--licences", print_licences, "Prints the licences of the program, its fonts and libraries");
-    root.require_subcommand(0, 1);
-    root.footer("Example:\n  " + commands.front()->example);
-
-    std::vector<CLI::App*> parsers;
-    for (const auto& command : commands) {
-        Arguments arguments(*parsers.emplace_back(&parser_for(root, *command)));
-        command->declare(arguments);
-    }
+    fail_writes_past_size_limit();
+    const auto refuse_output = [](int error) {
+        return refuse(fmt::format("Standard output cannot be written: {}.", std::generic_category().message(error)));
+    };
     try {
-        root.parse(count, words);
-        std::size_t chosen = 0;
-        for (std::size_t i = 1; i < commands.size(); ++i) chosen = parsers[i]->parsed() ? i : chosen;
-        if (chosen > 0 && count > 1 && !commands[chosen]->name.starts_with(words[1])) {
-            return refuse(fmt::format("Put \"{}\" first, and its options after it.", commands[chosen]->name));
-        }
-        return commands[chosen]->run();
-    } catch (const CLI::Success& done) {
-        return root.exit(done);
-    } catch (const CLI::ParseError& error) {
-        return refuse(fmt::format("{}. See --help.", error.what()));
-    } catch (const InputError& error) {
-        return refuse(error.what(), error.fixes());
-    } catch (const std::bad_alloc&) {
-        return refuse("There is not enough memory for this.");
+        const int status = parse_and_run(count, words);
+        return std::fflush(stdout) == 0 && std::ferror(stdout) == 0 ? status : refuse_output(errno);
+    } catch (const std::system_error& error) {
+        return std::ferror(stdout) != 0 ? refuse_output(error.code().value())
+                                        : refuse(fmt::format("{}.", error.what()));
     }
 }
 

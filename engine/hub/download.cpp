@@ -131,11 +131,15 @@ void link_into_snapshot(const fs::path& link, const RemoteFile& file) {
     const fs::path blob = fs::path("../../blobs") / file.tag;
     std::error_code error;
     if (fs::equivalent(link, link.parent_path() / blob, error)) return;
-    fs::remove(link, error);
-    fs::create_symlink(blob, link, error);
+    const fs::path part = link.string() + ".blockscope-part";
+    fs::remove(part, error);
+    fs::create_symlink(blob, part, error);
     // Some file systems have no links.
-    if (error) fs::copy_file(link.parent_path() / blob, link, error);
-    if (error) throw InputError(fmt::format("{} cannot be written: {}.", link.string(), error.message()));
+    if (error) fs::copy_file(link.parent_path() / blob, part, error);
+    if (!error) return replace_file(part, link);
+    std::error_code ignored;
+    fs::remove(part, ignored);
+    throw InputError(fmt::format("{} cannot be written: {}.", link.string(), error.message()));
 }
 
 }  // namespace

@@ -7,10 +7,13 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <memory>
 #include <system_error>
 #include <thread>
+
+#include "engine/base/random.h"
 
 namespace blockscope {
 namespace {
@@ -37,7 +40,11 @@ public:
     }
     std::error_code not_a_link;
     const fs::path target = fs::read_symlink(path, not_a_link);
-    if (not_a_link) throw InputError(fmt::format("{} does not exist.", path.string()));
+    if (not_a_link) {
+        const bool backslashes = path.native().find('\\') != std::string::npos;
+        throw InputError(fmt::format("{} does not exist.{}", path.string(),
+                                     backslashes ? " Write the path with / between its folders." : ""));
+    }
     throw InputError(fmt::format("{} is a link to {}, which does not exist.", path.string(), target.string()));
 }
 
@@ -64,6 +71,32 @@ std::string read_range(const Descriptor& file, const fs::path& path, Range range
         if (count > 0) done += count;
     }
     return bytes;
+}
+
+/// Waits for nothing. False if another holds the lock, or if `name` has meanwhile come to mean another file.
+bool lock_under_name(const Descriptor& file, const fs::path& name) {
+    struct stat opened {};
+    struct stat named {};
+    return ::flock(file.number, LOCK_EX | LOCK_NB) == 0 && ::fstat(file.number, &opened) == 0 &&
+           ::lstat(name.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
+}
+
+/// A staged file is locked for as long as its writer lives.
+void remove_if_abandoned(const fs::path& name) {
+    const Descriptor file(name, O_WRONLY | O_NONBLOCK | O_NOFOLLOW);
+    if (file.is_open() && lock_under_name(file, name)) ::unlink(name.c_str());
+}
+
+/// The same target always has the same names, so each save clears away what a killed one left.
+fs::path staging_name(const fs::path& target, int attempt) {
+    const std::uint64_t hash = Random(0, target.filename().native()).bits();
+    return target.parent_path() / fmt::format(".blockscope-{:016x}-{}.tmp", hash, attempt);
+}
+
+/// Not every file system can sync a folder, and the file is whole either way.
+void sync_folder_of(const fs::path& file) {
+    const Descriptor folder(file.has_parent_path() ? file.parent_path() : ".", O_RDONLY | O_DIRECTORY);
+    if (folder.is_open()) ::fsync(folder.number);
 }
 
 }  // namespace
@@ -94,17 +127,22 @@ StagedFile::StagedFile(const fs::path& path, std::string_view bytes) : target_(p
     }
 
     for (int attempt = 0; temporary_.empty(); ++attempt) {
-        const fs::path name = target_.parent_path() / fmt::format(".blockscope-{}-{}.tmp", ::getpid(), attempt);
-        const Descriptor file(name, O_WRONLY | O_CREAT | O_EXCL);
-        if (!file.is_open() && errno == EEXIST) continue;
-        if (!file.is_open()) refuse_write(path, errno);
-        if (exists) ::fchmod(file.number, earlier.st_mode & 0777U);
-        if (!write_all(file.number, bytes) || ::fsync(file.number) != 0) {
+        const fs::path name = staging_name(target_, attempt);
+        remove_if_abandoned(name);
+        const auto file = std::make_shared<const Descriptor>(name, O_WRONLY | O_CREAT | O_EXCL);
+        if (!file->is_open() && errno == EEXIST) continue;
+        if (!file->is_open()) refuse_write(path, errno);
+        // Another writer may have taken it for abandoned just now. A file system without locks fails for both.
+        const bool has_locks = ::flock(file->number, LOCK_EX | LOCK_NB) == 0 || errno == EWOULDBLOCK;
+        if (has_locks && !lock_under_name(*file, name)) continue;
+        if (exists) ::fchmod(file->number, earlier.st_mode & 0777U);
+        if (!write_all(file->number, bytes) || ::fsync(file->number) != 0) {
             const int error = errno;
             ::unlink(name.c_str());
             refuse_write(path, error);
         }
         temporary_ = name;
+        lock_ = {file, &file->number};
     }
 }
 
@@ -113,12 +151,18 @@ StagedFile::~StagedFile() {
 }
 
 void StagedFile::commit() {
+    commit_as(target_);
+}
+
+void StagedFile::commit_as(const fs::path& path) {
     if (temporary_.empty()) return;
-    if (::rename(temporary_.c_str(), target_.c_str()) != 0) refuse_write(target_, errno);
+    replace_file(temporary_, path);
     temporary_.clear();
-    // Not every file system can sync a folder, and the file is whole either way.
-    const Descriptor folder(target_.has_parent_path() ? target_.parent_path() : ".", O_RDONLY | O_DIRECTORY);
-    if (folder.is_open()) ::fsync(folder.number);
+}
+
+void replace_file(const fs::path& from, const fs::path& to) {
+    if (::rename(from.c_str(), to.c_str()) != 0) refuse_write(to, errno);
+    sync_folder_of(to);
 }
 
 GrowingFile::GrowingFile(fs::path path) : path_(std::move(path)) {
@@ -176,6 +220,10 @@ fs::path user_data_folder() {
     if (const fs::path data = folder("XDG_DATA_HOME"); data.is_absolute()) return data / "blockscope";
     if (const fs::path home = folder("HOME"); home.is_absolute()) return home / ".local/share/blockscope";
     return {};
+}
+
+void fail_writes_past_size_limit() {
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 void set_environment_variable(const char* name, const char* value) {

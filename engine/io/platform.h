@@ -23,7 +23,8 @@ struct ByteSource {
 /// Throws an InputError if the file is missing, unreadable or no ordinary file.
 ByteSource open_file(const std::filesystem::path& path);
 
-/// New contents that are safely on the disk beside their file. Without a commit() they are thrown away.
+/// New contents that are safely on the disk beside their file. Without a commit() they are thrown away; after a kill,
+/// by the next save of that file.
 class StagedFile {
 public:
     StagedFile(const std::filesystem::path& path, std::string_view bytes);
@@ -32,12 +33,18 @@ public:
     ~StagedFile();
 
     void commit();
+    /// Gives them another name in the same folder, and leaves their file as it is.
+    void commit_as(const std::filesystem::path& path);
 
 private:
     std::filesystem::path target_;
     /// Empty once committed, and for a pipe or device, which is written directly.
     std::filesystem::path temporary_;
+    std::shared_ptr<const int> lock_;
 };
+
+/// In one step, within one folder.
+void replace_file(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// A file that is written bit by bit, perhaps over several runs of the program, and by only one at a time.
 class GrowingFile {
@@ -72,6 +79,9 @@ void remove_staged_files(const std::filesystem::path& folder);
 
 /// Blockscope's own folder in $XDG_DATA_HOME or ~/.local/share, which may not exist yet. Empty if there is no home.
 std::filesystem::path user_data_folder();
+
+/// Makes a write past the user's limit on file size fail as on a full disk. By default it ends the process.
+void fail_writes_past_size_limit();
 
 /// For this process and the libraries that it loads.
 void set_environment_variable(const char* name, const char* value);
