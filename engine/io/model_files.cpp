@@ -19,6 +19,10 @@ bool is_folder(const fs::path& path) {
     return fs::is_directory(path, unreadable);
 }
 
+bool is_safetensors(const fs::path& file) {
+    return lower_case(file.extension().string()) == ".safetensors";
+}
+
 /// The files of a folder that hold weights, in any format.
 std::set<fs::path> weight_files(const fs::path& folder) {
     const std::set<std::string> extensions{".safetensors", ".gguf", ".pt", ".pth", ".ckpt"};
@@ -42,16 +46,22 @@ fs::path current_snapshot(const fs::path& folder) {
 
 std::optional<fs::path> usual_checkpoint(const fs::path& folder) {
     for (const std::string_view name : {weights_file, shard_index_file}) {
-        if (is_present(folder / name)) return folder / name;
+        if (const fs::path file = file_in(folder, name); is_present(file)) return file;
     }
     return std::nullopt;
 }
 
+std::optional<ModelFiles> files_of_interrupted_save(const fs::path& folder) {
+    if (!is_present(folder / incoming_config_file)) return std::nullopt;
+    return ModelFiles{folder / incoming_config_file,
+                      folder / (is_present(folder / incoming_weights_file) ? incoming_weights_file : weights_file)};
+}
+
 ModelFiles files_in_folder(const fs::path& folder) {
-    ModelFiles files{folder / config_file, usual_checkpoint(folder)};
+    if (const std::optional<ModelFiles> saved = files_of_interrupted_save(folder)) return *saved;
+    ModelFiles files{file_in(folder, config_file), usual_checkpoint(folder)};
     const std::set<fs::path> others = weight_files(folder);
     if (!files.checkpoint && !others.empty()) {
-        const auto is_safetensors = [](const fs::path& file) { return file.extension() == ".safetensors"; };
         const Index count = std::ranges::count_if(others, is_safetensors);
         files.checkpoint = count == 0 ? *others.begin() : *std::ranges::find_if(others, is_safetensors);
         if (count > 1) files.checkpoint = folder / shard_index_file;
@@ -70,10 +80,27 @@ ModelFiles find_model_files(const fs::path& path) {
     if (is_folder(path)) return files_in_folder(current_snapshot(path));
     refuse_other_formats(open_file(path));
     const fs::path folder = path.parent_path();
-    if (path.filename() == config_file) return {path, usual_checkpoint(folder)};
-    if (path.extension() != ".safetensors" && path.filename() != shard_index_file) return {path, std::nullopt};
-    const bool is_shard = path.filename() != weights_file && is_present(folder / shard_index_file);
-    return {files_in_folder(folder).config, is_shard ? folder / shard_index_file : path};
+    if (is_named(path, config_file) || is_named(path, weights_file)) {
+        if (const std::optional<ModelFiles> saved = files_of_interrupted_save(folder)) return *saved;
+    }
+    if (is_named(path, config_file)) return {path, usual_checkpoint(folder)};
+    if (!is_safetensors(path) && !is_named(path, shard_index_file)) return {path, std::nullopt};
+    const fs::path index = file_in(folder, shard_index_file);
+    return {files_in_folder(folder).config, !is_named(path, weights_file) && is_present(index) ? index : path};
+}
+
+fs::path file_in(const fs::path& folder, std::string_view name) {
+    if (is_present(folder / name)) return folder / name;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        if (is_named(entry->path(), name)) return folder / entry->path().filename();
+    }
+    return folder / name;
+}
+
+bool is_named(const fs::path& file, std::string_view name) {
+    return lower_case(file.filename().string()) == name;
 }
 
 bool is_present(const fs::path& path) {

@@ -12,6 +12,10 @@ namespace blockscope {
 constexpr std::string_view config_file = "config.json";
 constexpr std::string_view weights_file = "model.safetensors";
 constexpr std::string_view shard_index_file = "model.safetensors.index.json";
+/// Two files cannot be replaced in one step, so a save first puts both under these names, the config last. From then on
+/// they are the model, until each has taken its usual name.
+constexpr std::string_view incoming_config_file = "config.json.new";
+constexpr std::string_view incoming_weights_file = "model.safetensors.new";
 
 struct ModelFiles {
     std::filesystem::path config;
@@ -21,6 +25,12 @@ struct ModelFiles {
 
 /// From a model's folder, its folder in Hugging Face's cache, or one of its files.
 ModelFiles find_model_files(const std::filesystem::path& path);
+
+/// `folder / name`, or the file there whose name differs only in letter case, as after a copy from Windows.
+std::filesystem::path file_in(const std::filesystem::path& folder, std::string_view name);
+
+/// Whether a file has this name, in any letter case. `name` is in lower case.
+bool is_named(const std::filesystem::path& file, std::string_view name);
 
 /// A link whose file is gone counts, so that opening it can say so.
 bool is_present(const std::filesystem::path& path);

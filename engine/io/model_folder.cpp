@@ -101,6 +101,12 @@ bool is_own_config(const fs::path& path) {
     }
 }
 
+void finish_saving(const fs::path& folder) {
+    if (!is_present(folder / incoming_config_file)) return;
+    if (is_present(folder / incoming_weights_file)) replace_file(folder / incoming_weights_file, folder / weights_file);
+    replace_file(folder / incoming_config_file, folder / config_file);
+}
+
 }  // namespace
 
 Model load_model(const fs::path& path, const LoadProgress& progress) {
@@ -108,12 +114,10 @@ Model load_model(const fs::path& path, const LoadProgress& progress) {
     const fs::path file = files.checkpoint.value_or("");
     std::function<Checkpoint()> open;
     if (files.checkpoint) {
-        open = [&] {
-            return file.filename() == shard_index_file ? open_shards(file) : open_safetensors(open_file(file));
-        };
+        open = [&] { return is_named(file, shard_index_file) ? open_shards(file) : open_safetensors(open_file(file)); };
     }
     Model model = assemble_model(read_json_file(files.config), file.string(), open, progress);
-    if (model.family != own_family && files.config.filename() == config_file) {
+    if (model.family != own_family && is_named(files.config, config_file)) {
         model.vocabulary = read_vocabulary(files.config.parent_path(), model.family, model.spec.vocabulary);
     }
     return model;
@@ -145,16 +149,18 @@ std::optional<MissingWeights> why_no_weights(const Model& loaded) {
 void save_model(const Model& model, const fs::path& folder) {
     const std::string weights = to_safetensors(weights_to_save(model));
     const std::string config = write_own_config(model);
-    if (is_present(folder / config_file) && !is_own_config(folder / config_file)) {
-        throw InputError(fmt::format("{} holds a config.json that Blockscope did not save. Choose another folder.",
-                                     folder.string()));
+    for (const fs::path& earlier : {file_in(folder, config_file), folder / incoming_config_file}) {
+        if (!is_present(earlier) || is_own_config(earlier)) continue;
+        throw InputError(fmt::format("{} holds a {} that Blockscope did not save. Choose another folder.",
+                                     folder.string(), earlier.filename().string()));
     }
     make_folder(folder);
-    // Both are on the disk before either replaces its earlier file, so a full disk cannot leave a mixed pair.
+    finish_saving(folder);
     StagedFile staged_weights(folder / weights_file, weights);
     StagedFile staged_config(folder / config_file, config);
-    staged_weights.commit();
-    staged_config.commit();
+    staged_weights.commit_as(folder / incoming_weights_file);
+    staged_config.commit_as(folder / incoming_config_file);
+    finish_saving(folder);
 }
 
 }  // namespace blockscope

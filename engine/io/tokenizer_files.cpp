@@ -79,16 +79,16 @@ public:
     }
 
     Tokenizer from_pair_of_files(const fs::path& folder, std::string_view family) && {
-        const fs::path config_path = folder / "tokenizer_config.json";
+        const fs::path config_path = file_in(folder, "tokenizer_config.json");
         const JsonValue config = is_present(config_path) ? read_json_file(config_path) : JsonValue::parse("{}", "");
         choose_style(config, family);
-        read_ids(read_json_file(folder / "vocab.json", limits::header_bytes));
-        read_merge_lines(folder / "merges.txt");
+        read_ids(read_json_file(file_in(folder, "vocab.json"), limits::header_bytes));
+        read_merge_lines(file_in(folder, "merges.txt"));
         if (config.has("added_tokens_decoder")) {
             const JsonValue tokens = config.at("added_tokens_decoder");
             for (const std::string& id : tokens.keys()) read_added(tokens.at(id), parse_whole(id).value_or(-1));
-        } else if (is_present(folder / "added_tokens.json")) {
-            const JsonValue tokens = read_json_file(folder / "added_tokens.json");
+        } else if (is_present(file_in(folder, "added_tokens.json"))) {
+            const JsonValue tokens = read_json_file(file_in(folder, "added_tokens.json"));
             for (const std::string& text : tokens.keys()) add({text, tokens.at(text).whole(), true});
         }
         const auto end_of_text = tokenizer_.ids.find("<|endoftext|>");
@@ -238,13 +238,13 @@ private:
 };
 
 Tokenizer read_tokenizer(const fs::path& folder, std::string_view family, Index embedded) {
-    if (const fs::path file = folder / "tokenizer.json"; is_present(file)) {
+    if (const fs::path file = file_in(folder, "tokenizer.json"); is_present(file)) {
         return TokenizerReader(embedded).from_single_file(read_json_file(file, limits::header_bytes));
     }
-    if (is_present(folder / "vocab.json") || is_present(folder / "merges.txt")) {
+    if (is_present(file_in(folder, "vocab.json")) || is_present(file_in(folder, "merges.txt"))) {
         return TokenizerReader(embedded).from_pair_of_files(folder, family);
     }
-    if (is_present(folder / "tokenizer.model")) {
+    if (is_present(file_in(folder, "tokenizer.model"))) {
         throw InputError(fmt::format("tokenizer.model is a SentencePiece tokenizer. {}", only_byte_pairs));
     }
     throw InputError("Its folder has no tokenizer.json, and no vocab.json with merges.txt.");
