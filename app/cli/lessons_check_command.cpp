@@ -3,6 +3,7 @@
 #include "app/course/course_check.h"
 #include "app/panels/panel.h"
 #include "engine/base/text.h"
+#include "engine/io/files.h"
 
 namespace blockscope {
 namespace {
@@ -23,6 +24,7 @@ public:
     }
 
     int run() override {
+        for (const std::filesystem::path& file : course_files(path_)) refuse_large_text_file(file);
         const Course course = load_course(path_);
         CourseCheckOptions options;
         options.seeds = seeds_.value_or(options.seeds);

@@ -66,8 +66,8 @@ std::string toml_string(std::string_view text) {
     for (std::size_t at = 0; at < text.size();) {
         const char32_t character = next_character(text, at);
         if (character == '"' || character == '\\') quoted += '\\';
-        quoted += character < ' ' || character == 0x7F ? fmt::format("\\u{:04X}", static_cast<int>(character))
-                                                       : to_utf8(character);
+        const bool unseen = character < ' ' || character == 0x7F || character == 0xA0;
+        quoted += unseen ? fmt::format("\\u{:04X}", static_cast<int>(character)) : to_utf8(character);
     }
     return quoted + '"';
 }

@@ -11,38 +11,49 @@
 namespace blockscope {
 namespace {
 
+/// Where the string or comment that opens at `at` ends; `at` itself if none opens there.
+std::size_t past_toml_text(std::string_view text, std::size_t at) {
+    if (text[at] == '#') return std::min(text.find('\n', at), text.size());
+    if (text[at] != '"' && text[at] != '\'') return at;
+    const std::string_view quotes = text.substr(at, text.substr(at).starts_with(std::string(3, text[at])) ? 3 : 1);
+    for (at += quotes.size(); at < text.size(); ++at) {
+        if (text.substr(at).starts_with(quotes)) {
+            // A long string may end in quotes of its own.
+            return quotes.size() == 1 ? at + 1 : std::min(text.find_first_not_of(quotes[0], at), text.size());
+        }
+        if (text[at] == '\\' && quotes[0] == '"') ++at;
+    }
+    return text.size();
+}
+
 /// The parser recurses once per bracket and per dot of a key, so depth is measured before it runs.
 void refuse_deep_toml(std::string_view text, const TomlSource& source) {
     int brackets = 0;
     int dots = 0;
-    toml::source_region where{{1, 1}};
-    std::string_view closing;
-    for (std::size_t at = 0; at < text.size(); ++at) {
+    for (std::size_t at = 0; at < text.size(); at = std::max(at + 1, past_toml_text(text, at))) {
         const char letter = text[at];
-        if (letter == '\n') ++where.begin.line;
-        if (!closing.empty()) {
-            if (letter == '\\' && closing[0] == '"' && !text.substr(at + 1).starts_with('\n')) {
-                ++at;
-            } else if (text.substr(at).starts_with(closing)) {
-                at += closing.size() - 1;
-                closing = {};
-            }
-            continue;
-        }
-        if (letter == '#') closing = "\n";
-        if (letter == '"' || letter == '\'') {
-            closing = text.substr(at, text.substr(at).starts_with(std::string(3, letter)) ? 3 : 1);
-            at += closing.size() - 1;
-        }
         if (letter == '[' || letter == '{') ++brackets;
         if (letter == ']' || letter == '}') --brackets;
         if (letter == '.') ++dots;
-        if (letter == '\n' || letter == ',' || letter == '=' || letter == '#') dots = 0;
-        if (brackets + dots > limits::nesting) {
-            throw source.error(
-                where, fmt::format("nesting {} deep is over the limit of {}.", brackets + dots, limits::nesting));
-        }
+        if (letter == '\n' || letter == ',' || letter == '=') dots = 0;
+        if (brackets + dots <= limits::nesting) continue;
+        const auto line = static_cast<toml::source_index>(1 + std::count(text.data(), text.data() + at, '\n'));
+        throw source.error({{line, 1}},
+                           fmt::format("nesting {} deep is over the limit of {}.", brackets + dots, limits::nesting));
     }
+}
+
+/// Word processors and web pages put no-break spaces where plain ones were typed. Those in strings stay.
+std::string with_plain_toml_spaces(std::string_view text) {
+    constexpr std::string_view no_break_space = "\u00a0";
+    std::string plain;
+    for (std::size_t at = 0; at < text.size();) {
+        const bool no_break = text.substr(at).starts_with(no_break_space);
+        const std::size_t end = no_break ? at + no_break_space.size() : std::max(at + 1, past_toml_text(text, at));
+        plain += no_break ? " " : text.substr(at, end - at);
+        at = end;
+    }
+    return plain;
 }
 
 std::string_view likely_cause(std::string_view line) {
@@ -80,13 +91,29 @@ InputError TomlSource::error(const toml::source_region& region, std::string_view
 toml::table parse_toml(std::string_view text, const TomlSource& source) {
     refuse_deep_toml(text, source);
     try {
-        return toml::parse(text);
+        return toml::parse(with_plain_toml_spaces(text));
     } catch (const toml::parse_error& error) {
         std::string_view line = text;
         for (toml::source_index i = 1; i < error.source().begin.line; ++i) line.remove_prefix(line.find('\n') + 1);
         throw source.error(error.source(),
                            fmt::format("{}.{}", error.description(), likely_cause(line.substr(0, line.find('\n')))));
     }
+}
+
+std::string path_as_meant(std::string written) {
+    if (written.starts_with('/')) return written;
+    if (written.find_first_of("\b\f\n\r\t") != std::string::npos) {
+        throw InputError(
+            "In double quotes, this path's backslash stands for a control character. Write the path with /, or put it "
+            "in single quotes.");
+    }
+    std::replace(written.begin(), written.end(), '\\', '/');
+    if (written.size() > 2 && written.substr(1, 2) == ":/") {
+        throw InputError(
+            fmt::format("{} is on a Windows drive. Give the path from this file's folder or, under WSL, as /mnt/{}{}.",
+                        written, lower_case(written.substr(0, 1)), written.substr(2)));
+    }
+    return written;
 }
 
 Changes changes_from(const toml::table& table, const TomlSource& source) {
@@ -99,7 +126,8 @@ Changes changes_from(const toml::table& table, const TomlSource& source) {
             };
             if (std::any_of(changes.begin(), changes.end(), clashes))
                 throw InputError(setting.key + " is given twice.");
-            const std::string value = toml_value_text(node, setting.key == "edits" ? ";" : ",");
+            std::string value = toml_value_text(node, setting.key == "edits" ? ";" : ",");
+            if (setting.key == "model") value = path_as_meant(value);
             changes.push_back({setting.key, value.empty() ? "" : setting.canonical(value)});
         } catch (const InputError& error) {
             throw source.error(node.source(), error.what(), error.fixes());

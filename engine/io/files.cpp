@@ -106,6 +106,11 @@ std::string decode_text(std::string_view bytes, std::string_view name) {
     if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) {
         throw InputError(fmt::format("{} is saved as UTF-32. Save it as UTF-8.", name));
     }
+    if (bytes.starts_with("PK\x03\x04")) {
+        throw InputError(fmt::format(
+            "{} is not a text file, but a zip archive or an office document. Unpack it, or save it as plain text.",
+            name));
+    }
     const std::optional<ByteOrder> order = utf16_order(bytes);
     const std::optional<std::string> narrow = order ? from_utf16(bytes, *order) : std::string(bytes);
     if (!narrow || is_binary(*narrow)) {
@@ -125,14 +130,19 @@ std::string decode_text(std::string_view bytes, std::string_view name) {
     return text;
 }
 
+void refuse_large_text_file(const std::filesystem::path& path, Index max_bytes) {
+    std::error_code missing;
+    const auto size = static_cast<Index>(std::filesystem::file_size(path, missing));
+    if (missing || size <= max_bytes) return;
+    constexpr Index mebibyte = 1 << 20;
+    const std::string round = max_bytes % mebibyte == 0 ? fmt::format(" ({} MiB)", max_bytes / mebibyte) : "";
+    throw InputError(fmt::format("{} has {}, over the limit of {}{} for such a file.", path.string(),
+                                 counted(size, "byte"), counted(max_bytes, "byte"), round));
+}
+
 std::string read_text_file(const std::filesystem::path& path, Index max_bytes) {
     const ByteSource file = open_file(path);
-    if (file.size > max_bytes) {
-        constexpr Index mebibyte = 1 << 20;
-        const std::string round = max_bytes % mebibyte == 0 ? fmt::format(" ({} MiB)", max_bytes / mebibyte) : "";
-        throw InputError(fmt::format("{} has {}, over the limit of {}{} for such a file.", file.name,
-                                     counted(file.size, "byte"), counted(max_bytes, "byte"), round));
-    }
+    refuse_large_text_file(path, max_bytes);
     return decode_text(file.read({0, file.size}), file.name);
 }
 

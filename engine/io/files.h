@@ -15,7 +15,10 @@ namespace blockscope {
 /// LF and no byte order mark.
 std::string read_text_file(const std::filesystem::path& path, Index max_bytes = limits::text_file_bytes);
 
-/// The same for bytes already in memory; `name` is for messages.
+/// What read_text_file() checks before it reads. A file that is missing passes.
+void refuse_large_text_file(const std::filesystem::path& path, Index max_bytes = limits::text_file_bytes);
+
+/// As read_text_file(), for bytes already in memory; `name` is for messages.
 std::string decode_text(std::string_view bytes, std::string_view name);
 
 /// A full disk or a kill leaves the earlier file whole. The folder must exist.

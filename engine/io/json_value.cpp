@@ -41,6 +41,18 @@ std::string json_excerpt(std::string_view text, Index count) {
     return end < text.size() ? excerpt + "…" : excerpt;
 }
 
+/// What a word processor or a Windows path may have done to the text at or just before this place.
+std::string_view likely_json_cause(std::string_view text, std::size_t place) {
+    const std::size_t line_end = place < 2 ? std::string_view::npos : text.rfind('\n', place - 2);
+    const std::size_t first = line_end == std::string_view::npos ? 0 : line_end + 1;
+    constexpr std::size_t longest_character = 3;
+    const std::string_view line = text.substr(first, place - first + longest_character);
+    const auto has = [&](std::string_view piece) { return line.find(piece) != std::string_view::npos; };
+    if (has("“") || has("”") || has("‘") || has("’")) return " The line has curly quotes: use straight ones (\").";
+    if (has("\u00a0")) return " The line has a no-break space: retype its spaces.";
+    return has("\\") ? " Write a backslash twice, or use / in a path." : "";
+}
+
 }  // namespace
 
 JsonValue::JsonValue(std::shared_ptr<const Node> node, std::string file, std::string key)
@@ -58,7 +70,9 @@ JsonValue JsonValue::parse(std::string_view text, std::string_view file) {
     } catch (const nlohmann::json::exception& error) {
         const std::string_view what = error.what();
         const std::string_view after_code = what.substr(what.find(' ') + 1);
-        throw InputError(fmt::format("{} is not valid JSON: {}.", file, json_excerpt(after_code, 200)));
+        const auto* syntax = dynamic_cast<const nlohmann::json::parse_error*>(&error);
+        throw InputError(fmt::format("{} is not valid JSON: {}.{}", file, json_excerpt(after_code, 200),
+                                     syntax != nullptr ? likely_json_cause(text, syntax->byte) : ""));
     }
 }
 

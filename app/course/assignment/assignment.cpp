@@ -45,8 +45,10 @@ void add_assigned_exercise(Assignment& assignment, BlockReader& reader) {
 
 OpenQuestion open_question_from(BlockReader& reader, const fs::path& folder) {
     OpenQuestion open{std::string(trimmed(reader.required("question", "what to explain").text))};
-    for (const auto& entry : reader.settings("scene"))
-        entry.second.blame([&] { open.scene.set(entry.first, entry.second.text); });
+    for (const auto& entry : reader.settings("scene")) {
+        const std::string& value = entry.second.text;
+        entry.second.blame([&] { open.scene.set(entry.first, entry.first == "model" ? path_as_meant(value) : value); });
+    }
     reader.finish("an [[explain]]");
     if (!Library::is_built_in(open.scene.text("model")))
         open.scene.set("model", (folder / open.scene.text("model")).string());
@@ -79,7 +81,7 @@ Assignment parse_assignment(std::string_view text, const fs::path& path) {
     if (assignment.id.empty()) throw(id.empty() ? title : id).error("This must not be blank.");
     assignment.instructions = trimmed(reader.text("instructions").text);
     if (const Passage course = reader.text("course"); !course.empty())
-        assignment.course = path.parent_path() / with_replaced(course.text, "\\", "/");
+        assignment.course = path.parent_path() / course.blame([&] { return path_as_meant(course.text); });
     assignment.terms = terms_from(reader, {});
     assignment.after_help = reader.number("after_help", 0, 1).value_or(assignment.after_help);
     for (BlockReader& each : reader.tables("exercise")) add_assigned_exercise(assignment, each);
@@ -103,10 +105,12 @@ std::vector<const Exercise*> assigned_exercises(const Assignment& assignment, co
 }
 
 bool is_assignment_path(const fs::path& path) {
-    if (lower_case(path.extension().string()) != ".toml") return false;
+    // Notepad adds an ending of its own.
+    const std::string name = lower_case(path.filename().string());
+    if (!name.ends_with(".toml") && !name.ends_with(".toml.txt")) return false;
     std::string text;
     try {
-        text = lower_case(read_text_file(path));
+        text = lower_case(with_replaced(read_text_file(path), "\u00a0", " "));
     } catch (const InputError&) {
         // Whoever opens it next says why it cannot be read.
         return false;

@@ -17,10 +17,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Hidden files, and what a teacher keeps beside the work: the marks and the assignment.
+/// What systems hide in a folder, and what a teacher keeps beside the work: the marks and the assignment.
 bool is_no_hand_in(const fs::path& path) {
     const std::string name = lower_case(path.filename().string());
-    return name.starts_with('.') || name == "__macosx" || name.ends_with(".csv") || is_assignment_path(path);
+    return name.starts_with('.') || name.starts_with("~$") || name.ends_with(":zone.identifier") ||
+           blockscope::is_among(name, {"__macosx", "thumbs.db", "desktop.ini"}) || name.ends_with(".csv") ||
+           is_assignment_path(path);
 }
 
 /// Links to folders are not followed, so it ends.

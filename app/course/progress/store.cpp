@@ -71,8 +71,10 @@ fs::path unused_name_beside(const fs::path& file, std::string_view reason) {
 Progress read_progress_file(const fs::path& path) {
     const ByteSource file = open_file(path);
     const std::string name = path.filename().string();
-    if (file.size > limits::text_file_bytes)
-        throw DamagedProgress(fmt::format("{} is too large to be progress.", name));
+    if (file.size > limits::text_file_bytes) {
+        throw DamagedProgress(fmt::format("{} has {}, over the limit of {} MiB.", name, counted(file.size, "byte"),
+                                          limits::text_file_bytes >> 20));
+    }
     const std::string bytes = file.read({0, file.size});
     try {
         return parse_progress(decode_text(bytes, name), name);

@@ -1,0 +1,133 @@
+#include "engine/base/text.h"
+#include "support/catch.h"
+#include "support/program.h"
+#include "support/scratch_folder.h"
+
+using namespace blockscope;
+using namespace blockscope::testing;
+using Catch::Contains;
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// With CRLF, in each encoding that Windows editors offer. Windows-1252 is left out if it lacks a character.
+std::vector<std::string> as_windows_saves(std::string_view text) {
+    std::string utf8, little, big, code_page;
+    bool fits = true;
+    const auto add = [&](char32_t character) {
+        const char low = static_cast<char>(character);
+        const char high = static_cast<char>(character >> 8U);
+        utf8 += to_utf8(character);
+        little += {low, high};
+        big += {high, low};
+        code_page += low;
+        fits = fits && high == 0;
+    };
+    for (std::size_t at = 0; at < text.size();) {
+        const char32_t character = next_character(text, at);
+        if (character == '\n') add('\r');
+        add(character);
+    }
+    std::vector<std::string> all{"\xEF\xBB\xBF" + utf8, "\xFF\xFE" + little, little, "\xFE\xFF" + big, big};
+    if (fits) all.push_back(code_page);
+    return all;
+}
+
+/// Saves the file in each way, and compares what the command prints and what it writes to `written`.
+void check_same_however_saved(const ScratchFolder& folder, const std::string& name,
+                              const std::vector<std::string>& words, const std::string& written = "") {
+    const auto result = [&] {
+        const Outcome outcome = run_blockscope(words);
+        INFO(outcome.errors);
+        REQUIRE(outcome.status == 0);
+        return outcome.out + (written.empty() ? "" : folder.read(written));
+    };
+    const std::string clean = result();
+    for (const std::string& bytes : as_windows_saves(folder.read(name))) {
+        folder.write(name, bytes);
+        CAPTURE(name, bytes.substr(0, 8));
+        CHECK(result() == clean);
+    }
+}
+
+void copy_tiny_gpt2(const fs::path& folder) {
+    fs::create_directories(folder);
+    fs::copy(BLOCKSCOPE_TEST_DIR "/reference/checkpoints/gpt2", folder);
+    std::ofstream(folder / "vocab.json") << "{\n\"a\": 0,\n\"b\": 1,\n\"ab\": 2,\n\"Ã\": 3,\n\"©\": 4,\n\"Ã©\": 5\n}\n";
+    std::ofstream(folder / "merges.txt") << "#version: 0.2\na b\nÃ ©\n";
+}
+
+}  // namespace
+
+TEST_CASE("Each kind of file gives the same result as Windows editors save it", "[windows]") {
+    const ScratchFolder folder;
+    folder.write("SCÈNE.TOML", "# café\nmodel = \"random\"\nloops\u00a0=\u00a02\n");
+    check_same_however_saved(folder, "SCÈNE.TOML", {"eval", folder / "SCÈNE.TOML", "--json"});
+
+    copy_tiny_gpt2(folder / "gpt2");
+    for (const char* file : {"gpt2/config.json", "gpt2/vocab.json"})
+        check_same_however_saved(folder, file, {"eval", folder / "gpt2", "--prompt", "abé", "--json"});
+    folder.write("gpt2/tokenizer.json", R"({"pre_tokenizer": {"type": "ByteLevel", "add_prefix_space": false},
+        "model": {"vocab": {"a": 7, "b": 8, "ab": 9, "é": 10}, "merges": ["a b"]}})");
+    check_same_however_saved(folder, "gpt2/tokenizer.json", {"eval", folder / "gpt2", "--prompt", "abb", "--json"});
+
+    folder.write("WEEK.TOML", "title\u00a0= \"Été\"\n[[exercise]]\n\u00a0\u00a0id = \"six-columns\"\n");
+    check_same_however_saved(folder, "WEEK.TOML",
+                             {"worksheet", "--assignment", folder / "WEEK.TOML", "--out", folder / "A.HTML"}, "A.HTML");
+
+    fs::create_directory(folder / "class");
+    fs::copy(BLOCKSCOPE_TEST_DIR "/samples/hand-in-v1.json", folder / "class/ZOË.JSON");
+    check_same_however_saved(folder, "class/ZOË.JSON", {"mark", folder / "class", "--out", folder / "a.csv"}, "a.csv");
+
+    std::string story;
+    for (int line = 0; line < 60; ++line) story += "un café, déjà\n";
+    check_same_however_saved(
+        folder, folder.write("STORY.TXT", story).filename(),
+        {"train", "--task", "text", "--text", folder / "STORY.TXT", "--steps", "1", "--out", folder / "m"},
+        "m/model.safetensors");
+}
+
+TEST_CASE("A model is found by a path with backslashes, and under names in capitals", "[windows]") {
+    const ScratchFolder folder;
+    copy_tiny_gpt2(folder / "runs/new");
+    const std::string scene = folder.write("a.toml", "model = 'runs\\new'\nprompt = 'abé'");
+    const Outcome clean = run_blockscope({"eval", scene, "--json"});
+    CHECK_THAT(clean.out, Contains("\"ids\":[2,5]"));
+    for (const auto& [name, capitals] : {std::pair{"config.json", "CONFIG.JSON"},
+                                         {"model.safetensors", "Model.SAFETENSORS"},
+                                         {"vocab.json", "vocab.JSON"},
+                                         {"merges.txt", "MERGES.TXT"}})
+        fs::rename(folder / "runs/new" / name, folder / "runs/new" / capitals);
+    CHECK(run_blockscope({"eval", scene, "--json"}).out == clean.out);
+    for (const char* file : {"runs/new/CONFIG.JSON", "runs/new/Model.SAFETENSORS"})
+        CHECK(run_blockscope({"eval", folder / file, "--prompt", "abé", "--json"}).out == clean.out);
+}
+
+TEST_CASE("What a word processor or a Windows path broke is named, with its line", "[windows]") {
+    const ScratchFolder folder;
+    const auto [name, text, cause] = GENERATE(table<std::string, std::string, std::string>({
+        {"a.toml", "\nmodel = “six”", "curly quotes"},
+        {"a.toml", "\nmodel = \"runs\\new\"", "backslash"},
+        {"a.toml", "\nmodel = \"C:\\Users\\me\"", "backslash"},
+        {"a.toml", "\nmodel = 'C:\\Users\\me'", "/mnt/c/Users/me"},
+        {"config.json", "{\n“model_type”: \"gpt2\"}", "curly quotes"},
+        {"config.json", "{\n\"model_type\":\u00a0\"gpt2\"}", "no-break space"},
+        {"config.json", "{\n\"_name_or_path\": \"C:\\models\"}", "backslash"},
+    }));
+    const Outcome outcome = run_blockscope({"eval", folder.write(name, text)});
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.errors, Contains(name) && Contains("line 2") && Contains(cause));
+}
+
+TEST_CASE("What Windows leaves in a folder is not taken for handed-in work", "[windows]") {
+    const ScratchFolder folder;
+    fs::copy(BLOCKSCOPE_TEST_DIR "/samples/hand-in-v1.json", folder.path);
+    fs::copy(BLOCKSCOPE_TEST_DIR "/samples/assignment-v1.toml", folder / "week.toml.txt");
+    for (const char* name : {"Thumbs.db", "desktop.ini", "hand-in-v1.json:Zone.Identifier", "~$marks.xlsx"})
+        folder.write(name, "x");
+    folder.write("late.zip", "PK\x03\x04");
+    CHECK_THAT(run_blockscope({"mark", folder.path, "--out", folder / "a.csv", "--json"}).out,
+               Contains(R"("unreadable":[{"file":"late.zip","reason":)") &&
+                   Contains("plain text.\"}],\"duplicates\":[]") && Contains("zip archive"));
+}
