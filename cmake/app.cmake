@@ -29,7 +29,8 @@ find_file(FONT_FALLBACK NAMES DejaVuSans.ttf PATHS ${font_folders} REQUIRED)
 blockscope_embed(blockscope_figures embedded_fonts
     regular=${FONT_REGULAR} bold=${FONT_BOLD} mono=${FONT_MONO} fallback=${FONT_FALLBACK})
 
-blockscope_layer(blockscope_panels app/panels USES blockscope_figures blockscope_course LINKS imgui)
+blockscope_layer(blockscope_worksheet app/worksheet USES blockscope_figures blockscope_course)
+blockscope_layer(blockscope_panels app/panels USES blockscope_worksheet LINKS imgui)
 blockscope_layer(blockscope_shell app/shell USES blockscope_panels LINKS imgui_backends nlohmann_json::nlohmann_json)
 blockscope_layer(blockscope_cli app/cli USES blockscope_shell LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(blockscope_cli PRIVATE BLOCKSCOPE_VERSION="${PROJECT_VERSION}")

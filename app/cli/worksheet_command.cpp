@@ -4,7 +4,7 @@
 
 #include "app/cli/authoring_commands.h"
 #include "app/course/question.h"
-#include "app/panels/worksheet/worksheet.h"
+#include "app/worksheet/worksheet.h"
 #include "engine/base/text.h"
 #include "engine/io/files.h"
 

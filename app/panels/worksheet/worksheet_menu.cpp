@@ -7,7 +7,7 @@
 #include "app/panels/file_dialog.h"
 #include "app/panels/files/files.h"
 #include "app/panels/widgets.h"
-#include "app/panels/worksheet/worksheet.h"
+#include "app/worksheet/worksheet.h"
 #include "engine/base/text.h"
 #include "engine/io/files.h"
 

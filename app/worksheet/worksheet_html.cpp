@@ -5,10 +5,10 @@
 #include "app/course/answers/options.h"
 #include "app/figures/svg.h"
 #include "app/lab/settings.h"
-#include "app/panels/worksheet/html_text.h"
-#include "app/panels/worksheet/page_style.h"
-#include "app/panels/worksheet/paper_figures.h"
-#include "app/panels/worksheet/worksheet.h"
+#include "app/worksheet/html_text.h"
+#include "app/worksheet/page_style.h"
+#include "app/worksheet/paper_figures.h"
+#include "app/worksheet/worksheet.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -1,4 +1,4 @@
-#include "app/panels/worksheet/worksheet.h"
+#include "app/worksheet/worksheet.h"
 
 #include <fmt/core.h>
 

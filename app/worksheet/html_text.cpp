@@ -1,4 +1,4 @@
-#include "app/panels/worksheet/html_text.h"
+#include "app/worksheet/html_text.h"
 
 #include <fmt/core.h>
 

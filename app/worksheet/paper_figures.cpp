@@ -1,4 +1,4 @@
-#include "app/panels/worksheet/paper_figures.h"
+#include "app/worksheet/paper_figures.h"
 
 #include <fmt/core.h>
 
