@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/cli/command.h"
-#include "app/course/assignment/hand_in.h"
-#include "app/course/study.h"
+#include "app/course/course.h"
+#include "app/course/opening.h"
 #include "app/lab/cost/costing.h"
 #include "app/lab/desk.h"
 #include "app/shell/window.h"
@@ -53,9 +53,8 @@ public:
 
     int run() override {
         const bool resumes = scene_.file.empty() && scene_.changes.empty() && screenshot_.empty();
-        if (const bool assigned = is_assignment_path(scene_.file); assigned || is_course_path(scene_.file)) {
-            const Changes study = assigned ? changes_to_work_on(scene_.file) : changes_to_study(scene_.file);
-            scene_.changes.insert(scene_.changes.begin(), study.begin(), study.end());
+        if (const std::optional<Changes> coursework = changes_to_open_coursework(scene_.file)) {
+            scene_.changes.insert(scene_.changes.begin(), coursework->begin(), coursework->end());
             scene_.file.clear();
         }
         Scene scene = scene_.scene();

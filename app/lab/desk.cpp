@@ -21,33 +21,45 @@ bool is_kept(const std::filesystem::path& folder, std::string_view name) {
 
 }  // namespace
 
-std::optional<Scene> Desk::last_scene() const {
-    if (!is_kept(folder_, last_scene_file)) return std::nullopt;
+void Desk::read(std::string_view name, const std::function<void(const std::filesystem::path&)>& take) const {
+    if (!is_kept(folder_, name)) return;
+    const std::filesystem::path file = folder_ / name;
     try {
-        return read_scene(folder_ / last_scene_file);
+        take(file);
     } catch (const InputError& error) {
-        std::string aside = "last-scene.unreadable.toml";
-        for (int copy = 2; is_kept(folder_, aside); ++copy) aside = fmt::format("last-scene.unreadable-{}.toml", copy);
+        const auto marked = [&](const std::string& copy) {
+            return fmt::format("{}.unreadable{}{}", file.stem().string(), copy, file.extension().string());
+        };
+        std::string aside = marked("");
+        for (int copy = 2; is_kept(folder_, aside); ++copy) aside = marked(fmt::format("-{}", copy));
         std::error_code failure;
-        std::filesystem::rename(folder_ / last_scene_file, folder_ / aside, failure);
+        std::filesystem::rename(file, folder_ / aside, failure);
         throw InputError(fmt::format("{}{}", error.what(), failure ? "" : " The file is kept as " + aside + "."));
     }
 }
 
-void Desk::keep_scene(const Scene& scene) const {
+void Desk::keep(std::string_view name, std::string_view text) const {
     if (folder_.empty()) return;
     make_folder(folder_);
-    write_file_atomically(folder_ / last_scene_file,
-                          fmt::format("version = {}\n{}", scene_version, settings_toml(scene)));
+    write_file_atomically(folder_ / name, text);
+}
+
+std::optional<Scene> Desk::last_scene() const {
+    std::optional<Scene> scene;
+    read(last_scene_file, [&](const std::filesystem::path& path) { scene = read_scene(path); });
+    return scene;
+}
+
+void Desk::keep_scene(const Scene& scene) const {
+    keep(last_scene_file, fmt::format("version = {}\n{}", scene_version, settings_toml(scene)));
 }
 
 std::vector<std::string> Desk::recent_files() const {
-    if (!is_kept(folder_, recent_files_file)) return {};
-    const std::filesystem::path path = folder_ / recent_files_file;
-    const toml::table table = parse_toml(read_text_file(path), {path.string()});
-    if (table["version"].value_or(recent_files_version) > recent_files_version) {
-        throw InputError(path.string() + " was written by a newer Blockscope.");
-    }
+    toml::table table;
+    read(recent_files_file,
+         [&](const std::filesystem::path& path) { table = parse_toml(read_text_file(path), {path.string()}); });
+    if (table["version"].value_or(recent_files_version) > recent_files_version)
+        throw InputError((folder_ / recent_files_file).string() + " was written by a newer Blockscope.");
     std::vector<std::string> files;
     if (const toml::array* listed = table["files"].as_array()) {
         for (const toml::node& file : *listed) files.push_back(file.value_or(std::string()));
@@ -57,7 +69,6 @@ std::vector<std::string> Desk::recent_files() const {
 }
 
 void Desk::note_recent(const std::filesystem::path& file) const {
-    if (folder_.empty()) return;
     const std::string whole = std::filesystem::absolute(file).lexically_normal().string();
     std::vector<std::string> files = recent_files();
     std::erase(files, whole);
@@ -66,8 +77,7 @@ void Desk::note_recent(const std::filesystem::path& file) const {
 
     std::string text = fmt::format("version = {}\nfiles = [\n", recent_files_version);
     for (const std::string& each : files) text += fmt::format("    {},\n", toml_string(each));
-    make_folder(folder_);
-    write_file_atomically(folder_ / recent_files_file, text + "]\n");
+    keep(recent_files_file, text + "]\n");
 }
 
 }  // namespace blockscope

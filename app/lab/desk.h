@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +17,11 @@ public:
     /// With an empty folder nothing is kept.
     explicit Desk(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-    /// A file that cannot be read is renamed before the error is thrown, so that the next save does not destroy it.
+    /// Gives `take` the path of a kept file, if there is one. If `take` throws an InputError the file is renamed, so
+    /// that the next save does not destroy it, and the error goes on.
+    void read(std::string_view name, const std::function<void(const std::filesystem::path&)>& take) const;
+    void keep(std::string_view name, std::string_view text) const;
+
     std::optional<Scene> last_scene() const;
     void keep_scene(const Scene& scene) const;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/course/marking/marks.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -27,14 +28,14 @@ Worksheet worksheet_of_lessons(const std::vector<const Lesson*>& lessons, Index 
 
 Worksheet worksheet_of_assignment(const Assignment& assignment, const Course& course, const std::string& student,
                                   Index seed) {
-    const auto points = [](double count) { return fmt::format("{:g} point{}", count, count == 1 ? "" : "s"); };
     Worksheet sheet{assignment.title, student.empty() ? fmt::format("Seed {}", seed) : "Variant for " + student,
-                    student, fmt::format("{}\n\n{} in all.", assignment.instructions, points(assignment.points()))};
+                    student,
+                    fmt::format("{}\n\n{} in all.", assignment.instructions, points_label(assignment.points()))};
     const std::vector<const Exercise*> exercises = assigned_exercises(assignment, course);
     for (std::size_t i = 0; i < exercises.size(); ++i) {
         sheet.items.push_back({.exercise = exercises[i],
                                .seed = student.empty() ? seed : student_seed(assignment.id, student, *exercises[i]),
-                               .worth = points(assignment.exercises[i].points)});
+                               .worth = points_label(assignment.exercises[i].points)});
     }
     for (const OpenQuestion& open : assignment.explain)
         sheet.items.push_back({.prompt = open.question, .scene = open.scene});

@@ -40,6 +40,7 @@ TEST_CASE("A teacher starts a lesson, edits it while it is open, and prints it",
     choose("sheet.html");
     window.click("Save key");
     choose("key.html");
+    window.wait_for("receipt: Saved " + (window.folder() / "home/key.html").string());
     CHECK(window.folder().read("home/sheet.html").find("Seed 2") != std::string::npos);
     CHECK(window.folder().read("home/key.html").find("Answer: ") != std::string::npos);
 

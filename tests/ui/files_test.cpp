@@ -50,9 +50,41 @@ TEST_CASE("A panel and a tensor are exported from the window") {
         window.press({"ctrl+e"});
         window.click(format);
         answer_dialog(window, file);
+        window.wait_for("receipt: Saved " + (window.folder() / "home" / file).string());
     }
     CHECK_THAT(window.folder().read("home/flow.svg"), Contains(">Attention out</text>"));
     // A PNG's width is the big-endian number at byte 16: 2,200 at the default scale.
     CHECK(window.folder().read("home/flow.png").substr(16, 4) == std::string("\0\0\x08\x98", 4));
     CHECK_THAT(window.folder().read("home/odds.csv"), Contains("token,text,id 0") && Contains("\n4,on,0."));
+}
+
+TEST_CASE("An export that cannot be written says why, and the window stays up", "[saving]") {
+    Driver window({"--model", "six"});
+    window.press({"ctrl+e"});
+    window.click("CSV…");
+    answer_dialog(window, "absent/odds.csv");
+    window.wait_for("Dismiss");
+    CHECK_THAT(window.state("problem"), Contains("odds.csv cannot be written: its folder does not exist"));
+}
+
+TEST_CASE("Collected steps outlive the window", "[present]") {
+    Driver window({"--model", "six"});
+    const std::string kept = "home/.local/share/blockscope/collected.json";
+    std::filesystem::create_directories((window.folder() / kept).parent_path());
+    std::filesystem::copy(BLOCKSCOPE_TEST_DIR "/samples/collected-v1.json", window.folder() / kept);
+    window.restart({"--model", "six", "--set", "loops=3"});
+    window.press({"ctrl+d"});
+    for (int i = 0; i < 600 && window.folder().read(kept).find("loops = 3") == std::string::npos; ++i)
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+
+    window.restart({"--model", "random"});
+    window.click("File");
+    window.click("File: Show the demonstration");
+    window.click("collected 2");
+    CHECK(window.setting("loops") == "3");
+    window.click("collected 1");
+    CHECK(window.setting("block") == "parallel");
+    window.click("Save demonstration");
+    answer_dialog(window, "mine.md");
+    CHECK_THAT(window.folder().read("home/mine.md"), Contains("# Wiring") && Contains("Both read one norm."));
 }

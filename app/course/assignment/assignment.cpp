@@ -104,6 +104,13 @@ std::vector<const Exercise*> assigned_exercises(const Assignment& assignment, co
     return found;
 }
 
+std::string exercise_title(const Lesson& lesson, const Exercise& exercise) {
+    for (const LessonStep& step : lesson.steps) {
+        if (lesson.exercise_of(step) == &exercise) return step.title;
+    }
+    return "More practice: " + with_replaced(exercise.id, "-", " ");
+}
+
 bool is_assignment_path(const fs::path& path) {
     // Notepad adds an ending of its own.
     const std::string name = lower_case(path.filename().string());

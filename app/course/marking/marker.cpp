@@ -35,7 +35,11 @@ public:
     /// A scheme with no id takes answers from anywhere, with any seed.
     ClassMarker(Assignment scheme, const Course& course)
         : scheme_(std::move(scheme)), exercises_(assigned_exercises(scheme_, course)) {
-        for (const AssignedExercise& each : scheme_.exercises) marks_.exercises.push_back({each.id.text, each.points});
+        for (std::size_t i = 0; i < exercises_.size(); ++i) {
+            const Lesson& lesson = course.lesson_named(exercises_[i]->lesson);
+            marks_.exercises.push_back({scheme_.exercises[i].id.text, scheme_.exercises[i].points,
+                                        exercise_title(lesson, *exercises_[i]), lesson.title});
+        }
         for (const OpenQuestion& open : scheme_.explain) marks_.explain.push_back(open.question);
     }
 

@@ -55,6 +55,10 @@ std::string points_text(double points) {
     return fmt::format("{:.12g}", std::round(points * 1000) / 1000);
 }
 
+std::string points_label(double points) {
+    return points_text(points) + (points == 1 ? " point" : " points");
+}
+
 std::string marks_csv(const ClassMarks& marks) {
     // Without the byte order mark, Excel reads accented names in the system's own code page.
     std::string csv = "\xEF\xBB\xBFname,points,out_of";

@@ -36,6 +36,9 @@ struct MarkedStudent {
 struct MarkedExercise {
     std::string id;
     double points = 1;
+    std::string title;
+    /// Its lesson's title.
+    std::string lesson;
 };
 
 /// One of an exercise's known mistakes, with any seed, or else one wrong answer to one question.
@@ -76,6 +79,8 @@ struct ClassMarks {
 std::string_view status_key(ExerciseStatus status);
 /// Up to three decimals, and none that are 0.
 std::string points_text(double points);
+/// "1 point", "2.5 points".
+std::string points_label(double points);
 
 /// A heading and a row for each student.
 std::string marks_csv(const ClassMarks& marks);

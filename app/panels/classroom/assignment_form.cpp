@@ -14,30 +14,82 @@
 namespace blockscope {
 namespace {
 
-bool tick_box(Ui& ui, Rect row, const std::string& label, bool& on, std::string_view tip) {
-    place_at(row);
-    const bool changed = ImGui::Checkbox(label.c_str(), &on);
-    describe_item(ui, label, tip);
-    return changed;
+void cut_switch(Ui& ui, Canvas& canvas, Rect& row, const std::string& label, bool& on, std::string_view tip) {
+    Rect own = row.cut_right(canvas.width(label, canvas.body()) + 28, 14);
+    if (tick_box(ui, canvas, own, label, on, tip)) on = !on;
+    canvas.text(own, label, canvas.body());
+}
+
+/// From the sentence that asks, if one ends in "?": as much as a line can show, and a little more.
+std::string gist_of_question(std::string_view question) {
+    if (const std::size_t mark = question.find('?'); mark != std::string_view::npos) {
+        question = question.substr(0, mark + 1);
+        for (const std::string_view stop : {"\n", ". "}) {
+            if (const std::size_t at = question.rfind(stop); at != std::string_view::npos)
+                question.remove_prefix(at + stop.size());
+        }
+    }
+    std::size_t end = 0;
+    for (int characters = 0; characters < 260 && end < question.size(); ++characters) next_character(question, end);
+    const std::vector<std::string_view> words = split(question.substr(0, end), " \n");
+    return joined({words.begin(), words.end()}, " ") + (end < question.size() ? "…" : "");
+}
+
+std::string question_preview(Workbench& bench, const Exercise& exercise) {
+    try {
+        return pose_question(bench, exercise).plain();
+    } catch (const InputError& error) {
+        return error.what();
+    }
 }
 
 }  // namespace
 
-const std::string& AssignmentForm::preview(const Exercise& exercise) {
-    std::string& text = previews_[exercise.id];
-    try {
-        if (text.empty()) text = pose_question(bench_ ? *bench_ : bench_.emplace(), exercise).plain();
-    } catch (const InputError& error) {
-        text = error.what();
+void AssignmentForm::follow_course(const Scene& scene, const Course& course) {
+    if (course_path_ == scene.text("course")) return;
+    course_path_ = scene.text("course");
+    draft_.exercises.clear();
+    posing_.reset();
+    previews_.clear();
+    const auto first = std::find_if(course.lessons.begin(), course.lessons.end(), [&](const Lesson& lesson) {
+        return lesson.id != "tour" && !lesson.exercises.empty();
+    });
+    unfolded_.clear();
+    if (first != course.lessons.end()) unfolded_.insert(first->id);
+}
+
+void AssignmentForm::follow_previews(Ui& ui, const Course& course) {
+    if (posing_ && !posing_->done()) return ui.wake_in(0.03);
+    if (posing_) previews_.merge(posing_->take());
+    posing_.reset();
+    std::vector<Exercise> wanted;
+    for (const Lesson& lesson : course.lessons) {
+        if (!unfolded_.contains(lesson.id)) continue;
+        std::copy_if(lesson.exercises.begin(), lesson.exercises.end(), std::back_inserter(wanted),
+                     [&](const Exercise& exercise) { return !previews_.contains(exercise.id); });
     }
-    return text;
+    if (wanted.empty()) return;
+    posing_.emplace([wanted = std::move(wanted)](const std::stop_token& stop) {
+        Workbench bench;
+        Previews posed;
+        for (const Exercise& exercise : wanted) {
+            if (!stop.stop_requested()) posed[exercise.id] = question_preview(bench, exercise);
+        }
+        return posed;
+    });
+    ui.wake_in(0);
+}
+
+std::vector<AssignedExercise>::iterator AssignmentForm::find_ticked(const Exercise& exercise) {
+    return std::find_if(draft_.exercises.begin(), draft_.exercises.end(),
+                        [&](const AssignedExercise& each) { return each.id.text == exercise.id; });
 }
 
 void AssignmentForm::save(const Ui& ui, const std::filesystem::path& path) {
     Assignment made = draft_;
     made.title = trimmed(made.title);
     made.id = assignment_id_for(made.title);
-    made.course = course_path_;
+    made.course = course_path_.value_or("");
     for (AssignedExercise& exercise : made.exercises) exercise.terms = made.terms;
     if (!trimmed(explain_).empty()) made.explain.push_back({explain_, scene_to_attach(ui.scene())});
     write_file_atomically(path, assignment_text(made, std::filesystem::absolute(path).parent_path()));
@@ -45,17 +97,22 @@ void AssignmentForm::save(const Ui& ui, const std::filesystem::path& path) {
 }
 
 void AssignmentForm::cut_terms(Ui& ui, Canvas& canvas, Rect& area) {
-    text_row(ui, area.cut_top(control_height, 5), "assignment title", "Title, such as Week 3: heads", draft_.title,
+    const auto labelled_row = [&](std::string_view label) {
+        Rect row = area.cut_top(control_height, 5);
+        canvas.text(row.cut_left(78, 6), label, canvas.body());
+        return row;
+    };
+    text_row(ui, labelled_row("Title"), "assignment title", "Such as Week 3: heads", draft_.title,
              "Give each assignment its own: answers are kept under it.");
-    text_row(ui, area.cut_top(control_height, 5), "instructions", "Instructions (optional)", draft_.instructions,
+    text_row(ui, labelled_row("Instructions"), "instructions", "Optional", draft_.instructions,
              "Shown above the questions.");
-    text_row(ui, area.cut_top(control_height, 5), "explain why", "Explain why… (optional, not marked)", explain_,
-             "A question to answer in words. It starts from the scene that is open now, and the student's own scene is "
-             "attached to their answer.");
+    text_row(ui, labelled_row("Explain why"), "explain why", "Optional: a question to answer in words, not marked",
+             explain_,
+             "It starts from the scene that is open now, and the student's own scene is attached to their answer.");
     Rect row = area.cut_top(control_height, 4);
     ExerciseTerms& terms = draft_.terms;
-    tick_box(ui, row.cut_right(104, 4), "Solutions", terms.solutions, "Whether students can see worked solutions.");
-    tick_box(ui, row.cut_right(80, 4), "Hints", terms.hints, "Whether students can ask for hints.");
+    cut_switch(ui, canvas, row, "Solutions", terms.solutions, "Whether students can see worked solutions.");
+    cut_switch(ui, canvas, row, "Hints", terms.hints, "Whether students can ask for hints.");
     place_at(row);
     terms.attempts += stepper(ui, "Attempts", terms.attempts == 0 ? "any" : std::to_string(terms.attempts),
                               "How many answers each exercise takes.", terms.attempts > 0, terms.attempts < 99);
@@ -63,32 +120,68 @@ void AssignmentForm::cut_terms(Ui& ui, Canvas& canvas, Rect& area) {
     area.cut_top(8);
 }
 
-void AssignmentForm::cut_exercise(Ui& ui, Canvas& canvas, Rect& area, const Exercise& exercise) {
-    Rect row = area.cut_top(control_height, 2);
-    std::vector<AssignedExercise>& chosen = draft_.exercises;
-    const auto found = std::find_if(chosen.begin(), chosen.end(),
-                                    [&](const AssignedExercise& each) { return each.id.text == exercise.id; });
-    bool on = found != chosen.end();
-    const Rect side = row.cut_right(140, 4);
-    ImGui::PushID(exercise.id.c_str());
-    if (on) {
-        place_at(side);
+void AssignmentForm::cut_exercise(Ui& ui, Canvas& canvas, Rect& area, const Lesson& lesson, const Exercise& exercise) {
+    Rect row = area.cut_top(40, 1);
+    row.cut_left(18);
+    const auto found = find_ticked(exercise);
+    const bool ticked = found != draft_.exercises.end();
+    const std::string place = ticked ? fmt::format("Question {} · ", found - draft_.exercises.begin() + 1) : "";
+    if (ticked) {
+        ImGui::PushID(exercise.id.c_str());
+        place_at(row.cut_right(124, 8));
         found->points += stepper(ui, "Points", points_text(found->points), "For an answer that is right at first try.",
                                  found->points > 0, found->points < 99);
-    } else {
-        canvas.text(side, fmt::format("{}{}", name_of(exercise.grade), exercise.seeded() ? " · own numbers" : ""),
-                    canvas.note().right());
-        if (exercise.seeded()) canvas.tip(side, "Each student's name picks this exercise's numbers.");
+        ImGui::PopID();
     }
-    const bool pointed = ImGui::IsMouseHoveringRect({row.x, row.y}, {row.right(), row.bottom()});
-    if (tick_box(ui, row, exercise.id, on, pointed ? preview(exercise) : "")) {
-        if (on) {
-            chosen.push_back({{exercise.id}});
+    const auto posed = previews_.find(exercise.id);
+    const std::string question = posed != previews_.end() ? posed->second : "";
+    const std::string tip =
+        fmt::format("{}\n\n{}Its id is {}.", question,
+                    exercise.seeded() ? "Each student's name picks their own version. " : "", exercise.id);
+    if (tick_box(ui, canvas, row, exercise.id, ticked, tip)) {
+        if (ticked) {
+            draft_.exercises.erase(found);
         } else {
-            chosen.erase(found);
+            draft_.exercises.push_back({{exercise.id}});
         }
     }
-    ImGui::PopID();
+    if (!canvas.shows(row)) return;
+    const std::size_t regions = canvas.drawing.regions.size();
+    row = row.inset(0, 2);
+    Rect line = row.cut_top(19);
+    if (!ticked) {
+        const std::string grade =
+            fmt::format("{}{}", exercise.seeded() ? "varies by student · " : "", name_of(exercise.grade));
+        canvas.text(line.cut_right(canvas.width(grade, canvas.note()) + 1, 8), grade, canvas.note());
+    }
+    line.cut_left(canvas.text(line, place, canvas.body().bold()));
+    canvas.text(line, exercise_title(lesson, exercise), canvas.body());
+    canvas.text(row, gist_of_question(question), canvas.note());
+    // Shortened text would bring a tip of its own.
+    canvas.drawing.regions.resize(regions);
+}
+
+void AssignmentForm::cut_lesson(Ui& ui, Canvas& canvas, Rect& area, const Lesson& lesson) {
+    Rect row = area.cut_top(26, 1);
+    if (row_button(ui, canvas, row, "assignment lesson " + lesson.id)) {
+        if (unfolded_.erase(lesson.id) == 0) unfolded_.insert(lesson.id);
+        ui.wake_in(0);
+    }
+    const bool unfolded = unfolded_.contains(lesson.id);
+    const Point sign = row.cut_left(12, 6).centre();
+    canvas.arrow_head(sign, unfolded ? Point{sign.x, sign.y + 4} : Point{sign.x + 4, sign.y}, canvas.palette.soft_ink,
+                      8);
+    const Index ticked = std::count_if(lesson.exercises.begin(), lesson.exercises.end(), [&](const Exercise& each) {
+        return find_ticked(each) != draft_.exercises.end();
+    });
+    const Index all = std::ssize(lesson.exercises);
+    canvas.text(row.cut_right(90, 6),
+                ticked > 0 ? fmt::format("{} of {} ticked", ticked, all) : counted(all, "exercise"),
+                (ticked > 0 ? canvas.note().bold().in(canvas.palette.ink) : canvas.note()).right());
+    canvas.text(row, numbered_title(lesson), canvas.body().bold());
+    if (!unfolded) return;
+    for (const Exercise& exercise : lesson.exercises) cut_exercise(ui, canvas, area, lesson, exercise);
+    area.cut_top(4);
 }
 
 void AssignmentForm::draw_footer(Ui& ui, Rect row) {
@@ -108,30 +201,23 @@ void AssignmentForm::draw_footer(Ui& ui, Rect row) {
     canvas.text(row,
                 draft_.exercises.empty() ? "Tick exercises in the order to ask them."
                 : !titled                ? "Give it a title."
-                          : fmt::format("{}, out of {}", counted(std::ssize(draft_.exercises), "exercise"),
-                                        points_text(draft_.points())),
+                                         : fmt::format("{} for {}", counted(std::ssize(draft_.exercises), "exercise"),
+                                                       points_label(draft_.points())),
                 canvas.note());
     show_canvas(ui, "assignment footer", canvas);
 }
 
 void AssignmentForm::draw(Ui& ui, Rect area, const Course& course) {
-    if (course_path_ != ui.scene().text("course")) {
-        course_path_ = ui.scene().text("course");
-        draft_.exercises.clear();
-        previews_.clear();
-    }
+    follow_course(ui.scene(), course);
+    follow_previews(ui, course);
     draw_footer(ui, area.cut_bottom(control_height + 4, 6));
     Canvas top = ui.canvas(area);
     cut_terms(ui, top, area);
     show_canvas(ui, "assignment terms", top);
-    show_scrolling(ui, "assignment exercises", area, [&](Canvas& canvas, Rect inside) {
-        const ImVec2 origin = ImGui::GetCursorScreenPos();
+    show_scrolling_rows(ui, "assignment exercises", area, [&](Canvas& canvas, Rect& inside) {
         for (const Lesson& lesson : course.lessons) {
-            if (!lesson.exercises.empty()) cut_subheading(canvas, inside, lesson.title);
-            for (const Exercise& exercise : lesson.exercises) cut_exercise(ui, canvas, inside, exercise);
+            if (!lesson.exercises.empty()) cut_lesson(ui, canvas, inside, lesson);
         }
-        ImGui::SetCursorScreenPos(origin);
-        return inside.y;
     });
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <set>
+
 #include "app/course/assignment/assignment.h"
-#include "app/course/language/workbench.h"
 #include "app/panels/file_dialog.h"
 
 namespace blockscope {
@@ -13,20 +14,28 @@ public:
     void draw(Ui& ui, Rect area, const Course& course);
 
 private:
+    /// By exercise.
+    using Previews = std::map<std::string, std::string>;
+
+    void follow_course(const Scene& scene, const Course& course);
+    void follow_previews(Ui& ui, const Course& course);
+    std::vector<AssignedExercise>::iterator find_ticked(const Exercise& exercise);
     void cut_terms(Ui& ui, Canvas& canvas, Rect& area);
-    void cut_exercise(Ui& ui, Canvas& canvas, Rect& area, const Exercise& exercise);
+    void cut_lesson(Ui& ui, Canvas& canvas, Rect& area, const Lesson& lesson);
+    void cut_exercise(Ui& ui, Canvas& canvas, Rect& area, const Lesson& lesson, const Exercise& exercise);
     void draw_footer(Ui& ui, Rect row);
-    const std::string& preview(const Exercise& exercise);
     void save(const Ui& ui, const std::filesystem::path& path);
 
     Assignment draft_;
     /// The course that the draft's exercises are from.
-    std::string course_path_;
+    std::optional<std::string> course_path_;
     std::string explain_;
     std::string saved_;
-    /// Each exercise's question, once the pointer has been on it.
-    std::map<std::string, std::string> previews_;
-    std::optional<Workbench> bench_;
+    /// The lessons whose exercises are on show.
+    std::set<std::string> unfolded_;
+    /// The questions of those exercises, which are posed in the background.
+    Previews previews_;
+    std::optional<Job<Previews>> posing_;
     FileDialog dialog_;
 };
 

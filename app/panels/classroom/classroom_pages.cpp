@@ -44,7 +44,7 @@ private:
             if (!opened_.empty()) homework_.emplace(opened_);
         } catch (const InputError& error) {
             ui.apply({{"assignment", ""}});
-            ui.later([message = std::string(error.what())](Lab& lab) { lab.report(message); });
+            report_later(ui, error.what());
         }
     }
 

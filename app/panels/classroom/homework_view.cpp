@@ -4,6 +4,8 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include <utility>
+
 #include "app/course/answers/typed_text.h"
 #include "app/course/assignment/assignment_text.h"
 #include "app/course/assignment/hand_in.h"
@@ -17,10 +19,17 @@
 #include "engine/io/platform.h"
 
 namespace blockscope {
+
 namespace {
 
-std::string points_label(double points) {
-    return points_text(points) + (points == 1 ? " point" : " points");
+std::string rules_of(const Assignment& assignment) {
+    if (assignment.exercises.empty()) return "Your teacher reads your answers. They are not marked.";
+    const bool solutions = std::any_of(assignment.exercises.begin(), assignment.exercises.end(),
+                                       [](const AssignedExercise& each) { return each.terms.solutions; });
+    return fmt::format("{} for {}. An answer that is right after a hint or a wrong attempt earns {}% of its points{}.",
+                       counted(std::ssize(assignment.exercises), "exercise"), points_label(assignment.points()),
+                       points_text(100 * assignment.after_help),
+                       solutions ? ", and one given after reading the solution earns none" : "");
 }
 
 }  // namespace
@@ -32,7 +41,7 @@ HomeworkView::HomeworkView(const std::filesystem::path& path)
       known_names_(study_.profiles()) {}
 
 void HomeworkView::go_to(Ui& ui, std::optional<std::size_t> item) {
-    if (explaining()) save_explanation(ui);
+    save_explanation();
     wanted_item_ = item;
     ui.wake_in(0);
 }
@@ -61,10 +70,11 @@ void HomeworkView::open_item(Ui& ui) {
     });
 }
 
-void HomeworkView::save_explanation(const Ui& ui) {
+void HomeworkView::save_explanation() {
+    if (!std::exchange(unsaved_, false) || !explaining()) return;
     const QuestionKey key = explanation_key(assignment_, *item_ - exercises_.size());
     if (trimmed(explanation_).empty() && !study_.progress().explanations.contains(key)) return;
-    study_.store().explain(key, explanation_, scene_text(scene_to_attach(ui.scene())));
+    study_.store().explain(key, explanation_, scene_text(attached_));
 }
 
 void HomeworkView::ask_where_to_export() {
@@ -83,7 +93,14 @@ void HomeworkView::ask_where_to_export() {
 
 void HomeworkView::update(Ui& ui) {
     try {
-        if (wanted_item_ != item_) open_item(ui);
+        if (wanted_item_ != item_) {
+            open_item(ui);
+        } else if (explaining()) {
+            // Not in the frame of arrival, when the scene is still the last question's.
+            const Scene scene = scene_to_attach(ui.scene());
+            unsaved_ = std::exchange(attached_, scene) != scene || unsaved_;
+            if (autosave_.due(ui, unsaved_)) save_explanation();
+        }
         if (study_.open() != nullptr) step_.stage(ui, study_);
     } catch (const InputError& error) {
         notices_.emplace_back(error.what());
@@ -125,11 +142,12 @@ void HomeworkView::cut_items(Ui& ui, Canvas& canvas, Rect& area) {
     const Progress work = work_on(assignment_, study_.progress());
     bool suggested = false;
     for (std::size_t i = 0; i < item_count(); ++i) {
-        Rect row = area.cut_top(control_height, 5);
-        std::string label = "Explain why · not marked";
+        Rect row = area.cut_top(46);
+        canvas.fill({row.x, row.y, row.w, 1}, canvas.palette.rule);
+        std::string label = "Explain why";
         std::string state;
         bool to_do = false;
-        const Rect sign = row.cut_left(22, 8).inset(0, 4);
+        const Rect sign = row.cut_left(22, 10).inset(0, 12);
         if (i < exercises_.size()) {
             const std::vector<Attempt> tried =
                 work.attempts_at(assigned_question(assignment_, student(), *exercises_[i]));
@@ -138,23 +156,24 @@ void HomeworkView::cut_items(Ui& ui, Canvas& canvas, Rect& area) {
             const bool unsolved = status == ExerciseStatus::Wrong || status == ExerciseStatus::NotAttempted;
             to_do = unsolved && (limit == 0 || std::ssize(tried) < limit);
             draw_status(canvas, sign, status);
-            label = study_.course().lesson_named(exercises_[i]->lesson).title + " · " +
-                    points_label(assignment_.exercises[i].points);
-            state = status_text(status);
+            label = study_.course().lesson_named(exercises_[i]->lesson).title;
+            state = fmt::format("{} · {} · {}", points_label(assignment_.exercises[i].points),
+                                name_of(exercises_[i]->grade), status_text(status));
             if (unsolved && limit > 0)
                 state += fmt::format(", {} left", counted(std::max<Index>(limit - std::ssize(tried), 0), "attempt"));
         } else {
             const auto saved = work.explanations.find(explanation_key(assignment_, i - exercises_.size()));
             to_do = saved == work.explanations.end() || trimmed(saved->second.text).empty();
             draw_status(canvas, sign, to_do ? ExerciseStatus::NotAttempted : ExerciseStatus::RightFirstTry);
-            state = to_do ? "not written" : "written";
+            state = to_do ? "not marked · not written" : "not marked · written";
         }
         if (right_button(ui, row, fmt::format("Open##question {}", i + 1), "Opens this question.",
                          to_do && !suggested ? Emphasis::Strong : Emphasis::Plain))
             go_to(ui, i);
         suggested = suggested || to_do;
-        canvas.text(row.cut_right(canvas.width(state, canvas.note()) + 6, 8), state, canvas.note());
-        canvas.text(row, fmt::format("{}. {}", i + 1, label), canvas.body());
+        row = row.inset(0, 5);
+        canvas.text(row.cut_top(20), fmt::format("{}. {}", i + 1, label), canvas.body().sized(14));
+        canvas.text(row, state, canvas.note());
     }
     area.cut_top(8);
     Rect row = area.cut_top(control_height, 8);
@@ -182,13 +201,7 @@ float HomeworkView::draw_cover(Ui& ui, Canvas& canvas, Rect area) {
     canvas.text(row, assignment_.title, canvas.body().sized(17).bold());
     if (!assignment_.instructions.empty())
         cut_paragraph(canvas, area, {{assignment_.instructions, canvas.body().sized(14.5F)}}, 8);
-    cut_paragraph(canvas, area,
-                  {{fmt::format("{} for {}. An answer that is right after a hint or a wrong attempt earns {}% of its "
-                                "points, and one given after reading the solution earns none.",
-                                counted(std::ssize(exercises_), "exercise"), points_label(assignment_.points()),
-                                points_text(100 * assignment_.after_help)),
-                    canvas.note()}},
-                  10);
+    cut_paragraph(canvas, area, {{rules_of(assignment_), canvas.note()}}, 10);
     student().empty() ? cut_name(ui, canvas, area) : cut_items(ui, canvas, area);
     return area.y;
 }
@@ -199,8 +212,10 @@ float HomeworkView::draw_explanation(Ui& ui, Canvas& canvas, Rect area) {
                   {{assignment_.explain[*item_ - exercises_.size()].question, canvas.body().sized(14.5F)}}, 8);
     const Rect box = area.cut_top(110, 6);
     ImGui::SetCursorScreenPos({box.x, box.y});
-    ImGui::InputTextMultiline("##explanation", &explanation_, {box.w, box.h});
-    if (ImGui::IsItemDeactivatedAfterEdit()) save_explanation(ui);
+    if (ImGui::InputTextMultiline("##explanation", &explanation_, {box.w, box.h})) {
+        unsaved_ = true;
+        ui.wake_in(0);
+    }
     describe_item(ui, "explanation", "In your own words. Enter starts a new line.");
     cut_paragraph(canvas, area,
                   {{"Your teacher reads this; it is not marked. Set the model up so that it shows what you mean: the "
@@ -227,8 +242,8 @@ void HomeworkView::draw_footer(Ui& ui, Rect row) {
 
 void HomeworkView::draw(Ui& ui, Rect area) {
     if (!item_) {
-        show_scrolling(ui, "homework", area,
-                       [&](Canvas& canvas, Rect inside) { return draw_cover(ui, canvas, inside); });
+        show_scrolling_rows(ui, "homework", area,
+                            [&](Canvas& canvas, Rect& inside) { inside.y = draw_cover(ui, canvas, inside); });
         return;
     }
     std::string line = fmt::format("Question {} of {}", *item_ + 1, item_count());
@@ -241,8 +256,8 @@ void HomeworkView::draw(Ui& ui, Rect area) {
     show_canvas(ui, "homework place", head);
     draw_footer(ui, area.cut_bottom(control_height + 4, 6));
     if (explaining()) {
-        show_scrolling(ui, "explain", area,
-                       [&](Canvas& canvas, Rect inside) { return draw_explanation(ui, canvas, inside); });
+        show_scrolling_rows(ui, "explain", area,
+                            [&](Canvas& canvas, Rect& inside) { inside.y = draw_explanation(ui, canvas, inside); });
     } else {
         step_.draw(ui, area, study_);
     }

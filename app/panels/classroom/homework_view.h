@@ -3,6 +3,7 @@
 #include "app/course/assignment/assignment.h"
 #include "app/panels/course/step_view.h"
 #include "app/panels/file_dialog.h"
+#include "app/panels/files/files.h"
 
 namespace blockscope {
 
@@ -11,6 +12,9 @@ class HomeworkView {
 public:
     /// Throws an InputError if the assignment or its course cannot be read.
     explicit HomeworkView(const std::filesystem::path& path);
+    HomeworkView(const HomeworkView&) = delete;
+    HomeworkView& operator=(const HomeworkView&) = delete;
+    ~HomeworkView() { save_explanation(); }
 
     const Assignment& assignment() const { return assignment_; }
     const std::string& student() const { return study_.progress().profile; }
@@ -23,7 +27,7 @@ private:
     bool explaining() const { return item_ && *item_ >= exercises_.size(); }
     void go_to(Ui& ui, std::optional<std::size_t> item);
     void open_item(Ui& ui);
-    void save_explanation(const Ui& ui);
+    void save_explanation();
     void ask_where_to_export();
 
     float draw_cover(Ui& ui, Canvas& canvas, Rect area);
@@ -41,6 +45,10 @@ private:
     std::optional<std::size_t> item_;
     std::optional<std::size_t> wanted_item_;
     std::string explanation_;
+    /// The scene to go with it, and whether either has changed since they were saved.
+    Scene attached_;
+    bool unsaved_ = false;
+    Autosave autosave_;
     std::vector<std::string> notices_;
     /// What was last exported, and where.
     Progress exported_;

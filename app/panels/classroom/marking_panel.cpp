@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <array>
+
 #include "app/course/marking/marker.h"
 #include "app/figures/prose.h"
 #include "app/panels/classroom/class_rows.h"
@@ -12,6 +14,42 @@
 
 namespace blockscope {
 namespace {
+
+/// Of one width, so that the two choices line up.
+bool choice_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip,
+                   Emphasis emphasis = Emphasis::Plain) {
+    const float width = button_width("Assignment…");
+    place_at(row.cut_left(width, 8));
+    return button(ui, label, tip, emphasis, width);
+}
+
+void cut_homework_guide(Canvas& canvas, Rect& area) {
+    constexpr std::array<std::pair<const char*, const char*>, 3> stages{{
+        {"You make an assignment", "Give it a title, tick its exercises, and send the saved file to your class."},
+        {"Students answer and hand in",
+         "They open the file in Blockscope and give their name, which picks their own numbers. Each exports one file."},
+        {"You mark the folder",
+         "Put those files in one folder, and choose the assignment and that folder above. Every answer is checked "
+         "again, "
+         "and you see what the class found hard."},
+    }};
+    canvas.fill(area.cut_top(1, 10), canvas.palette.rule);
+    cut_subheading(canvas, area, "Homework that marks itself");
+    for (std::size_t i = 0; i < stages.size(); ++i) {
+        area.cut_top(10);
+        Rect words = area;
+        const Point centre = words.cut_left(26, 10).cut_top(26).centre();
+        canvas.dot(centre, 13, canvas.palette.well);
+        canvas.text(centre, std::to_string(i + 1), canvas.body().bold().centred());
+        cut_paragraph(canvas, words, {{stages.at(i).first, canvas.body().bold()}}, 0);
+        cut_paragraph(canvas, words, {{stages.at(i).second, canvas.body().in(canvas.palette.soft_ink)}});
+        area.cut_top(words.y - area.y);
+    }
+    area.cut_top(14);
+    cut_paragraph(canvas, area,
+                  {{"This is for practice, not exam security: a student can edit their file, or look an answer up.",
+                    canvas.note()}});
+}
 
 class MarkingPanel final : public Panel {
 public:
@@ -43,28 +81,22 @@ public:
         cut_assignment_row(ui, top, area.cut_top(control_height, 5));
         cut_folder_row(ui, top, area.cut_top(control_height, 10));
         show_canvas(ui, "marking choices", top);
-        show_scrolling(ui, id, area, [&](Canvas& canvas, Rect inside) {
+        show_scrolling_rows(ui, id, area, [&](Canvas& canvas, Rect& inside) {
             if (marks_) {
-                const ImVec2 origin = ImGui::GetCursorScreenPos();
-                const float bottom = draw_marks_report(ui, canvas, inside, *marks_);
-                ImGui::SetCursorScreenPos(origin);
-                return bottom;
+                inside.y = draw_marks_report(ui, canvas, inside, *marks_, &heights_);
+            } else if (job_ || !problem_.empty()) {
+                cut_paragraph(
+                    canvas, inside,
+                    {job_ ? Span{"Marking…", canvas.body()} : Span{problem_, canvas.body().in(canvas.palette.bad)}});
+            } else {
+                cut_homework_guide(canvas, inside);
             }
-            const std::string words =
-                job_ ? "Marking…"
-                     : "Put the files that your students exported in one folder. Choose the assignment, then that "
-                       "folder. Every answer is checked again, whatever verdict its file records.\n\nThis is for "
-                       "practice, not exam security: a student can edit their file, or look an answer up.";
-            cut_paragraph(canvas, inside,
-                          {problem_.empty() ? Span{words, canvas.body().in(canvas.palette.soft_ink)}
-                                            : Span{problem_, canvas.body().in(canvas.palette.bad)}});
-            return inside.y;
         });
     }
 
 private:
     void cut_assignment_row(Ui& ui, Canvas& canvas, Rect row) {
-        if (left_button(ui, row, "Assignment…##Choose assignment", "The file that you gave to your students.")) {
+        if (choice_button(ui, row, "Assignment…##Choose assignment", "The file that you gave to your students.")) {
             dialog_.ask({FileQuestion::Mode::OpenFile,
                          "The assignment to mark",
                          "",
@@ -85,8 +117,8 @@ private:
     }
 
     void cut_folder_row(Ui& ui, Canvas& canvas, Rect row) {
-        if (left_button(ui, row, "Folder…##Choose folder", "The students' files. Folders inside it are read too.",
-                        folder_.empty() ? Emphasis::Strong : Emphasis::Plain)) {
+        if (choice_button(ui, row, "Folder…##Choose folder", "The students' files. Folders inside it are read too.",
+                          folder_.empty() ? Emphasis::Strong : Emphasis::Plain)) {
             dialog_.ask({FileQuestion::Mode::OpenFolder,
                          "The folder of handed-in files",
                          "",
@@ -115,6 +147,7 @@ private:
     void start(Ui& ui) {
         if (folder_.empty()) return;
         marks_.reset();
+        heights_ = {};
         problem_.clear();
         job_.emplace(
             [folder = folder_, file = assignment_, course = ui.scene().text("course")](const std::stop_token& stop) {
@@ -129,6 +162,7 @@ private:
     std::filesystem::path assignment_;
     std::optional<Job<ClassMarks>> job_;
     std::optional<ClassMarks> marks_;
+    ReportHeights heights_;
     std::string problem_;
     FileDialog dialog_;
     Receipt receipt_;

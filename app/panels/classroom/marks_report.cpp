@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "app/course/answers/typed_text.h"
 #include "app/course/assignment/assignment_text.h"
@@ -17,6 +18,35 @@ namespace {
 
 constexpr std::size_t most_reported = 5;
 constexpr float report_label_width = 170;
+constexpr float report_points_width = 70;
+constexpr float square_pitch = 20;
+
+/// Takes a paragraph's room off `area`, and sets it only if that is in sight. Returns the room.
+Rect cut_report_paragraph(Canvas& canvas, Rect& area, ReportHeights& heights, const void* source, float least_height,
+                          const std::function<std::vector<Span>()>& words) {
+    const auto [entry, fresh] = heights.known.try_emplace(source);
+    if (fresh) entry->second = std::max(least_height, prose_height(canvas, area.w, words()));
+    const Rect room = area.cut_top(entry->second, 4);
+    if (canvas.shows(room)) draw_prose(canvas, room, words());
+    return room;
+}
+
+/// "3. Share out six columns", numbered as the squares are.
+std::string marked_title(const ClassMarks& marks, std::size_t exercise) {
+    return fmt::format("{}. {}", exercise + 1, marks.exercises[exercise].title);
+}
+
+void cut_class_summary(Canvas& canvas, Rect& area, const ClassMarks& marks) {
+    std::vector<double> points;
+    for (const MarkedStudent& student : marks.students) points.push_back(student.points());
+    const double mean = std::accumulate(points.begin(), points.end(), 0.0) / static_cast<double>(points.size());
+    const auto [least, most] = std::ranges::minmax(points);
+    cut_paragraph(
+        canvas, area,
+        {{fmt::format("Mean {:.1f} of {}", mean, points_label(marks.points())), canvas.body().sized(17).bold()},
+         {fmt::format("  lowest {}, highest {}", points_text(least), points_text(most)), canvas.note()}},
+        6);
+}
 
 void cut_status_legend(Canvas& canvas, Rect& area) {
     Rect row = area.cut_top(18, 4);
@@ -28,10 +58,13 @@ void cut_status_legend(Canvas& canvas, Rect& area) {
 
 void cut_most_missed(Canvas& canvas, Rect& area, const ClassMarks& marks) {
     const std::vector<std::size_t> missed = marks.most_missed();
-    if (!missed.empty()) cut_subheading(canvas, area, "Most missed, in students");
+    if (!missed.empty()) cut_subheading(canvas, area, "Most missed");
     for (std::size_t rank = 0; rank < std::min(missed.size(), most_reported); ++rank) {
         Rect row = area.cut_top(20, 3);
-        canvas.text(row.cut_left(report_label_width, 8), marks.exercises[missed[rank]].id, canvas.body());
+        const MarkedExercise& exercise = marks.exercises[missed[rank]];
+        const Rect name = row.cut_left(report_label_width + report_points_width + 8, 8);
+        canvas.text(name, marked_title(marks, missed[rank]), canvas.body());
+        canvas.tip(name, fmt::format("{}\nFrom \"{}\". Its id is {}.", exercise.title, exercise.lesson, exercise.id));
         const float each = row.w / static_cast<float>(marks.students.size());
         for (const ExerciseStatus status : all_statuses) {
             const Index count = marks.count(missed[rank], status);
@@ -52,50 +85,77 @@ void cut_common_mistakes(Canvas& canvas, Rect& area, const ClassMarks& marks) {
     if (!marks.mistakes.empty()) cut_subheading(canvas, area, "Commonest mistakes");
     for (std::size_t rank = 0; rank < std::min(marks.mistakes.size(), most_reported); ++rank) {
         const CommonMistake& each = marks.mistakes[rank];
-        cut_paragraph(canvas, area,
-                      {{counted(each.students, "student"), canvas.body().bold()},
-                       {fmt::format(" in {}: {}. ", each.exercise, quoted_answer(each.example)), canvas.body()},
-                       {each.feedback, canvas.note()}});
+        const auto exercise = std::ranges::find(marks.exercises, each.exercise, &MarkedExercise::id);
+        Rect words = area;
+        canvas.text(words.cut_left(92, 6).cut_top(19), counted(each.students, "student"), canvas.body().bold());
+        cut_paragraph(canvas, words,
+                      {{quoted_answer(each.example), canvas.body().bold()},
+                       {fmt::format(" in exercise {}, {}", exercise - marks.exercises.begin() + 1, exercise->title),
+                        canvas.body()}},
+                      0);
+        if (!each.feedback.empty()) cut_paragraph(canvas, words, {{each.feedback, canvas.note()}}, 0);
+        area.cut_top(words.y - area.y, 4);
     }
 }
 
-void cut_student_row(Canvas& canvas, Rect& area, const ClassMarks& marks, const MarkedStudent& student) {
-    constexpr float pitch = 20;
-    constexpr float points_width = 70;
-    const auto per_line =
-        static_cast<std::size_t>(std::max(1.0F, (area.w - report_label_width - points_width - 16) / pitch));
-    const std::size_t lines = std::max<std::size_t>(1, (student.marks.size() + per_line - 1) / per_line);
-    Rect row = area.cut_top(pitch * static_cast<float>(lines), 3);
-    if (canvas.shows(row)) {
-        canvas.text(row.cut_left(report_label_width, 8).cut_top(pitch), student.name, canvas.body());
-        canvas.text(row.cut_left(points_width, 8).cut_top(pitch),
-                    points_text(student.points()) + " of " + points_text(marks.points()), canvas.body());
-        for (std::size_t i = 0; i < student.marks.size(); ++i) {
-            const ExerciseMark& mark = student.marks[i];
-            const std::size_t line = i / per_line;
-            const Rect box = Rect{row.x + pitch * static_cast<float>(i % per_line),
-                                  row.y + pitch * static_cast<float>(line), pitch, pitch}
-                                 .inset(1);
-            draw_status(canvas, box, mark.status);
-            std::string tip = fmt::format("{}: {}", marks.exercises[i].id, status_text(mark.status));
-            for (const std::string& typed : mark.typed) tip += "\n" + quoted_answer(typed);
-            canvas.tip(box, tip);
+/// Takes a table row off `area`, and calls `draw` with each exercise's square if the row is in sight.
+Rect cut_row_of_squares(Canvas& canvas, Rect& area, std::size_t count,
+                        const std::function<void(std::size_t, Rect)>& draw) {
+    const float left = report_label_width + report_points_width + 16;
+    const auto per_line = static_cast<std::size_t>(std::max(1.0F, (area.w - left) / square_pitch));
+    const std::size_t lines = std::max<std::size_t>(1, (count + per_line - 1) / per_line);
+    const Rect row = area.cut_top(square_pitch * static_cast<float>(lines), lines > 1 ? 6 : 2);
+    for (std::size_t i = 0; i < count && canvas.shows(row); ++i) {
+        const std::size_t line = i / per_line;
+        draw(i, Rect{row.x + left + square_pitch * static_cast<float>(i % per_line),
+                     row.y + square_pitch * static_cast<float>(line), square_pitch, square_pitch}
+                    .inset(1));
+    }
+    return {row.x, row.y, row.w, square_pitch};
+}
+
+void cut_students(Canvas& canvas, Rect& area, const ClassMarks& marks, ReportHeights& heights) {
+    cut_subheading(canvas, area, "Each student, by exercise");
+    Rect head = cut_row_of_squares(canvas, area, marks.exercises.size(), [&](std::size_t i, Rect box) {
+        canvas.text(box.centre(), std::to_string(i + 1), canvas.tick().sized(i < 99 ? 11 : 9).centred());
+        canvas.tip(box, marked_title(marks, i));
+    });
+    canvas.text(head.cut_left(report_label_width, 8), "name", canvas.note());
+    canvas.text(head.cut_left(report_points_width - 10), "points", canvas.note().right());
+    for (const MarkedStudent& student : marks.students) {
+        Rect row = cut_row_of_squares(canvas, area, student.marks.size(), [&](std::size_t i, Rect box) {
+            draw_status(canvas, box, student.marks[i].status);
+            canvas.hit(box, [&marks, &student, i](Point) {
+                std::string tip = fmt::format("{}: {}", marked_title(marks, i), status_text(student.marks[i].status));
+                for (const std::string& typed : student.marks[i].typed) tip += "\n" + quoted_answer(typed);
+                return Hit{{}, tip};
+            });
+        });
+        if (canvas.shows(row)) {
+            canvas.text(row.cut_left(report_label_width, 8), student.name, canvas.body());
+            canvas.text(row.cut_left(report_points_width - 10), points_text(student.points()), canvas.body().right());
         }
+        if (student.notes.empty()) continue;
+        cut_report_paragraph(canvas, area, heights, &student.notes, 0, [&]() -> std::vector<Span> {
+            return {{joined(student.notes, " "), canvas.note().in(canvas.palette.warning)}};
+        });
     }
-    if (!student.notes.empty()) cut_paragraph(canvas, area, {{joined(student.notes, " "), canvas.note()}});
 }
 
-void cut_explanations(Ui& ui, Canvas& canvas, Rect& area, const ClassMarks& marks, std::size_t index) {
+void cut_explanations(Ui& ui, Canvas& canvas, Rect& area, const ClassMarks& marks, std::size_t index,
+                      ReportHeights& heights) {
     cut_subheading(canvas, area, "Explain why (not marked)");
     cut_paragraph(canvas, area, {{marks.explain[index], canvas.note()}});
+    const float beside = button_width("Open scene") + 6;
     for (std::size_t i = 0; i < marks.students.size(); ++i) {
         const OpenAnswer& given = marks.students[i].explanations[index];
         if (trimmed(given.text).empty()) continue;
-        const std::vector<Span> words{{marks.students[i].name + ": ", canvas.body().bold()},
-                                      {given.text, canvas.body()}};
-        const float width = area.w - button_width("Open scene") - 6;
-        const Rect row = area.cut_top(std::max(control_height, prose_height(canvas, width, words)), 4);
-        draw_prose(canvas, {row.x, row.y, width, row.h}, words);
+        area.w -= beside;
+        Rect row = cut_report_paragraph(canvas, area, heights, &given, control_height, [&]() -> std::vector<Span> {
+            return {{marks.students[i].name + ": ", canvas.body().bold()}, {given.text, canvas.body()}};
+        });
+        row.w = area.w += beside;
+        if (!canvas.shows(row.inset(0, -control_height))) continue;
         Rect line = Rect(row).cut_top(control_height);
         if (right_button(ui, line, fmt::format("Open scene##scene {} {}", index + 1, i + 1),
                          "Opens the attached scene on the Explore page.")) {
@@ -109,20 +169,28 @@ void cut_explanations(Ui& ui, Canvas& canvas, Rect& area, const ClassMarks& mark
 
 }  // namespace
 
-float draw_marks_report(Ui& ui, Canvas& canvas, Rect area, const ClassMarks& marks) {
-    if (!marks.students.empty()) cut_status_legend(canvas, area);
-    cut_most_missed(canvas, area, marks);
-    cut_common_mistakes(canvas, area, marks);
-    if (!marks.skipped.empty()) cut_subheading(canvas, area, "Not marked");
-    for (const SkippedFile& each : marks.skipped)
-        cut_paragraph(canvas, area, {{each.reason, canvas.note().in(canvas.palette.warning)}});
+float draw_marks_report(Ui& ui, Canvas& canvas, Rect area, const ClassMarks& marks, ReportHeights* heights) {
+    ReportHeights for_one_frame;
+    ReportHeights& kept = heights != nullptr ? *heights : for_one_frame;
+    if (kept.width != area.w) kept = {area.w};
     if (marks.students.empty()) {
         cut_paragraph(canvas, area, {{"This folder holds no file that can be marked.", canvas.body()}});
-        return area.y;
+    } else if (!marks.exercises.empty()) {
+        cut_class_summary(canvas, area, marks);
+        cut_status_legend(canvas, area);
     }
-    cut_subheading(canvas, area, "Students, their points and a square for each exercise");
-    for (const MarkedStudent& student : marks.students) cut_student_row(canvas, area, marks, student);
-    for (std::size_t i = 0; i < marks.explain.size(); ++i) cut_explanations(ui, canvas, area, marks, i);
+    cut_most_missed(canvas, area, marks);
+    cut_common_mistakes(canvas, area, marks);
+    if (!marks.skipped.empty())
+        cut_subheading(canvas, area, counted(std::ssize(marks.skipped), "file") + " not marked");
+    for (const SkippedFile& each : marks.skipped) {
+        cut_report_paragraph(canvas, area, kept, &each, 0, [&]() -> std::vector<Span> {
+            return {{each.reason, canvas.note().in(canvas.palette.warning)}};
+        });
+    }
+    if (marks.students.empty()) return area.y;
+    cut_students(canvas, area, marks, kept);
+    for (std::size_t i = 0; i < marks.explain.size(); ++i) cut_explanations(ui, canvas, area, marks, i, kept);
     return area.y;
 }
 

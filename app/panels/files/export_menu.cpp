@@ -3,44 +3,29 @@
 #include "app/figures/figure_file.h"
 #include "app/lab/narration.h"
 #include "app/lab/tensor_files.h"
-#include "app/panels/file_dialog.h"
-#include "app/panels/files/files.h"
+#include "app/panels/files/saving_card.h"
 #include "app/panels/widgets.h"
 
 namespace blockscope {
 namespace {
 
-/// A card that saves any figure as SVG or PNG, and the inspected tensor as CSV or .npy.
-class ExportMenu final : public Background {
+/// Saves any figure as SVG or PNG, and the inspected tensor as CSV or .npy.
+class ExportMenu final : public SavingCard {
 public:
-    void update(Ui& ui) override {
-        ui.file_menu.push_back(
-            {"Export…", "A panel as SVG or PNG, or a tensor as CSV or .npy. (Ctrl+E)", [this](Ui& now) { open(now); }});
-        if (ui.pressed("e", true)) open(ui);
-        if (ui.pressed("escape")) open_ = false;
-        if (open_) draw_card(ui);
-        dialog_.draw(ui);
-        receipt_.show(ui);
-    }
+    ExportMenu() : SavingCard("Export", "A panel as SVG or PNG, or a tensor as CSV or .npy.", 'e') {}
 
 private:
-    void open(Ui& ui) {
-        open_ = true;
+    void prepare(const Scene& scene) override {
         for (const Figure& figure : all_figures()) {
-            if (ui.scene().is("maximised", figure.id) || ui.scene().is("page", figure.id)) figure_ = &figure;
+            if (scene.is("maximised", figure.id) || scene.is("page", figure.id)) figure_ = &figure;
         }
     }
 
-    void draw_card(Ui& ui) {
-        begin_card(ui, "##export", {ImGui::GetIO().DisplaySize.x, 80}, 470, ui.palette().faint_ink, true);
-        ImGui::AlignTextToFramePadding();
-        heading(ui, "Export a panel");
-        ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
-        if (button(ui, "Close##Close export", "(Esc)")) open_ = false;
-
+    void draw_inside(Ui& ui) override {
+        wrapped_text("A panel, as a picture with its title and legends:", ui.palette().soft_ink);
         std::vector<std::string> titles;
         for (const Figure& figure : all_figures()) titles.push_back(figure.title);
-        if (const auto chosen = dropdown(ui, "export panel", figure_->title, titles, figure_->help, 230))
+        if (const auto chosen = dropdown(ui, "export panel", figure_->title, titles, figure_->help, 280))
             figure_ = &all_figures()[*chosen];
         ImGui::SameLine();
         if (button(ui, "SVG…", "Sharp at any size, and its text stays text.")) ask_for_figure(".svg");
@@ -55,49 +40,38 @@ private:
 
         ImGui::Separator();
         const Node& node = ui.view().graph()[ui.view().focus.trail.back().node];
-        heading(ui, "Export a tensor");
-        wrapped_text(fmt::format("{}: {}. Click a cell in any panel to choose another.", node.name,
-                                 shape_text(node.shape, true)),
-                     ui.palette().soft_ink);
+        wrapped_text("A tensor, as numbers. Click a cell in any panel to choose another.", ui.palette().soft_ink);
+        wrapped_text(fmt::format("{}: {}", node.name, shape_text(node.shape, true)), ui.palette().ink);
         if (button(ui, "CSV…", "For spreadsheets: a line per row, with its token.")) ask_for_tensor(node.name, ".csv");
         ImGui::SameLine();
         if (button(ui, ".npy…", "For NumPy and PyTorch: float32, in the tensor's own shape."))
             ask_for_tensor(node.name, ".npy");
-        ImGui::End();
-    }
-
-    void ask_to_write(std::string question, const std::string& stem, const std::string& ending,
-                      std::function<void(Ui&, const std::filesystem::path&)> write) {
-        open_ = false;
-        dialog_.ask({FileQuestion::Mode::SaveFile,
-                     std::move(question),
-                     stem + ending,
-                     {ending},
-                     [this, write = std::move(write)](Ui& ui, const std::filesystem::path& path) {
-                         write(ui, path);
-                         receipt_.say(ui, "Saved " + path.string());
-                     }});
     }
 
     void ask_for_figure(const std::string& ending) {
-        ask_to_write("Export " + figure_->title, figure_->id, ending,
-                     [this](Ui& ui, const std::filesystem::path& path) {
-                         write_figure(*figure_, ui.view(), ui.fonts, path, default_plate_size, scale_);
-                     });
+        ask_to_save("Export " + figure_->title, figure_->id + ending,
+                    [this](Ui& ui, const std::filesystem::path& path) -> Writing {
+                        // Only this thread may draw a run; the marks are plain data, and the regions are not.
+                        Plate plate = draw_plate(*figure_, ui.view(), ui.fonts, default_plate_size);
+                        plate.drawing.regions.clear();
+                        plate.drawing.viewports.clear();
+                        return [plate = std::move(plate), paper = ui.palette().card, path, scale = scale_] {
+                            write_plate(plate, paper, Fonts(), path, scale);
+                        };
+                    });
     }
 
     void ask_for_tensor(const std::string& name, const std::string& ending) {
-        ask_to_write("Export " + name, name.substr(0, name.find('[')), ending,
-                     [](Ui& ui, const std::filesystem::path& path) {
-                         write_tensor(ui.view().run, ui.view().focus.trail.back().node, path);
-                     });
+        ask_to_save("Export " + name, name.substr(0, name.find('[')) + ending,
+                    [](Ui& ui, const std::filesystem::path& path) -> Writing {
+                        return [run = ui.lab.run(), node = ui.view().focus.trail.back().node, path] {
+                            write_tensor(*run, node, path);
+                        };
+                    });
     }
 
-    bool open_ = false;
     const Figure* figure_ = all_figures().data();
     float scale_ = 2;
-    FileDialog dialog_;
-    Receipt receipt_;
 };
 
 }  // namespace

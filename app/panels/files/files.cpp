@@ -1,5 +1,8 @@
 #include "app/panels/files/files.h"
 
+#include "app/panels/widgets.h"
+#include "engine/base/text.h"
+
 namespace blockscope {
 
 void Receipt::say(Ui& ui, std::string text) {
@@ -12,7 +15,30 @@ void Receipt::say(Ui& ui, std::string text) {
 void Receipt::show(Ui& ui) {
     if (ui.now >= until_) return;
     ui.notices.push_back({text_});
+    if (ui.lists_controls) ui.controls.push_back({"receipt: " + text_, {}});
     ui.wake_in(until_ - ui.now);
+}
+
+bool Autosave::due(Ui& ui, bool unsaved) {
+    constexpr double settling_seconds = 0.3;
+    if (unsaved && !at_) at_ = ui.now + settling_seconds;
+    if (at_ && ui.now < *at_) {
+        ui.wake_in(*at_ - ui.now);
+        return false;
+    }
+    at_.reset();
+    return unsaved;
+}
+
+bool card_heading(Ui& ui, const std::string& title, std::string_view close_tip) {
+    ImGui::AlignTextToFramePadding();
+    heading(ui, title);
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
+    return !button(ui, "Close##Close " + lower_case(title), close_tip);
+}
+
+void report_later(Ui& ui, std::string message) {
+    ui.later([message = std::move(message)](Lab& lab) { lab.report(message); });
 }
 
 void reporting_errors(Ui& ui, std::function<void(Lab&)> action) {

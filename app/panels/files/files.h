@@ -21,6 +21,22 @@ private:
     double until_ = 0;
 };
 
+/// Times the saving of something that changes with every key: a moment after its first unsaved change.
+class Autosave {
+public:
+    /// Call it every frame. Says whether to save now.
+    bool due(Ui& ui, bool unsaved);
+
+private:
+    std::optional<double> at_;
+};
+
+/// A card's first line. Says whether the card stays open.
+bool card_heading(Ui& ui, const std::string& title, std::string_view close_tip);
+
+/// Makes this the lab's problem once the frame is done.
+void report_later(Ui& ui, std::string message);
+
 /// Runs `action` between frames; an InputError becomes the lab's problem.
 void reporting_errors(Ui& ui, std::function<void(Lab&)> action);
 

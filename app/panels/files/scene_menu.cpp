@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "app/course/assignment/hand_in.h"
-#include "app/course/study.h"
+#include "app/course/opening.h"
 #include "app/lab/desk.h"
 #include "app/lab/scene_file.h"
 #include "app/panels/file_dialog.h"
@@ -93,10 +92,9 @@ private:
 
     void open(Ui& ui, const std::filesystem::path& path) {
         reporting_errors(ui, [this, path](Lab& lab) {
-            const bool assigned = is_assignment_path(path);
-            if (!assigned && !is_course_path(path))
-                return opener_.open(lab, scene_for_path(path), [this, path] { refresh_recent(path); });
-            if (lab.apply(assigned ? changes_to_work_on(path) : changes_to_study(path))) refresh_recent(path);
+            const std::optional<Changes> coursework = changes_to_open_coursework(path);
+            if (!coursework) return opener_.open(lab, scene_for_path(path), [this, path] { refresh_recent(path); });
+            if (lab.apply(*coursework)) refresh_recent(path);
         });
     }
 
@@ -122,32 +120,28 @@ private:
             if (!newest.empty()) desk_.note_recent(newest);
             recent_ = desk_.recent_files();
         } catch (const InputError& error) {
-            trouble_ = error.what();
+            trouble_ = std::string("The list of recent files is not up to date. ") + error.what();
         }
     }
 
     /// Only a window that someone has used replaces the last scene: a screenshot does not.
     void watch(Ui& ui) {
-        constexpr double settling_seconds = 0.3;
         used_ = used_ || !ui.keys.empty() || !ui.dropped.empty() || ImGui::IsAnyMouseDown();
         if (used_ && ui.scene() != latest_) {
             latest_ = ui.scene();
-            if (!due_) due_ = ui.now + settling_seconds;
+            unsaved_ = true;
         }
-        if (due_ && ui.now >= *due_) keep();
-        if (due_) ui.wake_in(*due_ - ui.now);
+        if (autosave_.due(ui, unsaved_)) keep();
         if (trouble_.empty() || trouble_seen_) return;
-        ui.notices.push_back({"Your place will not be kept for next time. " + trouble_,
-                              {{"OK", "", [this](Ui& /*now*/) { trouble_seen_ = true; }}},
-                              true});
+        ui.notices.push_back({trouble_, {{"OK", "", [this](Ui& /*now*/) { trouble_seen_ = true; }}}, true});
     }
 
     void keep() {
-        if (!std::exchange(due_, std::nullopt)) return;
+        if (!std::exchange(unsaved_, false)) return;
         try {
             desk_.keep_scene(latest_);
         } catch (const InputError& error) {
-            trouble_ = error.what();
+            trouble_ = std::string("Your place will not be kept for next time. ") + error.what();
         }
     }
 
@@ -158,8 +152,8 @@ private:
     Receipt receipt_;
     std::vector<std::string> recent_;
     Scene latest_;
-    /// When latest_ is to be written, if it has not been.
-    std::optional<double> due_;
+    bool unsaved_ = false;
+    Autosave autosave_;
     bool used_ = false;
     std::string trouble_;
     bool trouble_seen_ = false;

@@ -9,11 +9,17 @@
 #include "app/panels/widgets.h"
 #include "engine/base/text.h"
 #include "engine/io/files.h"
+#include "engine/io/platform.h"
 
 namespace blockscope {
 namespace {
 
-void collector_field(Ui& ui, const std::string& name, const char* hint, std::string& text) {
+constexpr std::string_view collection_file = "collected.json";
+
+void collector_field(Ui& ui, const std::string& name, const char* label, const char* hint, std::string& text) {
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextColored(to_imgui(ui.palette().soft_ink), "%s", label);
+    ImGui::SameLine(74);
     ImGui::SetNextItemWidth(-1);
     ImGui::InputTextWithHint(("##" + name).c_str(), hint, &text, ImGuiInputTextFlags_AutoSelectAll);
     describe_item(ui, name, hint);
@@ -43,12 +49,32 @@ Emphasis plain_if(bool possible) {
 
 }  // namespace
 
+Collector::Collector() : desk_(user_data_folder()) {
+    try {
+        desk_.read(collection_file, [&](const std::filesystem::path& path) { kept_ = draft_ = read_collection(path); });
+        if (std::error_code gone; std::filesystem::is_regular_file(draft_.saved_as, gone))
+            saved_text_ = read_text_file(draft_.saved_as);
+    } catch (const InputError& error) {
+        trouble_ = std::string("Your demonstration could not be opened again. ") + error.what();
+    }
+}
+
+void Collector::keep() {
+    if (draft_ == kept_) return;
+    kept_ = draft_;
+    try {
+        desk_.keep(collection_file, collection_text(draft_));
+    } catch (const InputError& error) {
+        trouble_ = std::string("Save your demonstration: it will not be kept for next time. ") + error.what();
+    }
+}
+
 void Collector::add(Ui& ui, const Page& page) {
     open = true;
     reporting_errors(ui, [this, &page](Lab& lab) {
-        steps_.push_back(
-            {scene_to_collect(lab), presented_panels(lab.scene(), page), fmt::format("Scene {}", steps_.size() + 1)});
-        chosen_ = steps_.size() - 1;
+        draft_.steps.push_back({scene_to_collect(lab), presented_panels(lab.scene(), page),
+                                fmt::format("Scene {}", draft_.steps.size() + 1)});
+        chosen_ = draft_.steps.size() - 1;
     });
 }
 
@@ -56,89 +82,103 @@ void Collector::update(Ui& ui, const Page& page) {
     ui.file_menu.push_back({"Add scene to a demonstration",
                             "Collects scenes as the steps of a lesson that you can present. (Ctrl+D)",
                             [this, &page](Ui& now) { add(now, page); }});
-    if (!steps_.empty())
+    if (!draft_.steps.empty())
         ui.file_menu.push_back(
             {"Show the demonstration", "The scenes collected so far.", [this](Ui&) { open = true; }});
     dialog_.draw(ui);
     if (ui.pressed("d", true)) add(ui, page);
+    if (autosave_.due(ui, draft_ != kept_)) keep();
+    if (!trouble_.empty()) ui.notices.push_back({trouble_, {{"OK", "", [this](Ui&) { trouble_.clear(); }}}, true});
 }
 
 void Collector::ask_to_save() {
-    dialog_.ask({FileQuestion::Mode::SaveFile,
-                 "Save demonstration",
-                 saved_.empty() ? "demonstration.md" : saved_.filename().string(),
-                 {".md"},
-                 [this](Ui& /*ui*/, const std::filesystem::path& path) {
-                     const std::string text = demonstration_text(title_, steps_);
-                     write_file_atomically(path, text);
-                     saved_ = path;
-                     saved_text_ = text;
-                 }});
+    dialog_.ask(
+        {FileQuestion::Mode::SaveFile,
+         "Save demonstration",
+         draft_.saved_as.empty() ? "demonstration.md" : std::filesystem::path(draft_.saved_as).filename().string(),
+         {".md"},
+         [this](Ui& /*ui*/, const std::filesystem::path& path) {
+             const std::string text = demonstration_text(draft_.title, draft_.steps);
+             write_file_atomically(path, text);
+             draft_.saved_as = path.string();
+             saved_text_ = text;
+         }});
 }
 
 void Collector::draw_steps(Ui& ui) {
-    for (std::size_t i = 0; i < steps_.size(); ++i) {
+    for (std::size_t i = 0; i < draft_.steps.size(); ++i) {
         const float left = ImGui::GetCursorPosX();
         // A title is never a label, where "##" would hide the rest of it.
         if (ImGui::Selectable(fmt::format("##step {}", i).c_str(), i == chosen_)) {
             chosen_ = i;
-            ui.later([scene = steps_[i].scene](Lab& lab) { lab.open(scene); });
+            ui.later([scene = draft_.steps[i].scene](Lab& lab) { lab.open(scene); });
         }
         describe_item(ui, fmt::format("collected {}", i + 1), "Opens this scene, and lets you word it.");
         ImGui::SameLine(left);
-        ImGui::TextUnformatted(fmt::format("{}.  {}", i + 1, steps_[i].title).c_str());
+        ImGui::TextUnformatted(fmt::format("{}.  {}", i + 1, draft_.steps[i].title).c_str());
     }
 }
 
 void Collector::draw_chosen_step(Ui& ui) {
-    CollectedScene& step = steps_[chosen_];
+    CollectedScene& step = draft_.steps[chosen_];
     ImGui::PushID(static_cast<int>(chosen_));
-    collector_field(ui, "step title", "The step's title", step.title);
-    collector_field(ui, "step caption", "A caption for the room", step.caption);
-    collector_field(ui, "step notes", "Teacher's notes", step.notes);
+    collector_field(ui, "step title", "Step", "Its title", step.title);
+    collector_field(ui, "step caption", "Caption", "What the room reads", step.caption);
+    collector_field(ui, "step notes", "Notes", "For you; Shift+N shows them", step.notes);
     ImGui::PopID();
-    if (button(ui, "Earlier", "Moves this step up.", plain_if(chosen_ > 0))) std::swap(step, steps_[--chosen_]);
+    ImGui::SetCursorPosX(74);
+    if (button(ui, "Earlier", "Moves this step up.", plain_if(chosen_ > 0))) std::swap(step, draft_.steps[--chosen_]);
     ImGui::SameLine(0, 4);
-    if (button(ui, "Later", "Moves this step down.", plain_if(chosen_ + 1 < steps_.size())))
-        std::swap(step, steps_[++chosen_]);
+    if (button(ui, "Later", "Moves this step down.", plain_if(chosen_ + 1 < draft_.steps.size())))
+        std::swap(step, draft_.steps[++chosen_]);
     ImGui::SameLine(0, 4);
     if (button(ui, "Remove", "Takes this step out.")) {
-        steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(chosen_));
+        draft_.steps.erase(draft_.steps.begin() + static_cast<std::ptrdiff_t>(chosen_));
         if (chosen_ > 0) --chosen_;
     }
 }
 
-void Collector::draw_card(Ui& ui, Rect area, const Page& page, Presenter& presenter) {
-    if (!open) return;
-    begin_card(ui, "##demonstration", {area.right(), area.y}, 330, ui.palette().faint_ink);
-    ImGui::AlignTextToFramePadding();
-    heading(ui, "Demonstration");
-    ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
-    if (button(ui, "Close##Close demonstration", "The steps stay in the File menu until you quit.")) open = false;
-    collector_field(ui, "demonstration title", "The demonstration's title", title_);
-    draw_steps(ui);
-    if (!steps_.empty()) draw_chosen_step(ui);
-    ImGui::Separator();
-
-    const bool saved = !saved_.empty() && saved_text_ == demonstration_text(title_, steps_);
+void Collector::draw_actions(Ui& ui, const Page& page, Presenter& presenter) {
+    const bool saved = saved_text_ == demonstration_text(draft_.title, draft_.steps);
     if (button(ui, "Add this scene",
                "The scene as it is now, with the maximised panel or the page's main one. (Ctrl+D)"))
         add(ui, page);
     ImGui::SameLine(0, 4);
     if (button(ui, "Save…##Save demonstration", "Writes a lesson file with a step for each scene.",
-               steps_.empty() || saved ? plain_if(saved) : Emphasis::Strong))
+               draft_.steps.empty() || saved ? plain_if(saved) : Emphasis::Strong))
         ask_to_save();
     ImGui::SameLine(0, 4);
-    if (button(ui, "Present it", "Presents the saved file.", saved ? Emphasis::Strong : Emphasis::Disabled)) {
-        reporting_errors(ui, [&presenter, path = saved_](Lab& lab) {
+    if (button(ui, "Present it", saved ? "Presents the saved file." : "Save it first.",
+               saved ? Emphasis::Strong : Emphasis::Disabled)) {
+        reporting_errors(ui, [&presenter, path = draft_.saved_as](Lab& lab) {
             const Changes study = changes_to_study(path);
             presenter.start(lab);
             lab.apply(study);
         });
     }
-    wrapped_text(
-        saved ? "Saved as " + saved_.string() : "Not saved yet. Change the scene, and add it as the next step.",
-        ui.palette().soft_ink);
+    ImGui::SameLine(0, 4);
+    const bool afresh = button(ui, "New##New demonstration",
+                               saved ? "Empties this card. The saved file stays." : "Save it first.", plain_if(saved));
+    wrapped_text(saved ? "Saved as " + draft_.saved_as
+                       : "Change the scene, and add it as the next step. The steps are kept for next time.",
+                 ui.palette().soft_ink);
+    if (!afresh) return;
+    draft_ = {};
+    saved_text_.clear();
+}
+
+void Collector::draw_card(Ui& ui, Rect area, const Page& page, Presenter& presenter) {
+    if (!open) return;
+    begin_card(ui, "##demonstration", {area.right(), area.y}, 360, ui.palette().faint_ink);
+    open = card_heading(ui, "Demonstration", "The File menu brings it back. (Esc)");
+    collector_field(ui, "demonstration title", "Title", "The demonstration's title", draft_.title);
+    if (!draft_.steps.empty()) {
+        ImGui::Separator();
+        draw_steps(ui);
+        draw_chosen_step(ui);
+    }
+    ImGui::Separator();
+    draw_actions(ui, page, presenter);
     ImGui::End();
 }
 

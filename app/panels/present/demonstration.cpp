@@ -6,9 +6,12 @@
 #include "app/lab/scene_file.h"
 #include "app/lab/settings.h"
 #include "engine/base/text.h"
+#include "engine/io/model_files.h"
 
 namespace blockscope {
 namespace {
+
+constexpr Index collection_version = 1;
 
 std::string on_one_line(std::string_view text, const std::string& if_empty = "") {
     const std::vector<std::string_view> lines = split(text, "\r\n");
@@ -33,12 +36,42 @@ Scene scene_for_step(const Scene& scene) {
     for (const auto& [key, value] : scene.values()) {
         if (setting_named(key).group != Group::Appearance) kept.set(key, value);
     }
-    for (const char* key : {"page", "maximised", "presented", "course", "lesson", "lesson_step", "glossary"})
+    for (const char* key :
+         {"page", "maximised", "presented", "course", "lesson", "lesson_step", "glossary", "assignment"})
         kept.set(key, "");
     return kept;
 }
 
 }  // namespace
+
+std::string collection_text(const SceneCollection& collection) {
+    std::vector<std::string> steps;
+    for (const CollectedScene& step : collection.steps) {
+        steps.push_back(fmt::format(R"({{"title": {}, "caption": {}, "notes": {}, "panels": {}, "scene": {}}})",
+                                    json_string(step.title), json_string(step.caption), json_string(step.notes),
+                                    json_string(joined(step.panels, ",")), json_string(settings_toml(step.scene))));
+    }
+    return fmt::format("{{\"version\": {}, \"title\": {}, \"saved_as\": {}, \"steps\": [\n{}\n]}}\n",
+                       collection_version, json_string(collection.title), json_string(collection.saved_as),
+                       joined(steps, ",\n"));
+}
+
+SceneCollection read_collection(const std::filesystem::path& path) {
+    const JsonValue root = read_json_file(path);
+    if (root.at("version").whole() != collection_version)
+        root.at("version").refuse(fmt::format("this Blockscope reads version {}.", collection_version));
+    SceneCollection collection{.title = root.at("title").text(), .saved_as = root.at("saved_as").text()};
+    for (const JsonValue& step : root.at("steps").items()) {
+        const std::string panels = step.at("panels").text();
+        const std::vector<std::string_view> ids = split(panels, ",");
+        collection.steps.push_back({parse_scene(step.at("scene").text(), "A scene in " + path.string()),
+                                    {ids.begin(), ids.end()},
+                                    step.at("title").text(),
+                                    step.at("caption").text(),
+                                    step.at("notes").text()});
+    }
+    return collection;
+}
 
 std::string demonstration_text(const std::string& title, const std::vector<CollectedScene>& steps) {
     std::string text = fmt::format(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,24 @@ struct CollectedScene {
     std::string title;
     std::string caption;
     std::string notes;
+
+    bool operator==(const CollectedScene&) const = default;
 };
+
+/// A demonstration in the making, as it is kept from one start to the next.
+struct SceneCollection {
+    std::string title = "My demonstration";
+    std::vector<CollectedScene> steps;
+    /// The lesson file last written from it, if any.
+    std::string saved_as;
+
+    bool operator==(const SceneCollection&) const = default;
+};
+
+/// As JSON.
+std::string collection_text(const SceneCollection& collection);
+/// Throws an InputError that names the file and the place.
+SceneCollection read_collection(const std::filesystem::path& path);
 
 /// A lesson file with a step for each scene. No title, caption or note is read as Markdown or as an expression.
 /// The scenes' values must not hold "{{".

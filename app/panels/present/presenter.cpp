@@ -4,6 +4,7 @@
 
 #include "app/lab/settings.h"
 #include "app/lab/stepping.h"
+#include "app/panels/board.h"
 #include "app/panels/present/overlay.h"
 #include "app/panels/present/slides.h"
 #include "app/panels/title_row.h"
@@ -32,18 +33,26 @@ void present_panel(Ui& ui, const Page& page, std::size_t place, const std::strin
     ui.apply({{"presented", joined(ids, ",")}, {"maximised", ""}});
 }
 
-void draw_panel_choice(Ui& ui, Rect& row, const Page& page) {
+void draw_panel_choice(Ui& ui, Rect& row, const Page& page, const Board* board) {
+    const auto title_of = [&](const std::string& id) {
+        const Panel* panel = board != nullptr ? board->find(id) : nullptr;
+        return id.empty() ? "No second panel" : panel != nullptr ? panel->title : id;
+    };
     std::vector<std::string> shown = presented_panels(ui.scene(), page);
+    shown.resize(most_presented);
     std::vector<std::string> ids = panels_on(page);
-    const std::string none = "one panel";
-    shown.resize(most_presented, none);
+    const float room = (row.w - 110) / most_presented;
     for (std::size_t place = 0; place < most_presented; ++place) {
-        if (place == 1) ids.insert(ids.begin(), none);
-        place_at(row.cut_left(124, 6));
+        if (place == 1) ids.insert(ids.begin(), "");
+        std::vector<std::string> titles(ids.size());
+        std::transform(ids.begin(), ids.end(), titles.begin(), title_of);
+        const std::string title = title_of(shown[place]);
+        const float width = std::min(button_width(title) + control_height, room);
+        place_at(row.cut_left(width, 6));
         if (const auto chosen =
-                dropdown(ui, place == 0 ? "first panel" : "second panel", shown[place], ids,
-                         place == 0 ? "The panel on show. (1 to 9)" : "A panel beside it. (Shift + 1 to 9)", 124))
-            present_panel(ui, page, place, ids[*chosen] == none ? "" : ids[*chosen]);
+                dropdown(ui, place == 0 ? "first panel" : "second panel", title, titles,
+                         place == 0 ? "The panel on show. (1 to 9)" : "A panel beside it. (Shift + 1 to 9)", width))
+            present_panel(ui, page, place, ids[*chosen]);
     }
 }
 
@@ -176,12 +185,12 @@ void Presenter::draw_menu(Ui& ui, bool& help_open) {
     ImGui::EndPopup();
 }
 
-void Presenter::draw_title(Ui& ui, Rect row, const Page& page, bool& help_open) {
+void Presenter::draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, const Board* board) {
     const Lesson* lesson = slides_->lesson();
     Canvas canvas = ui.canvas(row);
     const Rect menu = row.cut_right(button_width("Menu"), 4);
     if (lesson == nullptr) {
-        draw_panel_choice(ui, row, page);
+        draw_panel_choice(ui, row, page, board);
         draw_provenance(canvas, row, ui.view().run);
     } else {
         const Rect onward = row.cut_right(62, 2);

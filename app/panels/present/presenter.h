@@ -8,6 +8,7 @@
 
 namespace blockscope {
 
+class Board;
 class Slides;
 
 /// The one or two panels that stand for a page: the scene's `presented`, the maximised one, or the page's main one.
@@ -34,7 +35,8 @@ public:
     void follow_blank(Ui& ui);
     /// Follows the keys, and fills in `ui.staging`. Without a lesson, it presents `page`.
     void update(Ui& ui, const Page& page);
-    void draw_title(Ui& ui, Rect row, const Page& page, bool& help_open);
+    /// `board` gives the panels' titles.
+    void draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, const Board* board = nullptr);
     /// Returns the panels, as columns for what is left of `area`.
     std::vector<std::vector<std::string>> cut_words(Ui& ui, Rect& area);
     void draw_overlays(Ui& ui, Rect area);

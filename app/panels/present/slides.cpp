@@ -5,6 +5,7 @@
 
 #include "app/course/answers/options.h"
 #include "app/panels/course/text_view.h"
+#include "app/panels/files/files.h"
 #include "app/panels/widgets.h"
 
 namespace blockscope {
@@ -79,7 +80,7 @@ void Slides::follow(Ui& ui) {
     try {
         open_place(ui);
     } catch (const InputError& error) {
-        ui.later([message = std::string(error.what())](Lab& lab) { lab.report(message); });
+        report_later(ui, error.what());
     }
     if (lesson_ == nullptr) return;
     const Passage& wait = lesson_->steps[index_].wait;
@@ -108,7 +109,7 @@ void Slides::reveal(Ui& ui) {
         if (!step.wait.empty()) show_scene(ui, changed_scene(open.scene, open.scope.changes(step.done_by)));
         if (open.question) show_scene(ui, open.question->proof());
     } catch (const InputError& error) {
-        ui.later([message = std::string(error.what())](Lab& lab) { lab.report(message); });
+        report_later(ui, error.what());
     }
 }
 

@@ -4,9 +4,8 @@
 
 #include <set>
 
-#include "app/panels/file_dialog.h"
-#include "app/panels/files/files.h"
-#include "app/panels/widgets.h"
+#include "app/panels/classroom/class_rows.h"
+#include "app/panels/files/saving_card.h"
 #include "app/worksheet/worksheet.h"
 #include "engine/base/text.h"
 #include "engine/io/files.h"
@@ -14,54 +13,43 @@
 namespace blockscope {
 namespace {
 
-/// A card that saves a sheet, or its key, for the lessons ticked in the open course.
-class WorksheetMenu final : public Background {
+/// Saves a sheet, or its key, for the lessons ticked in the open course.
+class WorksheetMenu final : public SavingCard {
 public:
-    void update(Ui& ui) override {
-        ui.file_menu.push_back({"Worksheet…", "The exercises of some lessons to print, and their key. (Ctrl+P)",
-                                [this](Ui& now) { open(now); }});
-        if (ui.pressed("p", true)) open(ui);
-        if (ui.pressed("escape")) open_ = false;
-        if (open_) draw_card(ui);
-        dialog_.draw(ui);
-        receipt_.show(ui);
-    }
+    WorksheetMenu() : SavingCard("Worksheet", "The exercises of some lessons to print, and their key.", 'p') {}
 
 private:
-    void open(Ui& ui) {
-        reporting_errors(ui, [this](Lab& lab) {
-            course_ = load_course(lab.scene().text("course"));
-            std::erase_if(course_.lessons, [](const Lesson& lesson) { return lesson.exercises.empty(); });
-            if (course_.lessons.empty())
-                throw InputError(course_.problems.empty() ? "This course has no exercises to print."
-                                                          : course_.problems.front());
-            std::erase_if(ticked_, [&](const std::string& lesson) { return course_.find_lesson(lesson) == nullptr; });
-            if (course_.find_lesson(lab.scene().text("lesson")) != nullptr && ticked_.size() < 2)
-                ticked_ = {lab.scene().text("lesson")};
-            open_ = true;
-        });
+    void prepare(const Scene& scene) override {
+        Course course = load_course(scene.text("course"));
+        std::erase_if(course.lessons, [](const Lesson& lesson) { return lesson.exercises.empty(); });
+        if (course.lessons.empty())
+            throw InputError(course.problems.empty() ? "This course has no exercises to print."
+                                                     : course.problems.front());
+        std::erase_if(ticked_, [&](const std::string& lesson) { return course.find_lesson(lesson) == nullptr; });
+        if (course.find_lesson(scene.text("lesson")) != nullptr && ticked_.size() < 2) ticked_ = {scene.text("lesson")};
+        course_ = std::make_shared<const Course>(std::move(course));
     }
 
     void draw_lessons(Ui& ui) {
-        const float rows = ImGui::GetFrameHeightWithSpacing() * static_cast<float>(course_.lessons.size());
-        ImGui::BeginChild("lessons", {0, std::min(rows, std::max(90.0F, ImGui::GetIO().DisplaySize.y - 290))});
-        for (const Lesson& lesson : course_.lessons) {
-            bool ticked = ticked_.contains(lesson.id);
-            const std::string number = lesson.number ? fmt::format("{}. ", *lesson.number) : "";
-            if (ImGui::Checkbox(fmt::format("{}{}##{}", number, lesson.title, lesson.id).c_str(), &ticked)) {
-                if (ticked_.erase(lesson.id) == 0) ticked_.insert(lesson.id);
+        constexpr float pitch = 24;
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const Rect area{corner.x, corner.y + 3, ImGui::GetContentRegionAvail().x - 8,
+                        std::min(pitch * static_cast<float>(course_->lessons.size()),
+                                 std::max(90.0F, ImGui::GetIO().DisplaySize.y - 250))};
+        show_scrolling_rows(ui, "lessons", area, [&](Canvas& canvas, Rect& inside) {
+            for (const Lesson& lesson : course_->lessons) {
+                Rect row = inside.cut_top(pitch);
+                if (tick_box(ui, canvas, row, "worksheet lesson " + lesson.id, ticked_.contains(lesson.id)) &&
+                    ticked_.erase(lesson.id) == 0)
+                    ticked_.insert(lesson.id);
+                canvas.text(row.cut_right(76, 4), counted(std::ssize(lesson.exercises), "exercise"),
+                            canvas.note().right());
+                canvas.text(row, numbered_title(lesson), canvas.body());
             }
-            describe_item(ui, "worksheet lesson " + lesson.id, counted(std::ssize(lesson.exercises), "exercise"));
-        }
-        ImGui::EndChild();
+        });
     }
 
-    void draw_card(Ui& ui) {
-        begin_card(ui, "##worksheet", {ImGui::GetIO().DisplaySize.x, 80}, 470, ui.palette().faint_ink, true);
-        ImGui::AlignTextToFramePadding();
-        heading(ui, "Worksheet");
-        ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
-        if (button(ui, "Close##Close worksheet", "(Esc)")) open_ = false;
+    void draw_inside(Ui& ui) override {
         wrapped_text("Tick the lessons, save the sheet, and print it from a web browser.", ui.palette().soft_ink);
         draw_lessons(ui);
         ImGui::Separator();
@@ -71,38 +59,31 @@ private:
         ImGui::SameLine(0, 16);
         if (button(ui, "Save sheet…", "The questions, with room to answer.",
                    ticked_.empty() ? possible : Emphasis::Strong))
-            ask_to_save(false);
+            ask_for_sheet(false);
         ImGui::SameLine();
         if (button(ui, "Save key…", "The same variant's answers, worked solutions and likely mistakes.", possible))
-            ask_to_save(true);
-        ImGui::End();
+            ask_for_sheet(true);
     }
 
-    void ask_to_save(bool key) {
-        open_ = false;
+    void ask_for_sheet(bool key) {
+        std::vector<const Lesson*> lessons;
+        for (const Lesson& lesson : course_->lessons) {
+            if (ticked_.contains(lesson.id)) lessons.push_back(&lesson);
+        }
+        const auto plan = [course = course_, sheet = worksheet_of_lessons(lessons, seed_), key](
+                              Ui& /*ui*/, const std::filesystem::path& path) -> Writing {
+            // The sheet points into the course.
+            return [course, sheet, key, path] { write_file_atomically(path, worksheet_html(sheet, key)); };
+        };
         const std::string stem = ticked_.size() == 1 ? *ticked_.begin() : "worksheet";
-        dialog_.ask({FileQuestion::Mode::SaveFile,
-                     key ? "Save the key" : "Save the worksheet",
-                     fmt::format("{}-seed-{}{}.html", stem, seed_, key ? "-key" : ""),
-                     {".html"},
-                     [this, key](Ui& ui, const std::filesystem::path& path) {
-                         std::vector<const Lesson*> lessons;
-                         for (const Lesson& lesson : course_.lessons) {
-                             if (ticked_.contains(lesson.id)) lessons.push_back(&lesson);
-                         }
-                         write_file_atomically(path, worksheet_html(worksheet_of_lessons(lessons, seed_), key));
-                         receipt_.say(ui, "Saved " + path.string());
-                         // The key is usually wanted next.
-                         open_ = !key;
-                     }});
+        // After the sheet, the key is usually wanted.
+        ask_to_save(key ? "Save the key" : "Save the worksheet",
+                    fmt::format("{}-seed-{}{}.html", stem, seed_, key ? "-key" : ""), plan, !key);
     }
 
-    bool open_ = false;
-    Course course_;
+    std::shared_ptr<const Course> course_;
     std::set<std::string> ticked_;
     Index seed_ = 1;
-    FileDialog dialog_;
-    Receipt receipt_;
 };
 
 }  // namespace

@@ -80,6 +80,10 @@ TEST_CASE("The desk keeps the last scene and recent files, and sets a damaged sc
     CHECK_THROWS_WITH(desk.last_scene(), Contains("line 1") && Contains("last-scene.unreadable.toml"));
     CHECK(folder.read("data/last-scene.unreadable.toml") == "loops = ");
 
+    folder.write("data/recent.toml", "files = [");
+    CHECK_THROWS_WITH(desk.recent_files(), Contains("recent.unreadable.toml"));
+    CHECK(desk.recent_files().empty());
+
     std::filesystem::copy(BLOCKSCOPE_TEST_DIR "/samples/recent-v1.toml", folder / "data/recent.toml");
     desk.note_recent("/scenes/b \"2\".toml");
     desk.note_recent("/scenes/é.toml");
