@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
 #include "support/catch.h"
 #include "ui/driver.h"
 
@@ -80,4 +84,27 @@ TEST_CASE("A teacher makes an assignment, and a student exports their progress",
     window.click("question 1");
     fill_in(window, "answer", "6");
     CHECK(window.shows("verdict: correct"));
+}
+
+TEST_CASE("Words still being typed survive a kill, and the last name is offered but not assumed", "[classroom]") {
+    Driver window({BLOCKSCOPE_TEST_DIR "/samples/assignment-v1.toml"});
+    fill_in(window, "student name", "Ada");
+    window.click("question 4");
+    window.click("explanation");
+    window.type("Half a thought");
+    const auto saved = [&](const std::string& words) {
+        const std::filesystem::recursive_directory_iterator home(window.folder() / "home");
+        return std::any_of(begin(home), end(home), [&](const std::filesystem::directory_entry& entry) {
+            return entry.path().filename().string().starts_with("ada-") &&
+                   window.folder().read(entry.path().string()).find(words) != std::string::npos;
+        });
+    };
+    for (int i = 0; i < 600 && !saved("Half a thought"); ++i)
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    window.restart({"--set", "lesson=tour"});
+    CHECK(saved("Half a thought"));
+    CHECK_FALSE(saved("tour"));
+    window.click("Take last name");
+    CHECK_FALSE(window.shows("Take last name"));
+    CHECK(saved("tour"));
 }

@@ -85,6 +85,28 @@ Progress read_progress_file(const fs::path& path) {
     }
 }
 
+/// The files beside the default profile's, but for those kept aside, which have a second extension.
+std::vector<fs::path> named_profile_files(const fs::path& folder) {
+    std::vector<fs::path> files;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        const fs::path& file = entry->path();
+        if (file.extension() == ".json" && !file.stem().has_extension() && file.stem() != "default")
+            files.push_back(file);
+    }
+    return files;
+}
+
+/// Empty if the file is not where its name would have it, or is unreadable: its owner is told that on opening it.
+std::string profile_in(const fs::path& file) {
+    try {
+        const std::string name = read_progress_file(file).profile;
+        return file.stem() == safe_stem(folded_text(name)) ? name : "";
+    } catch (const InputError&) {
+        return "";
+    }
+}
+
 }  // namespace
 
 ProgressStore::ProgressStore(const fs::path& data_folder, std::string_view course, std::string_view profile)
@@ -218,6 +240,16 @@ fs::path ProgressStore::reset() {
     return kept;
 }
 
+std::string ProgressStore::latest_named_profile() const {
+    if (file_.empty()) return "";
+    const std::vector<fs::path> files = named_profile_files(file_.parent_path());
+    const auto latest = std::ranges::max_element(files, {}, [](const fs::path& file) {
+        std::error_code gone;
+        return fs::last_write_time(file, gone);
+    });
+    return latest == files.end() ? "" : profile_in(*latest);
+}
+
 std::vector<std::string> ProgressStore::take_notices() {
     return std::exchange(notices_, {});
 }
@@ -225,20 +257,8 @@ std::vector<std::string> ProgressStore::take_notices() {
 std::vector<std::string> list_profiles(const fs::path& data_folder, std::string_view course) {
     if (data_folder.empty()) return {};
     std::map<std::string, std::string> by_folded_name;
-    std::error_code error;
-    fs::directory_iterator entry(progress_path(data_folder, course, "").parent_path(), error);
-    for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
-        // Files kept aside have a second extension.
-        if (entry->path().extension() != ".json" || entry->path().stem().has_extension()) continue;
-        try {
-            const std::string name = read_progress_file(entry->path()).profile;
-            if (!name.empty() && progress_path(data_folder, course, name) == entry->path()) {
-                by_folded_name[folded_text(name)] = name;
-            }
-        } catch (const InputError&) {
-            // Its owner is told on opening the profile by name.
-            continue;
-        }
+    for (const fs::path& file : named_profile_files(progress_path(data_folder, course, "").parent_path())) {
+        if (const std::string name = profile_in(file); !name.empty()) by_folded_name[folded_text(name)] = name;
     }
     std::vector<std::string> names;
     for (const auto& named : by_folded_name) names.push_back(named.second);

@@ -37,6 +37,9 @@ public:
     /// changes nothing, if the old file cannot be kept.
     std::filesystem::path reset();
 
+    /// The named profile of this course that was saved to last; empty if there is none.
+    std::string latest_named_profile() const;
+
     /// Why progress is not being saved at present; empty while it is.
     const std::string& warning() const { return warning_; }
     /// What to tell the user once, such as where a damaged file was put.

@@ -97,6 +97,24 @@ void LessonPanel::follow_saves(Ui& ui) {
     }
 }
 
+/// A name is offered and not assumed: on a shared computer, the next student would work in it unawares.
+bool LessonPanel::offer_last_name(Ui& ui) {
+    if (!last_name_) last_name_ = study_->store().latest_named_profile();
+    if (!study_->progress().profile.empty()) last_name_ = "";
+    if (last_name_->empty() || !(ui.scene().is("page", "explore") || ui.scene().is("page", "lessons"))) return false;
+    ui.notices.push_back({fmt::format("You are here as Guest. Are you {}?", *last_name_),
+                          {{"Yes, that's me##Take last name", "Your lessons and answers are kept under that name.",
+                            [this](Ui& now) {
+                                now.later([this](Lab&) {
+                                    study_->use_profile(last_name_.value_or(""));
+                                    opened_.reset();
+                                });
+                            }},
+                           {"No##Stay guest", "The Lessons page has the other names, and takes a new one.",
+                            [this](Ui&) { last_name_ = ""; }}}});
+    return true;
+}
+
 void LessonPanel::add_notices(Ui& ui) {
     for (std::string& notice : study_->store().take_notices()) notices_.push_back(std::move(notice));
     if (!notices_.empty())
@@ -109,6 +127,7 @@ void LessonPanel::add_notices(Ui& ui) {
         }
     }
 
+    if (offer_last_name(ui)) return;
     const Lesson* tour = study_->course().find_lesson("tour");
     const Progress& progress = study_->progress();
     if (tour == nullptr || !ui.scene().is("page", "explore") || !progress.place.lesson.empty() ||

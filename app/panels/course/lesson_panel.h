@@ -27,6 +27,8 @@ private:
     /// Throws an InputError, and changes nothing, if the open step does not work as it is now written.
     void reload(Ui& ui);
     void add_notices(Ui& ui);
+    /// Says whether it did.
+    bool offer_last_name(Ui& ui);
 
     /// Outlasts each reload, so that a save repeats no slow work.
     std::shared_ptr<Workbench> bench_ = std::make_shared<Workbench>();
@@ -47,6 +49,8 @@ private:
     bool first_frame_ = true;
     CourseMap map_;
     StepView step_;
+    /// Who last worked under a name, looked up once; empty when the offer has been answered.
+    std::optional<std::string> last_name_;
 };
 
 }  // namespace blockscope

@@ -100,8 +100,8 @@ TEST_CASE("Nesting past its limit is refused in each format", "[limits]") {
     check_refused_in_a_gigabyte({"eval", folder.write("scene.toml", "ids = " + nest)}, "65 deep", "64");
     check_refused_in_a_gigabyte({"eval", folder.write("quotes.toml", "prompt = '''a''''\nids = " + nest)}, "65 deep",
                                 "64");
-    check_refused_in_a_gigabyte({"lessons", "list", folder.write("a.md", "# A\n```toml lesson\na = " + nest + "\n```")},
-                                "65 deep", "64");
+    check_refused_in_a_gigabyte(
+        {"lessons", "list", folder.write("a.md", "# A\n```toml lesson\na = " + nest + "\n```\n## B")}, "65 deep", "64");
     check_refused_in_a_gigabyte({"eval", folder.write("config.json", nest)}, measured, "64");
     check_refused_in_a_gigabyte({"mark", folder.path, "--out", folder / "a.csv"}, measured, "64");
 }

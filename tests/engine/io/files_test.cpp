@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "engine/base/random.h"
+#include "engine/io/platform.h"
 #include "fixtures.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
@@ -93,6 +94,16 @@ TEST_CASE("A write replaces the file behind a link and keeps its permissions", "
     CHECK(fs::is_symlink(folder.path / "link"));
     CHECK(fs::status(folder.path / "a").permissions() == (fs::perms::owner_read | fs::perms::owner_write));
     CHECK(folder.entries() == 2);
+}
+
+TEST_CASE("Two saves of one file at once do not disturb each other", "[io]") {
+    const ScratchFolder folder;
+    StagedFile slow(folder.path / "a", "slow");
+    write_file_atomically(folder.path / "a", "quick");
+    CHECK(folder.read("a") == "quick");
+    slow.commit();
+    CHECK(folder.read("a") == "slow");
+    CHECK(folder.entries() == 1);
 }
 
 TEST_CASE("A failed write leaves the earlier file whole and nothing beside it", "[io]") {
