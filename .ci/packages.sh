@@ -47,3 +47,28 @@ install_missing() {
     as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
 }
+
+# Debian ships ImGui's back ends as documentation, which slim container images leave out. This puts them in the
+# given build folder.
+unpack_imgui_backends() {
+    local packaged=usr/share/doc/libimgui-dev/examples/backends unpacked=$1/imgui-backends
+    local scratch=$1/imgui-package
+    if ! has_apt || [[ -f /$packaged/imgui_impl_glfw.cpp ]]; then return; fi
+    local version
+    version=$(dpkg-query -W -f '${Version}' libimgui-dev)
+    if [[ -f $unpacked/version && $(<"$unpacked/version") == "$version" ]]; then return; fi
+
+    echo "Fetching ImGui's back ends, which this system left out of libimgui-dev."
+    rm -rf "$scratch" "$unpacked"
+    mkdir -p "$scratch"
+    (
+        cd "$scratch" || exit
+        # Such images also come without apt's package lists.
+        apt-get download -qq "libimgui-dev=$version" 2>/dev/null ||
+            { as_root apt-get update -qq && apt-get download -qq "libimgui-dev=$version"; }
+        dpkg -x libimgui-dev_*.deb .
+        echo "$version" >"$packaged/version"
+        mv "$packaged" "$unpacked"
+    )
+    rm -rf "$scratch"
+}

@@ -50,7 +50,9 @@ public:
                                          [](const Control& control) { return control.name == "dialog cancel"; });
         const Index draw = random_.below(100);
         if (dialog != controls_.end()) return click(*dialog);
-        if (draw < 60 && !controls_.empty()) return click(some_control());
+        if (draw < 54 && !controls_.empty()) return click(some_control());
+        if (draw < 57 && !controls_.empty()) return drag(some_control());
+        if (draw < 60) return click({"a random place", {some_point().x, some_point().y, 1, 1}});
         if (draw < 80) return press();
         if (draw < 92) return change_setting();
         if (draw < 95) return type();
@@ -82,6 +84,7 @@ private:
 
     void click(const Control& target) {
         last_ = "click on " + target.name;
+        workspace_.focus_ring.hide();
         ImGui::GetIO().MousePos = {target.rect.centre().x, target.rect.centre().y};
         for (const bool down : {false, true, false}) {
             ImGui::GetIO().MouseDown[0] = down;
@@ -90,21 +93,48 @@ private:
         frame();
     }
 
+    Point some_point() {
+        return {static_cast<float>(random_.uniform()) * size_.x, static_cast<float>(random_.uniform()) * size_.y};
+    }
+
+    void drag(const Control& target) {
+        last_ = "drag from " + target.name;
+        const Point start = target.rect.centre();
+        const Point end = some_point();
+        for (const auto& [place, down] :
+             {std::pair(start, false), {start, true}, {some_point(), true}, {end, true}, {end, false}}) {
+            ImGui::GetIO().MousePos = {place.x, place.y};
+            ImGui::GetIO().MouseDown[0] = down;
+            frame();
+        }
+    }
+
     void press() {
-        const std::string key = one_of<std::string>(
-            {"left", "right", "right", "up", "down", "home", "end", "space", "escape",  "escape",
-             "n",    "p",     "l",     "h",  "t",    "f",    "s",   "1",     "2",       "3",
-             "4",    "z",     "y",     "f1", "f5",   "b",    "tab", "enter", "page-up", "page-down"});
-        const bool ctrl = key == "z" || key == "y" || (key.size() > 3 && random_.below(4) == 0);
+        const std::string key =
+            one_of<std::string>({"left", "right", "right", "up", "down", "home", "end", "space", "escape",  "escape",
+                                 "n",    "p",     "l",     "h",  "t",    "f",    "s",   "1",     "2",       "3",
+                                 "4",    "z",     "y",     "f1", "f5",   "b",    "tab", "enter", "page-up", "page-down",
+                                 "f6",   "+",     "-",     "c",  "d",    "e",    "/"});
+        const bool ctrl = key == "z" || key == "y" || key == "d" || key == "e" || random_.below(6) == 0;
         last_ = "key " + key;
         frame({{key, ctrl, random_.below(4) == 0}});
-        frame();
+        // As in the window, the focus ring stands in for the pointer.
+        FocusRing& ring = workspace_.focus_ring;
+        do {
+            if (const std::optional<Point> pointer = ring.pointer()) {
+                ImGui::GetIO().MousePos = {pointer->x, pointer->y};
+                ImGui::GetIO().MouseDown[0] = ring.pressing();
+            }
+            frame();
+        } while (ring.busy());
+        ImGui::GetIO().MouseDown[0] = false;
     }
 
     void change_setting() {
         const Setting& setting = one_of(all_settings());
-        std::string value = one_of<std::string>(
-            {"", "0", "1", "2", "3", "4", "6", "8", "0.5", "-1", "1e30", "layer1.attn", "embed[0,0,0]=1e30", "é<"});
+        std::string value = one_of<std::string>({"", "0", "1", "2", "3", "4", "6", "8", "0.5", "-1", "1e30",
+                                                 "layer1.attn", "embed[0,0,0]=1e30", "é<", "40", "96", "block=parallel",
+                                                 "layer1.attn.head1", "final_norm=0"});
         if (setting.kind == Setting::Kind::Choice) value = one_of(setting.choices);
         if (setting.key == "model") value = one_of(lab_.library().models())->name;
         last_ = fmt::format("setting {}={}", setting.key, value);
