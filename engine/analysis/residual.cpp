@@ -27,8 +27,11 @@ public:
     Decomposer(const Inference& run, Index row)
         : graph_(run.graph()), trace_(run.trace()), head_width_(run.spec().head_width), row_(row) {}
 
-    Parts parts_of(NodeId stream) {
-        for (const NodeId id : path_to(stream)) pending_[id] = is_writer(id) ? written_by(id) : summed_by(id);
+    Parts parts_of(NodeId stream, const std::stop_token& stop) {
+        for (const NodeId id : path_to(stream)) {
+            if (stop.stop_requested()) return {};
+            pending_[id] = is_writer(id) ? written_by(id) : summed_by(id);
+        }
         Parts parts = std::move(pending_[stream]);
         std::stable_sort(parts.begin(), parts.end(), [](const Contribution& a, const Contribution& b) {
             const auto order = [](const Contribution& c) {
@@ -86,9 +89,12 @@ private:
             if (graph_[node.inputs[i]].is_weight()) {
                 terms = {{.writer = Writer::Biases, .vector = {in[i].values().begin(), in[i].values().end()}}};
             }
-            for (Contribution& term : terms) {
-                node.op->carry(in, i, row_, term.vector);
-                absorb(sum, std::move(term));
+            for (Contribution& term : terms) node.op->carry(in, i, row_, term.vector);
+            // One input's parts are distinct already.
+            if (sum.empty()) {
+                sum = std::move(terms);
+            } else {
+                for (Contribution& term : terms) absorb(sum, std::move(term));
             }
         }
         for (const AppliedEdit& edit : trace_.edits()) {
@@ -111,26 +117,26 @@ private:
     std::map<NodeId, Parts> pending_;
 };
 
-/// Runs a node's op on one row in place of its first input.
-std::vector<float> rerun_on(const Inference& run, NodeId id, std::span<const float> row) {
+/// Runs a node's op on these rows in place of its first input.
+Tensor rerun_on(const Inference& run, NodeId id, const Tensor& rows) {
     const Node& node = run.graph()[id];
     std::vector<TensorView> in = run.trace().inputs(node);
-    in[0] = {matrix_shape({}, in[0].shape.columns), row.data()};
-    Tensor out(matrix_shape({}, node.shape.columns));
+    in[0] = rows.view();
+    Tensor out(matrix_shape(rows.shape.rows, node.shape.columns));
     node.op->forward(in, out.mutable_view());
-    return std::move(out.values);
+    return out;
 }
 
 }  // namespace
 
-std::vector<Contribution> decompose(const Inference& run, NodeId stream, Index row) {
-    return Decomposer(run, row).parts_of(stream);
+std::vector<Contribution> decompose(const Inference& run, NodeId stream, Index row, const std::stop_token& stop) {
+    return Decomposer(run, row).parts_of(stream, stop);
 }
 
-LogitSplit split_logit(const Inference& run, Index call, Index row, Index token) {
+LogitSplit split_logit(const Inference& run, Index call, Index row, Index token, const std::stop_token& stop) {
     const CallRecord& record = run.graph().calls[call];
     const Node& head = run.graph()[record.logits];
-    LogitSplit split{decompose(run, record.final_norm, row), {}};
+    LogitSplit split{decompose(run, record.final_norm, row, stop), {}};
 
     // The logit's own arithmetic names the weight that meets each column: terms of input × weight, then any bias.
     const Cell cell{0, row, token};
@@ -163,8 +169,16 @@ LogitSplit split_logit(const Inference& run, Index call, Index row, Index token)
 }
 
 std::vector<float> early_logits(const Inference& run, NodeId stream, Index row) {
-    const CallRecord& call = run.graph().calls[run.graph()[stream].place.call];
-    return rerun_on(run, call.logits, rerun_on(run, call.final_norm, run.trace()[stream].row(row)));
+    return early_logits(run, std::span(&stream, 1), row).values;
+}
+
+Tensor early_logits(const Inference& run, std::span<const NodeId> streams, Index row) {
+    const Node& first = run.graph()[streams.front()];
+    const CallRecord& call = run.graph().calls[first.place.call];
+    Tensor rows(matrix_shape({Axis::None, std::ssize(streams)}, first.shape.columns));
+    for (Index i = 0; i < std::ssize(streams); ++i)
+        std::ranges::copy(run.trace()[streams[i]].row(row), rows.mutable_view().row(i).begin());
+    return rerun_on(run, call.logits, rerun_on(run, call.final_norm, rows));
 }
 
 }  // namespace blockscope

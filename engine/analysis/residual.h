@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+#include <stop_token>
 #include <vector>
 
 #include "engine/graph/inference.h"
@@ -22,17 +24,19 @@ struct Contribution {
 
 /// Splits one row of `stream` (any node on the stream, or the final norm) into parts that sum to it, in the order of
 /// writing, with biases and edits last. A norm on the way divides every part by the same number, which is taken from
-/// the run.
-std::vector<Contribution> decompose(const Inference& run, NodeId stream, Index row);
+/// the run. If it is stopped there are no parts.
+std::vector<Contribution> decompose(const Inference& run, NodeId stream, Index row, const std::stop_token& stop = {});
 
 /// The same split of one logit: the parts of the final norm's row, and each one's push. The pushes sum to the logit.
 struct LogitSplit {
     std::vector<Contribution> parts;
     std::vector<double> pushes;
 };
-LogitSplit split_logit(const Inference& run, Index call, Index row, Index token);
+LogitSplit split_logit(const Inference& run, Index call, Index row, Index token, const std::stop_token& stop = {});
 
 /// The logits that one row of the stream would give if the model stopped there: its own final norm and head, run early.
 std::vector<float> early_logits(const Inference& run, NodeId stream, Index row);
+/// A row of the same for each of several streams of one call, with one reading of the head's weights.
+Tensor early_logits(const Inference& run, std::span<const NodeId> streams, Index row);
 
 }  // namespace blockscope
