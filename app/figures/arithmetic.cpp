@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "app/figures/long_working.h"
+#include "app/lab/long_working.h"
 #include "app/lab/narration.h"
+#include "engine/base/text.h"
 
 namespace blockscope {
 namespace {
@@ -19,15 +20,16 @@ int binding_of(const Expr& expr) {
 
 class Typesetter {
 public:
-    Typesetter(const Canvas& canvas, const View& view, float size, Index most_terms)
+    Typesetter(const Canvas& canvas, const View& view, const Explanation& working, float size, Index most_terms)
         : palette_(canvas.palette),
           view_(view),
+          working_(working),
           plain_{size, canvas.palette.soft_ink},
-          most_terms_(most_terms),
-          values_(kept("lines", [&] { return view.focus.working.evaluate(); })) {}
+          most_terms_(std::min(most_terms, most_written_terms)),
+          values_(working.lines.size() > 1 ? working.evaluate() : std::vector<double>{}) {}
 
     std::vector<Span> set() {
-        const std::vector<Explanation::Line>& lines = view_.focus.working.lines;
+        const std::vector<Explanation::Line>& lines = working_.lines;
         for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
             spans_.push_back({lines[i].name, plain_.in(palette_.ink)});
             sign(" = ");
@@ -35,7 +37,7 @@ public:
             sign(" =\u00a0");
             spans_.push_back({number_text(values_[i], 5) + "\n", plain_.in(palette_.ink)});
         }
-        if (lines.back().expr.kind != Kind::Constant) {
+        if (!lines.empty() && lines.back().expr.kind != Kind::Constant) {
             set(lines.back().expr, 0);
             sign(" =\u00a0");
         }
@@ -44,13 +46,6 @@ public:
     }
 
 private:
-    /// A softmax over a real vocabulary has too many terms to add up again in every frame.
-    template <class Compute>
-    std::invoke_result_t<Compute> kept(const std::string& what, const Compute& compute) const {
-        if (!has_long_working(view_)) return compute();
-        return *view_.run.remember(working_key(view_, what), compute);
-    }
-
     void sign(std::string text) { spans_.push_back({std::move(text), plain_}); }
 
     void set(const Expr& expr, int needed) {
@@ -60,11 +55,9 @@ private:
         switch (expr.kind) {
             case Kind::Operand: set_operand(expr); break;
             case Kind::Constant: sign(number_text(expr.value, 6)); break;
-            case Kind::Line:
-                spans_.push_back({view_.focus.working.lines[expr.source].name, plain_.in(palette_.ink)});
-                break;
+            case Kind::Line: spans_.push_back({working_.lines[expr.source].name, plain_.in(palette_.ink)}); break;
             case Kind::Sum: set_sum(expr); break;
-            case Kind::Difference: set_joined(expr, " − ", 1, 2); break;
+            case Kind::Difference: set_joined(expr, "\u00a0−\u00a0", 1, 2); break;
             case Kind::Product: set_joined(expr, "\u00a0×\u00a0", 2, 2); break;
             case Kind::Quotient: set_joined(expr, " / ", 2, 3); break;
             case Kind::Function: set_function(expr); break;
@@ -100,20 +93,17 @@ private:
     }
 
     void set_sum(const Expr& expr) {
-        const Index count = std::ssize(expr.arguments);
+        const Index count = count_terms(expr);
         const Index shown = count <= most_terms_ + 1 ? count : most_terms_;
         for (Index i = 0; i < shown; ++i) {
             if (i > 0) sign(" + ");
             set(expr.arguments[i], 1);
         }
         if (shown == count) return;
-        const double rest = kept(fmt::format("rest {} {}", most_terms_, spans_.size()), [&] {
-            double sum = 0;
-            for (const Expr& term : std::span(expr.arguments).subspan(shown)) sum += evaluate(term, values_);
-            return sum;
-        });
+        double rest = 0;
+        for (const Expr& term : std::span(expr.arguments).subspan(shown)) rest += evaluate(term, values_);
         sign(" + ");
-        spans_.push_back({fmt::format("[{}\u00a0more:\u00a0{}]", count - shown, number_text(rest, 5)),
+        spans_.push_back({fmt::format("[{}\u00a0more:\u00a0{}]", grouped(count - shown), number_text(rest, 5)),
                           plain_.in(palette_.ink),
                           Hit{{{"all_terms", "on"}, {"maximised", "inspector"}},
                               "The sum of the terms left out. Click to write them out."}});
@@ -122,16 +112,21 @@ private:
     void set_operand(const Expr& expr) {
         const CellRef ref{view_.graph()[view_.focus.trail.back().node].inputs[expr.source], expr.cell};
         const Node& node = view_.graph()[ref.node];
-        const Colour colour = node.is_weight() ? palette_.ink : palette_.role(node.role);
-        spans_.push_back({number_text(expr.value), plain_.in(colour),
-                          Hit{select_cell(view_, ref, std::ssize(view_.focus.trail)),
-                              fmt::format("{} ({})\n{}\nClick to see where it comes from.",
-                                          title_of(view_.run, ref.node), node.name, cell_text(view_.run, ref))},
-                          Span::Script::None, node.is_weight() ? palette_.well : palette_.tint(colour, 0.12F)});
+        const Colour colour = palette_.of(node);
+        spans_.push_back({.text = number_text(expr.value),
+                          .style = plain_.in(colour),
+                          .background = node.is_weight() ? palette_.well : palette_.tint(colour),
+                          .hit_at = [view = view_, ref](Point /*at*/) {
+                              return Hit{select_cell(view, ref, std::ssize(view.focus.trail)),
+                                         fmt::format("{} ({})\n{}\nClick to see where it comes from.",
+                                                     title_of(view.run, ref.node), view.graph()[ref.node].name,
+                                                     cell_text(view.run, ref))};
+                          }});
     }
 
     const Palette& palette_;
     const View& view_;
+    const Explanation& working_;
     TextStyle plain_;
     Index most_terms_;
     std::vector<double> values_;
@@ -141,7 +136,13 @@ private:
 }  // namespace
 
 std::vector<Span> typeset_working(const Canvas& canvas, const View& view, float size, Index most_terms) {
-    return Typesetter(canvas, view, size, most_terms).set();
+    if (!view.focus.long_row) return typeset_working(canvas, view, view.focus.working, size, most_terms);
+    return typeset_working(canvas, view, *long_working(view, false).value, size, most_terms);
+}
+
+std::vector<Span> typeset_working(const Canvas& canvas, const View& view, const Explanation& working, float size,
+                                  Index most_terms) {
+    return Typesetter(canvas, view, working, size, most_terms).set();
 }
 
 }  // namespace blockscope

@@ -124,6 +124,8 @@ float draw_cache(Canvas& canvas, Rect area, const View& view) {
     const float bottom = area.bottom();
     const bool wide = area.w > 760;
     Rect facts = wide ? area.cut_right(std::clamp(area.w * 0.33F, 300.0F, 460.0F), 24) : area;
+    // They stay in view while the entries scroll.
+    if (wide) facts.y = std::max(facts.y, canvas.clip().y + 3);
     draw_cache_controls(canvas, facts.cut_top(chip_height, 5), view);
 
     const std::vector<Span> savings = cache_savings(canvas, view);
@@ -132,7 +134,7 @@ float draw_cache(Canvas& canvas, Rect area, const View& view) {
                                           : std::vector<Span>{{"The cache is off and holds 0 B.", canvas.note()}};
     if (wide) {
         cut_paragraph(canvas, facts, formula, 12);
-        draw_cache_growth(canvas, facts.cut_top(std::min(facts.h - 40, 280.0F), 12), view);
+        draw_cache_growth(canvas, facts.cut_top(std::min(facts.h - 40, 1.2F * facts.w), 12), view);
         cut_paragraph(canvas, facts, savings);
     } else {
         draw_prose(canvas, facts.cut_bottom(prose_height(canvas, facts.w, savings), 4), savings);

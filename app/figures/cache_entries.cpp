@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/figures/cells.h"
 #include "app/figures/heatmap.h"
 #include "app/lab/narration.h"
 
@@ -62,29 +63,47 @@ std::vector<CacheLane> cache_lanes(const View& view) {
     return lanes;
 }
 
+/// One scale for all lanes: the largest of theirs or, where colours may saturate, the middle one.
+float cache_scale(const View& view, std::span<const CacheLane> lanes) {
+    std::vector<float> scales;
+    for (const CacheLane& lane : lanes) {
+        for (const CacheStrip& strip : lane.strips) {
+            for (const NodeId node : strip.nodes) scales.push_back(saturating_scale(view, node));
+        }
+    }
+    std::ranges::sort(scales);
+    return colours_saturate(view) ? scales[scales.size() / 2] : scales.back();
+}
+
 class CacheGrid {
 public:
     CacheGrid(Canvas& canvas, Rect area, const View& view) : canvas_(canvas), view_(view) {
         const Spec& spec = view.run.spec();
-        names_ = area.cut_left(area.w > 500 ? 104 : 42, 2);
+        const bool long_names = spec.loops > 1 && spec.layers > 1;
+        names_ = area.cut_left(area.w <= 500 ? 44 : long_names ? 104 : 58, 2);
         sides_ = area.cut_left(area.w > 500 ? 34 : 16);
         // One slot more than there are tokens shows where the next will go.
         const Index count = view.call().tokens.end();
         const Index fitting = std::max<Index>(2, static_cast<Index>(area.w / 14));
-        pitch_ = std::min(area.w / static_cast<float>(std::min(fitting, std::max<Index>(count + 1, 8))),
+        pitch_ = std::min(area.w / static_cast<float>(std::min(fitting, std::max<Index>(count + 1, 6))),
                           36.0F * static_cast<float>(spec.head_width) + 4);
-        shown_ = {std::max<Index>(0, count - fitting), std::min(count, fitting)};
+        shown_ = {std::clamp<Index>(view.focus.token - fitting / 2, 0, std::max<Index>(0, count - fitting)),
+                  std::min(count, fitting)};
+        has_spare_ = count < fitting && view.run.why_finished().empty();
         left_ = area.x;
     }
 
     void draw_token_headings(Rect row) {
         const Range fresh = view_.call().tokens;
         const Rect marks = row.cut_top(row.h / 2);
-        draw_bracket(marks, {shown_.first, fresh.first - shown_.first}, "read");
-        draw_bracket(marks, {std::max(fresh.first, shown_.first), fresh.end() - std::max(fresh.first, shown_.first)},
-                     view_.focus.call == 0 ? "written" : "new");
+        draw_bracket(marks, visible({0, fresh.first}), "read");
+        draw_bracket(marks, visible(fresh), view_.focus.call == 0 ? "written" : "new");
         Dim tokens{Axis::Token, shown_.size, shown_.first};
         label_columns(canvas_, {left_, row.y - 2, pitch_ * static_cast<float>(shown_.size), 0}, view_, tokens);
+        const Rect spare = token_box(row, {shown_.end(), 1});
+        const TextStyle style = canvas_.tick().sized(10).in(canvas_.palette.faint_ink).centred();
+        if (has_spare_ && canvas_.width("next", style) < spare.w)
+            canvas_.text(Point{spare.centre().x, row.y + 5.5F}, "next", style);
     }
 
     void draw_lane(const CacheLane& lane, Rect row, float scale) {
@@ -100,6 +119,11 @@ public:
                 fmt::format("{} L{}", shared ? "kept" : fmt::format("P{}", lane.place.pass + 1), lane.place.layer + 1);
         }
         canvas_.text(Rect{names_.x, row.y, names_.w, row.h}, name, style);
+        if (has_spare_ && !lane.strips[0].dropped) {
+            const Rect spare = token_box(row, {shown_.end(), 1}).inset(0.5F);
+            canvas_.outline(spare, canvas_.palette.well, 1, 2);
+            canvas_.tip(spare, "The next token's K and V will go here.");
+        }
         for (std::size_t side = 0; side < 2; ++side) {
             const Rect strip{left_, row.y + row.h / 2 * static_cast<float>(side), 0, row.h / 2 - 1};
             canvas_.text(Point{sides_.x, strip.centre().y}, side == 0 ? "K" : "V",
@@ -113,10 +137,14 @@ public:
     }
 
 private:
-    Rect token_box(Rect row, Range tokens) const {
+    Range visible(Range tokens) const {
         const Index first = std::max(tokens.first, shown_.first);
-        return {left_ + pitch_ * static_cast<float>(first - shown_.first) + 1, row.y,
-                pitch_ * static_cast<float>(tokens.end() - first) - 2, row.h};
+        return {first, std::max<Index>(0, std::min(tokens.end(), shown_.end()) - first)};
+    }
+
+    Rect token_box(Rect row, Range tokens) const {
+        return {left_ + pitch_ * static_cast<float>(tokens.first - shown_.first) + 1, row.y,
+                pitch_ * static_cast<float>(tokens.size) - 2, row.h};
     }
 
     void draw_bracket(Rect row, Range tokens, std::string_view text) {
@@ -141,35 +169,61 @@ private:
     }
 
     void outline_tokens(Rect strip, Range tokens, Colour colour) {
-        canvas_.outline(token_box(strip, tokens).inset(-1), colour, 2, 2);
+        if (visible(tokens).size > 0) canvas_.outline(token_box(strip, visible(tokens)).inset(-1), colour, 2, 2);
     }
 
     void draw_strip(const CacheStrip& strip, Rect row, float scale) {
-        const Graph& graph = view_.graph();
         const float share = row.h / static_cast<float>(strip.nodes.size());
+        const Range tokens = visible(strip.tokens);
         for (const NodeId node : strip.nodes) {
-            const Shape& shape = graph[node].shape;
             const Rect part = row.cut_top(share);
             draw_head_marks(node, part);
-            for (Index token = std::max(shown_.first, strip.tokens.first); token < strip.tokens.end(); ++token) {
-                const Rect box = token_box(part, {token, 1});
-                if (strip.dropped) {
-                    canvas_.dashed({box.x, box.centre().y}, {box.right(), box.centre().y}, canvas_.palette.rule);
-                    canvas_.tip(box, "Dropped when the call ended: only the kept row stays in the cache.");
-                    continue;
-                }
-                // Until this call's write is reached, the earlier tokens are shown from the node that it will copy them
-                // from.
-                const NodeId older = graph[node].inputs.front();
-                const NodeId holder = !view_.reached(node) && token < view_.call().tokens.first ? older : node;
-                const Sheet sheet{holder,
-                                  {0, token - graph[holder].shape.rows.first, 0},
-                                  shape.planes.size,
-                                  shape.columns.size,
-                                  true};
-                if (holds(graph[holder].shape, sheet.corner)) draw_heatmap(canvas_, box, view_, sheet, scale);
+            if (tokens.size == 0) continue;
+            if (strip.dropped) {
+                const Rect box = token_box(part, tokens);
+                canvas_.dashed({box.x, box.centre().y}, {box.right(), box.centre().y}, canvas_.palette.rule);
+                canvas_.tip(box, "Dropped when the call ended: only the kept row stays in the cache.");
+                continue;
             }
+            // Until this call's write is reached, the earlier tokens are shown from the node that it will copy them
+            // from.
+            const Index fresh =
+                view_.reached(node) ? tokens.first : std::clamp(view_.call().tokens.first, tokens.first, tokens.end());
+            draw_tokens(view_.graph()[node].inputs.front(), {tokens.first, fresh - tokens.first}, part, scale);
+            draw_tokens(node, {fresh, tokens.end() - fresh}, part, scale);
         }
+    }
+
+    void draw_tokens(NodeId holder, Range wanted, Rect row, float scale) {
+        const Shape& shape = view_.graph()[holder].shape;
+        const Index first = std::max(wanted.first, shape.rows.first);
+        const Range tokens{first, std::min(wanted.end(), shape.rows.range().end()) - first};
+        if (tokens.size <= 0) return;
+        // Fine cells make one picture for all tokens, which is then ruled between them.
+        const bool fine = view_.reached(holder) && pitch_ < 3 * static_cast<float>(shape.columns.size);
+        if (fine) draw_token_run(holder, tokens, row, scale);
+        for (Index token = tokens.first; token < tokens.end(); ++token) {
+            const Sheet sheet{holder, {0, token - shape.rows.first, 0}, shape.planes.size, shape.columns.size, true};
+            const Rect box = token_box(row, {token, 1});
+            fine ? annotate_heatmap(canvas_, box, view_, sheet) : draw_heatmap(canvas_, box, view_, sheet, scale);
+        }
+    }
+
+    void draw_token_run(NodeId holder, Range tokens, Rect row, float scale) {
+        const TensorView& held = view_.run.trace()[holder];
+        const Index columns = held.shape.columns.size;
+        const Index each = std::min(columns, static_cast<Index>(pitch_ / 2));
+        std::vector<Index> offsets;
+        for (Index token = 0; token < tokens.size; ++token) {
+            for (Index i = 0; i < each; ++i) offsets.push_back(token * columns + i * columns / each);
+        }
+        draw_cell_rows(canvas_, token_box(row, tokens).inset(-1, 0), held.shape.planes.size, std::ssize(offsets), scale,
+                       [&](Index plane, std::span<const Index> at, std::span<float> values) {
+                           const float* first = &held.at({plane, tokens.first - held.shape.rows.first, 0});
+                           for (std::size_t i = 0; i < at.size(); ++i) values[i] = first[offsets[at[i]]];
+                       });
+        for (Index token = tokens.first; token <= tokens.end(); ++token)
+            canvas_.fill({token_box(row, {token, 1}).x - 2, row.y, 2, row.h}, canvas_.palette.card);
     }
 
     void draw_head_marks(NodeId node, Rect part) {
@@ -195,6 +249,7 @@ private:
     float left_ = 0;
     float pitch_ = 0;
     Range shown_;
+    bool has_spare_ = false;
 };
 
 }  // namespace
@@ -203,10 +258,15 @@ float draw_cache_entries(Canvas& canvas, Rect area, const View& view, bool must_
     const std::vector<CacheLane> lanes = cache_lanes(view);
     const auto heads = static_cast<float>(std::max(view.run.spec().kv_heads, view.run.plan().devices));
     CacheGrid grid(canvas, area, view);
-    grid.draw_token_headings(area.cut_top(27));
+    // The headings and the legend stay in view while the lanes scroll between them.
+    const Rect outer = canvas.clip();
+    Rect headings = area.cut_top(27);
+    if (!must_fit) headings.y = std::max(headings.y, outer.y + 3);
+    grid.draw_token_headings(headings);
 
     constexpr float foot_height = 16;
-    const float least = must_fit ? 20 : std::max(24.0F, 6 * heads);
+    const float least =
+        must_fit ? std::max(20.0F, std::min(4 * heads, area.h - foot_height)) : std::max(24.0F, 6 * heads);
     const Index count =
         must_fit ? std::clamp<Index>(static_cast<Index>((area.h - foot_height) / least), 1, std::ssize(lanes))
                  : std::ssize(lanes);
@@ -216,24 +276,28 @@ float draw_cache_entries(Canvas& canvas, Rect area, const View& view, bool must_
                               : std::ssize(lanes) - std::ssize(view.call().blocks) + view.focus.block;
     const Index first = std::clamp<Index>(current - count / 2, 0, std::ssize(lanes) - count);
 
-    float scale = 0;
-    for (const CacheLane& lane : std::span(lanes).subspan(first, count)) {
-        for (const CacheStrip& strip : lane.strips) {
-            for (const NodeId node : strip.nodes) scale = std::max(scale, scale_of(view.run.trace()[node].values()));
-        }
-    }
-    for (const CacheLane& lane : std::span(lanes).subspan(first, count)) {
+    const std::span<const CacheLane> shown = std::span(lanes).subspan(first, count);
+    const float scale = cache_scale(view, shown);
+    Rect foot{area.x, area.y + pitch * static_cast<float>(count), area.w, foot_height};
+    if (!must_fit) foot.y = std::min(foot.y, outer.bottom() - foot_height - 3);
+    canvas.clip_to({outer.x, headings.bottom() - 2, outer.w, foot.y - headings.bottom() + 3});
+    for (const CacheLane& lane : shown) {
         const Rect row = area.cut_top(pitch);
+        if (!must_fit && &lane == &lanes[current]) canvas.drawing.followed = row.inset(0, -pitch - 30);
         if (canvas.shows(row)) grid.draw_lane(lane, row.inset(0, std::min(pitch * 0.05F, 3.0F)), scale);
     }
+    canvas.set_clip(outer);
 
-    Rect foot = area.cut_top(foot_height);
-    cut_legend(canvas, foot, scale);
+    cut_saturating_legend(canvas, foot, view, scale);
+    const std::string axes = "in a token: heads ↓  columns →";
+    const std::string part = fmt::format("{} of {} rows", count, lanes.size());
+    const std::string hint = part + "; maximise for all";
     canvas.text(foot,
-                count < std::ssize(lanes) ? fmt::format("{} of {} rows; maximise for all", count, lanes.size())
-                                          : "in a token: heads ↓  columns →",
+                count == std::ssize(lanes)                    ? axes
+                : canvas.width(hint, canvas.tick()) <= foot.w ? hint
+                                                              : part,
                 canvas.tick());
-    return area.y;
+    return area.y + foot_height;
 }
 
 }  // namespace blockscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -82,6 +83,10 @@ struct Drawing {
     /// Later ones lie on top. They may refer to the View that was drawn, and last only as long as it does.
     std::vector<Region> regions;
     std::vector<Viewport> viewports;
+    /// The part that a scrolling panel brings into view whenever it moves.
+    std::optional<Rect> followed;
+    /// Something in it is still being worked out, so it should soon be drawn again.
+    bool unfinished = false;
 };
 
 /// What figures draw on. Marks that cannot be seen are dropped, so drawing follows the screen and not the data.

@@ -106,14 +106,20 @@ void draw_flow_box(Canvas& canvas, Rect rect, const View& view, const FlowBox& b
     canvas.fill(rect, current ? palette.tint(colour, 0.09F) : palette.card, 6);
     canvas.outline(rect, reached ? colour : palette.rule, current ? 2.6F : 1.2F, 6);
     const std::string title = box_title(view, box, shown, fold);
-    canvas.hit(rect, Hit{move_to_node(view, shown), fmt::format("{}\n{}: {}", sentence_of(view.run, shown), node.name,
-                                                                shape_text(node.shape, true))});
+    const bool valued = has_values(view.run);
+    const std::string scale =
+        valued && reached && node.part != Part::Tokens ? scale_text(node, saturating_scale(view, shown)) : "";
+    canvas.hit(rect, [view, shown, scale](Point /*at*/) {
+        const Node& own = view.graph()[shown];
+        return Hit{move_to_node(view, shown),
+                   fmt::format("{}\n{}: {}{}{}", sentence_of(view.run, shown), own.name, shape_text(own.shape, true),
+                               scale.empty() ? "" : "\nColours: ", scale)};
+    });
     mark_if_changed(canvas, rect, view, box);
 
     Rect inner = rect.inset(std::min(8.0F, rect.w * 0.05F), std::min(6.0F, rect.h * 0.12F));
     const TextStyle heading = TextStyle{13 * type_scale, reached ? colour : palette.soft_ink}.bold();
     const TextStyle detail = canvas.tick().sized(11 * type_scale);
-    const bool valued = has_values(view.run);
     if (rect.h > 120 && valued) {
         Rect line = inner.cut_top(22, 4);
         line.cut_left(canvas.text(line, title, heading), 10);
@@ -125,14 +131,36 @@ void draw_flow_box(Canvas& canvas, Rect rect, const View& view, const FlowBox& b
 
     std::string shape = shape_text(node.shape);
     if (node.place.head >= 0) shape = fmt::format("h{}: {}", node.place.head + 1, shape);
-    if (valued && reached && node.part != Part::Tokens)
-        shape += fmt::format("  ±{}", number_text(saturating_scale(view, shown), 2));
-    const float words = std::max(canvas.width(title, heading), canvas.width(shape, detail));
-    const float picture = std::clamp(inner.w - words - 5, inner.w * 0.16F, inner.w * (rect.h > 60 ? 0.62F : 0.42F));
-    if (valued) draw_thumbnail(canvas, inner.cut_right(picture, 4), view, shown);
+    const auto cut_picture = [&](Rect& from, float words, float least, float most) {
+        const float width = std::min(std::max(from.w - words - 5, least), most);
+        if (valued && width >= 9) draw_thumbnail(canvas, from.cut_right(width, 4), view, shown);
+    };
+    const float title_width = canvas.width(title, heading);
+    const float shape_width = canvas.width(shape, detail);
+    // A low box has one line, and a narrow one has its picture beside the shape alone.
+    if (rect.h < 31 * type_scale) {
+        const bool with_shape = title_width + shape_width + 6 + (valued ? 20.0F : 0.0F) <= inner.w;
+        cut_picture(inner, title_width + (with_shape ? shape_width + 6 : 0), 0, inner.w * 0.42F);
+        inner.cut_left(canvas.text(inner, title, heading), 5);
+        if (with_shape) canvas.text(inner, shape, detail);
+        return;
+    }
     const float middle = inner.centre().y;
-    canvas.text(Rect{inner.x, middle - heading.size * 1.05F, inner.w, heading.size}, title, heading);
-    canvas.text(Rect{inner.x, middle + detail.size * 0.2F, inner.w, detail.size}, shape, detail);
+    if (rect.w < 128 * type_scale) {
+        Rect lower{inner.x, middle + 1, inner.w, inner.h / 2 - 1};
+        cut_picture(lower, shape_width, 0, inner.w);
+    } else {
+        const float least = inner.w * 0.16F;
+        if (!scale.empty() && shape_width + canvas.width("  " + scale, detail) + 4 + least <= inner.w)
+            shape += "  " + scale;
+        cut_picture(inner, std::max(title_width, canvas.width(shape, detail)), least,
+                    inner.w * (rect.h > 60 || rect.w > 220 ? 0.58F : 0.42F));
+    }
+    // A title that nearly fits is set a little smaller rather than cut.
+    const float squeeze = inner.w < title_width && inner.w > 0.85F * title_width ? inner.w / title_width : 1;
+    canvas.text(Rect{inner.x, middle - heading.size * 1.02F, inner.w, heading.size}, title,
+                heading.sized(heading.size * squeeze));
+    canvas.text(Rect{inner.x, middle + detail.size * 0.14F, inner.w, detail.size}, shape, detail);
 }
 
 }  // namespace blockscope

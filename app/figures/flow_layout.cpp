@@ -47,8 +47,7 @@ private:
     /// The cursor's block, or for the whole model every layer once: the looped ones as in the cursor's pass.
     std::vector<const BlockRecord*> blocks_on_show() const {
         if (fold_ != Fold::Model) return {&view_.block()};
-        const Place& at = view_.block().place;
-        const Index pass = at.stage == Stage::Coda ? view_.run.spec().loops - 1 : std::max<Index>(0, at.pass);
+        const Index pass = pass_on_show(view_);
         std::vector<const BlockRecord*> blocks;
         for (const BlockRecord& block : call_.blocks) {
             if (block.place.pass < 0 || block.place.pass == pass) blocks.push_back(&block);
@@ -150,11 +149,14 @@ private:
         const Index head_columns = ops && plan.head_mode == HeadMode::Loop ? spec.heads / plan.devices : 1;
         const Index attention_lanes = head_columns * (ops ? 3 : 1);
         const Index ffn_lanes = ops && spec.gated() ? 2 : 1;
-        const auto first =
-            static_cast<float>(1 + std::max<Index>(0, node.place.device) * (attention_lanes + ffn_lanes));
+        // Several devices of a serial block would be mostly empty lanes, so there the FFN stands under the heads.
+        const bool stacked = plan.devices > 1 && spec.block == Block::Serial;
+        const Index ffn_from = stacked ? 0 : attention_lanes;
+        const auto first = static_cast<float>(1 + std::max<Index>(0, node.place.device) *
+                                                      std::max(attention_lanes, ffn_from + ffn_lanes));
         if (node.part >= Part::FfnGate && node.part <= Part::FfnDown) {
             const float within = node.part == Part::FfnUp ? 1 : node.part >= Part::Gating ? 0.5F : 0;
-            return first + static_cast<float>(attention_lanes) + (ffn_lanes > 1 ? within : 0);
+            return first + static_cast<float>(ffn_from) + (ffn_lanes > 1 ? within : 0);
         }
         if (node.part < Part::Query || node.part > Part::AttentionOut) return -1;
         if (!ops) return first;
@@ -232,6 +234,16 @@ private:
 
 FlowLayout layout_flow(const View& view, Fold fold) {
     return FlowFolder(view, fold).fold();
+}
+
+std::shared_ptr<const FlowLayout> kept_flow_layout(const View& view, Fold fold) {
+    const Index part = fold == Fold::Model ? pass_on_show(view) : view.focus.block;
+    return view.run.remember(fmt::format("flow {} {} {}", name_of(fold), view.focus.call, part),
+                             [&] { return layout_flow(view, fold); });
+}
+
+Fold chosen_fold(const Scene& scene) {
+    return from_name<Fold>(scene.text("fold")).value_or(Fold::Block);
 }
 
 }  // namespace blockscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -44,5 +45,9 @@ struct FlowLayout {
 
 /// Folds the graph around the cursor into boxes, and places them by their dependencies.
 FlowLayout layout_flow(const View& view, Fold fold);
+/// The same, made once for each block and not in every frame.
+std::shared_ptr<const FlowLayout> kept_flow_layout(const View& view, Fold fold);
+
+Fold chosen_fold(const Scene& scene);
 
 }  // namespace blockscope

@@ -35,6 +35,8 @@ struct Fonts::Faces {
     FT_Library library = nullptr;
     std::array<FT_Face, 4> files{};
     std::array<std::unordered_map<char32_t, Glyph>, 3> glyphs;
+    /// Nearly all text is ASCII, whose advances are kept without hashing; 0 until first needed.
+    std::array<std::array<float, 128>, 3> ascii_advances{};
 };
 
 Fonts::Fonts() : faces_(std::make_unique<Faces>()) {
@@ -54,7 +56,10 @@ Fonts::~Fonts() {
 }
 
 float Fonts::advance(char32_t character, Face face) const {
-    return faces_->glyph(character, face).advance;
+    auto& ascii = faces_->ascii_advances.at(static_cast<std::size_t>(face));
+    if (character >= ascii.size()) return faces_->glyph(character, face).advance;
+    if (ascii[character] == 0) ascii[character] = faces_->glyph(character, face).advance;
+    return ascii[character];
 }
 
 float Fonts::width(std::string_view text, float size, Face face) const {

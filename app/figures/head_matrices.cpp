@@ -91,8 +91,8 @@ void draw_head_gathering(Canvas& canvas, Rect area, const View& view) {
     const BlockRecord& block = view.block();
     const bool pooled = block.pooled != no_node;
     const NodeId result = pooled ? block.pooled : projected_heads(view);
-    float scale = scale_of(view, result);
-    for (const NodeId part : block.gathered) scale = std::max(scale, scale_of(view, part));
+    float scale = saturating_scale(view, result);
+    for (const NodeId part : block.gathered) scale = std::max(scale, saturating_scale(view, part));
 
     // With width to spare, the controls and the remark stand beside the matrices and not under them.
     const bool wide = area.w > 900;
@@ -101,7 +101,7 @@ void draw_head_gathering(Canvas& canvas, Rect area, const View& view) {
     cut_chips(canvas, foot,
               setting_chips("gather", view.scene.text("gather"),
                             {{"concatenate", "Concatenate"}, {"mean", "Mean"}, {"sum", "Sum"}}));
-    cut_legend(canvas, foot, scale);
+    cut_saturating_legend(canvas, foot, view, scale);
     const Dim tokens = graph[result].shape.rows;
     if (foot.w > 130) canvas.text(foot, axes_text(tokens, graph[result].shape.columns), canvas.tick().right());
 

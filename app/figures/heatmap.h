@@ -34,9 +34,14 @@ float scale_of(std::span<const float> values);
 /// use a scale that holds `percent` of the values, and a legend that says so. For a small model these are the plain
 /// ones.
 bool colours_saturate(const View& view);
-float saturating_scale(const View& view, std::span<const float> values, Index percent = 99);
+float saturating_scale(const View& view, std::span<const float> values, Index percent = 97);
 float saturating_scale(const View& view, NodeId node);
-void cut_saturating_legend(Canvas& canvas, Rect& row, const View& view, float scale);
+void cut_saturating_legend(Canvas& canvas, Rect& row, const View& view, float scale, bool signed_values = true);
+
+/// Whether its numbers are a softmax's, from 0 to 1.
+bool holds_shares(const Node& node);
+/// "±2.1", or for shares "0–1": a scale where there is no room for its legend.
+std::string scale_text(const Node& node, float scale);
 
 /// The largest grid in `area` for these cells, at its top and centred or at its left.
 Rect fit_grid(Rect area, Index rows, Index columns, Align align = Align::Centre);
@@ -44,6 +49,9 @@ Rect fit_grid(Rect area, Index rows, Index columns, Align align = Align::Centre)
 /// Draws the cells: grey past the cursor, hatched where masked, with their numbers where there is room and the
 /// inspected cell and its operands outlined. A click inspects a cell, keeping `trail` cells of the inspector's trail.
 void draw_heatmap(Canvas& canvas, Rect grid, const View& view, const Sheet& sheet, float scale, Index trail = 0);
+
+/// All of that but the cells' colours and numbers, for a figure that has drawn those itself.
+void annotate_heatmap(Canvas& canvas, Rect grid, const View& view, const Sheet& sheet, Index trail = 0);
 
 /// The same look for numbers that are not a tensor's. `value(row, column)`
 void draw_cells(Canvas& canvas, Rect grid, Index rows, Index columns, float scale,

@@ -4,8 +4,10 @@
 #include "app/figures/chips.h"
 #include "app/figures/figure.h"
 #include "app/figures/heatmap.h"
+#include "app/figures/magnify.h"
 #include "app/figures/matrix_zoom.h"
 #include "app/lab/compare/comparison.h"
+#include "app/lab/long_working.h"
 #include "app/lab/narration.h"
 
 namespace blockscope {
@@ -28,8 +30,8 @@ void draw_inspector_heading(Canvas& canvas, Rect row, const View& view) {
                   Align::Right);
     }
     if (view.scene.flag("all_terms")) cut_chips(canvas, row, {{"Shorten sums", {{"all_terms", "off"}}}}, Align::Right);
-    const Colour colour = node.is_weight() ? canvas.palette.ink : canvas.palette.role(node.role);
-    row.cut_left(canvas.text(row, title_of(view.run, cell.node), canvas.body().in(colour).bold()), 8);
+
+    row.cut_left(canvas.text(row, title_of(view.run, cell.node), canvas.body().in(canvas.palette.of(node)).bold()), 8);
     canvas.text(row, cell_text(view.run, cell), canvas.note());
 }
 
@@ -57,10 +59,9 @@ void draw_tensor_column(Canvas& canvas, Rect area, const View& view) {
         const Node& node = view.graph()[id];
         Rect box = area.cut_top(pitch);
         Rect line = box.cut_top(13, 2);
-        const float scale = scale_of(view, id);
-        line.cut_right(canvas.text(line, "±" + number_text(scale, 2), canvas.tick().sized(10).right()), 4);
-        canvas.text(line, title_of(view.run, id),
-                    canvas.tick().in(node.is_weight() ? canvas.palette.ink : canvas.palette.role(node.role)));
+        const float scale = saturating_scale(view, id);
+        line.cut_right(canvas.text(line, scale_text(node, scale), canvas.tick().sized(10).right()), 4);
+        canvas.text(line, title_of(view.run, id), canvas.tick().in(canvas.palette.of(node)));
         const Sheet sheet = focused_sheet(view, id);
         const Point size{std::min(box.w, 30.0F * static_cast<float>(sheet.columns)),
                          std::min(box.h - 3, 14.0F * static_cast<float>(sheet.rows))};
@@ -90,31 +91,52 @@ float draw_tensor_row(Canvas& canvas, Rect area, const View& view) {
     return area.y + height * static_cast<float>(down);
 }
 
-}  // namespace
+/// The largest type and the most terms that fit in `room`; failing that, the panel scrolls.
+std::vector<Span> fitted_working(const Canvas& canvas, Point room, const View& view, const Explanation& working) {
+    constexpr std::array<std::pair<float, Index>, 9> settings{
+        {{18, 64}, {16, 32}, {15, 12}, {14, 8}, {13, 6}, {13, 4}, {13, 3}, {13, 2}, {13, 1}}};
+    const bool all_terms = view.scene.flag("all_terms");
+    // So many operands fill any panel, and are not worth trying in larger type.
+    if (all_terms && (view.focus.long_row || view.focus.lit.size() > 500))
+        return typeset_working(canvas, view, working, 15, most_written_terms);
+    std::vector<Span> spans;
+    for (const auto& [size, terms] : settings) {
+        spans = typeset_working(canvas, view, working, size, all_terms ? most_written_terms : terms);
+        if (prose_height(canvas, room.x, spans) <= room.y || (all_terms && size <= 15)) break;
+    }
+    return spans;
+}
 
-float draw_inspector(Canvas& canvas, Rect area, const View& view) {
+float draw_working(Canvas& canvas, Rect area, const View& view) {
     const bool roomy = area.h > 300;
     if (!roomy && area.w > 400)
         draw_tensor_column(canvas, area.cut_right(std::clamp(area.w * 0.2F, 104.0F, 200.0F), 12), view);
     draw_inspector_heading(canvas, area.cut_top(chip_height, 2), view);
 
     const TextStyle style = roomy ? canvas.body().in(canvas.palette.soft_ink) : canvas.note();
-    std::vector<Span> note{{view.focus.working.note, style}};
+    const Finding<Explanation> long_one =
+        view.focus.long_row ? long_working(view, canvas.interactive()) : Finding<Explanation>{};
+    const bool waiting = view.focus.long_row && !long_one.current;
+    const Explanation& working = long_one.current ? *long_one.value : view.focus.working;
+    if (waiting) canvas.drawing.unfinished = true;
+    std::vector<Span> note{{waiting ? "Adding up the whole vocabulary…" : working.note, style}};
     if (const std::optional<float> before = value_before(view.run, view.focus.trail.back()))
         note.insert(note.begin(), {"◢ Was " + number_text(*before) + ". ", style.in(canvas.palette.ink).bold()});
     const float room = roomy ? area.h * 0.4F : area.h - prose_height(canvas, area.w, note) - 3;
-    // The largest type and the most terms that fit; failing that, the panel scrolls.
-    constexpr std::array<std::pair<float, Index>, 9> settings{
-        {{18, 64}, {16, 32}, {15, 12}, {14, 8}, {13, 6}, {13, 4}, {13, 3}, {13, 2}, {13, 1}}};
-    constexpr Index most_written = 4096;
-    std::vector<Span> working;
-    for (const auto& [size, terms] : settings) {
-        working = typeset_working(canvas, view, size, view.scene.flag("all_terms") ? most_written : terms);
-        if (prose_height(canvas, area.w, working) <= room || (view.scene.flag("all_terms") && size <= 15)) break;
-    }
-    cut_paragraph(canvas, area, working, 3);
+    cut_paragraph(canvas, area, fitted_working(canvas, {area.w, room}, view, working), 3);
     cut_paragraph(canvas, area, note, roomy ? 14 : 0);
     return roomy ? draw_tensor_row(canvas, area, view) : area.y;
+}
+
+}  // namespace
+
+float draw_inspector(Canvas& canvas, Rect area, const View& view) {
+    const bool small = std::ranges::all_of(tensors_in_play(view), [&](NodeId id) {
+        const Shape& shape = view.graph()[id].shape;
+        return shape.rows.size <= 8 && shape.columns.size <= 8;
+    });
+    return draw_magnified(canvas, area, small ? magnification(area, {960, 380}) : 1,
+                          [&](Rect inside) { return draw_working(canvas, inside, view); });
 }
 
 }  // namespace blockscope

@@ -27,11 +27,11 @@ void cut_layer_strip(Canvas& canvas, Rect& area, const View& view) {
     if (spec.layers < fewest_layers || !canvas.interactive()) return;
     const Palette& palette = canvas.palette;
     const Place& at = view.block().place;
-    const Index pass = at.stage == Stage::Coda ? spec.loops - 1 : std::max<Index>(0, at.pass);
+    const Index pass = pass_on_show(view);
 
     Rect row = area.cut_top(18, 6);
     row.cut_left(canvas.text(row, "Layer", canvas.note()), 8);
-    const float pitch = std::min(row.w / static_cast<float>(spec.layers), 40.0F);
+    const float pitch = std::min(row.w / static_cast<float>(spec.layers), 100.0F);
     if (pitch <= 0) return;
     const float number = canvas.width(std::to_string(spec.layers), canvas.tick()) + 2;
     const auto stride = static_cast<Index>(std::ceil(number / pitch));
@@ -42,7 +42,9 @@ void cut_layer_strip(Canvas& canvas, Rect& area, const View& view) {
         const Rect cell{row.x + pitch * static_cast<float>(layer), row.y, pitch - (pitch > 6 ? 1.5F : 0), row.h};
         const bool current = &block == &view.block();
         canvas.fill(cell, current && stride == 1 ? palette.ink : current ? palette.faint_ink : palette.well, 3);
-        canvas.hit(cell, Hit{move_to_block(view, block), fmt::format("Go to layer {}.", layer + 1)});
+        canvas.hit(cell, [view, &block](Point /*at*/) {
+            return Hit{move_to_block(view, block), fmt::format("Go to layer {}.", block.place.layer + 1)};
+        });
         if ((layer - at.layer) % stride == 0) numbers.emplace_back(cell.centre(), layer);
     }
     // The numbers come last, because one may be wider than its cell.

@@ -77,7 +77,7 @@ void cut_zoom_chips(Canvas& canvas, Rect& row, const MatrixLens& lens) {
     std::vector<Chip> chips{{"−", zoomed ? lens.zoomed_by(0.25) : Changes{}, false, "Zoom out."},
                             {"+", lens.zoom < lens.most_zoom() - 0.01 ? lens.zoomed_by(4) : Changes{}, false,
                              "Zoom in, down to single numbers. The wheel zooms too, and dragging pans. Where cells are "
-                             "smaller than a pixel, each pixel shows one of them."}};
+                             "too small to see, an even sample of them is shown."}};
     if (zoomed) chips.insert(chips.begin(), {"Whole", lens.changes_at(1), false, "Back to the whole matrix."});
     cut_chips(canvas, row, chips, Align::Right);
 }
@@ -92,7 +92,7 @@ void draw_zoomable_matrix(Canvas& canvas, Rect area, const View& view, const She
     if (canvas.interactive()) cut_zoom_chips(canvas, heading, lens);
     const Node& node = view.graph()[whole.node];
     canvas.text(heading, fmt::format("{}{}", title, lens.zoom > 1 ? " (part)" : ""),
-                canvas.note().in(node.is_weight() ? canvas.palette.ink : canvas.palette.role(node.role)).bold());
+                canvas.note().in(canvas.palette.of(node)).bold());
 
     const Range rows = lens.rows.shown(lens.zoom);
     const Range columns = lens.columns.shown(lens.zoom);

@@ -5,10 +5,13 @@
 
 #include "app/figures/answer.h"
 #include "app/figures/chips.h"
+#include "app/figures/compare/change_marks.h"
 #include "app/figures/figure.h"
+#include "app/figures/magnify.h"
 #include "app/figures/prose.h"
 #include "app/figures/training/pass_answers.h"
 #include "app/figures/training/task_board.h"
+#include "app/lab/compare/comparison.h"
 #include "app/lab/narration.h"
 #include "engine/base/text.h"
 
@@ -18,31 +21,35 @@ namespace {
 /// A vocabulary larger than this is searched, not read.
 constexpr Index searched_vocabulary = 64;
 
-/// The text so far as running chips. Decoded tokens are outlined, and each carries a mark if its answer can be checked.
+Hit token_hit(const View& view, Index position) {
+    const bool decoded = position >= std::ssize(view.run.request.prompt);
+    std::string tip =
+        fmt::format("Token {}{}, id {}.", position + 1, decoded ? ", chosen by the model" : " of the prompt",
+                    view.run.inference.ids()[position]);
+    if (answer_reached(view, position))
+        tip += fmt::format(" After it the model says {}.", view.run.word(view.run.answer_after(position)));
+    return {select_token(position), tip};
+}
+
+/// The text so far as running chips, at most `most` around the chosen one. Decoded tokens are tinted.
 std::vector<Span> token_spans(const Canvas& canvas, const View& view, float size, Index most) {
     const Palette& palette = canvas.palette;
     const Index end = view.call().tokens.end();
     const Index first = std::clamp<Index>(view.focus.token - most / 2, 0, std::max<Index>(0, end - most));
     std::vector<Span> spans;
     const auto skip_to = [&](Index position, Index hidden, std::string_view side) {
-        return Hit{{{"token", std::to_string(position + 1)}, {"logit", ""}, {"cell", ""}},
+        return Hit{select_token(position),
                    fmt::format("{} {} these. Click for the nearest.", counted(hidden, "more token"), side)};
     };
     if (first > 0) spans.push_back({"… ", canvas.note(), skip_to(first - 1, first, "before")});
     for (Index position = first; position < std::min(end, first + most); ++position) {
         const bool chosen = position == view.focus.token;
         const bool decoded = position >= std::ssize(view.run.request.prompt);
-        std::string tip =
-            fmt::format("Token {}{}, id {}.", position + 1, decoded ? ", chosen by the model" : " of the prompt",
-                        view.run.inference.ids()[position]);
-        if (answer_reached(view, position))
-            tip += fmt::format(" After it the model says {}.", view.run.word(view.run.answer_after(position)));
         const Colour background = chosen ? palette.ink : decoded ? palette.tint(palette.good, 0.18F) : palette.well;
-        spans.push_back({"\u2009" + view.run.token_at(position) + "\u2009",
-                         {size, chosen ? palette.card : palette.ink},
-                         Hit{{{"token", std::to_string(position + 1)}, {"logit", ""}, {"cell", ""}}, tip},
-                         Span::Script::None,
-                         background});
+        spans.push_back({.text = "\u2009" + view.run.token_at(position) + "\u2009",
+                         .style = {size, chosen ? palette.card : palette.ink},
+                         .background = background,
+                         .hit_at = [view, position](Point /*at*/) { return token_hit(view, position); }});
         spans.push_back({"  ", {size * 0.9F, palette.ink}});
     }
     if (first + most < end) spans.push_back({"…", canvas.note(), skip_to(first + most, end - first - most, "after")});
@@ -51,22 +58,28 @@ std::vector<Span> token_spans(const Canvas& canvas, const View& view, float size
 
 void draw_probability(Canvas& canvas, Rect row, const View& view, const CellRef& ref, float label_width) {
     const Palette& palette = canvas.palette;
-    const bool chosen = ref.cell.column == view.focus.logit;
+    // The default logit is the answer, which is not to be given away.
+    const bool chosen = ref.cell.column == view.focus.logit && (view.reached(ref.node) || view.scene.has("logit"));
     const TextStyle style = canvas.note().sized(row.h > 22 ? 14 : 12).in(palette.ink);
     const Rect whole = row;
     canvas.text(row.cut_left(label_width, 4), view.run.word(ref.cell.column), chosen ? style.bold() : style);
+    const Rect mark = is_changed(view.run, ref.node) ? row.cut_right(6, 2) : Rect{};
     const Rect number = row.cut_right(canvas.width("100.0%", style), 4);
-    const Rect track = row.inset(0, row.h * 0.22F);
+    const Rect track = row.inset(0, std::max(row.h * 0.22F, row.h / 2 - 10));
     canvas.fill(track, palette.well, 2);
     if (!view.reached(ref.node)) return;
 
     const float chance = view.value(ref);
-    canvas.fill({track.x, track.y, track.w * chance, track.h}, chosen ? palette.ink : palette.faint_ink, 2);
+    if (track.w * chance >= 0.5F)
+        canvas.fill({track.x, track.y, track.w * chance, track.h}, chosen ? palette.ink : palette.faint_ink, 2);
     canvas.text(number, fixed_text(100 * chance, 1) + "%", style.right());
+    const std::optional<float> before = value_before(view.run, ref);
+    if (before) mark_changed_corner(canvas, {mark.x, mark.y, mark.w, mark.h / 2 + 4}, mark.w, palette.ink);
     const float logit = view.value({view.graph()[ref.node].inputs[0], ref.cell});
-    canvas.hit(whole, Hit{select_cell(view, ref),
-                          fmt::format("Token id {}: logit {}, probability {}.\nClick to see who pushed it.",
-                                      ref.cell.column, number_text(logit), number_text(chance))});
+    canvas.hit(whole,
+               Hit{select_cell(view, ref),
+                   fmt::format("Token id {}: logit {}, probability {}.\nClick to see who pushed it.", ref.cell.column,
+                               number_text(logit), before ? change_text(chance, *before) : number_text(chance))});
 }
 
 std::vector<Index> likeliest_ids(std::span<const float> chances, Index count) {
@@ -83,7 +96,9 @@ void draw_probabilities(Canvas& canvas, Rect area, const View& view) {
     if (!view.reached(node) && std::ssize(chances) > searched_vocabulary) {
         const std::string text =
             fmt::format("The last step gives each of {} a probability.", counted(std::ssize(chances), "token"));
-        draw_prose(canvas, area, {{text, canvas.note()}});
+        cut_paragraph(canvas, area, {{text, canvas.note()}});
+        for (int bar = 0; bar < 20 && area.h >= 16; ++bar)
+            canvas.fill(area.cut_top(16).inset(0, 3.5F), canvas.palette.well, 2);
         return;
     }
     const Index down = std::max<Index>(1, static_cast<Index>(area.h / 16));
@@ -102,7 +117,7 @@ void draw_probabilities(Canvas& canvas, Rect area, const View& view) {
         ids.back() = view.focus.logit;
 
     const Index rows = (count + across - 1) / across;
-    const float pitch = std::min(area.h / static_cast<float>(rows), 28.0F);
+    const float pitch = std::min(area.h / static_cast<float>(rows), area.h > 250 ? 44.0F : 28.0F);
     const float width = (area.w + 14) / static_cast<float>(across);
     float label_width = 0;
     for (Index i = 0; i < count; ++i)
@@ -152,36 +167,69 @@ void draw_sampling(Canvas& canvas, Rect row, const View& view) {
     canvas.tip(row, heat);
 }
 
-}  // namespace
-
-float draw_output(Canvas& canvas, Rect area, const View& view) {
-    area.w = std::min(area.w, 820.0F);
-    area.h = std::max(area.h, 186.0F);
-    const float bottom = area.bottom();
-    const bool roomy = area.h > 420 && area.w > 400;
+/// What the model is for, what it read and what it said.
+void cut_text_and_answer(Canvas& canvas, Rect& area, const View& view, bool roomy) {
     const NamedModel& source = view.run.source();
-    const bool untrained = source.origin == NamedModel::Origin::Untrained;
-    cut_paragraph(canvas, area,
-                  {{untrained ? "The weights are untrained: the arithmetic is real, but the predictions mean nothing."
-                              : source.description,
-                    canvas.note().sized(roomy ? 14 : 12)}},
-                  roomy ? 10 : 3);
+    const std::string caveat = context_caveat(view);
+    const std::string about =
+        source.origin == NamedModel::Origin::Untrained
+            ? "The weights are untrained: the arithmetic is real, but the predictions mean nothing."
+            : source.description;
+    const TextStyle style = canvas.note().sized(roomy ? 14 : 12);
+    if (!caveat.empty()) {
+        cut_paragraph(canvas, area, {{caveat, style.in(canvas.palette.warning)}}, roomy ? 10 : 3);
+    } else if (area.h < 186) {
+        canvas.text(area.cut_top(17, 3), about, style);
+    } else {
+        cut_paragraph(canvas, area, {{about, style}}, roomy ? 10 : 3);
+    }
     if (!roomy || !cut_cups_board(canvas, area, view)) {
-        cut_paragraph(canvas, area, token_spans(canvas, view, roomy ? 17 : 13, roomy ? 64 : 12), roomy ? 10 : 3);
-        const float verdict = roomy ? 72 : std::clamp(area.h * 0.22F, 38.0F, 52.0F);
+        // As many tokens as leave most of the room to the rest.
+        std::vector<Span> tokens;
+        for (const Index most : {96, 64, 48, 32, 24, 16, 12, 8}) {
+            if (!roomy && most > 24) continue;
+            tokens = token_spans(canvas, view, roomy ? 17 : 13, most);
+            if (prose_height(canvas, area.w, tokens) <= std::max(area.h * (roomy ? 0.5F : 0.25F), 19.0F)) break;
+        }
+        cut_paragraph(canvas, area, tokens, roomy ? 10 : 3);
+        const float verdict = roomy ? 64 : std::clamp(area.h * 0.22F, 38.0F, 52.0F);
         if (!roomy || !cut_answer_board(canvas, area, view))
             draw_verdict(canvas, area.cut_top(verdict, roomy ? 10 : 5), view, view.focus.token);
     }
     cut_pass_answers(canvas, area, view, roomy);
-    if (roomy)
-        canvas.text(area.cut_top(16, 2), fmt::format("Probabilities after token {}", view.focus.token + 1),
-                    canvas.body().bold());
+}
+
+float draw_prediction(Canvas& canvas, Rect area, const View& view, bool roomy) {
+    if (roomy) {
+        Rect heading = area.cut_top(20, 2);
+        const NodeId node = view.graph().calls[view.focus.token_call].probabilities;
+        if (is_changed(view.run, node) && view.reached(node)) cut_change_key(canvas, heading);
+        canvas.text(heading, fmt::format("Probabilities after token {}", view.focus.token + 1), canvas.body().bold());
+    }
     // A long description or prompt pushes the rest down, and the panel scrolls.
     area.h = std::max(area.h, chip_height + 4 + (roomy ? 48 : 16));
-    const float end = std::max(bottom, area.bottom());
+    const float bottom = area.bottom();
     draw_sampling(canvas, area.cut_bottom(chip_height, 4), view);
     draw_probabilities(canvas, area, view);
-    return end;
+    return bottom;
+}
+
+}  // namespace
+
+float draw_output(Canvas& canvas, Rect area, const View& view) {
+    constexpr Point two_columns{960, 340};
+    if (area.w >= two_columns.x && area.h >= two_columns.y) {
+        return draw_magnified(canvas, area, magnification(area, two_columns), [&](Rect left) {
+            const Rect right = left.cut_right(left.w * 0.32F, 28);
+            canvas.fill({right.x - 14, right.y, 1, right.h}, canvas.palette.rule);
+            cut_text_and_answer(canvas, left, view, true);
+            return std::max(left.y - 10, draw_prediction(canvas, right, view, true));
+        });
+    }
+    area.h = std::max(area.h, 168.0F);
+    const bool roomy = area.h > 420 && area.w > 400;
+    cut_text_and_answer(canvas, area, view, roomy);
+    return draw_prediction(canvas, area, view, roomy);
 }
 
 }  // namespace blockscope

@@ -32,6 +32,8 @@ struct Palette {
     std::array<Colour, 5> ramp;
 
     Colour role(Role of) const;
+    /// Weights are in ink, and the rest in their role's colour.
+    Colour of(const Node& node) const { return node.is_weight() ? ink : role(node.role); }
     Colour head(Index number) const { return heads.at(number % heads.size()); }
     /// `share` runs from −1 to 1.
     Colour value(float share) const;

@@ -93,10 +93,12 @@ float draw_prose(Canvas& canvas, Rect area, const std::vector<Span>& spans) {
         const Span& span = *fragment.span;
         height = static_cast<float>(fragment.line + 1) * pitch;
         const Rect box{area.x + fragment.x, area.y + height - pitch, fragment.width, pitch};
+        if (!canvas.shows(box)) continue;
         if (span.background.a > 0) canvas.fill(box.inset(-1.5F, 1), span.background, 3);
         const float lift = span.script == Span::Script::Super ? -0.3F : span.script == Span::Script::Sub ? 0.28F : 0;
         canvas.text(Point{box.x, box.centre().y + lift * span.style.size}, fragment.text, set_style(span));
         if (span.hit) canvas.hit(box.inset(-1.5F, 1), *span.hit);
+        if (span.hit_at) canvas.hit(box.inset(-1.5F, 1), span.hit_at);
     }
     return height;
 }

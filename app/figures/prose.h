@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,8 @@ struct Span {
     Script script = Script::None;
     /// A pill behind the text, where its alpha is not 0.
     Colour background{0, 0, 0, 0};
+    /// In place of `hit`, for one that is worth making only when it is pointed at.
+    std::function<Hit(Point)> hit_at;
 };
 
 /// Sets spans from the top left of `area`, wrapped to its width, and returns the height that they take.

@@ -1,73 +1,21 @@
-#include "engine/analysis/residual.h"
-
 #include <fmt/core.h>
 
 #include <cmath>
 
 #include "app/figures/chips.h"
+#include "app/figures/compare/change_marks.h"
 #include "app/figures/figure.h"
 #include "app/figures/heatmap.h"
 #include "app/figures/prose.h"
+#include "app/lab/compare/comparison.h"
 #include "app/lab/narration.h"
 #include "app/lab/stepping.h"
+#include "app/lab/stream_table.h"
 
 namespace blockscope {
 namespace {
 
 using Writer = Contribution::Writer;
-
-/// One row: a writer, or all of a block's heads together.
-struct WriterRow {
-    Writer writer = Writer::Token;
-    Place place;
-    /// Its share of the stream as that stands at the cursor; empty if it has not written yet.
-    std::vector<float> vector;
-    double push = 0;
-    NodeId added_at = no_node;
-    float scale = 0;
-};
-
-/// The latest state of the stream that the cursor has reached, if any.
-NodeId stream_at_cursor(const View& view) {
-    const CallRecord& call = view.graph().calls[view.focus.token_call];
-    for (NodeId id = std::min(view.focus.cursor, call.final_norm - 1); id >= call.embedding; --id) {
-        const Part part = view.graph()[id].part;
-        if (id == call.embedding || part == Part::ResidualAdd || part == Part::PassNorm) return id;
-    }
-    return no_node;
-}
-
-std::vector<WriterRow> writer_rows(const View& view, NodeId stream, const std::function<bool(const Place&)>& unfolded) {
-    const Focus& focus = view.focus;
-    const Inference& run = view.run.inference;
-    const auto split =
-        view.run.remember(fmt::format("logit split {} {} {}", focus.token_call, focus.token_row, focus.logit),
-                          [&] { return split_logit(run, focus.token_call, focus.token_row, focus.logit); });
-    const auto written = view.run.remember(fmt::format("stream split {} {}", stream, focus.token_row), [&] {
-        return stream == no_node ? std::vector<Contribution>{} : decompose(run, stream, focus.token_row);
-    });
-
-    std::vector<WriterRow> rows;
-    auto next = written->begin();
-    for (std::size_t i = 0; i < split->parts.size(); ++i) {
-        const Contribution& part = split->parts[i];
-        const bool folded = part.writer == Writer::Head && !unfolded(part.place);
-        if (!folded || part.place.head == 0) rows.push_back({part.writer, part.place, {}, 0, part.added_at});
-        WriterRow& row = rows.back();
-        if (folded) row.place.head = -1;
-        row.push += split->pushes[i];
-
-        const auto same = std::find_if(
-            part.source == no_node ? written->begin() : next, written->end(),
-            [&](const Contribution& other) { return other.writer == part.writer && other.place == part.place; });
-        if (same == written->end()) continue;
-        next = same;
-        row.vector.resize(same->vector.size());
-        for (std::size_t column = 0; column < row.vector.size(); ++column) row.vector[column] += same->vector[column];
-    }
-    for (WriterRow& row : rows) row.scale = row.vector.empty() ? 0 : saturating_scale(view, row.vector, 95);
-    return rows;
-}
 
 std::string writer_name(const WriterRow& row) {
     constexpr std::array<std::string_view, 6> writers{"token", "position", "attention", "FFN", "biases", "edits"};
@@ -91,15 +39,38 @@ std::string push_text(double push, bool with_sign) {
     return fixed_text(push, std::abs(push) < 100 ? 2 : 0, with_sign);
 }
 
+/// The colour scale's end: it holds most of every writer's numbers and, in a small model, all of the stream's.
+float shares_scale(const View& view, const std::shared_ptr<const StreamTable>& table) {
+    const StreamQuestion& asked = table->asked;
+    return *view.run.remember(fmt::format("shares scale {} {} {} {} {}", asked.stream, asked.row, table->rows.size(),
+                                          asked.unfolded.pass, asked.unfolded.layer),
+                              [&] {
+                                  float scale = 0;
+                                  for (const WriterRow& row : table->rows) {
+                                      if (!row.vector.empty())
+                                          scale = std::max(scale, saturating_scale(view, row.vector, 95));
+                                  }
+                                  if (asked.stream != no_node && !colours_saturate(view))
+                                      scale = std::max(scale, scale_of(view.run.trace()[asked.stream].row(asked.row)));
+                                  return scale > 0 ? scale : 1;
+                              });
+}
+
+/// Whether the panel is high enough to keep some parts in view while the rest scrolls.
+bool can_pin(const Canvas& canvas) {
+    return canvas.clip().h > 180;
+}
+
 class ResidualTable {
 public:
-    ResidualTable(Canvas& canvas, Rect area, const View& view, NodeId stream, std::vector<WriterRow> rows)
-        : canvas_(canvas), view_(view), stream_(stream), rows_(std::move(rows)) {
+    ResidualTable(Canvas& canvas, Rect area, const View& view, std::shared_ptr<const StreamTable> table)
+        : canvas_(canvas), view_(view), table_(std::move(table)), scale_(shares_scale(view, table_)) {
         const bool wide = area.w > 600;
-        where_ = area.cut_left(wide ? 130 : 66, 2);
+        where_ = area.cut_left(wide ? 130 : area.w > 420 ? 84 : 66, 2);
         who_ = area.cut_left(wide ? 80 : 54, 4);
         vector_ = area.cut_left(area.w * (wide ? 0.52F : 0.36F), 2);
         size_ = area.cut_left(wide ? 50 : 34, 10);
+        if (view.run.with_baseline) mark_ = area.cut_right(6, 2);
         value_ = area.cut_right(wide ? 56 : 46, 2);
         bar_ = area;
         type_ = canvas.note().sized(wide ? 13 : 11.5F);
@@ -109,36 +80,49 @@ public:
             total += row.push;
             least_ = std::min(least_, total);
             most_ = std::max(most_, total);
-            scale_ = std::max(scale_, row.scale);
         }
-        if (stream != no_node && !colours_saturate(view))
-            scale_ = std::max(scale_, scale_of(view.run.trace()[stream].row(view.focus.token_row)));
     }
 
-    float scale() const { return scale_ > 0 ? scale_ : 1; }
+    float scale() const { return scale_; }
 
-    float draw(float top, float pitch) {
-        draw_headings(top);
-        float y = top + 20;
-        const float zero = bar_x(0);
-        canvas_.line({{zero, y}, {zero, y + pitch * static_cast<float>(rows_.size() + 1) + 4}}, palette_.faint_ink);
+    /// The rows scroll between the headings, which stay at `heading_y`, and the sum, which stays in view too.
+    float draw(float top, float heading_y, float pitch) {
+        const Rect outer = canvas_.clip();
+        const float first = top + heading_height;
+        const float sum = first + pitch * static_cast<float>(rows_.size()) + 4;
+        const float sum_y = can_pin(canvas_) ? std::max(std::min(sum, outer.bottom() - pitch - 3), first) : sum;
+        draw_headings(heading_y);
+        canvas_.line({{bar_x(0), heading_y + heading_height}, {bar_x(0), sum_y + pitch}}, palette_.faint_ink);
+
+        canvas_.clip_to({outer.x, heading_y + heading_height - 1, outer.w, sum_y - heading_y - heading_height - 1});
         double total = 0;
-        for (std::size_t i = 0; i < rows_.size(); ++i, y += pitch) {
-            const WriterRow& row = rows_[i];
-            if (i == 0 || !rows_[i - 1].place.same_block(row.place)) draw_block_heading(i, y, pitch);
-            if (canvas_.shows({where_.x, y, 1, pitch})) draw_row(row, total, y, pitch);
-            total += row.push;
+        for (std::size_t i = 0; i < rows_.size();) {
+            std::size_t end = i + 1;
+            while (end < rows_.size() && rows_[end].place.same_block(rows_[i].place)) ++end;
+            const Rect block{where_.x, first + pitch * static_cast<float>(i), 1, pitch * static_cast<float>(end - i)};
+            if (rows_[i].place.same_block(view_.block().place)) {
+                const float above = chip_height + 7 + heading_height + 2 * pitch;
+                canvas_.drawing.followed = {block.x, block.y - above, 1, above + block.h + 2 * pitch + 7};
+            }
+            if (canvas_.shows(block)) draw_block_heading(rows_[i], block, pitch);
+            for (; i < end; total += rows_[i++].push) {
+                const float y = first + pitch * static_cast<float>(i);
+                if (canvas_.shows({where_.x, y, 1, pitch})) draw_row(rows_[i], total, y, pitch);
+            }
         }
-        draw_sum(total, y + 4, pitch);
-        return y + 4 + pitch;
+        canvas_.set_clip(outer);
+        draw_sum(total, sum_y, pitch);
+        return sum + pitch;
     }
 
 private:
+    static constexpr float heading_height = 20;
+
     static Rect in_row(Rect column, float y, float height) { return {column.x, y, column.w, height}; }
     float bar_x(double logit) const {
         return bar_.x + bar_.w * static_cast<float>((logit - least_) / std::max(most_ - least_, 1e-9));
     }
-    const CallRecord& call() const { return view_.graph().calls[view_.focus.token_call]; }
+    const CallRecord& call() const { return view_.graph().calls[asked_.call]; }
 
     void draw_headings(float y) {
         const auto heading = [&](Rect column, const std::string& text, Align align, std::string tip) {
@@ -150,44 +134,36 @@ private:
         heading({where_.x, 0, where_.w + who_.w, 0}, "→ prediction so far", Align::Left,
                 "What the model would predict if it stopped after this block and went straight to its final norm and "
                 "head.");
-        heading(vector_, vector_.w > 150 ? "share of the stream, columns →" : "columns →", Align::Left,
+        const std::string share = "share of the stream, columns →";
+        heading(vector_, canvas_.width(share, canvas_.tick()) <= vector_.w ? share : "columns →", Align::Left,
                 "This writer's share of the stream as it stands at the cursor.");
         heading(size_, "size", Align::Right, "The vector's length: the root of the sum of its squares.");
-        heading({bar_.x, 0, value_.right() - bar_.x, 0}, fmt::format("push on “{}”", view_.run.word(view_.focus.logit)),
+        heading({bar_.x, 0, value_.right() - bar_.x, 0}, fmt::format("push on “{}”", view_.run.word(asked_.logit)),
                 Align::Right,
                 "How much of the final logit comes from this writer, with each norm's divisor held at its real value. "
                 "Choose another logit in the Output panel, or search for one with Ctrl+F.");
     }
 
-    void draw_block_heading(std::size_t first, float y, float pitch) {
-        canvas_.line({{where_.x, y}, {value_.right(), y}}, palette_.well);
-        const Place& place = rows_[first].place;
+    void draw_block_heading(const WriterRow& first, Rect rows, float pitch) {
+        canvas_.line({{where_.x, rows.y}, {value_.right(), rows.y}}, palette_.well);
+        const Place& place = first.place;
         const auto block = std::find_if(call().blocks.begin(), call().blocks.end(),
                                         [&](const BlockRecord& each) { return each.place.same_block(place); });
-        if (first == 0) canvas_.text(in_row(where_, y, pitch), "embedding", type_);
-        if (block == call().blocks.end() ||
-            !canvas_.shows({where_.x, y, 1, pitch * static_cast<float>(view_.run.spec().heads + 1)}))
-            return;
+        if (&first == rows_.data()) canvas_.text(in_row(where_, rows.y, pitch), "embedding", type_);
+        if (block == call().blocks.end()) return;
 
         std::string name = place_text(view_.run.spec(), place);
         if (canvas_.width(name, type_) > where_.w && place.pass >= 0)
             name = fmt::format("P{} · L{}", place.pass + 1, place.layer + 1);
-        canvas_.text(in_row(where_, y, pitch), name, type_);
+        canvas_.text(in_row(where_, rows.y, pitch), name,
+                     block->nodes.contains(view_.focus.cursor) ? type_.in(palette_.ink) : type_);
         if (!view_.reached(block->stream_out)) return;
 
-        const auto [word, chance] =
-            *view_.run.remember(fmt::format("early {} {}", block->stream_out, view_.focus.token_row), [&] {
-                const std::vector<float> chances = sampling_chances(
-                    early_logits(view_.run.inference, block->stream_out, view_.focus.token_row), {1, 0});
-                const auto best = std::max_element(chances.begin(), chances.end());
-                return std::pair<Index, float>(best - chances.begin(), *best);
-            });
-        const std::optional<Index> right = view_.run.right_answer_after(view_.focus.token);
+        const auto [word, chance] = table_->answers[block - call().blocks.begin()];
+        const std::optional<Index> right = view_.run.right_answer_after(call().tokens.first + asked_.row);
         const Colour colour = !right ? palette_.ink : word == right ? palette_.good : palette_.bad;
         // The prediction follows the block's last writer.
-        std::size_t last = first;
-        while (last + 1 < rows_.size() && rows_[last + 1].place.same_block(place)) ++last;
-        const Rect line = in_row(where_, y + pitch * static_cast<float>(last - first), pitch);
+        const Rect line = in_row(where_, rows.bottom() - pitch, pitch);
         const std::string percent = where_.w > 100 ? fmt::format("  {:.0f}%", 100 * chance) : "";
         canvas_.text(line,
                      fmt::format("→ {}{}{}", view_.run.word(word),
@@ -222,7 +198,9 @@ private:
         } else {
             draw_cells(canvas_, strip, 1, std::ssize(row.vector), scale(),
                        [&](Index /*row*/, Index column) { return row.vector[column]; });
-            canvas_.hit(strip, [strip, row](Point at) {
+            if (row.vector_changed) mark_changed_corner(canvas_, strip, 6, palette_.ink);
+            // The table is held, since the row is a part of it.
+            canvas_.hit(strip, [strip, &row, table = table_](Point at) {
                 const Index column = std::min(static_cast<Index>((at.x - strip.x) / strip.w * row.vector.size()),
                                               std::ssize(row.vector) - 1);
                 return Hit{{},
@@ -232,7 +210,16 @@ private:
             canvas_.text(in_row(size_, y, pitch), length_text(row.vector), type_.right());
         }
         draw_bar(before, before + row.push, y, pitch, done ? colour : palette_.well);
-        if (done) canvas_.text(in_row(value_, y, pitch), push_text(row.push, true), type_.in(palette_.ink).right());
+        if (!done) return;
+        canvas_.text(in_row(value_, y, pitch), push_text(row.push, true), type_.in(palette_.ink).right());
+        if (!row.push_before) return;
+        mark_changed(y, pitch);
+        canvas_.tip({bar_.x, y, mark_.right() - bar_.x, pitch},
+                    fmt::format("A push of {}", change_text(row.push, *row.push_before)));
+    }
+
+    void mark_changed(float y, float pitch) {
+        mark_changed_corner(canvas_, {mark_.x, y, mark_.w, pitch / 2 + 4}, mark_.w, palette_.ink);
     }
 
     void draw_bar(double from, double to, float y, float pitch, Colour colour) {
@@ -248,36 +235,65 @@ private:
         const TextStyle strong = type_.in(palette_.ink).bold();
         canvas_.text(Rect{where_.x, y, who_.right() - where_.x, pitch}, "sum: stream, logit", strong);
         const Rect strip = in_row(vector_, y, pitch).inset(0, 1.5F);
-        if (stream_ == no_node) {
+        if (asked_.stream == no_node) {
             canvas_.fill(strip, palette_.well);
         } else {
-            draw_heatmap(canvas_, strip, view_, {stream_, {0, view_.focus.token_row, 0}, 1, view_.run.spec().width},
+            draw_heatmap(canvas_, strip, view_, {asked_.stream, {0, asked_.row, 0}, 1, view_.run.spec().width},
                          scale());
-            canvas_.text(in_row(size_, y, pitch), length_text(view_.run.trace()[stream_].row(view_.focus.token_row)),
+            canvas_.text(in_row(size_, y, pitch), length_text(view_.run.trace()[asked_.stream].row(asked_.row)),
                          strong.right());
         }
         const bool done = view_.reached(call().logits);
         draw_bar(0, total, y, pitch, done ? palette_.ink : palette_.well);
         if (!done) return;
-        const CellRef logit{call().logits, {0, view_.focus.token_row, view_.focus.logit}};
+        const CellRef logit{call().logits, {0, asked_.row, asked_.logit}};
         canvas_.text(in_row(value_, y, pitch), push_text(total, false), strong.right());
+        const std::optional<float> before = value_before(view_.run, logit);
+        if (before) mark_changed(y, pitch);
         canvas_.hit(
             {bar_.x, y, value_.right() - bar_.x, pitch},
-            Hit{select_cell(view_, logit), fmt::format("The pushes sum to {}; the model's own logit is {}.",
-                                                       number_text(total, 6), number_text(view_.value(logit), 6))});
+            Hit{select_cell(view_, logit),
+                fmt::format("The pushes sum to {}; the model's own logit is {}.", number_text(total, 6),
+                            before ? change_text(view_.value(logit), *before) : number_text(view_.value(logit), 6))});
     }
 
     Canvas& canvas_;
     const Palette& palette_ = canvas_.palette;
     const View& view_;
-    NodeId stream_;
-    std::vector<WriterRow> rows_;
-    Rect where_, who_, vector_, size_, bar_, value_;
+    std::shared_ptr<const StreamTable> table_;
+    const StreamQuestion& asked_ = table_->asked;
+    const std::vector<WriterRow>& rows_ = table_->rows;
+    float scale_;
+    Rect where_, who_, vector_, size_, bar_, value_, mark_;
     TextStyle type_;
-    float scale_ = 0;
     double least_ = 0;
     double most_ = 0;
 };
+
+/// Cuts the chips off `row`, and returns the question with as many heads unfolded as they say or as fit in `rows`.
+StreamQuestion cut_head_choice(Canvas& canvas, Rect& row, const View& view, Index rows) {
+    const Spec& spec = view.run.spec();
+    const Index folded_rows = 2 * spec.executed_layers() + 4;
+    const bool automatic = view.scene.is("residual_heads", "auto");
+    StreamQuestion question = stream_question(view);
+    question.every_head = automatic ? folded_rows + spec.executed_layers() * (spec.heads - 1) <= rows
+                                    : view.scene.is("residual_heads", "each");
+    const bool one_block = automatic && !question.every_head && folded_rows + spec.heads - 1 <= rows;
+    if (one_block) question.unfolded = view.block().place;
+
+    std::vector<Chip> chips = setting_chips("residual_heads",
+                                            question.every_head ? "each"
+                                            : one_block         ? ""
+                                                                : "summed",
+                                            {{"each", "Every head"}, {"summed", "Heads summed"}});
+    if (row.w > 340 && (one_block || (!automatic && canvas.interactive())))
+        chips.push_back({"Auto",
+                         {{"residual_heads", ""}},
+                         one_block,
+                         "As many heads as fit: all, or those of the cursor's block."});
+    cut_chips(canvas, row, chips);
+    return question;
+}
 
 }  // namespace
 
@@ -285,23 +301,14 @@ float draw_residual(Canvas& canvas, Rect area, const View& view) {
     constexpr float least_pitch = 14;
     const Spec& spec = view.run.spec();
     Rect controls = area.cut_top(chip_height, 4);
-    const auto fitting = static_cast<Index>((area.h - 24) / least_pitch);
-    const Index folded_rows = 2 * spec.executed_layers() + 4;
-    const bool automatic = view.scene.is("residual_heads", "auto");
-    const bool all = automatic ? folded_rows + spec.executed_layers() * (spec.heads - 1) <= fitting
-                               : view.scene.is("residual_heads", "each");
-    const bool current = automatic && folded_rows + spec.heads - 1 <= fitting;
+    if (can_pin(canvas)) controls.y = std::max(controls.y, canvas.clip().y + 3);
+    const StreamQuestion question =
+        cut_head_choice(canvas, controls, view, static_cast<Index>((area.h - 24) / least_pitch));
+    const Finding<StreamTable> found = stream_table(view.run, question, canvas.interactive());
+    if (!found.current) canvas.drawing.unfinished = true;
+    if (!found.value) return area.y + draw_prose(canvas, area, {{"Splitting the stream by writer…", canvas.note()}});
+    const std::vector<WriterRow>& rows = found.value->rows;
 
-    const NodeId stream = stream_at_cursor(view);
-    const std::string key =
-        fmt::format("writer rows {} {} {} {} {}", view.focus.token_call, view.focus.token_row, view.focus.logit, stream,
-                    all       ? "all"
-                    : current ? view.block().name
-                              : "");
-    std::vector<WriterRow> rows = *view.run.remember(key, [&] {
-        return writer_rows(
-            view, stream, [&](const Place& place) { return all || (current && place.same_block(view.block().place)); });
-    });
     const bool rescaled = spec.norm_between_passes && spec.loops > 1;
     const std::vector<Span> remark{
         {"The norm between passes rescales all that was written before it; the rows show what is left of each.",
@@ -310,15 +317,10 @@ float draw_residual(Canvas& canvas, Rect area, const View& view) {
     const float pitch =
         std::clamp((area.h - 24 - remark_height) / static_cast<float>(rows.size() + 1), least_pitch, 30.0F);
 
-    ResidualTable table(canvas, area, view, stream, std::move(rows));
-    cut_chips(canvas, controls,
-              setting_chips("residual_heads",
-                            all       ? "each"
-                            : current ? ""
-                                      : "summed",
-                            {{"each", "Every head"}, {"summed", "Heads summed"}}));
+    ResidualTable table(canvas, area, view, found.value);
     cut_saturating_legend(canvas, controls, view, table.scale());
-    const float bottom = table.draw(area.y, pitch);
+    if (view.run.with_baseline && controls.w > 66) cut_change_key(canvas, controls);
+    const float bottom = table.draw(area.y, controls.bottom() + 4, pitch);
     // The remark is not worth a scroll bar of its own.
     if (!rescaled || (bottom <= area.bottom() && bottom + remark_height > area.bottom() + 0.5F)) return bottom;
     return bottom + 4 + draw_prose(canvas, {area.x, bottom + 4, area.w, 0}, remark);

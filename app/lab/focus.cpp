@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/lab/compare/comparison.h"
+#include "app/lab/long_working.h"
 #include "app/lab/narration.h"
 #include "app/lab/stepping.h"
 #include "engine/base/text.h"
@@ -65,6 +66,13 @@ void light_operands(const Run& run, const Node& node, const Expr& expr, std::map
     }
 }
 
+bool has_long_softmax(const Run& run, const CellRef& ref) {
+    const Node& node = run.graph()[ref.node];
+    const auto edited = [&](const AppliedEdit& edit) { return CellRef{edit.node, edit.cell} == ref; };
+    return node.part == Part::Probabilities && node.shape.columns.size > most_written_terms &&
+           std::ranges::none_of(run.trace().edits(), edited);
+}
+
 Index chosen_or(const Scene& scene, std::string_view key, Index counted_from, Index count, Index fallback) {
     const Index index = scene.whole(key) - counted_from;
     return scene.has(key) && index < count ? index : fallback;
@@ -100,6 +108,11 @@ void note_scaled_gain(const Run& run, const Node& node, Explanation& working) {
 bool Focus::probe_reached(const Graph& graph, NodeId id) const {
     const std::vector<NodeId>& inputs = graph[id].inputs;
     return std::all_of(inputs.begin(), inputs.end(), [&](NodeId input) { return reached(graph, input); });
+}
+
+Index pass_on_show(const View& view) {
+    const Place& at = view.block().place;
+    return at.stage == Stage::Coda ? view.run.spec().loops - 1 : std::max<Index>(0, at.pass);
 }
 
 Part carried_matrix(const Graph& graph, NodeId id) {
@@ -139,9 +152,14 @@ Focus focus_of(const Run& run, const Scene& scene) {
     }
     if (focus.trail.empty()) focus.trail.push_back(default_cell(run, focus));
     const CellRef cell = focus.trail.back();
+    focus.lit[cell] = Focus::inspected;
+    if (has_long_softmax(run, cell)) {
+        focus.long_row = {graph[cell.node].inputs[0], cell.cell};
+        focus.lit[*focus.long_row] = 0;
+        return focus;
+    }
     focus.working = run.trace().explain(graph, cell.node, cell.cell);
     note_scaled_gain(run, graph[cell.node], focus.working);
-    focus.lit[cell] = Focus::inspected;
     for (const Explanation::Line& line : focus.working.lines)
         light_operands(run, graph[cell.node], line.expr, focus.lit);
     return focus;
@@ -182,6 +200,10 @@ CellRef stored_cell(const Run& run, CellRef ref) {
         ref = *original;
     }
     return ref;
+}
+
+Changes select_token(Index position) {
+    return {{"token", std::to_string(position + 1)}, {"logit", ""}, {"cell", ""}};
 }
 
 Changes select_cell(const View& view, CellRef ref, Index after) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "app/lab/cell_address.h"
@@ -31,6 +32,9 @@ struct Focus {
     /// input number, or `inspected`.
     std::map<CellRef, Index> lit;
     static constexpr Index inspected = -1;
+    /// A softmax over a real vocabulary is too long to write down at every change. Then this is one operand of the row
+    /// that it reads, and the only one in `lit`; `working` is empty, and long_working() gives it.
+    std::optional<CellRef> long_row;
 
     bool reached(const Graph& graph, NodeId id) const {
         return id <= cursor || graph[id].is_weight() || (graph[id].is_probe() && probe_reached(graph, id));
@@ -59,6 +63,9 @@ struct View {
     float value(const CellRef& ref) const { return run.trace()[ref.node].at(ref.cell); }
 };
 
+/// The pass whose layers stand for the loop: the cursor's, or the nearest to it.
+Index pass_on_show(const View& view);
+
 /// Query, Key or Value for the nodes that carry one of them, through splits, rotations and the cache; else the node's
 /// part.
 Part carried_matrix(const Graph& graph, NodeId id);
@@ -68,6 +75,9 @@ Index heads_per_plane(const Run& run, NodeId id);
 
 /// The stored weight that a cell of a shard or a fused matrix is a copy of; any other cell itself.
 CellRef stored_cell(const Run& run, CellRef ref);
+
+/// Chooses the token at this position, with its own likeliest logit and cell.
+Changes select_token(Index position);
 
 /// Selects a cell with its token, head and logit, and brings the cursor up to it. `after` keeps that many cells of the
 /// trail.

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "app/lab/analyst.h"
+
 namespace blockscope {
 namespace {
 
@@ -23,12 +25,25 @@ Inference run_in_other_mode(const Run& run) {
     return other;
 }
 
+Finding<Inference> other_mode(const Run& run, bool in_background) {
+    return analyse<Inference>(
+        run, "other head mode", "", in_background,
+        [&run](const Inference* /*last*/, const std::stop_token& /*stop*/) { return run_in_other_mode(run); });
+}
+
 }  // namespace
+
+bool head_modes_ready(const View& view) {
+    // The time goes into arithmetic or, with many heads in a loop, into the number of ops.
+    const bool slow = view.run.request.estimate.flops > 20'000'000 ||
+                      view.run.spec().executed_layers() * view.run.spec().heads * view.run.request.calls > 200;
+    return other_mode(view.run, slow).current;
+}
 
 std::optional<HeadModeComparison> compare_head_modes(const View& view) {
     const Run& run = view.run;
     if (!run.request.is_quick()) return std::nullopt;
-    const auto other = run.remember("other head mode", [&] { return run_in_other_mode(run); });
+    const auto other = other_mode(run, false).value;
     const BlockRecord& own_block = view.block();
     const BlockRecord& other_block = other->graph().calls[view.focus.call].blocks[view.focus.block];
 

@@ -16,5 +16,7 @@ struct HeadModeComparison {
 
 /// Runs the scene again in the other mode. Nothing if the model is too large to run twice between frames.
 std::optional<HeadModeComparison> compare_head_modes(const View& view);
+/// Whether that would take no time. If not, the second run is started in the background.
+bool head_modes_ready(const View& view);
 
 }  // namespace blockscope

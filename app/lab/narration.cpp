@@ -215,6 +215,17 @@ std::string sentence_of(const Run& run, NodeId id) {
     }
 }
 
+std::string context_caveat(const View& view) {
+    const NamedModel& source = view.run.source();
+    const Index trained = source.task ? source.task->tokens : source.model.spec.max_positions;
+    if (source.origin == NamedModel::Origin::Untrained || view.run.spec().positions == Positions::Learned ||
+        view.call().tokens.end() <= trained)
+        return {};
+    return fmt::format(
+        "This model was {} {} at most. Rotary positions let it read {}, but its answers may mean little.",
+        source.task ? "trained on" : "made for", counted(trained, "token"), grouped(view.call().tokens.end()));
+}
+
 std::string place_text(const Spec& spec, const Place& place) {
     std::vector<std::string> pieces;
     if (place.stage == Stage::Prelude) pieces.push_back(fmt::format("prelude {}", place.layer + 1));
@@ -275,6 +286,12 @@ std::string number_text(double value, int digits) {
     if (text.find('.') != std::string::npos) text.erase(text.find_last_not_of('0') + 1);
     if (text.ends_with('.')) text.pop_back();
     return with_true_minus(text);
+}
+
+std::string change_text(double value, double before) {
+    const int digits = number_text(value) == number_text(before) ? 9 : 4;
+    return fmt::format("{}, changed from {} by the interventions", number_text(value, digits),
+                       number_text(before, digits));
 }
 
 std::string fixed_text(double value, int decimals, bool with_sign) {

@@ -12,6 +12,10 @@ std::string title_of(const Run& run, NodeId id);
 /// What a step does, in one plain sentence.
 std::string sentence_of(const Run& run, NodeId id);
 
+/// A warning if the text at the cursor is longer than any that the model was trained on, which rotary positions allow.
+/// Otherwise empty.
+std::string context_caveat(const View& view);
+
 /// "pass 2 · layer 1", leaving out what the model has only one of. Empty if that is everything.
 std::string place_text(const Spec& spec, const Place& place);
 
@@ -23,6 +27,9 @@ std::string cell_text(const Run& run, const CellRef& ref);
 
 /// "0–1", or "4" for a range of one.
 std::string range_text(Range range);
+
+/// "0.31, changed from 0.5 by the interventions", with enough digits to tell the two apart.
+std::string change_text(double value, double before);
 
 /// With `digits` significant digits, no trailing zeros and a true minus sign.
 std::string number_text(double value, int digits = 4);

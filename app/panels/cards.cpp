@@ -54,7 +54,7 @@ constexpr std::array<Shortcut, 19> window_shortcuts{{
     {"Presenting"},
     {"F5", "Start or stop"},
     {"Page ↓  ↑", "Reveal or go on, go back"},
-    {"B  or  .", "Blank the screen"},
+    {"B  or  full stop", "Blank the screen"},
     {"O", "Pointer spotlight"},
     {"Shift + N", "Teacher's notes"},
     {"M", "Next monitor"},
@@ -62,7 +62,7 @@ constexpr std::array<Shortcut, 19> window_shortcuts{{
 }};
 
 void draw_shortcuts(Canvas& canvas, Rect area, std::span<const Shortcut> shortcuts) {
-    const float pitch = area.h / static_cast<float>(shortcuts.size());
+    const float pitch = area.h / static_cast<float>(std::max(model_shortcuts.size(), window_shortcuts.size()));
     for (const Shortcut& shortcut : shortcuts) {
         Rect row = area.cut_top(pitch);
         if (shortcut.action == nullptr) {
@@ -126,8 +126,7 @@ void draw_help_card(Ui& ui, Rect area, bool& open) {
     ImGui::Separator();
     wrapped_text(
         "Grey cells are not computed yet, and hatched ones are masked. Click any cell to see its arithmetic. Passes, "
-        "layers, heads and "
-        "tokens count from 1; columns and token ids from 0.",
+        "layers, heads and tokens count from 1; columns and token ids from 0.",
         ui.palette().soft_ink);
     ImGui::End();
 }

@@ -69,7 +69,7 @@ void PromptBox::draw(Ui& ui, Rect box) {
     if (!source.task) return;
     place_at(menu);
     if (button(ui, "▾##Examples", "Example prompts", Emphasis::Plain, menu.w)) ImGui::OpenPopup("examples");
-    if (!ImGui::BeginPopup("examples")) return;
+    if (!begin_menu(ui, "examples")) return;
     for (const std::string& example : source.task->prompts) {
         if (ImGui::Selectable(example.c_str())) ui.apply(prompt_changes(example));
         describe_item(ui, "example: " + example);

@@ -59,8 +59,8 @@ void draw_with_spotlight(Ui& ui, Panel& panel, Rect area) {
     }
     if (panel.id == "dataflow") {
         // A box that folds several ops selects only one of them.
-        for (const FlowBox& box :
-             layout_flow(view, from_name<Fold>(view.scene.text("fold")).value_or(Fold::Block)).boxes) {
+        const std::shared_ptr<const FlowLayout> layout = kept_flow_layout(view, chosen_fold(view.scene));
+        for (const FlowBox& box : layout->boxes) {
             if (std::ranges::none_of(box.members, [&](NodeId id) { return lit.contains(view.graph()[id].name); }))
                 continue;
             for (const NodeId id : box.members) lit.insert(view.graph()[id].name);

@@ -30,7 +30,7 @@ void cut_page_list(Ui& ui, Rect& row, const std::vector<Page>& pages, const Page
 }
 
 void draw_file_menu(Ui& ui) {
-    if (!ImGui::BeginPopup("file menu")) return;
+    if (!begin_menu(ui, "file menu")) return;
     for (const Offer& offer : std::vector(ui.file_menu)) {
         if (ImGui::Selectable(offer.label.c_str())) offer.take(ui);
         describe_item(ui, "File: " + offer.label, offer.tip);

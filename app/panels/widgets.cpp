@@ -1,6 +1,7 @@
 #include "app/panels/widgets.h"
 
 #include <cmath>
+#include <utility>
 
 #include "app/panels/present/focus_ring.h"
 
@@ -34,6 +35,33 @@ bool navigate_viewports(Ui& ui, const Drawing& drawing) {
         return true;
     }
     return false;
+}
+
+/// Scrolls the current window as little as shows `part`, but only when that has moved: the user may scroll away.
+void scroll_to_follow(Ui& ui, Rect part, Rect frame) {
+    const float place = part.y + ImGui::GetScrollY() - frame.y + frame.h;
+    float* last = ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("followed"));
+    if (std::abs(std::exchange(*last, place) - place) < 1) return;
+    const float shift = std::min(part.y - frame.y, std::max(0.0F, part.bottom() - frame.bottom()));
+    if (shift == 0) return;
+    ImGui::SetScrollY(ImGui::GetScrollY() + shift);
+    ui.wake_in(0);
+}
+
+/// Lifts the current window off the panels behind it.
+void draw_window_shadow(Ui& ui) {
+    const Rect window{ImGui::GetWindowPos().x, ImGui::GetWindowPos().y, ImGui::GetWindowWidth(),
+                      ImGui::GetWindowHeight()};
+    constexpr int rings = 6;
+    Canvas canvas = ui.canvas(window.inset(-2 * rings));
+    for (int ring = 0; ring < rings; ++ring) {
+        const auto out = static_cast<float>(ring + 1);
+        canvas.outline(window.inset(-out), {0, 0, 0, static_cast<std::uint8_t>((rings - ring) * (rings - ring))}, 1,
+                       8 + out);
+    }
+    ImGui::PushClipRect({0, 0}, ImGui::GetIO().DisplaySize, false);
+    ui.painter.paint(canvas.drawing);
+    ImGui::PopClipRect();
 }
 
 }  // namespace
@@ -127,6 +155,7 @@ void wrapped_text(const std::string& text, Colour colour) {
 void show_canvas(Ui& ui, const std::string& name, const Canvas& canvas) {
     const Drawing& drawing = canvas.drawing;
     ui.painter.paint(drawing);
+    if (drawing.unfinished) ui.wake_in(0.015);
     if (ui.lists_controls) list_regions(ui, name, drawing);
     if (FocusRing* ring = FocusRing::listening()) ring->add_regions(name, drawing);
     if (!ImGui::IsWindowHovered() || navigate_viewports(ui, drawing)) return;
@@ -160,6 +189,7 @@ void show_scrolling(Ui& ui, const std::string& name, Rect area, const std::funct
     const float bottom = draw(canvas, area);
     show_canvas(ui, name, canvas);
     ImGui::Dummy({1, std::max(0.0F, bottom - area.y) + 4});
+    if (canvas.drawing.followed) scroll_to_follow(ui, *canvas.drawing.followed, frame);
     ImGui::EndChild();
 }
 
@@ -174,6 +204,16 @@ void begin_card(Ui& ui, const char* id, Point corner, float width, Colour border
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_AlwaysAutoResize | (takes_focus ? 0 : ImGuiWindowFlags_NoFocusOnAppearing));
     ImGui::PopStyleColor(2);
+    draw_window_shadow(ui);
+}
+
+bool begin_menu(Ui& ui, const char* id) {
+    if (!ImGui::IsPopupOpen(id)) return false;
+    const Point below{ImGui::GetItemRectMax().x, ImGui::GetItemRectMax().y + 2};
+    ImGui::SetNextWindowPos(to_imgui(below), ImGuiCond_Always, {1, 0});
+    if (!ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove)) return false;
+    draw_window_shadow(ui);
+    return true;
 }
 
 }  // namespace blockscope

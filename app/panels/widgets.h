@@ -49,5 +49,7 @@ void show_scrolling(Ui& ui, const std::string& name, Rect area, const std::funct
 
 /// Starts a floating card of this width with its top left at `corner`. Always pair it with ImGui::End().
 void begin_card(Ui& ui, const char* id, Point corner, float width, Colour border, bool takes_focus = false);
+/// Starts a popup, if it is open, under the last widget. If it is true, end it with ImGui::EndPopup().
+bool begin_menu(Ui& ui, const char* id);
 
 }  // namespace blockscope

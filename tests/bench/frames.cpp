@@ -66,7 +66,7 @@ private:
         longest_wall_ = 0;
     }
 
-    /// The frames that the window draws after an event, and while the lab or a lesson computes.
+    /// The frames that the window draws after an event, and while the lab, a lesson or a figure computes.
     void settle() {
         for (int calm = 0; calm < 3; ++calm) {
             for (frame(); lab_.busy() || computing_; frame())
@@ -83,7 +83,7 @@ private:
         ImGui::NewFrame();
         workspace_.frame(ui, {0, 0, size.x, size.y});
         ImGui::Render();
-        computing_ = ui.next_frame == seconds_between_retries;
+        computing_ = ui.next_frame > 0 && ui.next_frame <= seconds_between_retries;
         cpu_.push_back(cpu_milliseconds() - cpu_start);
         longest_wall_ = std::max(longest_wall_, wall_milliseconds() - wall_start);
     }

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "app/figures/flow_layout.h"
+#include "app/figures/magnify.h"
 #include "app/figures/svg.h"
 #include "app/lab/lab.h"
 #include "app/lab/narration.h"
@@ -215,4 +216,99 @@ TEST_CASE("A user's words stay text in SVG") {
     CHECK_THAT(to_svg(plate.drawing, plate.size, {}, fonts), Contains("&lt;b&gt;&amp;&quot;\uFFFD") &&
                                                                  Contains("&lt;script&gt;") && !Contains("<script") &&
                                                                  !Contains("<b>"));
+}
+
+TEST_CASE("Before the last step, no bar's name gives the answer away") {
+    const auto bold_names = [](const std::string& step) {
+        const Lab lab(Scene(Changes{{"model", "six"}, {"step", step}}));
+        return std::ranges::count_if(panel_drawing(Fonts(), "output", lab.view(), {300, 260}).marks,
+                                     [&](const auto& mark) {
+                                         const auto* text = std::get_if<Drawing::Text>(&mark);
+                                         return text != nullptr && text->style.face == Face::Bold &&
+                                                text->text == lab.run()->word(lab.run()->chosen[0]);
+                                     });
+    };
+    // Once as the model's answer, and once beside its bar.
+    CHECK(bold_names("") == 2);
+    CHECK(bold_names("embed") == 0);
+}
+
+TEST_CASE("On two devices the dataflow opens whole in the smallest window, and names them") {
+    const std::string block = GENERATE("serial", "parallel");
+    const std::string text = shown_text("dataflow", {{"devices", "2"}, {"block", block}}, {500, 355});
+    CHECK_THAT(text, !Contains("Fit all") && !Contains("…"));
+    CHECK_THAT(text, Contains("Stream x") && Contains("Probabilities") && Contains("device 1") && Contains("device 2"));
+}
+
+TEST_CASE("The residual table follows the cursor's layer, and keeps its headings and sum in view") {
+    const Lab lab(Scene(Changes{{"model", "random"}, {"layers", "20"}, {"step", "pass1.layer11.ffn.up"}}));
+    const Fonts fonts;
+    const auto scrolled_by = [&](float scroll) {
+        Motion motion;
+        Canvas canvas(fonts, palette_named("light"), {0, 0, 375, 265}, &motion);
+        draw_residual(canvas, {0, -scroll, 375, 265}, lab.view());
+        return std::move(canvas.drawing);
+    };
+    const Drawing top = scrolled_by(0);
+    CHECK_THAT(text_of(top), !Contains("layer 11") && Contains("sum: stream"));
+    CHECK_THAT(text_of(scrolled_by(top.followed.value().y)), Contains("layer 11") && Contains("Every head") &&
+                                                                 Contains("prediction so far") &&
+                                                                 Contains("sum: stream"));
+}
+
+TEST_CASE("A bar that an intervention changed says what it was") {
+    const Fonts fonts;
+    const Lab plain(Scene(Changes{{"model", "six"}}));
+    const Lab muted(Scene(Changes{{"model", "six"}, {"mute", "layer1.ffn"}, {"logit", "2"}}));
+    const auto tips_of = [&](const Lab& lab, std::string_view figure) {
+        std::string tips;
+        for (const Drawing::Region& region : panel_drawing(fonts, figure, lab.view(), {900, 500}).regions)
+            tips += region.at(region.rect.centre()).tip + "\n";
+        return tips;
+    };
+    const auto was = [&](NodeId node) {
+        return "changed from " + number_text(plain.view().value({node, {0, 3, 2}})) + " ";
+    };
+    CHECK_THAT(tips_of(muted, "output"), Contains(was(plain.view().call().probabilities)));
+    CHECK_THAT(tips_of(muted, "residual"),
+               Contains(was(plain.view().call().logits)) && Contains("A push of 0, changed from"));
+    CHECK_THAT(tips_of(plain, "output") + tips_of(plain, "residual"), !Contains("changed"));
+}
+
+TEST_CASE("Past its trained length, a rotary model says so") {
+    const auto output_for = [](const std::string& model, Index tokens) {
+        return shown_text("output", {{"model", model},
+                                     {"positions", "rotary-halves"},
+                                     {"ids", joined(std::vector<std::string>(tokens, "1"), ",")}});
+    };
+    CHECK_THAT(output_for("cups-4", 8), !Contains("at most"));
+    CHECK_THAT(output_for("cups-4", 9), Contains("trained on 8 tokens at most"));
+    CHECK_THAT(output_for("serial", 70), !Contains("at most"));
+}
+
+TEST_CASE("A wide model's maps saturate, and their legends say so") {
+    const auto [figure, stage] = GENERATE(
+        table<std::string, std::string>({{"cache", ""}, {"inspector", ""}, {"heads", "scores"}, {"heads", "gather"}}));
+    const Changes scene{{"model", "random"}, {"heads_view", stage}, {"cell", "pass1.layer1.attn.q[0,0,0]"}};
+    const auto text_at = [&, id = figure](const std::string& width) {
+        return text_of(panel_drawing(Fonts(), id, Lab(Scene(scene).with({{"width", width}})).view(), {1200, 700}));
+    };
+    CHECK_THAT(text_at("256"), Contains("≥"));
+    CHECK_THAT(text_at("32"), !Contains("≥"));
+}
+
+TEST_CASE("A magnified figure is clicked where it is seen") {
+    const Fonts fonts;
+    Canvas canvas(fonts, palette_named("light"), {0, 0, 400, 400});
+    const float bottom = draw_magnified(canvas, {100, 100, 300, 300}, 1.5F, [&](Rect area) {
+        CHECK(area.w == Approx(200));
+        canvas.hit({120, 120, 20, 20}, [](Point at) { return Hit{{}, number_text(at.x), {120, 120, 10, 10}}; });
+        return area.bottom();
+    });
+    CHECK(bottom == Approx(400));
+    const Drawing::Region& region = canvas.drawing.regions.at(0);
+    CHECK(region.rect.x == 130);
+    CHECK(region.rect.w == 30);
+    CHECK(region.at({145, 145}).tip == "130");
+    CHECK(region.at({145, 145}).outline.w == 15);
 }

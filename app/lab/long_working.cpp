@@ -1,0 +1,37 @@
+#include "app/lab/long_working.h"
+
+namespace blockscope {
+namespace {
+
+/// The total is a constant, whose `source` says how many further terms it stands for.
+void shorten_sum(Expr& sum, std::span<const double> lines) {
+    if (sum.kind != Expr::Kind::Sum || std::ssize(sum.arguments) <= most_written_terms + 2) return;
+    // One more is kept than can be written, so that the total is never mistaken for a last term.
+    const auto cut = sum.arguments.begin() + most_written_terms + 1;
+    Expr rest{.kind = Expr::Kind::Constant, .source = sum.arguments.end() - cut - 1};
+    for (auto term = cut; term != sum.arguments.end(); ++term) rest.value += evaluate(*term, lines);
+    sum.arguments.erase(cut, sum.arguments.end());
+    sum.arguments.push_back(rest);
+    sum.arguments.shrink_to_fit();
+}
+
+}  // namespace
+
+Finding<Explanation> long_working(const View& view, bool may_lag) {
+    const Run& run = view.run;
+    const CellRef ref = view.focus.trail.back();
+    return analyse<Explanation>(run, "working", address_of(run.graph(), ref), may_lag,
+                                [&run, ref](const Explanation* /*last*/, const std::stop_token& /*stop*/) {
+                                    Explanation working = run.trace().explain(run.graph(), ref.node, ref.cell);
+                                    const std::vector<double> values = working.evaluate();
+                                    for (Explanation::Line& line : working.lines) shorten_sum(line.expr, values);
+                                    return working;
+                                });
+}
+
+Index count_terms(const Expr& sum) {
+    const Expr& last = sum.arguments.back();
+    return std::ssize(sum.arguments) + (last.kind == Expr::Kind::Constant ? last.source : 0);
+}
+
+}  // namespace blockscope

@@ -1,0 +1,97 @@
+#include <future>
+#include <thread>
+
+#include "app/lab/lab.h"
+#include "app/lab/long_working.h"
+#include "app/lab/stream_table.h"
+#include "support/catch.h"
+#include "support/figure_checks.h"
+
+using namespace blockscope;
+using namespace blockscope::testing;
+
+namespace {
+
+/// Asks again, as frames do, until the answer is there.
+template <class Ask>
+auto awaited(const Ask& ask) {
+    auto found = ask();
+    for (; !found.current; found = ask()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return found.value;
+}
+
+}  // namespace
+
+TEST_CASE("The last answer stands in while the next is worked out, and stale questions are never started") {
+    const Lab lab(Scene(Changes{{"model", "six"}}));
+    std::promise<void> release;
+    const std::shared_future<void> released = release.get_future();
+    std::vector<int> started;
+    const auto square = [&](int of) {
+        return analyse<int>(*lab.run(), "square", std::to_string(of), true,
+                            [&, of](const int* /*last*/, const std::stop_token& /*stop*/) {
+                                started.push_back(of);
+                                if (of == 3) released.wait();
+                                return of * of;
+                            });
+    };
+    CHECK(square(2).value == nullptr);
+    CHECK(*awaited([&] { return square(2); }) == 4);
+    for (const int of : {3, 4}) {
+        const Finding<int> found = square(of);
+        CHECK_FALSE(found.current);
+        CHECK(*found.value == 4);
+    }
+    release.set_value();
+    CHECK(*awaited([&] { return square(5); }) == 25);
+    CHECK(started == std::vector{2, 3, 5});
+}
+
+TEST_CASE("A deep model's stream table, made in the background from the last one, agrees with its run") {
+    Lab lab(Scene(Changes{{"model", "random"}, {"layers", "30"}}));
+    CHECK_FALSE(stream_table(*lab.run(), stream_question(lab.view()), true).current);
+    for (const Change& change : Changes{{"step", "pass1.layer20.ffn.up"}, {"logit", "7"}, {"token", "2"}}) {
+        lab.apply({change});
+        const View view = lab.view();
+        const StreamQuestion asked = stream_question(view);
+        const auto table = awaited([&] { return stream_table(view.run, asked, true); });
+        double logit = 0;
+        double first_column = 0;
+        for (const WriterRow& row : table->rows) {
+            logit += row.push;
+            first_column += row.vector.empty() ? 0 : row.vector[0];
+        }
+        const auto at = [&](NodeId node, Index column) { return view.value({node, {0, view.focus.token, column}}); };
+        CHECK(view.graph()[asked.stream].name == "pass1.layer20.resid_mid");
+        CHECK(logit == Approx(at(view.call().logits, view.focus.logit)).margin(1e-3));
+        CHECK(first_column == Approx(at(asked.stream, 0)).margin(1e-3));
+        // After the last block, the early answer is the model's own.
+        REQUIRE(table->answers.size() == 30);
+        CHECK(table->answers.back().token == view.run.answer_after(view.focus.token));
+        CHECK(table->answers.back().chance ==
+              Approx(at(view.call().probabilities, table->answers.back().token)).margin(1e-5));
+    }
+}
+
+TEST_CASE("A softmax over a large vocabulary is shortened, and still counts and adds every term") {
+    NamedModel wordy = *Library().open("six");
+    wordy.name = "wordy";
+    wordy.model.spec.vocabulary = 6000;
+    Library library;
+    library.add(wordy);
+    const Lab lab(Scene(Changes{{"model", "wordy"}}), library);
+    const View view = lab.view();
+    REQUIRE(view.focus.long_row);
+
+    const Fonts fonts;
+    CHECK(panel_drawing(fonts, "inspector", view, {1200, 500}).unfinished);
+    const auto working = awaited([&] { return long_working(view, true); });
+    CHECK(count_terms(working->lines[0].expr) == 6000);
+    CHECK(std::ssize(working->lines[0].expr.arguments) == most_written_terms + 2);
+    CHECK(working->evaluate().back() == Approx(view.value(view.focus.trail.back())).epsilon(1e-4));
+
+    const Drawing drawing = panel_drawing(fonts, "inspector", view, {1200, 500});
+    CHECK_FALSE(drawing.unfinished);
+    // 32 terms fit.
+    CHECK_THAT(text_of(drawing), Catch::Contains("5,968\u00a0more"));
+}
