@@ -87,18 +87,18 @@ std::optional<Index> Study::attempts_left() const {
 
 void Study::practise() {
     const std::string on_show = question() != nullptr ? question()->exercise->id : "";
-    std::vector<PracticeItem> begun;
-    std::vector<PracticeItem> all;
+    const auto has_practice = [](const Lesson& lesson) { return lesson.id != "tour" && !lesson.exercises.empty(); };
+    const auto begun = [&](const Lesson& lesson) { return has_practice(lesson) && steps_done(lesson) > 0; };
+    const bool any_begun = std::ranges::any_of(course_.lessons, begun);
+    std::vector<PracticeItem> items;
     for (const Lesson& lesson : course_.lessons) {
-        for (const Exercise& exercise : lesson.exercises) {
-            if (lesson.id == "tour") continue;
-            all.push_back({exercise.id, lesson.id, static_cast<int>(exercise.grade) + 1, exercise.seeded()});
-            if (steps_done(lesson) > 0) begun.push_back(all.back());
-        }
+        if (any_begun ? !begun(lesson) : !has_practice(lesson) || !items.empty()) continue;
+        for (const Exercise& exercise : lesson.exercises)
+            items.push_back({exercise.id, lesson.id, static_cast<int>(exercise.grade) + 1, exercise.seeded()});
     }
     show([&] {
         const std::optional<PracticePick> pick =
-            pick_practice(begun.empty() ? all : begun, progress(), progress().attempts.size() + draws_ + 1, on_show);
+            pick_practice(items, progress(), progress().attempts.size() + draws_ + 1, on_show);
         if (!pick) throw InputError("This course has no exercises to practise.");
         return open_exercise(*bench_, course_.exercise_named(pick->question.exercise), pick->question.seed);
     });

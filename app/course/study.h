@@ -30,7 +30,7 @@ public:
     // Each of these throws an InputError, and leaves nothing open, if the step cannot be evaluated.
     /// Opens it as it was last left: with the seed last tried, and its last answer.
     void enter(const Lesson& lesson, std::size_t step);
-    /// Opens an exercise from the lessons begun so far, favouring what was missed.
+    /// Opens an exercise from the lessons begun so far, or else from the first, favouring what was missed.
     void practise();
     /// Opens an assignment's question as it was last left.
     void enter_assigned(const Exercise& exercise, const QuestionKey& asked, const ExerciseTerms& terms);

@@ -149,7 +149,8 @@ void AnswerInput::cut_matrix(Ui& ui, Canvas& canvas, Rect& area, const Study& st
                        {", or type them.", canvas.note()}});
     }
     const Rect bands = area.cut_top(18, 2);
-    const Rect grid = area.cut_top(std::min(area.w / 3.5F, area.w / 24 * static_cast<float>(tensor.shape.rows.size)));
+    const Rect grid =
+        area.cut_top(std::min(120.0F, (area.w > 600 ? 20.0F : 15.0F) * static_cast<float>(tensor.shape.rows.size)));
     const Rect labels = area.cut_top(16);
     const float pitch = grid.w / static_cast<float>(columns);
     const float scale = scale_of(tensor.values());

@@ -15,18 +15,21 @@ namespace {
 
 constexpr const char* default_profile_name = "Guest";
 
+/// The extra exercises are not counted, since no step leads to them.
 std::string lesson_status(const Study& study, const Lesson& lesson) {
+    Index asked = 0;
+    Index solved = 0;
+    for (const Exercise& exercise : lesson.exercises) {
+        if (exercise.extra) continue;
+        ++asked;
+        if (status_of(study.progress().attempts_at_exercise(exercise.id)) >= ExerciseStatus::RightAfterHelp) ++solved;
+    }
     const Index done = study.steps_done(lesson);
     const bool complete = study.progress().lessons_done.contains(lesson.id);
-    if (done == 0 && !complete) {
-        return fmt::format("{} min{}", lesson.minutes,
-                           lesson.exercises.empty() ? "" : " · " + counted(std::ssize(lesson.exercises), "exercise"));
-    }
-    const auto solved = std::count_if(lesson.exercises.begin(), lesson.exercises.end(), [&](const Exercise& exercise) {
-        return status_of(study.progress().attempts_at_exercise(exercise.id)) >= ExerciseStatus::RightAfterHelp;
-    });
+    if (done == 0 && !complete)
+        return fmt::format("{} min{}", lesson.minutes, asked == 0 ? "" : " · " + counted(asked, "exercise"));
     return (complete ? "Complete" : fmt::format("{} of {} steps", done, lesson.steps.size())) +
-           (lesson.exercises.empty() ? "" : fmt::format(" · {} of {} solved", solved, lesson.exercises.size()));
+           (asked == 0 ? "" : fmt::format(" · {} of {} solved", solved, asked));
 }
 
 void draw_lesson_tile(Ui& ui, Canvas& canvas, Rect tile, const Study& study, const Lesson& lesson, bool next) {
@@ -141,8 +144,9 @@ void CourseMap::draw_buttons(Ui& ui, Rect row, Study& study) {
 
     const std::optional<CoursePlace> place = study.resume_place();
     if (place) {
-        const bool begun = !study.progress().steps_done.empty();
-        const std::string& title = study.course().lesson_named(place->lesson).title;
+        const Lesson& lesson = study.course().lesson_named(place->lesson);
+        const bool begun = study.steps_done(lesson) > 0 || place->step != lesson.steps.front().id;
+        const std::string& title = lesson.title;
         std::string label = fmt::format("{}: {}##Resume", begun ? "Resume" : "Start", title);
         if (button_width(label) + button_width("Practise") + 12 > row.w) label = begun ? "Resume" : "Start##Resume";
         place_at(row.cut_left(button_width(label), 6));

@@ -327,3 +327,21 @@ TEST_CASE("What goes on a worksheet speaks of no pointer, button or panel", "[co
         }
     }
 }
+
+TEST_CASE("Practice keeps to the lessons that have been begun, or else to the first", "[course]") {
+    Study study("", "");
+    const auto lessons_practised = [&] {
+        std::set<std::string> ids;
+        for (int turn = 0; turn < 12; ++turn) {
+            study.practise();
+            ids.insert(study.question()->exercise->lesson);
+        }
+        return ids;
+    };
+    CHECK(lessons_practised() == std::set<std::string>{"00-tokens"});
+    for (const char* lesson : {"tour", "1", "4"}) {
+        const Lesson& begun = study.course().lesson_named(lesson);
+        study.store().finish_step({begun.id, begun.steps.front().id});
+    }
+    CHECK(lessons_practised() == std::set<std::string>{"01-block", "04-columns"});
+}
