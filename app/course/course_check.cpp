@@ -130,9 +130,8 @@ private:
             return open.scope.watching(scene, bench_.run(scene)).holds(step.wait);
         };
         if (over_in(open.scene)) throw step.wait.error("This wait is over before the learner has done anything.");
-        const Scene done = changed_scene(open.scene, open.scope.changes(step.done_by));
-        check_scene(done);
-        if (!over_in(done)) throw step.wait.error("This wait is not over after the settings under \"do\".");
+        check_scene(open.done);
+        if (!over_in(open.done)) throw step.wait.error("This wait is not over after the settings under \"do\".");
     }
 
     void check_exercise(const Lesson& lesson, const Exercise& exercise) {

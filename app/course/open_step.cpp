@@ -51,6 +51,7 @@ OpenStep open_step(Workbench& bench, const Lesson& lesson, const LessonStep& ste
         open.task = parse_markdown(open.scope.markdown(step.task));
         open.after = parse_markdown(open.scope.markdown(step.after));
         open.notes = parse_markdown(open.scope.markdown(step.notes));
+        open.done = changed_scene(open.scene, open.scope.changes(step.done_by));
         return open;
     });
 }

@@ -18,6 +18,8 @@ struct OpenStep {
     /// Held back until the question is answered or the task is done.
     RichText after;
     RichText notes;
+    /// The scene once the task is done for the learner.
+    Scene done;
 };
 
 /// All that a question can go on to show.

@@ -42,6 +42,8 @@ void PromptBox::draw(Ui& ui, Rect box) {
     const bool refused = problem && !problem->asked.empty() && problem->asked.front().key == "prompt";
     if (const std::string current = scene_prompt(ui.view());
         !typing && !ui.lab.busy() && ui.actions.empty() && (current != synced_ || !refused)) {
+        // The box has been drawn with the old text.
+        if (text_ != current) ui.wake_in(0);
         text_ = synced_ = current;
     } else if (typing) {
         synced_ = current;

@@ -78,7 +78,7 @@ private:
         const double cpu_start = cpu_milliseconds();
         const double wall_start = wall_milliseconds();
         Ui ui{lab_, fonts_, painter_, motion_, display_.bold_font(), now_ += 0.03, std::move(keys)};
-        ui.apply(changes);
+        if (!changes.empty()) ui.apply(changes);
         painter_.begin_frame(1);
         ImGui::NewFrame();
         workspace_.frame(ui, {0, 0, size.x, size.y});

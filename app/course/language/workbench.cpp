@@ -5,7 +5,7 @@
 #include "app/course/answers/changes.h"
 #include "app/lab/compare/gains.h"
 #include "app/lab/cost/real_models.h"
-#include "app/lab/models/scene_load.h"
+
 #include "app/lab/settings.h"
 #include "engine/base/text.h"
 #include "engine/io/model_folder.h"
@@ -22,11 +22,10 @@ std::string computation_key(const Scene& scene) {
     return key;
 }
 
-/// The copy shares its weights with the original.
-void copy_checkpoint(const Scene& scene, const Library& from, Library& to) {
-    if (!needs_loading(to, scene)) return;
+void share_checkpoint(const Scene& scene, const Library& from, Library& to) {
+    if (!to.must_read(scene.text("model"))) return;
     for (const ModelPtr& model : from.models()) {
-        if (scene.is("model", model->name)) to.add(*model);
+        if (scene.is("model", model->name)) to.keep(model);
     }
 }
 
@@ -59,18 +58,20 @@ void Workbench::do_slow_work(const std::string& name, const std::function<Delive
 }
 
 void Workbench::lend_checkpoint(const Scene& scene, Library& other) {
-    copy_checkpoint(scene, library(), other);
+    share_checkpoint(scene, library(), other);
 }
 
 void Workbench::load_checkpoint(const Scene& scene) {
     if (window_ == nullptr) return;
-    copy_checkpoint(scene, *window_, library());
-    if (!needs_loading(library(), scene)) return;
+    share_checkpoint(scene, *window_, library());
+    if (!library().must_read(scene.text("model"))) return;
     do_slow_work("load " + scene.text("model"), [path = scene.text("model")](const std::stop_token& stop) -> Delivery {
         Model model = load_model(path, [&](Index /*read*/, Index /*all*/) {
             if (stop.stop_requested()) throw InputError("Loading was cancelled.");
         });
-        return [named = describe_model(path, std::move(model))](Workbench& bench) { bench.library().add(named); };
+        return [named = std::make_shared<const NamedModel>(describe_model(path, std::move(model)))](Workbench& bench) {
+            bench.library().keep(named);
+        };
     });
 }
 

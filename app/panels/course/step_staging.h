@@ -5,6 +5,9 @@
 
 namespace blockscope {
 
+/// How soon to ask again after StillComputing.
+constexpr double seconds_between_retries = 0.03;
+
 /// Asks for the step's panels, controls and spotlight. Until its exercise is `answered`, that leaves out whatever would
 /// give the answer away.
 void stage_step(Ui& ui, const OpenStep& open, bool answered);

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "app/panels/course/step_bars.h"
-#include "app/panels/course/step_staging.h"
 
 namespace blockscope {
 namespace {
@@ -197,7 +196,7 @@ float StepView::draw_body(Ui& ui, Canvas& canvas, Rect area, Study& study) {
                        open.task);
         Rect row = over ? Rect{} : area.cut_top(control_height, 6);
         if (!over && cut_step_button(ui, row, "Do it for me", "Makes the change that this step asks for."))
-            set_scene(ui, study, changed_scene(open.scene, open.scope.changes(step->done_by)));
+            set_scene(ui, study, open.done);
     }
     if (study.finished()) setter.cut(area, open.after);
     return area.y;

@@ -1,11 +1,9 @@
 #pragma once
 
 #include "app/panels/course/answer_input.h"
+#include "app/panels/course/step_staging.h"
 
 namespace blockscope {
-
-/// How soon to ask again after StillComputing.
-constexpr double seconds_between_retries = 0.03;
 
 /// The open step or practice question, in the lesson's card.
 class StepView {

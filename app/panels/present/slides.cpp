@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "app/course/answers/options.h"
+#include "app/panels/course/step_staging.h"
 #include "app/panels/course/text_view.h"
 #include "app/panels/files/files.h"
 #include "app/panels/widgets.h"
@@ -16,13 +17,11 @@ constexpr float smallest_slide_type = 15;
 
 }  // namespace
 
-void Slides::show_scene(Ui& ui, Scene scene) {
-    for (const char* kept : {"page", "course", "lesson", "lesson_step"}) scene.set(kept, ui.scene().text(kept));
+void Slides::show_scene(Ui& ui, const Scene& scene) {
     arriving_ = true;
     ui.later([this, scene](Lab& lab) {
         arriving_ = false;
-        lab.dismiss_problem();
-        lab.open(scene);
+        open_step_scene(lab, bench_, scene);
     });
 }
 
@@ -31,49 +30,34 @@ void Slides::open_place(Ui& ui) {
     const bool named = scene.is("page", "lessons") && !scene.is("lesson", "practice");
     const std::array<std::string, 3> asked{scene.text("course"), named ? scene.text("lesson") : "",
                                            scene.text("lesson_step")};
-    if (asked == place_) return;
-    lesson_ = nullptr;
-    open_.reset();
-    if (asked[0] != place_[0]) course_.reset();
+    if (!std::exchange(waiting_, false) && asked == place_) return;
+    const Lesson* on_show = std::exchange(lesson_, nullptr);
+    if (asked[0] != place_[0]) {
+        on_show = nullptr;
+        course_.reset();
+    }
     place_ = asked;
     if (asked[1].empty()) return;
     if (!course_) course_ = load_course(asked[0]);
-    if (!bench_) bench_.emplace();
 
     const Lesson& lesson = course_->lesson_named(asked[1]);
-    index_ = lesson.find_step(asked[2]).value_or(0);
-    open_ = open_step(*bench_, lesson, lesson.steps[index_]);
-    if (const std::optional<Question>& question = open_->question) {
-        answer_ = judge_answer(*question, typed_solution(*question)).read_as;
-        solution_ = question->say(question->exercise->solution);
+    const std::size_t index = lesson.find_step(asked[2]).value_or(0);
+    bench_.work_in_background(ui.lab.library());
+    try {
+        OpenStep open = open_step(bench_, lesson, lesson.steps[index]);
+        worked_ = open.question ? work_out_help(*open.question) : QuestionHelp{};
+        open_ = std::move(open);
+    } catch (const StillComputing&) {
+        // The last slide stays up meanwhile.
+        lesson_ = on_show;
+        waiting_ = true;
+        return ui.wake_in(seconds_between_retries);
     }
     lesson_ = &lesson;
+    index_ = index;
     revealed_ = false;
     scroll_to_ = 0;
     show_scene(ui, open_->scene);
-}
-
-void Slides::stage(Ui& ui) const {
-    const OpenStep& open = open_.value();
-    const Exercise* exercise = open.question ? open.question->exercise : nullptr;
-    const auto columns = exercise != nullptr && revealed_ && !exercise->show_panels.empty()
-                             ? Backdrop{.panels = exercise->show_panels}.panel_columns()
-                             : open.backdrop->panel_columns();
-    std::vector<std::string> controls = open.backdrop->controls;
-    // The top bar and the notices would give a fault away.
-    if (exercise != nullptr && exercise->kind == ExerciseKind::Fault && !revealed_) {
-        std::erase_if(controls, [](const std::string& name) { return name != "transport" && name != "prompt"; });
-        ui.notices.clear();
-    }
-    for (const std::string& name : open.spotlight) {
-        const bool panel = std::any_of(columns.begin(), columns.end(), [&](const std::vector<std::string>& column) {
-            return std::find(column.begin(), column.end(), name) != column.end();
-        });
-        if (panel) ui.staging.spotlit_panel = name;
-        if (!panel) ui.staging.spotlit_tensors.push_back(name);
-    }
-    ui.staging.panels = columns;
-    ui.staging.controls = std::move(controls);
 }
 
 void Slides::follow(Ui& ui) {
@@ -90,9 +74,11 @@ void Slides::follow(Ui& ui) {
         } catch (const InputError&) {
             // The model on show lacks what the condition names.
             revealed_ = false;
+        } catch (const StillComputing&) {
+            ui.wake_in(seconds_between_retries);
         }
     }
-    stage(ui);
+    stage_step(ui, open_.value(), revealed_);
 }
 
 bool Slides::holds_back() const {
@@ -104,13 +90,8 @@ void Slides::reveal(Ui& ui) {
     const OpenStep& open = open_.value();
     revealed_ = true;
     scroll_to_ = 0;
-    try {
-        const LessonStep& step = lesson_->steps[index_];
-        if (!step.wait.empty()) show_scene(ui, changed_scene(open.scene, open.scope.changes(step.done_by)));
-        if (open.question) show_scene(ui, open.question->proof());
-    } catch (const InputError& error) {
-        report_later(ui, error.what());
-    }
+    if (!lesson_->steps[index_].wait.empty()) show_scene(ui, open.done);
+    if (open.question) show_scene(ui, worked_.proof);
 }
 
 void Slides::forward(Ui& ui) {
@@ -145,8 +126,8 @@ float Slides::draw_words(Canvas& canvas, Rect area, const View& view, float size
         for (Index i = 0; !revealed && i < std::ssize(open.question->options); ++i)
             setter.cut(area, {{TextBlock::Kind::Item, {open.question->options[i]}, option_letter(i)}});
         if (revealed) {
-            RichText answer{{TextBlock::Kind::Paragraph, {TextLine{{.text = answer_, .strong = true}}}}};
-            answer.insert(answer.end(), solution_.begin(), solution_.end());
+            RichText answer{{TextBlock::Kind::Paragraph, {TextLine{{.text = worked_.answer, .strong = true}}}}};
+            answer.insert(answer.end(), worked_.solution.begin(), worked_.solution.end());
             setter.cut_box(area, canvas.palette.good, "Answer", "", answer);
         }
     } else if (!revealed && !open.task.empty()) {

@@ -28,20 +28,19 @@ public:
 
 private:
     void open_place(Ui& ui);
-    void show_scene(Ui& ui, Scene scene);
+    void show_scene(Ui& ui, const Scene& scene);
     void reveal(Ui& ui);
-    void stage(Ui& ui) const;
     float draw_words(Canvas& canvas, Rect area, const View& view, float size, bool revealed) const;
 
     std::optional<Course> course_;
     /// The scene's course, lesson and step when they were last opened.
     std::array<std::string, 3> place_;
-    std::optional<Workbench> bench_;
+    Workbench bench_;
+    bool waiting_ = false;
     const Lesson* lesson_ = nullptr;
     std::size_t index_ = 0;
     std::optional<OpenStep> open_;
-    std::string answer_;
-    RichText solution_;
+    QuestionHelp worked_;
     bool revealed_ = false;
     /// The scene on show is not yet the step's.
     bool arriving_ = false;
