@@ -36,7 +36,7 @@ std::string rules_of(const Assignment& assignment) {
 
 HomeworkView::HomeworkView(const std::filesystem::path& path)
     : assignment_(read_assignment(path)),
-      study_(assignment_.course, user_data_folder()),
+      study_(assignment_.course, user_data_folder(), bench_),
       exercises_(assigned_exercises(assignment_, study_.course())),
       known_names_(study_.profiles()) {}
 
@@ -47,17 +47,22 @@ void HomeworkView::go_to(Ui& ui, std::optional<std::size_t> item) {
 }
 
 void HomeworkView::open_item(Ui& ui) {
+    study_.store().refresh();
+    if (wanted_item_ && *wanted_item_ < exercises_.size()) {
+        const Exercise& exercise = *exercises_[*wanted_item_];
+        bench_->work_in_background(ui.lab.library());
+        try {
+            study_.enter_assigned(exercise, assigned_question(assignment_, student(), exercise),
+                                  assignment_.exercises[*wanted_item_].terms);
+        } catch (const StillComputing&) {
+            return ui.wake_in(seconds_between_retries);
+        }
+        item_ = wanted_item_;
+        return step_.arrive(ui, study_);
+    }
     item_ = wanted_item_;
     study_.close();
-    study_.store().refresh();
     if (!item_) return;
-    if (!explaining()) {
-        const Exercise& exercise = *exercises_[*item_];
-        study_.enter_assigned(exercise, assigned_question(assignment_, student(), exercise),
-                              assignment_.exercises[*item_].terms);
-        step_.arrive(ui, study_);
-        return;
-    }
     const std::size_t index = *item_ - exercises_.size();
     const auto saved = study_.progress().explanations.find(explanation_key(assignment_, index));
     const OpenAnswer earlier = saved == study_.progress().explanations.end() ? OpenAnswer{} : saved->second;

@@ -37,6 +37,7 @@ private:
     void draw_footer(Ui& ui, Rect row);
 
     Assignment assignment_;
+    std::shared_ptr<Workbench> bench_ = std::make_shared<Workbench>();
     Study study_;
     std::vector<const Exercise*> exercises_;
     std::vector<std::string> known_names_;

@@ -80,7 +80,7 @@ float draw_lesson_tiles(Ui& ui, Canvas& canvas, Rect area, const Study& study) {
 }  // namespace
 
 void CourseMap::draw_profile_popup(Ui& ui, Study& study) {
-    if (!ImGui::BeginPopup("profiles")) return;
+    if (!begin_menu(ui, "profiles")) return;
     std::optional<std::string> chosen;
     for (const std::string& name : profiles_) {
         const std::string label = name.empty() ? default_profile_name : name;
@@ -108,7 +108,7 @@ void CourseMap::draw_profile_popup(Ui& ui, Study& study) {
 }
 
 void CourseMap::draw_reset_popup(Ui& ui, Study& study) {
-    if (!ImGui::BeginPopup("start afresh")) return;
+    if (!begin_menu(ui, "start afresh")) return;
     ImGui::TextUnformatted("Clear this profile's progress? A copy of it is kept.");
     if (button(ui, "Clear it", {}, Emphasis::Strong)) {
         try {

@@ -150,7 +150,8 @@ void StepView::cut_exercise(Ui& ui, const TextSetter& setter, Rect& area, Study&
         const bool plain_to_see = (!question.options.empty() || !question.exercise->allow.empty()) && !spent;
         const std::string read = judged->read_as.empty() || plain_to_see ? "" : "Read as " + judged->read_as;
         if (study.solved()) {
-            setter.cut_box(area, palette.good, "✓ Right.", read,
+            const bool repaired = question.exercise->kind == ExerciseKind::Fault && question.exercise->show.empty();
+            setter.cut_box(area, palette.good, "✓ Right.", repaired ? "The model is now repaired." : read,
                            study.terms().solutions ? study.worked().solution : RichText{});
         } else if (judged->verdict == AnswerVerdict::Wrong) {
             setter.cut_box(area, palette.bad, spent ? "✗ Wrong, and no attempts are left." : "✗ Not yet.", read,
