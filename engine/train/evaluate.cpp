@@ -80,7 +80,8 @@ void check_suits(const Task& task, const Spec& spec) {
 std::optional<Evaluation> evaluate(const Task& task, const Spec& spec, const Plan& plan, const Weights& weights,
                                    const std::vector<Edit>& edits, const EvaluationOptions& options) {
     check_suits(task, spec);
-    constexpr Index batch_bytes = Index{32} << 20;
+    // Small, so that a batch stays in the processor's caches and a request to stop is soon seen.
+    constexpr Index batch_bytes = Index{4} << 20;
     const Index example_bytes = check_run_limits(spec, plan, task.tokens, 1).trace_bytes;
     const Index batch_size = std::clamp<Index>(batch_bytes / example_bytes, 1, 64);
 

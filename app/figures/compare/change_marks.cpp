@@ -56,12 +56,19 @@ void mark_changed_cells(Canvas& canvas, Rect grid, const View& view, const Sheet
 }
 
 void mark_changed_box(Canvas& canvas, Rect box, std::string tip) {
-    const TextStyle style = TextStyle{9.5F, canvas.palette.card}.bold();
+    // On a box at the very top of the picture it is lower, so as not to be cut off.
+    const float headroom = box.y - canvas.clip().y;
+    const bool squeezed = headroom >= 0 && headroom < 7.5F;
+    const TextStyle style = TextStyle{squeezed ? 8.5F : 9.5F, canvas.palette.card}.bold();
     const bool worded = box.w >= 130 && box.h >= 28;
     const float width = worded ? canvas.width(changed_word, style) + 19 : 14;
-    const Rect pill{box.right() - width - 3, box.y - (worded ? 7.5F : 5), width, 11.5F};
+    const Rect pill{box.right() - width - 3,
+                    box.y - (squeezed ? std::min(headroom, 5.0F)
+                             : worded ? 7.5F
+                                      : 5),
+                    width, squeezed ? 9.5F : 11.5F};
     canvas.fill(pill, canvas.palette.ink, 4);
-    mark_changed_corner(canvas, {pill.x, pill.y, 10.5F, 9}, 6.5F, canvas.palette.card);
+    mark_changed_corner(canvas, {pill.x, pill.y, 10.5F, pill.h - 2.5F}, pill.h - 5, canvas.palette.card);
     if (worded) canvas.text(Point{pill.x + 14, pill.centre().y - 0.5F}, changed_word, style);
     canvas.tip(pill, std::move(tip));
 }

@@ -1,10 +1,17 @@
 #include "app/figures/compare/compare_figures.h"
 
+#include <cmath>
+
 #include "app/figures/figure.h"
 #include "app/lab/compare/interventions.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
+
+float reduction_to_fit(const View& view, Rect area, float width) {
+    const auto unscaled = static_cast<float>(1 / view.scene.real("scale"));
+    return std::min(1.0F, std::max(std::floor(area.w / width * 16) / 16, unscaled));
+}
 
 std::vector<Figure> compare_figures() {
     return {

@@ -11,4 +11,8 @@ float draw_side_by_side(Canvas& canvas, Canvas& b_canvas, Rect area, const View&
 float draw_differences(Canvas& canvas, Rect area, const View& view);
 float draw_interventions(Canvas& canvas, Rect area, const View& view);
 
+/// The factor, at most 1, that gives a figure this much width in `area`. It only takes back the `scale` setting, so
+/// type is never smaller than at a scale of 1.
+float reduction_to_fit(const View& view, Rect area, float width);
+
 }  // namespace blockscope

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "app/figures/answer.h"
+#include "app/figures/compare/chip_rows.h"
 #include "app/lab/compare/accuracy.h"
 #include "app/lab/narration.h"
 #include "engine/base/text.h"
@@ -13,9 +16,42 @@ namespace {
 constexpr float outcome_line = 16;
 constexpr float outcome_picture = 24;
 
-float chance_of(const Run& run, Index position, Index token) {
+std::span<const float> chances_after(const Run& run, Index position) {
     const CallRecord& call = run.graph().calls[run.call_of(position)];
-    return run.trace()[call.probabilities].at({0, position - call.tokens.first, token});
+    return run.trace()[call.probabilities].row(position - call.tokens.first);
+}
+
+/// By the greater of their two probabilities, but with each run's own favourite among the first two.
+std::vector<Index> likeliest_in_either(const Run& first, const Run& second, Index position) {
+    constexpr std::size_t most = 10;
+    const std::span<const float> ours = chances_after(first, position);
+    const std::span<const float> theirs = chances_after(second, position);
+    const bool one_model = &first.source() == &second.source();
+    if (ours.size() != theirs.size() ||
+        (!one_model && first.source().model.vocabulary != second.source().model.vocabulary))
+        return {};
+    const auto chance = [&](Index id) { return std::fmax(0.0F, std::fmax(ours[id], theirs[id])); };
+    std::vector<Index> ids;
+    for (Index id = 0; id < std::ssize(ours); ++id) {
+        if (ids.size() == most && chance(id) <= chance(ids.back())) continue;
+        ids.insert(std::ranges::upper_bound(ids, chance(id), std::greater{}, chance), id);
+        ids.resize(std::min(ids.size(), most));
+    }
+    for (const std::span<const float> chances : {ours, theirs}) {
+        const Index favourite = std::ranges::max_element(chances) - chances.begin();
+        if (favourite == ids.front()) continue;
+        std::erase(ids, favourite);
+        ids.insert(ids.begin() + 1, favourite);
+    }
+    return ids;
+}
+
+void draw_chance_bar(Canvas& canvas, Rect cell, float chance) {
+    canvas.text(cell.cut_right(42, 4), fixed_text(100 * chance, 1) + "%", canvas.note().in(canvas.palette.ink).right());
+    Rect bar = cell.inset(0, cell.h * 0.22F);
+    canvas.fill(bar, canvas.palette.well, 2);
+    bar.w *= std::fmax(0.0F, chance);
+    canvas.fill(bar, canvas.palette.stream, 2);
 }
 
 /// "9 5 4": what the model chose in all its calls.
@@ -30,6 +66,7 @@ void draw_score(Canvas& canvas, Rect line, const Run& run) {
     if (!score.evaluation) {
         canvas.text(line, score.problem.empty() ? "measuring…" : "no score", canvas.note());
         canvas.tip(line, score.problem);
+        if (score.problem.empty()) canvas.drawing.unfinished = true;
         return;
     }
     canvas.text(line, fixed_text(100 * score.evaluation->accuracy, 1) + "%", canvas.body().bold());
@@ -40,7 +77,8 @@ void draw_score(Canvas& canvas, Rect line, const Run& run) {
 
 void draw_outcome(Canvas& canvas, Rect area, const OutcomeColumn& column, Index position, bool scored) {
     const Run& run = column.run;
-    const Index answer = run.answer_after(position);
+    const Index answer =
+        *run.remember(fmt::format("outcome after {}", position), [&] { return run.answer_after(position); });
     const std::optional<Index> right = run.right_answer_after(position);
     canvas.text(area.cut_top(outcome_line), column.title, canvas.note().in(canvas.palette.ink).bold());
     Rect picture = area.cut_top(outcome_picture, 2);
@@ -50,7 +88,7 @@ void draw_outcome(Canvas& canvas, Rect area, const OutcomeColumn& column, Index 
         canvas.text(picture, correct ? "✓" : "✗",
                     canvas.body().sized(14).in(correct ? canvas.palette.good : canvas.palette.bad).bold());
     }
-    canvas.text(area.cut_top(outcome_line), fixed_text(100 * chance_of(run, position, answer), 1) + "%",
+    canvas.text(area.cut_top(outcome_line), fixed_text(100 * chances_after(run, position)[answer], 1) + "%",
                 canvas.note().in(canvas.palette.ink));
     if (run.request.calls > 1)
         canvas.text(area.cut_top(outcome_line), decoded_text(run), canvas.note().in(canvas.palette.ink));
@@ -68,7 +106,7 @@ void cut_outcomes(Canvas& canvas, Rect& area, const View& view, const OutcomeCol
     Rect table = area.cut_top(lines * outcome_line + outcome_picture + 2, 6);
     table.w = std::min(table.w, 520.0F);
 
-    Rect labels = table.cut_left(84, 4);
+    Rect labels = table.cut_left(90, 4);
     const auto label = [&](Rect line, const std::string& text, std::string tip) {
         canvas.text(line, text, canvas.note());
         canvas.tip(line, std::move(tip));
@@ -89,6 +127,33 @@ void cut_outcomes(Canvas& canvas, Rect& area, const View& view, const OutcomeCol
     const float width = table.w / 2;
     for (const OutcomeColumn* column : {&first, &second})
         draw_outcome(canvas, table.cut_left(width - 4, 4), *column, position, scored);
+}
+
+void cut_likeliest(Canvas& canvas, Rect& area, const View& view, const OutcomeColumn& first,
+                   const OutcomeColumn& second, float height) {
+    const Index position = view.focus.token;
+    const auto ids = view.run.remember(fmt::format("likeliest in {} or {} at {}", first.title, second.title, position),
+                                       [&] { return likeliest_in_either(first.run, second.run, position); });
+    if (ids->empty()) return;
+    cut_section(canvas, area, fmt::format("The likeliest after token {}", position + 1),
+                "The probability that each run gives each token, once the whole call has run.");
+    const float room = height - 20 - outcome_line;
+    const Index count = std::min(std::ssize(*ids), std::max<Index>(3, static_cast<Index>(room / 17)));
+    const float pitch = std::clamp(room / static_cast<float>(count), 17.0F, 24.0F);
+    const float names = std::min(94.0F, area.w * 0.22F);
+    const float width = (area.w - names - 14) / 2;
+
+    Rect heading = area.cut_top(outcome_line);
+    heading.cut_left(names);
+    for (const OutcomeColumn* column : {&first, &second})
+        canvas.text(heading.cut_left(width, 14), column->title, canvas.note().in(canvas.palette.ink).bold());
+    for (Index i = 0; i < count; ++i) {
+        const Index id = (*ids)[i];
+        Rect row = area.cut_top(pitch);
+        canvas.text(row.cut_left(names - 4, 4), view.run.word(id), canvas.note().in(canvas.palette.ink));
+        for (const OutcomeColumn* column : {&first, &second})
+            draw_chance_bar(canvas, row.cut_left(width, 14), chances_after(column->run, position)[id]);
+    }
 }
 
 }  // namespace blockscope

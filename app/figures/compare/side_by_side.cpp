@@ -5,6 +5,7 @@
 #include "app/figures/compare/chip_rows.h"
 #include "app/figures/compare/compare_figures.h"
 #include "app/figures/figure.h"
+#include "app/figures/magnify.h"
 #include "app/figures/prose.h"
 #include "app/lab/compare/comparison.h"
 #include "app/lab/compare/presets.h"
@@ -29,7 +30,7 @@ void cut_compare_controls(Canvas& canvas, Rect& area, const View& view) {
          "A is the scene that the other pages show, and whose ops the arrow keys step through."},
         {"Reset B", has_b ? Changes{{"compare", ""}, {"compare_weights", ""}} : Changes{}, false,
          "Makes B the same as A again."}};
-    const bool one_row = area.w > 760;
+    const bool one_row = area.w >= 660;
     Rect last_row{area.x, area.y, area.w, chip_height};
     if (one_row) cut_chips(canvas, last_row, actions, Align::Right);
     cut_chip_rows(canvas, area, "Show",
@@ -112,21 +113,19 @@ float draw_impossible_b(Canvas& canvas, Rect area, const View& view) {
 float draw_b(Canvas& canvas, Rect area, const View& view) {
     if (view.run.request.side_b && !view.run.with_b) return draw_impossible_b(canvas, area, view);
     // B's regions refer to its scene and focus, so they keep them alive.
-    const auto linked = std::make_shared<LinkedView>(view);
+    const auto linked = linked_view(view);
     return draw_side(canvas, area, view, linked->view(), true,
                      [linked, view](const Changes& changes) { return change_b(view.scene, changes); });
 }
 
-}  // namespace
-
-float draw_side_by_side(Canvas& canvas, Canvas& b_canvas, Rect area, const View& view) {
+float draw_both_sides(Canvas& canvas, Canvas& b_canvas, Rect area, const View& view) {
     cut_compare_controls(canvas, area, view);
     const auto draw_a = [&](Rect room) {
         return draw_side(canvas, room, view, view, false,
                          [view](const Changes& changes) { return change_a(view, changes); });
     };
     constexpr float gap = 16;
-    if (area.w < 680) {
+    if (area.w < 660) {
         const float height = std::max(area.h / 2 - gap, 340.0F);
         const float middle = std::max(draw_a({area.x, area.y, area.w, height}), area.y + height) + gap;
         return draw_b(b_canvas, {area.x, middle, area.w, height}, view);
@@ -136,6 +135,18 @@ float draw_side_by_side(Canvas& canvas, Canvas& b_canvas, Rect area, const View&
     const float bottom = std::max(a_bottom, draw_b(b_canvas, area, view));
     canvas.fill({area.x - gap / 2, area.y, 1, std::max(bottom - area.y, area.h)}, canvas.palette.rule);
     return bottom;
+}
+
+}  // namespace
+
+float draw_side_by_side(Canvas& canvas, Canvas& b_canvas, Rect area, const View& view) {
+    const float factor = reduction_to_fit(view, area, 780);
+    return draw_magnified(canvas, area, factor, [&](Rect inside) {
+        float bottom = 0;
+        draw_magnified(b_canvas, area, &b_canvas == &canvas ? 1 : factor,
+                       [&](Rect /*same*/) { return bottom = draw_both_sides(canvas, b_canvas, inside, view); });
+        return bottom;
+    });
 }
 
 }  // namespace blockscope

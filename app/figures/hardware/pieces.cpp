@@ -5,19 +5,6 @@
 
 namespace blockscope {
 
-void cut_chip_groups(Canvas& canvas, Rect& area, const std::vector<ChipGroup>& groups) {
-    Rect row{};
-    for (const ChipGroup& group : groups) {
-        const float chips = chips_width(canvas, group.chips);
-        if (chips == 0) continue;
-        const float label = group.label.empty() ? 0 : canvas.width(group.label, canvas.note()) + 6;
-        if (label + chips > row.w) row = area.cut_top(chip_height, 6);
-        canvas.text(row.cut_left(label), group.label, canvas.note());
-        cut_chips(canvas, row, group.chips);
-        row.cut_left(8);
-    }
-}
-
 void cut_action_chips(Canvas& canvas, Rect& area, const std::vector<Chip>& actions) {
     if (!canvas.interactive()) return;
     std::vector<ChipGroup> groups;
@@ -87,8 +74,13 @@ void draw_column_band(Canvas& canvas, Rect band, Part matrix, const std::string&
     const Colour colour = matrix_colour(canvas.palette, matrix);
     canvas.fill(band.inset(band.w > 4 ? 0.5F : 0, 0), colour, band.w > 8 ? 2 : 0);
     const std::string letter = matrix_initial(matrix);
-    write_fitting(canvas, band, {detail.empty() ? letter : letter + " " + detail, letter + detail, letter},
-                  canvas.tick().in(Palette::ink_on(colour)).bold().centred());
+    const TextStyle style = canvas.tick().in(Palette::ink_on(colour)).centred();
+    if (band.h < 36 || detail.empty())
+        return write_fitting(canvas, band, {detail.empty() ? letter : letter + " " + detail, letter + detail, letter},
+                             style.bold());
+    Rect lines = band.inset(0, (band.h - 30) / 2);
+    write_fitting(canvas, lines.cut_top(16), {letter}, style.sized(14).bold());
+    write_fitting(canvas, lines, {detail}, style);
 }
 
 Rect span_of_columns(Rect bar, Range columns, Index total) {

@@ -4,20 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "app/figures/chips.h"
+#include "app/figures/compare/chip_rows.h"
 #include "app/lab/run.h"
 
 /// What the hardware figures have in common.
 namespace blockscope {
 
-struct ChipGroup {
-    std::string label;
-    std::vector<Chip> chips;
-};
-
-/// Sets groups of chips at the top of `area`, in as many rows as they need, and takes them off.
-void cut_chip_groups(Canvas& canvas, Rect& area, const std::vector<ChipGroup>& groups);
-/// The same for chips that do something, which an exported figure leaves out.
+/// As cut_chip_groups(), for chips that do something, which an exported figure leaves out.
 void cut_action_chips(Canvas& canvas, Rect& area, const std::vector<Chip>& actions);
 
 ChipGroup block_chips(const Run& run);

@@ -114,19 +114,24 @@ void measure_row(TensorGap& gap, const TensorView& own, const TensorView& other,
     gap.compared += count;
     // Runs of one model share its weights' memory.
     if (ours == theirs) return;
-    const Index before = gap.differing;
+    float largest = 0;
     for (Index i = 0; i < count; ++i) {
         const float size = std::max(std::abs(ours[i]), std::abs(theirs[i]));
         if (size > gap.size && std::isfinite(size)) gap.size = size;
         const float apart = std::abs(value_gap(ours[i], theirs[i]));
         if (apart > 0) ++gap.differing;
+        if (apart <= largest) continue;
+        largest = apart;
         if (apart <= gap.largest) continue;
         gap.largest = apart;
         gap.worst = {start.plane, start.row, start.column + i};
     }
-    if (gap.differing == before) return;
+    if (largest == 0) return;
+    const Index row = start.plane * own.shape.rows.size + start.row;
     gap.row_differs.resize(own.shape.all_rows());
-    gap.row_differs[start.plane * own.shape.rows.size + start.row] = true;
+    gap.row_differs[row] = true;
+    gap.row_largest.resize(own.shape.all_rows());
+    gap.row_largest[row] = std::max(gap.row_largest[row], largest);
 }
 
 TensorGap measure_tensor(const PieceIndex& own, const PieceIndex& other, NodeId id) {

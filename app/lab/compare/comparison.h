@@ -30,8 +30,9 @@ struct TensorGap {
     float largest = 0;
     Cell worst;
     float size = 0;
-    /// By plane and row; empty if nothing differs.
+    /// By plane and row, and empty if nothing differs: whether the row does, and its largest difference.
     std::vector<bool> row_differs;
+    std::vector<float> row_largest;
 
     bool is_real() const { return largest > rounding_share * size; }
 };

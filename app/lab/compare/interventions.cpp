@@ -125,7 +125,7 @@ Changes clear_interventions() {
 
 std::vector<Index> muted_passes(const Run& run, const MutablePart& part) {
     const std::vector<std::string>& muted = run.plan().mute;
-    if (muted.empty()) return {};
+    if (std::ranges::none_of(muted, [&](const std::string& name) { return name.ends_with(part.part); })) return {};
     const auto named = [&](Index pass) { return std::count(muted.begin(), muted.end(), mute_name(part, pass)) > 0; };
     const Range covered = covered_passes(run, part);
     std::vector<Index> passes;

@@ -27,7 +27,7 @@ bool differs_only_in(const View& view, std::string_view key) {
 
 ComparePreset loops_preset(const View& view) {
     const Index loops = view.run.spec().loops;
-    return {fmt::format("1 / {} loops", loops > 1 ? loops : 4),
+    return {fmt::format("1 loop / {} loops", loops > 1 ? loops : 4),
             "One pass against several through the same layers. B is a separately trained twin where there is one.",
             pair_up({}, loops > 1 ? "loops=1" : "loops=4", true, "residual"), differs_only_in(view, "loops")};
 }

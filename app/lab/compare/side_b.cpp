@@ -221,4 +221,17 @@ LinkedView::LinkedView(const View& a) : run_(a.run.with_b ? *a.run.with_b->other
     focus_ = focus_of(run_, scene_);
 }
 
+std::shared_ptr<const LinkedView> linked_view(const View& a) {
+    struct Latest {
+        mutable Scene scene;
+        mutable std::shared_ptr<const LinkedView> view;
+    };
+    const auto latest = a.run.remember("linked view", [] { return Latest{}; });
+    if (!latest->view || latest->scene != a.scene) {
+        latest->view = std::make_shared<LinkedView>(a);
+        latest->scene = a.scene;
+    }
+    return latest->view;
+}
+
 }  // namespace blockscope

@@ -58,4 +58,7 @@ private:
     Focus focus_;
 };
 
+/// The same as for the last frame, if the scene is. Only for the thread that draws.
+std::shared_ptr<const LinkedView> linked_view(const View& a);
+
 }  // namespace blockscope

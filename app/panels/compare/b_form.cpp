@@ -63,7 +63,7 @@ void BForm::draw(Ui& ui, Rect area) {
     const Scene& scene = side != nullptr ? side->scene : a.scene;
     const Setup& setup = side != nullptr && side->request ? side->request->setup : a.run.request.setup;
 
-    begin_card(ui, "##b form", {area.x, area.y}, 390, ui.palette().faint_ink, true);
+    begin_card(ui, "##b form", {area.x, area.y}, std::max(area.w, 340.0F), ui.palette().faint_ink, true);
     const float width = ImGui::GetContentRegionAvail().x;
     ImGui::AlignTextToFramePadding();
     heading(ui, "B's settings");
@@ -71,7 +71,7 @@ void BForm::draw(Ui& ui, Rect area) {
     if (button(ui, "Done", "(Esc)") || ui.pressed("escape")) ui.apply({{"edit_b", ""}});
     wrapped_text("Those in bold differ from A's. The others follow A.", ui.palette().soft_ink);
 
-    ImGui::BeginChild("rows", {width, std::max(60.0F, area.h - 90)});
+    ImGui::BeginChild("rows", {width, std::max(60.0F, area.h - 75)});
     Group group = Group::Source;
     for (const Setting& setting : all_settings()) {
         if (!belongs_to_one_side(setting.key)) continue;

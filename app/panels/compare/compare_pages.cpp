@@ -28,7 +28,7 @@ public:
         });
         if (b_motion_.moving()) ui.wake_in(0);
         // The form lies over A, so that B can be watched.
-        if (ui.scene().flag("edit_b")) form_.draw(ui, {area.x, area.y + 54, area.w, area.h - 54});
+        if (ui.scene().flag("edit_b")) form_.draw(ui, {area.x - 4, area.y + 54, area.w / 2 - 1, area.h - 54});
     }
 
 private:
@@ -56,7 +56,7 @@ public:
 
     void update(Ui& ui) override {
         const View view = ui.view();
-        if (is_being_scored(view.run)) ui.wake_in(0.05);
+        if (scores_.follow(ui.lab.run())) ui.wake_in(0.05);
         if (!view.run.request.setup.intervenes()) return;
         const std::vector<Intervention> active = interventions_of(view);
         const std::string what = active.size() == 1 ? "Intervention: " + active.front().text
@@ -72,6 +72,9 @@ public:
         }
         ui.notices.push_back(std::move(notice));
     }
+
+private:
+    ScoreKeeper scores_;
 };
 
 }  // namespace
@@ -87,8 +90,8 @@ void add_compare(Contents& contents) {
     contents.pages.push_back({"intervene",
                               "Intervene",
                               "Mute a part, scale a norm or edit a number, and follow what changes.",
-                              {{0.335F, {{"interventions", 0.66F}, {"inspector", 0.34F}}},
-                               {0.365F, {{"dataflow", 1}}},
+                              {{0.35F, {{"interventions", 0.67F}, {"inspector", 0.33F}}},
+                               {0.35F, {{"dataflow", 1}}},
                                {0.30F, {{"heads", 0.5F}, {"output", 0.5F}}}}});
 }
 

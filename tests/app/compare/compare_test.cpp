@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <thread>
 
 #include "app/lab/compare/accuracy.h"
 #include "app/lab/compare/comparison.h"
@@ -7,6 +8,7 @@
 #include "app/lab/compare/presets.h"
 #include "app/lab/compare/side_b.h"
 #include "app/lab/lab.h"
+#include "app/lab/narration.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
 
@@ -106,6 +108,11 @@ TEST_CASE("A step or cell that only one side has is followed by the other", "[co
     const LinkedView b(lab.view());
     CHECK(b.view().cursor().part == Part::Pattern);
     CHECK(address_of(b.view().graph(), b.view().focus.trail.back()) == "pass1.layer1.attn.head3.pattern[0,1,0]@1");
+
+    const auto kept = linked_view(lab.view());
+    CHECK(linked_view(lab.view()) == kept);
+    lab.apply({{"step", "pass1.layer1.ffn.up"}});
+    CHECK(linked_view(lab.view())->view().cursor().part == Part::FfnUp);
 }
 
 TEST_CASE("A muted attention reaches a serial block's FFN and not a parallel one's", "[compare]") {
@@ -157,6 +164,57 @@ TEST_CASE("Without attention XOR cannot beat a guess", "[compare]") {
     CHECK(task_score(*lab.run(), true).evaluation.value().accuracy <= 0.5);
 }
 
+TEST_CASE("A replaced run's measurement is stopped, and that of the untouched run goes on", "[compare]") {
+    Lab lab(Scene(Changes{{"mute", "layer1.attn"}}));
+    ScoreKeeper keeper;
+    keeper.follow(lab.run());
+    const std::weak_ptr<const Run> replaced = lab.run();
+    task_score(*lab.run(), false);
+    task_score(*lab.run()->with_baseline->other, false);
+    lab.apply({{"mute", "layer1.ffn"}});
+    CHECK_FALSE(replaced.expired());
+    while (keeper.follow(lab.run())) std::this_thread::yield();
+    CHECK(replaced.expired());
+    CHECK(task_score(*lab.run()->with_baseline->other, true).evaluation.value().accuracy ==
+          lab.run()->source().model.training.value().accuracy);
+}
+
+TEST_CASE("The map of a change gives each token's largest gap in each branch", "[compare]") {
+    Lab lab(Scene({{"model", "six"}, {"cell", "embed[0,2,1]"}}));
+    lab.apply(edit_inspected(lab.view(), lab.view().value(lab.view().focus.trail.back()) + 3));
+    const Run& run = *lab.run();
+    std::string rows;
+    for (Index token = 0; token < 4; ++token) {
+        rows += token == 2 ? "3.00 " : "0.00 ";
+        for (const char* branch : {"pass1.layer1.attn.out", "pass1.layer1.ffn.out"}) {
+            const NodeId id = run.graph().find(0, branch).value();
+            float largest = 0;
+            for (Index column = 0; column < 6; ++column) {
+                const Cell cell{0, token, column};
+                largest = std::max(largest,
+                                   std::abs(run.trace()[id].at(cell) - run.with_baseline->other->trace()[id].at(cell)));
+            }
+            CHECK((largest > 0) == (token >= 2));
+            rows += fixed_text(largest, 2) + " ";
+        }
+    }
+    CHECK_THAT(testing::text_of(testing::panel_drawing(Fonts(), "interventions", lab.view(), {450, 600})),
+               Catch::Contains(rows));
+}
+
+TEST_CASE("A large vocabulary is compared by its likeliest tokens, with each side's own", "[compare]") {
+    Library library;
+    NamedModel wide = describe_model("wide", Model{{.vocabulary = 500}});
+    wide.origin = NamedModel::Origin::Untrained;
+    library.add(wide);
+    const Lab lab(Scene({{"model", "wide"}, {"ids", "1,2,3"}, {"compare", "seed=2"}}), library);
+    const std::string text = testing::text_of(testing::panel_drawing(Fonts(), "differences", lab.view(), {350, 400}));
+    const std::size_t bars = text.find("The likeliest after token 3");
+    REQUIRE(bars != std::string::npos);
+    for (const RunPtr& side : {lab.run(), lab.run()->with_b->other})
+        CHECK_THAT(text.substr(bars), Catch::Contains(" " + side->word(side->chosen[0]) + " "));
+}
+
 TEST_CASE("A run remembers what is in use", "[compare]") {
     const Lab lab(Scene(Changes{{"model", "six"}}));
     int computed = 0;
@@ -178,6 +236,18 @@ TEST_CASE("The figures of Compare and Intervene fit their panels", "[compare]") 
     const std::vector<Changes> scenes{
         {{"model", "six"}},
         {{"model", "six"}, {"compare", "heads=4"}},
+        {{"model", "random"},
+         {"layers", "12"},
+         {"heads", "16"},
+         {"compare", "use_cache=off"},
+         {"generate", "2"},
+         {"mute", "layer2.ffn"}},
+        {{"model", "looped"},
+         {"loops", "12"},
+         {"coda_layers", "2"},
+         {"compare", "block=parallel; devices=2"},
+         {"compare_panel", "output"},
+         {"scale", "1.5"}},
         {{"model", "xor-serial"}, {"compare", "block=parallel"}, {"mute", "layer1.attn"}},
         {{"model", "looped"}, {"compare", "loops=1; width=8"}, {"generate", "3"}, {"gains", "final_norm=2"}},
         {{"model", "parallel"},
@@ -187,7 +257,7 @@ TEST_CASE("The figures of Compare and Intervene fit their panels", "[compare]") 
     for (const Changes& changes : scenes) {
         const Lab lab{Scene(changes)};
         for (const char* figure : {"compare", "differences", "interventions"}) {
-            for (const Point size : {Point{900, 520}, Point{450, 520}}) {
+            for (const Point size : {Point{900, 520}, Point{450, 520}, Point{570, 900}, Point{1480, 680}}) {
                 CAPTURE(changes.front().value, figure, size.x);
                 CHECK(testing::layout_faults(fonts, testing::panel_drawing(fonts, figure, lab.view(), size), size.x) ==
                       std::vector<std::string>{});

@@ -1,0 +1,134 @@
+#include "app/figures/compare/gap_map.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "app/figures/compare/chip_rows.h"
+#include "app/figures/compare/gap_scale.h"
+#include "app/figures/hardware/pieces.h"
+#include "app/figures/heatmap.h"
+#include "app/lab/compare/comparison.h"
+#include "app/lab/narration.h"
+#include "app/lab/stepping.h"
+
+namespace blockscope {
+namespace {
+
+struct BranchGaps {
+    /// The embedding, and then each block's attention and FFN.
+    std::vector<NodeId> writers;
+    /// [tokens, writers]; −∞, which is drawn hatched, where the other run has no such row.
+    std::vector<float> gaps;
+    /// Those that are finite and not 0.
+    std::vector<float> sizes;
+};
+
+BranchGaps branch_gaps(const View& view, const Comparison* comparison) {
+    BranchGaps found{{view.call().embedding}};
+    for (const BlockRecord& block : view.call().blocks) {
+        for (const char* branch : {".attn.out", ".ffn.out"})
+            found.writers.push_back(view.graph().find(view.focus.call, block.name + branch).value());
+    }
+    for (Index row = 0; row < view.call().tokens.size; ++row) {
+        for (const NodeId id : found.writers) {
+            float& gap = found.gaps.emplace_back(0);
+            if (comparison == nullptr) continue;
+            if (comparison->forward[id].differing > 0) gap = comparison->forward[id].row_largest[row];
+            if (!counterpart(comparison->forward, {id, {0, row, 0}})) gap = -INFINITY;
+            if (gap != 0 && std::isfinite(gap)) found.sizes.push_back(gap);
+        }
+    }
+    return found;
+}
+
+std::string writer_words(const View& view, Index column) {
+    if (column == 0) return "The embedding";
+    return fmt::format("{} in {}", column % 2 == 1 ? "Attention" : "The FFN",
+                       place_text(view.run.spec(), view.call().blocks[(column - 1) / 2].place));
+}
+
+void label_writers(Canvas& canvas, Rect grid, const View& view, Index columns) {
+    const Palette& palette = canvas.palette;
+    const Rect bands{grid.x, grid.y - 16, grid.w, 15};
+    const auto band = [&](Index column, Colour colour, std::initializer_list<std::string> names) {
+        const Rect box = span_of_columns(bands, {column, 1}, columns);
+        canvas.fill(box.inset(box.w > 4 ? 0.5F : 0, 0), colour, box.w > 8 ? 2 : 0);
+        write_fitting(canvas, box.inset(box.w > 20 ? 2 : 0, 0), names,
+                      canvas.tick().in(Palette::ink_on(colour)).centred());
+        canvas.tip(box, writer_words(view, column));
+    };
+    band(0, palette.stream, {"embedding", "embed", "E"});
+    const std::vector<BlockRecord>& blocks = view.call().blocks;
+    const auto stride = static_cast<Index>(std::ceil(10 * static_cast<float>(columns) / grid.w));
+    for (Index i = 0; i < std::ssize(blocks); ++i) {
+        band(2 * i + 1, palette.attention, {"attention", "attn", "A"});
+        band(2 * i + 2, palette.ffn, {"FFN", "F"});
+        if (i % stride != 0) continue;
+        const Rect box = span_of_columns({grid.x, grid.bottom() + 1, grid.w, 13}, {2 * i + 1, 2}, columns);
+        const bool roomy = stride == 1 && box.w > 50;
+        const std::string number = std::to_string(i + 1);
+        write_fitting(canvas, box.inset(std::min(0.0F, box.w / 2 - 11), 0),
+                      {roomy ? place_text(view.run.spec(), blocks[i].place) : number, number}, canvas.tick().centred());
+    }
+}
+
+}  // namespace
+
+void cut_gap_map(Canvas& canvas, Rect& area, const View& view, const Comparison* comparison, std::string_view title) {
+    cut_section(canvas, area, title,
+                "Each cell is the largest gap between the two runs in what one part adds to one token's stream.");
+    const auto found = view.run.remember(fmt::format("branch gaps {} {}", title, view.focus.call),
+                                         [&] { return branch_gaps(view, comparison); });
+    const Dim rows = view.graph()[view.call().embedding].shape.rows;
+    const Index columns = std::ssize(found->writers);
+    const GapScale scale{found->sizes.empty() ? 1 : saturating_scale(view, found->sizes, 95)};
+
+    const float labels = row_label_width(canvas, view, rows);
+    Rect grid{area.x + labels, 0, std::min(area.w - labels, 130 * static_cast<float>(columns)),
+              std::clamp(area.h - 50 - scale.note_height(), 20.0F, 26 * static_cast<float>(rows.size))};
+    scale.cut_note(canvas, area, grid, rows.size, columns);
+    area.cut_top(17);
+    grid.y = area.cut_top(grid.h, 16).y;
+    // Columns past the cursor are grey.
+    Index reached = 0;
+    while (reached < columns && view.reached(found->writers[reached])) ++reached;
+    canvas.fill(span_of_columns(grid, {reached, columns - reached}, columns), canvas.palette.well);
+    if (reached > 0) {
+        draw_cells(canvas, span_of_columns(grid, {0, reached}, columns), rows.size, reached, scale.end / scale.unit(),
+                   [&](Index row, Index column) { return found->gaps[row * columns + column] / scale.unit(); });
+    }
+    label_rows(canvas, grid, view, rows, labels);
+    label_writers(canvas, grid, view, columns);
+    canvas.hit(grid, [=](Point at) {
+        const auto cell_of = [](float share, Index count) {
+            return std::clamp<Index>(static_cast<Index>(share * static_cast<float>(count)), 0, count - 1);
+        };
+        const Index row = cell_of((at.y - grid.y) / grid.h, rows.size);
+        const Index column = cell_of((at.x - grid.x) / grid.w, columns);
+        const float gap = found->gaps[row * columns + column];
+        const std::string what = column >= reached ? "not computed yet"
+                                 : gap < 0         ? "the other run has no such numbers"
+                                 : gap == 0        ? "exactly equal"
+                                                   : "the largest gap is " + number_text(gap, 3);
+        const Index token = rows.first + row + 1;
+        Changes visit = move_to(view, step_at_or_before(view.graph(), found->writers[column]));
+        visit.push_back({"token", std::to_string(token)});
+        const float pitch = grid.h / static_cast<float>(rows.size);
+        return Hit{
+            visit, fmt::format("{}, at token {}: {}.", writer_words(view, column), token, what),
+            span_of_columns({grid.x, grid.y + pitch * static_cast<float>(row), grid.w, pitch}, {column, 1}, columns)};
+    });
+
+    Rect foot = area.cut_top(15);
+    foot.w = std::clamp(grid.right() - foot.x, std::min(foot.w, 320.0F), foot.w);
+    if (std::ranges::none_of(found->gaps, [](float gap) { return gap > 0; })) {
+        foot.cut_right(canvas.text(foot, "every gap is 0", canvas.tick().right()), 8);
+    } else {
+        cut_legend(canvas, foot, "0", (colours_saturate(view) ? "≥ " : "") + number_text(scale.end, 2), false);
+        if (foot.w > 190) foot.cut_right(canvas.text(foot, "largest gap", canvas.tick().right()), 8);
+    }
+    canvas.text(foot, "tokens ↓  blocks →", canvas.tick());
+}
+
+}  // namespace blockscope
