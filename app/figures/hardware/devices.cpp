@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "app/figures/hardware/device_rows.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
+#include "app/figures/hardware/step_boxes.h"
 #include "app/figures/heatmap.h"
 #include "app/figures/prose.h"
 #include "app/lab/narration.h"
@@ -15,164 +16,6 @@
 
 namespace blockscope {
 namespace {
-
-/// One line of the figure, across all lanes.
-struct DeviceRow {
-    enum class Kind { Replicated, Columns, Ops, Rows, Values, AllReduce };
-
-    Kind kind = Kind::Ops;
-    std::string label;
-    std::string tip;
-    /// Its steps on each device, or once for all.
-    std::vector<std::vector<NodeId>> lanes;
-    bool starts_group = false;
-};
-
-/// One device's block is a single stretch. This cuts it where the work would be shared out, to keep the same picture.
-std::vector<Stretch> drawn_stretches(const View& view) {
-    std::vector<Stretch> stretches = block_lanes(view.graph(), view.block());
-    if (view.run.plan().devices > 1) return stretches;
-    std::vector<Stretch> cut;
-    for (const NodeId id : stretches.front().lanes.front()) {
-        const Node& node = view.graph()[id];
-        const bool whole = node.role == Role::Norm || node.role == Role::Stream || node.part == Part::Mute;
-        const Stretch::Kind kind = whole ? Stretch::Kind::Replicated : Stretch::Kind::Sharded;
-        if (cut.empty() || cut.back().kind != kind) cut.push_back({kind, std::vector<std::vector<NodeId>>(1)});
-        cut.back().lanes.front().push_back(id);
-    }
-    return cut;
-}
-
-void add_sharded_rows(std::vector<DeviceRow>& rows, const View& view, const Stretch& stretch) {
-    using enum DeviceRow::Kind;
-    const auto add = [&](DeviceRow row, const auto& wanted) {
-        row.lanes = stretch.lanes;
-        for (std::vector<NodeId>& lane : row.lanes)
-            std::erase_if(lane, [&](NodeId id) { return !wanted(view.graph()[id]); });
-        if (!row.lanes.front().empty()) rows.push_back(std::move(row));
-    };
-    const bool sharded = view.run.plan().devices > 1;
-    add({Ops, "Fused matmul", "One matmul makes the device's share of Q, K, V and the FFN's input.", {}, true},
-        [](const Node& node) { return node.part == Part::Fused && node.role == Role::Shared; });
-    for (const Role role : {Role::Attention, Role::Ffn}) {
-        const bool ffn = role == Role::Ffn;
-        const auto reads = [&](const Node& node) { return node.part == (ffn ? Part::FfnUp : Part::Query); };
-        const auto writes = [&](const Node& node) { return node.part == (ffn ? Part::FfnDown : Part::AttentionOut); };
-        add({Columns,
-             ffn ? "FFN columns" : "Q, K, V columns",
-             "The input matrices are split by columns. The solid stretch is the device's share of the whole.",
-             {},
-             true},
-            reads);
-        add({Ops, ffn ? "FFN ops" : "Attention ops", "What each device computes alone. Click an op to go to it."},
-            [&](const Node& node) { return node.role == role; });
-        add({Rows, ffn ? "FFN down rows" : "Output rows",
-             "The output matrix is split by rows: those that meet the device's own columns."},
-            writes);
-        add({Values, sharded ? "Partial sum" : "Output",
-             sharded ? "As wide as the stream, but only this device's part of each number." : "What the branch adds."},
-            writes);
-    }
-    add({Values, "Local sum", "Each device adds its two partial sums, so one all-reduce serves both.", {}, true},
-        [](const Node& node) { return node.part == Part::LocalSum; });
-}
-
-std::vector<DeviceRow> device_rows(const View& view) {
-    using enum DeviceRow::Kind;
-    const Index devices = view.run.plan().devices;
-    std::vector<DeviceRow> rows;
-    for (const Stretch& stretch : drawn_stretches(view)) {
-        if (stretch.kind == Stretch::Kind::Sharded) {
-            add_sharded_rows(rows, view, stretch);
-        } else if (stretch.kind == Stretch::Kind::Replicated) {
-            const std::vector<NodeId>& steps = stretch.lanes.front();
-            for (const NodeId id : steps) {
-                rows.push_back({Replicated,
-                                devices > 1 ? "Same on each" : "",
-                                "Every device does this itself, on the same numbers.",
-                                {{id}},
-                                id == steps.front()});
-            }
-        } else {
-            rows.push_back({AllReduce, "Over the links", "The devices wait for each other here.", stretch.lanes, true});
-            rows.push_back({Values, "Total", "After an all-reduce every device holds the same sum.",
-                            std::vector(devices, stretch.lanes.front())});
-        }
-    }
-    return rows;
-}
-
-Hit step_hit(const View& view, NodeId id, const std::string& lead = "") {
-    return {move_to(view, step_at_or_before(view.graph(), id)),
-            fmt::format("{}{}, {}\n{}", lead, title_of(view.run, id), shape_text(view.graph()[id].shape, true),
-                        sentence_of(view.run, id))};
-}
-
-/// A step as a box: coloured once it has run, and ringed under the cursor.
-void draw_step_box(Canvas& canvas, Rect box, const View& view, NodeId id, std::initializer_list<std::string> texts) {
-    const Palette& palette = canvas.palette;
-    const Colour colour = palette.role(view.graph()[id].role);
-    const bool current = id == view.focus.cursor;
-    const bool reached = view.reached(id);
-    const float radius = std::min(4.0F, box.w / 3);
-    const Colour face = current ? colour : reached ? palette.tint(colour, 0.2F) : palette.card;
-    canvas.fill(box, face, radius);
-    canvas.outline(box,
-                   current   ? palette.ink
-                   : reached ? palette.tint(colour, 0.7F)
-                             : palette.rule,
-                   current ? 2 : 1, radius);
-    write_fitting(canvas, box, texts,
-                  canvas.tick()
-                      .in(current   ? Palette::ink_on(face)
-                          : reached ? palette.ink
-                                    : palette.faint_ink)
-                      .centred());
-    canvas.hit(box, step_hit(view, id));
-}
-
-/// For a box too small for the op's title.
-std::string brief_op_title(Part part) {
-    switch (part) {
-        case Part::Query:
-        case Part::Key:
-        case Part::Value: return matrix_title(part);
-        case Part::Fused: return "Fused";
-        case Part::Split: return "Split";
-        case Part::Scores: return "Score";
-        case Part::Pattern: return "Pattern";
-        case Part::Rotate: return "Turn";
-        case Part::CacheWrite: return "Save";
-        case Part::Mix: return "Mix";
-        case Part::Gather: return "Join";
-        case Part::AttentionOut: return "O";
-        case Part::FfnGate: return "Gate";
-        case Part::FfnUp: return "Up";
-        case Part::Activation: return "Act.";
-        case Part::Gating: return "×";
-        case Part::FfnDown: return "Down";
-        default: return "";
-    }
-}
-
-/// Steps that only move numbers get a narrow box, which leaves the others room for their names.
-void draw_step_boxes(Canvas& canvas, Rect strip, const View& view, const std::vector<NodeId>& steps) {
-    const auto share_of = [&](NodeId id) -> Index {
-        const Part part = view.graph()[id].part;
-        if (part == Part::Split || part == Part::Rotate || part == Part::CacheWrite) return 1;
-        return part >= Part::Query && part <= Part::Value ? 3 : 6;
-    };
-    Index total = 0;
-    for (const NodeId id : steps) total += share_of(id);
-    Index first = 0;
-    for (const NodeId id : steps) {
-        const Rect box = span_of_columns(strip.inset(-1, 0), {first, share_of(id)}, total);
-        first += share_of(id);
-        const std::string brief = brief_op_title(view.graph()[id].part);
-        draw_step_box(canvas, box.inset(box.w > 8 ? 1 : 0, 0), view, id,
-                      {title_of(view.run, id), brief, share_of(id) > 1 ? brief.substr(0, 1) : ""});
-    }
-}
 
 /// The device's columns or rows in words, over a track that stands for the whole matrix.
 void draw_share(Canvas& canvas, Rect box, const View& view, NodeId id, Index device, bool rows) {
@@ -224,12 +67,12 @@ float strip_scale(const View& view, const DeviceRow& row) {
         nodes = node.inputs;
         nodes.push_back(id);
     }
-    float largest = 0;
+    std::vector<float> values;
     for (const NodeId id : nodes) {
-        for (const float value : view.run.trace()[id].row(token_strip(view, id).corner.row))
-            largest = std::max(largest, std::isfinite(value) ? std::abs(value) : 0);
+        const std::span<const float> strip = view.run.trace()[id].row(token_strip(view, id).corner.row);
+        values.insert(values.end(), strip.begin(), strip.end());
     }
-    return scale_of(std::span(&largest, 1));
+    return saturating_scale(view, values);
 }
 
 void draw_all_reduce(Canvas& canvas, Rect box, const View& view, NodeId id) {
@@ -278,9 +121,9 @@ void cut_device_lanes(Canvas& canvas, Rect& area, const View& view) {
         gaps += 2 + (row.starts_group ? group_gap : 0) + (row.kind == DeviceRow::Kind::AllReduce ? 4 : 0);
     }
     const auto count = static_cast<float>(rows.size());
-    const float height = std::clamp((area.h - gaps - 44) / count, 16.0F, 34.0F);
+    const float height = std::clamp((area.h - gaps - 44) / count, 16.0F, 44.0F);
     Rect lanes = area.cut_top(22 + gaps + height * count, 4);
-    Rect labels = lanes.cut_left(104);
+    Rect labels = lanes.cut_left(108);
 
     const Index devices = view.run.plan().devices;
     for (Index device = 0; device < devices; ++device) {
@@ -303,7 +146,9 @@ void cut_device_lanes(Canvas& canvas, Rect& area, const View& view) {
     }
 
     Rect foot = area.cut_top(15);
-    cut_legend(canvas, foot, "−", "+ the row's scale");
+    const bool saturates = colours_saturate(view);
+    cut_legend(canvas, foot, saturates ? "≤ −m" : "−m", saturates ? "≥ +m" : "+m");
+    if (foot.w > 340) foot.cut_right(canvas.text(foot, "±m is in the row's label", canvas.tick().right()), 8);
     const Range tokens = view.call().tokens;
     const Index token = std::clamp(view.focus.token, tokens.first, tokens.last());
     canvas.text(foot, fmt::format("strips: token {}, columns {} →", token + 1, range_text({0, view.run.spec().width})),

@@ -90,12 +90,14 @@ void cut_family_orders(Canvas& canvas, Rect& area, const Model& open) {
     cut_paragraph(
         canvas, area,
         {{"Real families' orders  ", canvas.body().bold()},
-         {"in examples with 8 heads. This bug is often credited to GPT-NeoX, wrongly: it fuses only Q, K and V, head "
-          "by head.",
+         {"Numbers are heads, 8 in each example. The bug is often credited to GPT-NeoX, wrongly: that fuses only Q, K "
+          "and V.",
           canvas.note()}});
     const bool wide = area.w >= 700;
-    for (const FamilyOrder& order : family_orders(open)) {
-        Rect words = area.cut_top(18, wide ? 3 : 0);
+    const std::vector<FamilyOrder> orders = family_orders(open);
+    const float height = std::clamp(area.h / static_cast<float>(orders.size()) - 3, 16.0F, 32.0F);
+    for (const FamilyOrder& order : orders) {
+        Rect words = area.cut_top(wide ? height : 18, wide ? 3 : 0);
         const Rect bar = wide ? words.cut_right(words.w - 320) : area.cut_top(17, 4);
         canvas.text(words.cut_left(140), order.family, canvas.note().in(canvas.palette.ink));
         canvas.text(words, order.description, canvas.tick());

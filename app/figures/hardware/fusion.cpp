@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "app/figures/cells.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
 #include "app/figures/heatmap.h"
@@ -28,15 +29,19 @@ NodeId stored_matrix(const View& view, Part matrix) {
         fmt::format("{}.{}.weight", layer_name(place.stage, place.layer), matrix_name(matrix)));
 }
 
+float weight_scale(const View& view, NodeId matrix) {
+    return *view.run.remember(fmt::format("fusion scale {}", matrix), [&] { return saturating_scale(view, matrix); });
+}
+
 std::vector<Span> fusion_story(const Canvas& canvas, const View& view, const FusedMatrix& first) {
     std::vector<std::string> points;
     for (std::size_t i = 1; i < first.pieces.size(); ++i)
         points.push_back(std::to_string(first.pieces[i].columns.first));
     const std::string lead =
-        is_fused(view)
-            ? fmt::format("One matmul does the work of {}; its result is cut at columns {}. ", first.pieces.size(),
-                          listed(points, "and"))
-            : fmt::format("{} matmuls read the same vector. Choose Fused to join them. ", first.pieces.size());
+        is_fused(view) ? fmt::format("One matmul does the work of {}; its result is cut at columns {}. ",
+                                     first.pieces.size(), listed(points, "and"))
+                       : fmt::format("{} matmuls read the same vector{}. ", first.pieces.size(),
+                                     canvas.interactive() ? ". Choose Fused to join them" : ", and can be fused");
     const Block block = view.run.spec().block;
     std::string reason =
         block == Block::Serial
@@ -71,6 +76,22 @@ void draw_matmul_arrow(Canvas& canvas, Point from, Point to) {
     canvas.arrow_head({to.x, level}, to, canvas.palette.norm);
 }
 
+/// Evenly spaced cells of a large matrix. Fetching them from the whole for every frame would take most of the frame.
+struct WeightSample {
+    explicit WeightSample(const TensorView& whole)
+        : columns(std::max<Index>(1, whole.shape.columns.size * rows / whole.shape.rows.size)) {
+        for (Index row = 0; row < rows; ++row) {
+            const std::span<const float> from = whole.row(row * whole.shape.rows.size / rows);
+            for (Index column = 0; column < columns; ++column)
+                values.push_back(from[column * std::ssize(from) / columns]);
+        }
+    }
+
+    static constexpr Index rows = 64;
+    Index columns;
+    std::vector<float> values;
+};
+
 void draw_weight_piece(Canvas& canvas, Rect box, const View& view, Part matrix, float scale) {
     const Sheet sheet = sheet_of(view.graph(), {stored_matrix(view, matrix)});
     const Rect band = box.cut_top(18, 1);
@@ -80,7 +101,15 @@ void draw_weight_piece(Canvas& canvas, Rect box, const View& view, Part matrix, 
     canvas.tip(band, shape + ": a row for each input, a column for each output");
     write_fitting(canvas, band, {shape, matrix_title(matrix), matrix_initial(matrix)},
                   canvas.note().in(Palette::ink_on(colour)).bold().centred());
-    draw_heatmap(canvas, box, view, sheet, scale);
+    if (sheet.rows < 256) return draw_heatmap(canvas, box, view, sheet, scale);
+    const auto sample = view.run.remember(fmt::format("fusion sample {}", sheet.node),
+                                          [&] { return WeightSample(view.run.trace()[sheet.node]); });
+    draw_cell_rows(canvas, box, WeightSample::rows, sample->columns, scale,
+                   [&](Index row, std::span<const Index> columns, std::span<float> values) {
+                       for (std::size_t i = 0; i < columns.size(); ++i)
+                           values[i] = sample->values[row * sample->columns + columns[i]];
+                   });
+    annotate_heatmap(canvas, box, view, sheet);
 }
 
 /// `box` holds the group with its gaps open; fused, the pieces close up on its middle. `origin` does not scroll away.
@@ -130,10 +159,10 @@ void draw_input_matrices(Canvas& canvas, Rect area, const View& view, const std:
         columns += group.columns();
         gaps += gap * static_cast<float>(group.pieces.size() - 1);
         for (const FusedPiece& piece : group.pieces)
-            scale = std::max(scale, scale_of(view, stored_matrix(view, piece.matrix)));
+            scale = std::max(scale, weight_scale(view, stored_matrix(view, piece.matrix)));
     }
     Rect foot = area.cut_bottom(15, 20);
-    cut_legend(canvas, foot, scale);
+    cut_saturating_legend(canvas, foot, view, scale);
     canvas.text(foot, "stored weights: inputs ↓  columns →", canvas.tick());
 
     area = area.inset(2, 0);
@@ -240,7 +269,7 @@ void cut_fusion_timing(Canvas& canvas, Rect& area, const FusionTrial& trial, con
     cut_paragraph(canvas, area,
                   {{fmt::format("Separate ÷ fused = {:.3f}: {}. ", ratio.median, verdict),
                     canvas.note().in(canvas.palette.ink).bold()},
-                   {fmt::format("{} against {}; half of {} rounds gave {:.3f} to {:.3f}. One processor thread says "
+                   {fmt::format("{} against {}; half of {} rounds gave {:.3f} to {:.3f}. A processor says "
                                 "nothing about an accelerator.",
                                 format_seconds(timing.separate_seconds.median),
                                 format_seconds(timing.fused_seconds.median), trial.rounds, ratio.low, ratio.high),
@@ -260,7 +289,7 @@ float draw_fusion(Canvas& canvas, Rect area, const View& view, const std::functi
     area.cut_top(std::max(story, wide ? 38.0F : 75.0F), 8);
 
     const float below = count_table_height + (wide ? 26 : 12);
-    draw_input_matrices(canvas, area.cut_top(std::clamp(area.h - below - (wide ? 0 : 40), 165.0F, 400.0F), 12), view,
+    draw_input_matrices(canvas, area.cut_top(std::clamp(area.h - below - (wide ? 0 : 40), 165.0F, 480.0F), 12), view,
                         groups);
     if (!draw_timing) {
         draw_count_table(canvas, area, view);

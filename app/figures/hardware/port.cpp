@@ -166,9 +166,9 @@ void cut_port_layouts(Canvas& canvas, Rect& area, const View& view, const std::v
                        canvas.tick().in(look.colour)});
     }
     const Spec& spec = view.run.spec();
-    key.push_back({spec.block != Block::Parallel ? "This block does not fuse its FFN with Q, K and V."
-                   : spec.gated()                ? "g is the FFN's gate, f its up-projection."
-                                                 : "f is the FFN's up-projection.",
+    key.push_back({spec.block != Block::Parallel ? "Numbers are columns. The FFN is stored apart."
+                   : spec.gated()                ? "Numbers are columns; g is the FFN's gate, f its up-projection."
+                                                 : "Numbers are columns; f is the FFN's up-projection.",
                    canvas.tick()});
     area.cut_top(draw_prose(canvas, {area.x + port_label_width, area.y, area.w - port_label_width, 0}, key), 10);
 }
@@ -214,7 +214,8 @@ void cut_port_scores(Canvas& canvas, Rect& area, const View& view, const std::op
 }  // namespace
 
 float draw_port(Canvas& canvas, Rect area, const View& view, const std::optional<PortScores>& scores) {
-    const float bar_height = std::clamp((area.h - (view.run.plan().devices == 1 ? 385 : 370)) / 2, 24.0F, 64.0F);
+    const float spare = area.h - (view.run.plan().devices == 1 ? 405 : 385);
+    const float bar_height = std::clamp(spare * 0.42F, 24.0F, 84.0F);
     cut_chip_groups(canvas, area,
                     {{"Read it", setting_chips("port", name_of(view.run.plan().port),
                                                {{"correct", "Shard by shard"}, {"ignore-shards", "As one matrix"}})},

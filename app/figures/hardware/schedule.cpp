@@ -85,10 +85,21 @@ std::string scheduled_title(const ScheduledOp& op) {
         case Part::Activation: return "GELU";
         case Part::FfnDown: return "FFN down";
         case Part::AllReduce: return "All-reduce";
-        case Part::Bias:
+        case Part::Bias: return "Bias";
         case Part::LocalSum:
         case Part::ResidualAdd: return "Add";
         default: return op.name;
+    }
+}
+
+std::string brief_scheduled_title(Part part) {
+    switch (part) {
+        case Part::Fused: return "Fused";
+        case Part::Rotate: return "Rot.";
+        case Part::Pattern: return "Soft.";
+        case Part::FfnUp: return "Up";
+        case Part::FfnDown: return "Down";
+        default: return "";
     }
 }
 
@@ -121,11 +132,7 @@ void draw_scheduled_op(Canvas& canvas, Rect box, const ScheduledOp& op) {
     const std::string title = scheduled_title(op);
     const std::string time = format_seconds(op.time.seconds());
     canvas.fill(box.inset(box.w > 3 ? 0.5F : 0, 0), colour, box.w > 8 ? 3 : 0);
-    write_fitting(canvas, box.inset(1, 0),
-                  {title + "  " + time, title,
-                   op.part == Part::FfnDown ? "down"
-                   : op.part == Part::FfnUp ? "up"
-                                            : ""},
+    write_fitting(canvas, box.inset(1, 0), {title + "  " + time, title, brief_scheduled_title(op.part)},
                   canvas.tick().in(Palette::ink_on(colour)).centred());
     const std::string work = op.lane == Lane::Link ? format_bytes(op.bytes_sent) + " sent by each device"
                              : op.flops > 0        ? format_flops(static_cast<double>(op.flops)) + " on each device"
@@ -243,7 +250,7 @@ float draw_schedule(Canvas& canvas, Rect area, const View& view) {
     const std::vector<Span> caveat{{"A simulation, and no evidence for the 15% speed-up reported for parallel blocks. ",
                                     canvas.note().in(canvas.palette.warning).bold()},
                                    {machine_text(chosen), canvas.note()}};
-    const float lane_height = std::clamp((area.h - prose_height(canvas, area.w, caveat) - 150) / 4, 22.0F, 72.0F);
+    const float lane_height = std::clamp((area.h - prose_height(canvas, area.w, caveat) - 150) / 4, 22.0F, 110.0F);
     const double seconds = std::max(both->serial.seconds, both->parallel.seconds);
     cut_block_timeline(canvas, area, "Serial", both->serial, seconds, lane_height);
     cut_block_timeline(canvas, area, "Parallel", both->parallel, seconds, lane_height);

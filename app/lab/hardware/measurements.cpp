@@ -13,8 +13,9 @@ namespace {
 double logit_gap_under(const Run& run, const Plan& plan, const std::stop_token& stop) {
     Inference other(run.spec(), plan, run.trace().weights(), run.request.setup.edits);
     double gap = 0;
-    for (Index call = 0; call < run.request.calls && !stop.stop_requested(); ++call) {
-        other.feed(call == 0 ? std::span(run.request.prompt) : std::span(run.chosen).subspan(call - 1, 1));
+    for (Index call = 0; call < run.request.calls; ++call) {
+        other.feed(call == 0 ? std::span(run.request.prompt) : std::span(run.chosen).subspan(call - 1, 1), stop);
+        if (stop.stop_requested()) break;
         const std::span<const float> ours = run.trace()[run.graph().calls[call].logits].values();
         const std::span<const float> theirs = other.trace()[other.graph().calls[call].logits].values();
         for (std::size_t i = 0; i < ours.size(); ++i) {

@@ -8,6 +8,8 @@
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
 #include "app/figures/prose.h"
+#include "app/figures/training/curves.h"
+#include "app/panels/figure_panel.h"
 #include "app/panels/hardware/hardware_panels.h"
 #include "app/panels/widgets.h"
 #include "engine/base/text.h"
@@ -19,9 +21,9 @@ bool same_trial(const FusionTrial& a, const FusionTrial& b) {
     return a.tokens == b.tokens && a.matrix.rows == b.matrix.rows && a.matrix.pieces == b.matrix.pieces;
 }
 
-class FusionPanel final : public MeasuringPanel {
+class FusionPanel final : public FigurePanel {
 public:
-    FusionPanel() : MeasuringPanel("fusion") {}
+    FusionPanel() : FigurePanel("fusion") {}
 
     void update(Ui& ui) override {
         if (!job_) return;
@@ -77,10 +79,7 @@ private:
         Rect row = area.cut_top(control_height, 5);
         cut_button(ui, row, trial, timing.has_value());
         if (job_) {
-            Rect bar = row.inset(0, 11);
-            canvas.fill(bar, canvas.palette.well, 4);
-            bar.w *= static_cast<float>(progress_.load());
-            canvas.fill(bar, canvas.palette.stream, 4);
+            draw_progress_bar(canvas, row, progress_);
         } else {
             canvas.text(row,
                         fmt::format("{} times a {} × {} matrix", counted(trial.tokens, "token"), trial.matrix.rows,

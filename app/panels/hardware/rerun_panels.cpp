@@ -1,7 +1,7 @@
 #include <optional>
 
-#include "app/figures/figure.h"
 #include "app/figures/hardware/hardware_figures.h"
+#include "app/panels/figure_panel.h"
 #include "app/panels/hardware/hardware_panels.h"
 #include "app/panels/widgets.h"
 
@@ -10,18 +10,19 @@ namespace {
 
 /// Runs the open model again in the background, for as long as its figure is on show and the answer is out of date.
 template <class Result>
-class RerunPanel final : public MeasuringPanel {
+class RerunPanel final : public FigurePanel {
 public:
     using Measure = Result (*)(const Run&, const std::stop_token&);
     using Draw = std::function<float(Canvas&, Rect, const View&, const std::optional<Result>&)>;
 
     /// `either_port` is for a result that is the same whichever order the run reads in.
     RerunPanel(std::string_view figure, Measure measure, Draw draw, bool either_port)
-        : MeasuringPanel(figure), measure_(measure), draw_(std::move(draw)), either_port_(either_port) {}
+        : FigurePanel(figure), measure_(measure), draw_(std::move(draw)), either_port_(either_port) {}
 
     void update(Ui& ui) override {
         std::erase_if(stopping_, [](const Job<Result>& job) { return job.done(); });
         if (asked_ && !answers(ui.view().run.request)) forget();
+
         if (!job_) return;
         if (!job_->done()) return ui.wake_in(0.03);
         try {
@@ -35,8 +36,11 @@ public:
     void draw(Ui& ui, Rect area) override {
         if (!asked_) {
             asked_ = ui.view().run.request;
-            job_.emplace(
-                [run = ui.lab.run(), measure = measure_](const std::stop_token& stop) { return measure(*run, stop); });
+            job_.emplace([run = ui.lab.run(), measure = measure_](const std::stop_token& stop) mutable {
+                // If it is the last to hold a large run, this thread frees it.
+                const RunPtr held = std::move(run);
+                return measure(*held, stop);
+            });
             ui.wake_in(0);
         }
         show_scrolling(ui, id, area,
@@ -74,17 +78,6 @@ double gap_if_sharded(const Run& run, const std::stop_token& stop) {
 }
 
 }  // namespace
-
-MeasuringPanel::MeasuringPanel(std::string_view figure) {
-    const Figure& drawn = figure_named(figure);
-    id = drawn.id;
-    title = drawn.title;
-    help = drawn.help;
-}
-
-std::string MeasuringPanel::subtitle(const Ui& ui) const {
-    return figure_named(id).subtitle(ui.view());
-}
 
 std::unique_ptr<Panel> make_devices_panel() {
     return std::make_unique<RerunPanel<double>>("devices", gap_if_sharded, draw_devices, false);

@@ -1,0 +1,135 @@
+#include "app/figures/hardware/step_boxes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "app/figures/hardware/pieces.h"
+#include "app/lab/narration.h"
+#include "app/lab/stepping.h"
+
+namespace blockscope {
+namespace {
+
+constexpr std::size_t levels_of_detail = 4;
+
+/// A step's name from the fullest to the briefest. Neighbours of one name share a box.
+std::array<std::string_view, levels_of_detail> step_names(Part part, Role role) {
+    switch (part) {
+        case Part::Fused:
+            if (role == Role::Attention) return {"Fused", "Fused", "Q, K, V", "QKV"};
+            return {"Fused matmul", "Fused", "Fused", role == Role::Ffn ? "In" : "Fused"};
+        case Part::Query: return {"Queries", "Q", "Q, K, V", "QKV"};
+        case Part::Key: return {"Keys", "K", "Q, K, V", "QKV"};
+        case Part::Value: return {"Values", "V", "Q, K, V", "QKV"};
+        case Part::Split: return {"By head", "Split", "Heads", "Heads"};
+        case Part::Rotate: return {"Rotate", "Rotate", "Heads", "Heads"};
+        case Part::CacheWrite: return {"Cache", "Cache", "Heads", "Heads"};
+        case Part::Scores: return {"Scores", "Scores", "Heads", "Heads"};
+        case Part::Pattern: return {"Pattern", "Pattern", "Heads", "Heads"};
+        case Part::Mix: return {"Head outputs", "Mix", "Heads", "Heads"};
+        case Part::MuteHead: return {"Mute", "Mute", "Heads", "Heads"};
+        case Part::Gather:
+        case Part::Pool: return {"Gather", "Join", "Heads", "Heads"};
+        case Part::AttentionOut: return {"Attention out", "Out", "Out", "Out"};
+        case Part::FfnGate: return {"FFN gate", "Gate", "Gate", "In"};
+        case Part::FfnUp: return {"FFN up", "Up", "Up", "In"};
+        case Part::Activation: return {"Activation", "Activation", "Act.", "Act."};
+        case Part::Gating: return {"Gating", "×", "×", "Act."};
+        case Part::FfnDown: return {"FFN down", "Down", "Down", "Down"};
+        case Part::Mute: return {"Muted", "Mute", "Mute", "0"};
+        default: return {"Op", "Op", "Op", "Op"};
+    }
+}
+
+struct StepGroup {
+    std::string_view name;
+    /// In the row's steps.
+    Range steps;
+    float width = 0;
+};
+
+std::vector<StepGroup> step_groups(const Canvas& canvas, const View& view, const std::vector<NodeId>& steps,
+                                   std::size_t level) {
+    std::vector<StepGroup> groups;
+    for (Index i = 0; i < std::ssize(steps); ++i) {
+        const Node& node = view.graph()[steps[i]];
+        // With the heads in a loop, each has its own Q, K and V.
+        const bool in_head = node.place.head >= 0 && level >= 2;
+        const std::string_view name = in_head ? "Heads" : step_names(node.part, node.role).at(level);
+        if (groups.empty() || groups.back().name != name)
+            groups.push_back({name, {i, 0}, canvas.width(name, canvas.tick()) + (level < 2 ? 10.0F : 5.0F)});
+        ++groups.back().steps.size;
+    }
+    return groups;
+}
+
+void paint_step_box(Canvas& canvas, Rect box, const View& view, NodeId id, std::initializer_list<std::string> texts) {
+    const Palette& palette = canvas.palette;
+    const Colour colour = palette.role(view.graph()[id].role);
+    const bool current = id == view.focus.cursor;
+    const bool reached = view.reached(id);
+    const float radius = std::min(4.0F, box.w / 3);
+    const Colour face = current ? colour : reached ? palette.tint(colour, 0.2F) : palette.card;
+    canvas.fill(box, face, radius);
+    canvas.outline(box,
+                   current   ? palette.ink
+                   : reached ? palette.tint(colour, 0.7F)
+                             : palette.rule,
+                   current ? 2 : 1, radius);
+    write_fitting(canvas, box, texts,
+                  canvas.tick()
+                      .in(current   ? Palette::ink_on(face)
+                          : reached ? palette.ink
+                                    : palette.faint_ink)
+                      .centred());
+}
+
+void offer_step(Canvas& canvas, Rect box, const View& view, NodeId id) {
+    canvas.hit(box, [view, id](Point /*at*/) { return step_hit(view, id); });
+}
+
+}  // namespace
+
+Hit step_hit(const View& view, NodeId id, const std::string& lead) {
+    return {move_to(view, step_at_or_before(view.graph(), id)),
+            fmt::format("{}{}, {}\n{}", lead, title_of(view.run, id), shape_text(view.graph()[id].shape, true),
+                        sentence_of(view.run, id))};
+}
+
+void draw_step_box(Canvas& canvas, Rect box, const View& view, NodeId id, std::initializer_list<std::string> texts) {
+    paint_step_box(canvas, box, view, id, texts);
+    offer_step(canvas, box, view, id);
+}
+
+void draw_step_boxes(Canvas& canvas, Rect strip, const View& view, const std::vector<NodeId>& steps) {
+    strip = strip.inset(-1, 0);
+    std::vector<StepGroup> groups;
+    float total = INFINITY;
+    for (std::size_t level = 0; level < levels_of_detail && total > strip.w; ++level) {
+        groups = step_groups(canvas, view, steps, level);
+        total = 0;
+        for (const StepGroup& group : groups) total += group.width;
+    }
+    const float stretch = strip.w / total;
+    for (const StepGroup& group : groups) {
+        const Rect box = strip.cut_left(group.width * stretch).inset(1, 0);
+        const auto first = steps.begin() + group.steps.first;
+        const auto at = std::find(first, first + group.steps.size, view.focus.cursor) - first;
+        const bool current = at < group.steps.size;
+        const NodeId shown = first[current ? at : 0];
+        const std::string name(group.name);
+        const bool one_op = group.steps.size == 1 || current;
+        paint_step_box(canvas, box, view, shown, {one_op ? title_of(view.run, shown) : name, name, name.substr(0, 1)});
+        if (current && group.steps.size > 1) {
+            canvas.fill(span_of_columns({box.x + 2, box.bottom() - 4, box.w - 4, 2}, {at, 1}, group.steps.size),
+                        canvas.palette.card);
+        }
+        for (Index i = 0; i < group.steps.size; ++i)
+            offer_step(canvas, span_of_columns(box, {i, 1}, group.steps.size), view, first[i]);
+    }
+}
+
+}  // namespace blockscope
