@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
-#include "app/figures/chips.h"
+#include "app/figures/compare/chip_rows.h"
 #include "app/figures/cost/cost_figures.h"
+#include "app/figures/magnify.h"
 #include "app/figures/prose.h"
 #include "app/lab/cost/real_models.h"
 #include "engine/analysis/miniature.h"
@@ -16,6 +18,8 @@ namespace {
 struct CatalogueCells {
     Rect tick;
     Rect size;
+    /// The shape, where there is room for it.
+    Rect shape;
     Rect wiring;
     Rect date;
     Rect name;
@@ -23,11 +27,19 @@ struct CatalogueCells {
     explicit CatalogueCells(Rect row)
         : tick(row.cut_left(28, 2)),
           size(row.cut_right(46, 2).inset(3, 0)),
+          shape(row.cut_right(row.w < 560 ? 0 : row.w * 0.48F)),
           // In a narrow panel the wiring gives way to the name, and then the date does.
-          wiring(row.cut_right(row.w < 250 ? 0 : std::max(110.0F, row.w * 0.38F))),
+          wiring(row.cut_right(row.w < 250 ? 0 : std::max(112.0F, row.w * 0.38F))),
           date(row.cut_right(row.w < 140 ? 0 : std::max(54.0F, row.w * 0.3F))),
           name(row) {}
 };
+
+void draw_shape_cells(Canvas& canvas, Rect cells, const std::array<std::string, 5>& texts, const TextStyle& style) {
+    constexpr std::array<float, 5> shares{0.14F, 0.19F, 0.24F, 0.18F, 0.25F};
+    const float width = cells.w - 8;
+    for (std::size_t i = 0; width > 0 && i < texts.size(); ++i)
+        canvas.text(cells.cut_left(width * shares.at(i)), texts.at(i), style.right());
+}
 
 Index published_parameters(const CatalogueEntry& entry) {
     return cost_formulas({.spec = entry.spec, .extras = entry.extras}).parameters.result;
@@ -57,6 +69,11 @@ void draw_catalogue_row(Canvas& canvas, Rect row, const std::string& title, cons
     canvas.text(cells.name, title, selected ? name.bold() : name);
     canvas.text(cells.date, date, canvas.tick());
     canvas.text(cells.wiring, wiring_label(spec), canvas.tick());
+    draw_shape_cells(
+        canvas, cells.shape,
+        {grouped(spec.distinct_layers()), grouped(spec.width), fmt::format("{} / {}", spec.heads, spec.kv_heads),
+         grouped(spec.ffn_width), grouped(spec.vocabulary)},
+        canvas.tick());
     canvas.text(cells.size, format_count(static_cast<double>(parameters)), name.sized(11).right());
 }
 
@@ -73,6 +90,7 @@ void cut_catalogue_list(Canvas& canvas, Rect& area, const View& view, const Cata
     canvas.text(header.name, "model", heading);
     canvas.text(header.date, "date", heading);
     canvas.text(header.wiring, "wiring", heading);
+    draw_shape_cells(canvas, header.shape, {"layers", "width", "heads / KV", "FFN", "vocabulary"}, heading);
     canvas.text(header.size, "size", heading.right());
     canvas.tip(header.date, "The month of its release or its paper.");
     canvas.tip(header.size, "Parameters, computed from the shape.");
@@ -98,15 +116,18 @@ void cut_catalogue_list(Canvas& canvas, Rect& area, const View& view, const Cata
 
 void cut_catalogue_sources(Canvas& canvas, Rect& area, const CatalogueEntry& entry, bool in_full) {
     const TextStyle ink = canvas.note().in(canvas.palette.ink);
-    std::vector<Span> spans{{"Sources: ", ink.bold()}};
+    std::vector<Span> brief{{"Sources: ", ink.bold()}};
+    if (in_full) cut_paragraph(canvas, area, {{"Sources", ink.bold()}}, 2);
     for (const CatalogueSource& source : entry.sources) {
-        spans.push_back(
-            {(in_full ? "\n• " : "") + source.title, ink, Hit{{}, fmt::format("{}\n{}", source.backs, source.url)}});
-        const bool last = &source == &entry.sources.back();
-        spans.push_back({in_full ? ". " + source.backs : last ? "." : "; ", canvas.note()});
-        if (in_full) spans.push_back({"\n" + source.url, canvas.tick().in(canvas.palette.faint_ink)});
+        const Span title{source.title, ink, Hit{{}, fmt::format("{}\n{}", source.backs, source.url)}};
+        brief.insert(brief.end(), {title, {&source == &entry.sources.back() ? "." : "; ", canvas.note()}});
+        if (!in_full) continue;
+        cut_bullet(canvas, area,
+                   {title,
+                    {". " + source.backs, canvas.note()},
+                    {"\n" + source.url, canvas.tick().in(canvas.palette.faint_ink)}});
     }
-    cut_paragraph(canvas, area, spans);
+    if (!in_full) cut_paragraph(canvas, area, brief);
     if (entry.unbacked.empty()) return;
     cut_paragraph(canvas, area,
                   {{"Not backed by them: ", ink.in(canvas.palette.warning).bold()}, {entry.unbacked, canvas.note()}});
@@ -127,21 +148,34 @@ void cut_catalogue_entry(Canvas& canvas, Rect& area, const View& view, const Cat
         cut_paragraph(canvas, area,
                       {{"No miniature: ", lead}, {"it has parts that are costed but not run.", canvas.note()}});
     } else if (in_full) {
-        cut_paragraph(
-            canvas, area,
-            {{"Its miniature leaves out:", lead}, {"\n• " + joined(small->leaves_out, "\n• "), canvas.note()}});
+        cut_paragraph(canvas, area, {{"Its miniature leaves out", lead}}, 2);
+        for (const std::string& each : small->leaves_out) cut_bullet(canvas, area, {{each, canvas.note()}});
+        area.cut_top(4);
     }
     cut_catalogue_sources(canvas, area, entry, in_full);
 }
 
-}  // namespace
+void cut_wiring_key(Canvas& canvas, Rect& area) {
+    constexpr std::array<std::pair<const char*, const char*>, 4> wirings{{
+        {"serial", "the FFN reads what attention has just written."},
+        {"parallel", "attention and the FFN read the same norm."},
+        {"two norms", "parallel, with a norm for each branch."},
+        {"looped × 4", "the same layers run four times."},
+    }};
+    for (const auto& [name, meaning] : wirings) {
+        cut_paragraph(
+            canvas, area,
+            {{fmt::format("{}: ", name), canvas.note().in(canvas.palette.ink).bold()}, {meaning, canvas.note()}});
+    }
+}
 
-float draw_catalogue(Canvas& canvas, Rect area, const View& view) {
+float draw_list_and_entry(Canvas& canvas, Rect area, const View& view) {
     const CatalogueEntry* selected = built_in_catalogue().find(view.scene.text("cost_model"));
     const bool wide = area.w > 760;
-    Rect details = wide ? area.cut_right(area.w * 0.48F, 20) : Rect{};
+    Rect details = wide ? area.cut_right(std::clamp(area.w - 700, area.w * 0.38F, area.w * 0.48F), 20) : Rect{};
     const auto rows = static_cast<float>(built_in_catalogue().entries.size() + 1);
-    cut_catalogue_list(canvas, area, view, selected, std::clamp((area.h - (wide ? 50 : 240)) / rows, 17.0F, 24.0F));
+    cut_catalogue_list(canvas, area, view, selected,
+                       std::clamp((area.h - (wide ? 50 : 240)) / rows, 17.0F, wide ? 32.0F : 22.0F));
     if (!wide) {
         area.cut_top(4);
         canvas.fill(area.cut_top(1, 6), canvas.palette.rule);
@@ -149,14 +183,23 @@ float draw_catalogue(Canvas& canvas, Rect area, const View& view) {
     }
 
     if (selected != nullptr) {
-        cut_catalogue_entry(canvas, details, view, *selected, wide || details.h > 380 || !canvas.interactive());
+        cut_catalogue_entry(canvas, details, view, *selected, wide || details.h > 420 || !canvas.interactive());
     } else if (canvas.interactive()) {
         cut_paragraph(canvas, details,
                       {{"Click a model to cost it, to see its sources, or to open a miniature with the same wiring. "
                         "Tick it to add it to the plots.",
-                        canvas.note()}});
+                        canvas.note()}},
+                      10);
+        if (details.h > 100) cut_wiring_key(canvas, details);
     }
     return std::max(area.y, details.y);
+}
+
+}  // namespace
+
+float draw_catalogue(Canvas& canvas, Rect area, const View& view) {
+    return draw_magnified(canvas, area, magnification(area, {1180, 560}),
+                          [&](Rect inside) { return draw_list_and_entry(canvas, inside, view); });
 }
 
 }  // namespace blockscope

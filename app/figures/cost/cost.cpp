@@ -33,9 +33,10 @@ void cut_costed_name(Canvas& canvas, Rect& area, const Scene& scene, const CostR
                     canvas.note().in(canvas.palette.warning).bold());
     } else {
         canvas.text(row,
-                    report.model.entry != nullptr ? "from the catalogue"
-                    : scene.has("cost_model")     ? "from its shape"
-                                                  : "the open model",
+                    report.model.entry != nullptr            ? "from the catalogue"
+                    : scene.has("cost_model")                ? "from its shape"
+                    : report.query.spec == report.model.spec ? "the open model"
+                                                             : "the open model, with its settings changed",
                     canvas.note());
     }
     cut_paragraph(canvas, area, {{shape_text(report.query), canvas.note()}}, 5);
@@ -117,7 +118,7 @@ void cut_cost_headlines(Canvas& canvas, Rect& area, const ShownCost& shown) {
 void cut_cost_overview(Canvas& canvas, Rect& area, const View& view, const ShownCost& shown) {
     if (area.w > 780) {
         Rect left = area;
-        Rect right = left.cut_right(std::max(290.0F, area.w * 0.34F), 16);
+        Rect right = left.cut_right(std::max(290.0F, area.w * 0.38F), 16);
         cut_cost_formulas(canvas, left, shown.report, false);
         cut_cost_parts(canvas, right, shown.report.cost, false);
         area.cut_top(std::max(left.y, right.y) - area.y);

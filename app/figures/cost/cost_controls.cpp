@@ -67,13 +67,13 @@ std::vector<CostControl> controls_for(const ShownCost& shown) {
     if (!now.extras.latent) controls.push_back(kv_heads_stepper(own.spec.kv_heads, now.spec));
     controls.push_back(
         cost_choice("Block", "cost_block", name_of(own.spec.block), name_of(now.spec.block),
-                    {{"serial", "serial"}, {"parallel", "parallel"}, {"parallel-two-norms", "parallel, two norms"}}));
+                    {{"serial", "Serial"}, {"parallel-two-norms", "Two norms"}, {"parallel", "Parallel"}}));
 
     // The shared policies cost the same, so one chip stands for whichever is in use.
     const CachePolicy in_use = now.plan.cache != CachePolicy::PerPass ? now.plan.cache : own.plan.cache;
     const CachePolicy shared = in_use != CachePolicy::PerPass ? in_use : CachePolicy::Last;
     controls.push_back(cost_choice("Cache", "cost_cache", name_of(own.plan.cache), name_of(now.plan.cache),
-                                   {{"per-pass", "per pass"}, {std::string(name_of(shared)), "shared"}}));
+                                   {{"per-pass", "Per pass"}, {std::string(name_of(shared)), "Shared"}}));
 
     std::vector<std::pair<std::string, std::string>> sizes;
     for (Index bits = 1; bits <= 64; ++bits) {

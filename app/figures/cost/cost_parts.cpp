@@ -48,24 +48,40 @@ void draw_share_bar(Canvas& canvas, Rect cell, Index amount, Index total, Colour
 
 void cut_cost_parts(Canvas& canvas, Rect& area, const Cost& cost, bool in_full) {
     const bool exact = in_full && area.w > 680;
-    const float name_width = exact ? 170 : 90;
+    const float name_width = exact ? 170 : 94;
     const float column = (area.w - name_width - 12) / 2;
-    const auto exact_width = [&](Index total) { return exact ? canvas.width(grouped(total), canvas.note()) + 8 : 0; };
+    const auto exact_width = [&](Index total) {
+        return exact ? canvas.width(grouped(total), canvas.note().bold()) + 8 : 0;
+    };
 
     Rect header = area.cut_top(17);
     header.cut_left(name_width);
-    canvas.text(header.cut_left(column, 12), "parameters", canvas.tick().bold());
-    canvas.text(header, "decode FLOPs", canvas.tick().bold());
+    const auto heading = [&](Rect cell, std::string_view text, Index total) {
+        cell.cut_left(exact ? exact_width(total) + 8 : 0);
+        canvas.text(cell, text, canvas.tick().bold());
+    };
+    heading(header.cut_left(column, 12), "parameters", cost.parameters);
+    heading(header, "decode FLOPs", cost.decode_flops);
+    const float pitch =
+        in_full ? std::clamp((area.h - 6) / static_cast<float>(cost.parts.size() + 1), 22.0F, 40.0F) : 16;
     for (const PartCost& part : cost.parts) {
         const CostPartLook& look = cost_part_looks.at(static_cast<std::size_t>(part.part));
         const Colour colour = canvas.palette.role(look.role);
-        Rect row = area.cut_top(in_full ? 26 : 16);
+        Rect row = area.cut_top(pitch);
         canvas.tip(row, fmt::format("{}\n{} parameters, {} FLOPs.", look.help, grouped(part.parameters),
                                     grouped(part.decode_flops)));
         canvas.text(row.cut_left(name_width), exact ? name_of(part.part) : look.short_name, canvas.note().in(colour));
         draw_share_bar(canvas, row.cut_left(column, 12), part.parameters, cost.parameters, colour,
                        exact_width(cost.parameters));
         draw_share_bar(canvas, row, part.decode_flops, cost.decode_flops, colour, exact_width(cost.decode_flops));
+    }
+    if (exact) {
+        canvas.fill({area.x, area.y, area.w, 1}, canvas.palette.rule);
+        Rect row = area.cut_top(pitch);
+        const TextStyle style = canvas.note().in(canvas.palette.ink).bold();
+        canvas.text(row.cut_left(name_width), "in all", style);
+        for (const Index total : {cost.parameters, cost.decode_flops})
+            canvas.text(row.cut_left(column, 12).cut_left(exact_width(total)), grouped(total), style.right());
     }
     area.cut_top(6);
 }

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "app/figures/chart.h"
 #include "app/figures/chips.h"
+#include "app/figures/compare/line_colour.h"
 #include "app/figures/cost/cost_figures.h"
 #include "engine/analysis/units.h"
 #include "engine/base/text.h"
@@ -82,11 +82,9 @@ Chart cost_chart(const Palette& palette, const View& view, const ShownCost& show
 }  // namespace
 
 Colour overlay_colour(const Palette& palette, const Scene& scene, const std::string& name) {
-    constexpr std::array<Index, most_overlaid> hues{3, 2, 1, 5, 6, 0};
     const std::vector<std::string> names = overlaid_names(scene);
     const auto place = static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
-    // Towards the ink, so that a label in it can be read.
-    return blend(palette.head(hues.at(place % hues.size())), palette.ink, 0.22F);
+    return compared_line_colour(palette, place);
 }
 
 void cut_cost_plots(Canvas& canvas, Rect& area, const View& view, const ShownCost& shown) {
@@ -96,7 +94,7 @@ void cut_cost_plots(Canvas& canvas, Rect& area, const View& view, const ShownCos
         row.cut_left(canvas.text(row, "Plot", canvas.note()), 6);
         cut_chips(canvas, row,
                   setting_chips("cost_plot", plotted,
-                                {{"parameters", "parameters"}, {"flops", "decode FLOPs"}, {"cache", "cache"}}));
+                                {{"parameters", "Parameters"}, {"flops", "Decode FLOPs"}, {"cache", "KV cache"}}));
     }
     const bool wide = area.w > 700;
     if (!wide && !shown.overlaid.empty() && canvas.interactive()) row = area.cut_top(14, 4);

@@ -7,10 +7,12 @@
 #include <filesystem>
 
 #include "app/lab/cost/real_models.h"
+#include "app/lab/models/model_load.h"
 #include "app/lab/settings.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/io/model_files.h"
+#include "engine/io/model_folder.h"
 
 namespace blockscope {
 namespace {
@@ -45,10 +47,11 @@ CostedModel costed_entry(const CatalogueEntry& entry) {
 
 ShownCost work_out_shown_cost(const Scene& scene, const Run& run) {
     const bool open_model = !scene.has("cost_model");
-    const CatalogueEntry* entry = built_in_catalogue().find(scene.text("cost_model"));
+    const std::string& name = scene.text("cost_model");
+    const CatalogueEntry* entry = built_in_catalogue().find(name);
     const CostedModel model = open_model         ? CostedModel{run.source().title, run.source().model.spec}
                               : entry != nullptr ? costed_entry(*entry)
-                                                 : costed_model(scene.text("cost_model"));
+                                                 : *run.remember("costed " + name, [&] { return costed_model(name); });
     // A muted part is still computed, and may name a pass that the panel's loops do not have.
     const Scene settings = open_model ? scene.with({{"mute", ""}}) : Scene{};
     const Index context = scene.has("cost_context") ? scene.whole("cost_context")
@@ -62,24 +65,27 @@ ShownCost work_out_shown_cost(const Scene& scene, const Run& run) {
     if (names.size() > most_overlaid) {
         throw InputError(fmt::format("cost_overlay has {} models, and the limit is {}.", names.size(), most_overlaid));
     }
-    for (const std::string& name : names) shown.overlaid.push_back(&built_in_catalogue().at(name));
+    for (const std::string& each : names) shown.overlaid.push_back(&built_in_catalogue().at(each));
     return shown;
 }
 
-/// Whether a name is a path whose model comes without weights that can be run.
-bool is_shape_only(const std::string& name) {
+/// Whether a name stands for a folder or a file, and not for a built-in model.
+bool names_a_path(const std::string& name) {
     std::error_code ignored;
-    if (!std::filesystem::exists(name, ignored)) return false;
-    if (Library::is_built_in(name) && built_in_catalogue().find(name) == nullptr) return false;
-    const Spec spec = costed_model(name).spec;
-    const bool too_large = count_parameters(spec) > limits::parameters || spec.distinct_layers() > limits::layers;
-    return too_large || !find_model_files(name).checkpoint;
+    return std::filesystem::exists(name, ignored) &&
+           (!Library::is_built_in(name) || built_in_catalogue().find(name) != nullptr);
+}
+
+bool can_be_run(const std::string& path, const Spec& spec) {
+    return count_parameters(spec) <= limits::parameters && spec.distinct_layers() <= limits::layers &&
+           find_model_files(path).checkpoint;
 }
 
 }  // namespace
 
 CostedModel costed_model(const std::string& name) {
     if (const CatalogueEntry* entry = catalogue_model(name)) return costed_entry(*entry);
+    if (names_a_path(name)) return {title_of_model_path(name), load_model_config(name).spec};
     const ModelPtr named = Library().open_without_weights(name);
     return {named->title, named->model.spec};
 }
@@ -161,8 +167,11 @@ Change toggled_overlay(const Scene& scene, const std::string& name) {
 Scene scene_for_costing(const Scene& scene) {
     const std::string& name = scene.text("model");
     const CatalogueEntry* entry = catalogue_model(name);
-    if (entry == nullptr && !is_shape_only(name)) return scene;
-    cost_report(costed_model(name), scene, scene.has("cost_context") ? scene.whole("cost_context") : usual_cost_context,
+    if (entry == nullptr && !names_a_path(name)) return scene;
+    const CostedModel model = costed_model(name);
+    if (entry == nullptr && can_be_run(name, model.spec)) return scene;
+    // Only for its refusals.
+    cost_report(model, scene, scene.has("cost_context") ? scene.whole("cost_context") : usual_cost_context,
                 scene.whole("cost_bits"));
 
     Scene shown = scene.with(changes_to_open(scene, entry != nullptr ? miniature_name(*entry) : ""));
