@@ -147,13 +147,18 @@ Weights Trainer::weights() const {
 }
 
 Model Trainer::model() const {
+    return model_unless({}).value();
+}
+
+std::optional<Model> Trainer::model_unless(const std::function<bool()>& cancelled) const {
     const Task& task = *setup_.task;
-    const Evaluation result =
-        evaluate(task, setup_.spec, without_cache(setup_.plan), live_, {}, {test_examples}).value();
-    return {.spec = setup_.spec,
-            .weights = weights(),
-            .vocabulary = task.vocabulary,
-            .training = TrainingRecord{task.name, steps_, setup_.recipe.seed, result.accuracy, result.loss}};
+    const std::optional<Evaluation> result =
+        evaluate(task, setup_.spec, without_cache(setup_.plan), live_, {}, {test_examples, cancelled});
+    if (!result) return std::nullopt;
+    return Model{.spec = setup_.spec,
+                 .weights = weights(),
+                 .vocabulary = task.vocabulary,
+                 .training = TrainingRecord{task.name, steps_, setup_.recipe.seed, result->accuracy, result->loss}};
 }
 
 std::optional<Model> train(TrainingSetup setup, const std::function<bool(const StepReport&)>& progress) {

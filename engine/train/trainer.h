@@ -63,6 +63,8 @@ public:
     Weights weights() const;
     /// The model as it stands, scored on `test_examples` under the setup's plan.
     Model model() const;
+    /// The same, or nothing if `cancelled` says so while it is being scored.
+    std::optional<Model> model_unless(const std::function<bool()>& cancelled) const;
     static constexpr Index test_examples = 2048;
 
 private:

@@ -70,6 +70,17 @@ TEST_CASE("A user trains on a text file, pauses, cancels and saves") {
     CHECK_FALSE(window.shows("dialog name"));
 }
 
+TEST_CASE("A long text is read in the background, and the page says why it is refused") {
+    Driver window({"--set", "page=train", "--set", "train_task=text"});
+    window.folder().write("home/long.txt", std::string(200'000, 'a') + "\x01");
+    window.click("train own text");
+    window.type("~/long.txt");
+    window.press({"Return"});
+    window.wait_for("train trouble: Cannot train on long.txt");
+    window.click("train built-in text");
+    CHECK_FALSE(window.shows("train trouble"));
+}
+
 TEST_CASE("An experiment is chosen, run again and cancelled") {
     Driver window({"--set", "page=experiments"});
     window.click("experiments: experiment=loops");

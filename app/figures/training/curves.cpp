@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "app/figures/chart.h"
+#include "app/figures/compare/line_colour.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -17,7 +18,7 @@ Chart chart_of_runs(const Palette& palette, const std::vector<const DeskRun*>& r
     for (const DeskRun* run : runs) {
         const bool last = run == runs.back();
         Series& series = chart.series.emplace_back(
-            Series{fmt::format("run {}", run->number), last ? palette.ink : palette.faint_ink, {}, last ? 2 : 1.3F});
+            Series{fmt::format("run {}", run->number), run_colour(palette, *run, last), {}, last ? 2 : 1.3F});
         for (const CurvePoint& point : run->progress.curve)
             series.points.push_back({static_cast<double>(point.step), point.*measure});
         steps = std::max(steps, run->progress.active() ? run->setup.recipe.steps : run->progress.step);
@@ -26,6 +27,12 @@ Chart chart_of_runs(const Palette& palette, const std::vector<const DeskRun*>& r
                    return grouped(std::llround(step));
                }};
     return chart;
+}
+
+void add_guessing_level(Chart& chart, const Palette& palette, double level) {
+    Series line{"guessing", palette.faint_ink, {{0, level}, {chart.x.most, level}}, 1, true};
+    line.name = "With every token equally likely";
+    chart.series.insert(chart.series.begin(), std::move(line));
 }
 
 void draw_titled_chart(Canvas& canvas, Rect area, const Chart& chart, std::string_view title, std::string_view unit,
@@ -39,7 +46,12 @@ void draw_titled_chart(Canvas& canvas, Rect area, const Chart& chart, std::strin
 
 }  // namespace
 
-void draw_curves(Canvas& canvas, Rect area, const std::vector<const DeskRun*>& runs, Index planned_steps) {
+Colour run_colour(const Palette& palette, const DeskRun& run, bool latest) {
+    return latest ? palette.ink : compared_line_colour(palette, run.number - 1);
+}
+
+void draw_curves(Canvas& canvas, Rect area, const std::vector<const DeskRun*>& runs, Index planned_steps,
+                 const Task* task) {
     Chart loss = chart_of_runs(canvas.palette, runs, planned_steps, &CurvePoint::loss);
     // One runaway run would flatten all the others.
     double highest = 0;
@@ -53,12 +65,21 @@ void draw_curves(Canvas& canvas, Rect area, const std::vector<const DeskRun*>& r
     Chart accuracy = chart_of_runs(canvas.palette, runs, planned_steps, &CurvePoint::accuracy);
     accuracy.y = {.most = 1, .format = [](double share) { return fmt::format("{:.0f}%", 100 * share); }};
 
+    if (task != nullptr) {
+        const auto tokens = static_cast<double>(task->spec.vocabulary);
+        add_guessing_level(loss, canvas.palette, std::log(tokens));
+        loss.y.most = 1.08 * std::max(highest, std::log(tokens));
+        if (task->scoring != Scoring::WholeAnswer) add_guessing_level(accuracy, canvas.palette, 1 / tokens);
+    }
+
     const Rect first = area.w > 560 ? area.cut_left(area.w / 2 - 10, 20) : area.cut_top(area.h / 2 - 4, 8);
     draw_titled_chart(
         canvas, first, loss, "Loss", "on the training batches, in nats",
         "Cross-entropy: minus the logarithm of the probability that the model gives the right token. Each "
         "point is the mean over the steps since the one before.");
-    draw_titled_chart(canvas, area, accuracy, "Accuracy", "on the training batches",
+    const bool last_only = task != nullptr && task->scoring == Scoring::LastToken;
+    draw_titled_chart(canvas, area, accuracy, "Accuracy",
+                      (last_only ? task->accuracy_note + ", " : "") + "on the training batches",
                       "The share of each batch that the model gets right before it learns from it. The final score is "
                       "measured on fresh examples.");
 }

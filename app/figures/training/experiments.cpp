@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "app/figures/chart.h"
-#include "app/figures/chips.h"
+#include "app/figures/compare/chip_rows.h"
 #include "app/figures/prose.h"
 #include "app/lab/training/experiment_results.h"
 #include "app/lab/training/findings.h"
@@ -88,37 +88,46 @@ Chart chart_of_result(const Palette& palette, const Experiment& experiment, cons
     const bool ordered = parse_whole(places.front()).has_value();
     const std::size_t count = series_of(result).size();
     for (std::size_t i = 0; i < count; ++i) {
-        const double shift = (static_cast<double>(i) - static_cast<double>(count - 1) / 2) * 0.03 * (last + 1);
+        const double shift = (static_cast<double>(i) - static_cast<double>(count - 1) / 2) * 0.02 * (last + 1);
         add_result_series(chart, palette, result, i, shift, ordered);
     }
     return chart;
 }
 
-void cut_result_row(Canvas& canvas, Rect& area, const std::array<std::string, 6>& cells, const TextStyle& style) {
+void cut_result_row(Canvas& canvas, Rect& area, float height, const std::array<std::string, 6>& cells,
+                    const TextStyle& style) {
     constexpr std::array<float, 6> shares{0.18F, 0.11F, 0.18F, 0.19F, 0.19F, 0.15F};
-    Rect row = area.cut_top(17);
+    Rect row = area.cut_top(height);
     for (std::size_t i = 0; i < cells.size(); ++i)
         canvas.text(row.cut_left(area.w * shares.at(i)), cells.at(i), i == 0 ? style : style.right());
+}
+
+std::string seed_range_text(const Spread& spread) {
+    const std::string low = fmt::format("{:.0f}", 100 * spread.lowest);
+    const std::string high = fmt::format("{:.0f}", 100 * spread.highest);
+    return low == high ? low + "%" : low + "–" + high + "%";
 }
 
 void cut_result_table(Canvas& canvas, Rect& area, const Experiment& experiment, const ExperimentResult& result) {
     canvas.tip({area.x, area.y, area.w, 17},
                "The mean accuracy, and that of the lowest and highest seed. FLOPs are for decoding an example's last "
                "token; the cache is what it then holds, at 4 bytes a value.");
-    cut_result_row(canvas, area, {experiment.x_label, "mean", "seeds", "parameters", "FLOPs", "cache"}, canvas.tick());
+    cut_result_row(canvas, area, 17, {experiment.x_label, "mean", "seeds", "parameters", "FLOPs", "cache"},
+                   canvas.tick());
     const std::vector<std::string> series = series_of(result);
+    const float pitch =
+        std::clamp((area.h - 14) / static_cast<float>(series.size() + result.points.size()), 15.0F, 28.0F);
     for (std::size_t i = 0; i < series.size(); ++i) {
         canvas.fill(area.cut_top(1, 2), canvas.palette.rule);
-        canvas.text(area.cut_top(17), series[i], canvas.note().in(colour_of_series(canvas.palette, i)).bold());
+        canvas.text(area.cut_top(pitch), series[i], canvas.note().in(colour_of_series(canvas.palette, i)).bold());
         for (const ResultPoint& point : result.points) {
             if (point.series != series[i]) continue;
             const Spread spread = spread_of(point);
             const bool scored = !point.accuracies.empty();
-            cut_result_row(canvas, area,
+            cut_result_row(canvas, area, pitch,
                            {point.x, scored ? fmt::format("{:.0f}%", 100 * spread.mean) : "–",
-                            scored ? fmt::format("{:.0f}–{:.0f}%", 100 * spread.lowest, 100 * spread.highest) : "–",
-                            grouped(point.parameters), grouped(point.decode_flops),
-                            format_bytes(static_cast<double>(point.cache_bytes))},
+                            scored ? seed_range_text(spread) : "–", grouped(point.parameters),
+                            grouped(point.decode_flops), format_bytes(static_cast<double>(point.cache_bytes))},
                            canvas.note().in(canvas.palette.ink));
         }
         area.cut_top(3);
@@ -128,8 +137,9 @@ void cut_result_table(Canvas& canvas, Rect& area, const Experiment& experiment, 
 void cut_findings(Canvas& canvas, Rect& area, const Experiment& experiment, const ExperimentResult& result) {
     canvas.text(area.cut_top(18, 2), result.complete() ? "What came out" : "So far", canvas.body().bold());
     const std::vector<std::string> findings = findings_of(experiment, result);
-    cut_paragraph(canvas, area,
-                  {{findings.empty() ? "Too few models have finished." : joined(findings, " "), canvas.body()}}, 10);
+    if (findings.empty()) cut_paragraph(canvas, area, {{"Too few models have finished.", canvas.body()}});
+    for (const std::string& finding : findings) cut_bullet(canvas, area, {{finding, canvas.body()}});
+    area.cut_top(7);
 }
 
 float draw_result(Canvas& canvas, Rect area, const Experiment& experiment, const ExperimentResult& result,

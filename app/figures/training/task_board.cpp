@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/figures/answer.h"
 #include "app/lab/stepping.h"
 
@@ -138,6 +140,33 @@ bool cut_answer_board(Canvas& canvas, Rect& area, const View& view) {
         draw_answer(canvas, box, view.run, view.run.chosen[i]);
         draw_right_or_wrong(canvas, mark, view.run.chosen[i] == right[i]);
         canvas.hit(box, choose_position(position, fmt::format("What the model said after token {}.", position + 1)));
+    }
+    return true;
+}
+
+bool cut_task_examples(Canvas& canvas, Rect& area, const Task& task) {
+    constexpr float line_height = 18;
+    const Index count = std::min<Index>(4, static_cast<Index>(area.h / line_height) - 1);
+    if (count < 1) return false;
+    canvas.text(area.cut_top(line_height), "Examples, with their right answers",
+                canvas.note().in(canvas.palette.ink).bold());
+    Random random(0, "shown examples");
+    for (Index number = 0; number < count; ++number) {
+        Example example = task.example(random, number, Split::Training);
+        std::vector<Index> answer{example.targets.back()};
+        if (task.scoring == Scoring::WholeAnswer) {
+            answer.assign(example.targets.begin() + example.prompt - 1, example.targets.end());
+            example.ids.resize(example.prompt);
+        }
+        std::string asked = task.vocabulary.decode(example.ids);
+        std::replace(asked.begin(), asked.end(), '\n', ' ');
+        const std::string right =
+            answer.size() == 1 ? task.vocabulary.label(answer[0]) : task.vocabulary.decode(answer);
+        const TextStyle style = canvas.tick().in(canvas.palette.ink).bold();
+        Rect row = area.cut_top(line_height);
+        const float room = row.w - canvas.width("→ " + right, style) - 5;
+        row.cut_left(canvas.text(Rect{row.x, row.y, room, row.h}, asked, canvas.tick()), 4);
+        canvas.text(row, "→ " + right, style);
     }
     return true;
 }

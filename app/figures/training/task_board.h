@@ -13,4 +13,7 @@ bool cut_cups_board(Canvas& canvas, Rect& area, const View& view);
 /// A prompt with one right answer: the whole of it, above the model's so far.
 bool cut_answer_board(Canvas& canvas, Rect& area, const View& view);
 
+/// A few examples of a task with their right answers; false if there is no room for one.
+bool cut_task_examples(Canvas& canvas, Rect& area, const Task& task);
+
 }  // namespace blockscope

@@ -20,8 +20,8 @@ std::string demonstration_seed_note(const NamedModel& model) {
     if (!model.model.training || find_asset(bundled_assets(), "models/" + model.name + "/config.json").empty())
         return {};
     const TrainingRecord& record = *model.model.training;
-    const std::string own = fmt::format("The bundled {} scores {:.1f}% from its demonstration seed, {}.", model.name,
-                                        100 * record.accuracy, record.seed);
+    const std::string own = fmt::format("The bundled {} scores {:.1f}% after {} from its demonstration seed, {}.",
+                                        model.name, 100 * record.accuracy, counted(record.steps, "step"), record.seed);
     for (const ResultPoint& point : recorded_result("other-seeds").points) {
         if (point.series != model.name) continue;
         const Spread spread = spread_of(point);

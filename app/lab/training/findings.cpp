@@ -91,7 +91,7 @@ std::vector<std::string> rival_findings(const Experiment& experiment, const Expe
         gaps.reserve(pairs.size());
         for (const auto& [a, b] : pairs)
             gaps.push_back(fmt::format("{:.0f}", std::abs(mean_percent(a) - mean_percent(b))));
-        findings.push_back(fmt::format("The means lie {} percentage points apart {}.", listed(gaps, "and"),
+        findings.push_back(fmt::format("The means lie about {} percentage points apart {}.", listed(gaps, "and"),
                                        at_places(experiment, compared)));
     }
     findings.push_back(cost_comparison(experiment, *pairs.back().first, *pairs.back().second));
@@ -131,9 +131,10 @@ std::string variation_finding(const ExperimentRun& run, const ExperimentResult& 
         Index holding = 0;
         for (std::size_t seed = 0; seed < trained->seeds.size(); ++seed)
             holding += more.back()->accuracies[seed] >= trained->accuracies[seed] - 0.01 ? 1 : 0;
-        text += fmt::format(" and {} with more. At {} loops, {} of {} {} within a point of the trained score, or above",
-                            range_of_means(more), more.back()->x, holding, counted(std::ssize(trained->seeds), "seed"),
-                            holding == 1 ? "is" : "are");
+        const std::string seeds =
+            holding == 0 ? "no seed" : fmt::format("{} of {}", holding, counted(std::ssize(trained->seeds), "seed"));
+        text += fmt::format(" and {} with more. At {} loops, {} {} trained score to within a point",
+                            range_of_means(more), more.back()->x, seeds, holding > 1 ? "keep their" : "keeps its");
     }
     if (!shared.empty()) {
         const ResultPoint* best = std::ranges::max(shared, {}, mean_percent);

@@ -1,17 +1,16 @@
 #include "app/lab/training/rewired_accuracy.h"
 
-#include "engine/train/evaluate.h"
-#include "engine/train/trainer.h"
+#include "app/lab/compare/accuracy.h"
+#include "app/lab/compare/gains.h"
 
 namespace blockscope {
 namespace {
 
 std::optional<double> score_rewired(const NamedModel& source, const Setup& setup, const std::stop_token& stop) {
     try {
-        const Weights weights = fit_weights(setup.spec, source.model.weights, setup.seed).weights;
-        const std::optional<Evaluation> result =
-            evaluate(*source.task, setup.spec, setup.plan, weights, setup.edits,
-                     {Trainer::test_examples, [&] { return stop.stop_requested(); }});
+        Weights weights = fit_weights(setup.spec, source.model.weights, setup.seed).weights;
+        scale_gains(weights, setup.gains);
+        const std::optional<Evaluation> result = score_on_task(*source.task, setup, weights, stop).evaluation;
         return result ? std::optional(result->accuracy) : std::nullopt;
     } catch (const InputError&) {
         return std::nullopt;

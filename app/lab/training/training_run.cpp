@@ -17,13 +17,19 @@ std::string time_left_text(double seconds, double done) {
 
 TrainingRun::TrainingRun(TrainingSetup setup)
     : thread_([this, setup = std::move(setup)](const std::stop_token& stop) {
+          // Whoever sees the end waits for this thread, so the end is told only once the trainer's memory is free.
+          Ending ending{TrainingProgress::State::Failed};
           try {
-              train_until_stopped(setup, stop);
+              ending = train_until_stopped(setup, stop);
           } catch (const InputError& error) {
-              end_as(TrainingProgress::State::Failed, error.what());
+              ending.message = error.what();
           } catch (const std::bad_alloc&) {
-              end_as(TrainingProgress::State::Failed, "There is not enough memory to train this model.");
+              ending.message = "There is not enough memory to train this model.";
           }
+          const std::scoped_lock lock(mutex_);
+          progress_.state = ending.state;
+          progress_.message = std::move(ending.message);
+          progress_.model = std::move(ending.model);
       }) {}
 
 void TrainingRun::pause(bool paused) {
@@ -38,13 +44,7 @@ TrainingProgress TrainingRun::progress() const {
     return progress_;
 }
 
-void TrainingRun::end_as(TrainingProgress::State state, std::string message) {
-    const std::scoped_lock lock(mutex_);
-    progress_.state = state;
-    progress_.message = std::move(message);
-}
-
-void TrainingRun::train_until_stopped(const TrainingSetup& setup, const std::stop_token& stop) {
+TrainingRun::Ending TrainingRun::train_until_stopped(const TrainingSetup& setup, const std::stop_token& stop) {
     using State = TrainingProgress::State;
     constexpr Index most_points = 200;
     const Index steps_per_point = (setup.recipe.steps + most_points - 1) / most_points;
@@ -63,16 +63,16 @@ void TrainingRun::train_until_stopped(const TrainingSetup& setup, const std::sto
             progress_.curve.push_back({report.step, sum.loss / steps, sum.accuracy / steps});
             sum = {};
         }
-        resumed_.wait(lock, stop, [&] { return progress_.state != State::Paused; });
+        resumed_.wait(lock, stop,
+                      [&] { return progress_.state != State::Paused || report.step == setup.recipe.steps; });
         lock.unlock();
-        if (stop.stop_requested()) return end_as(State::Cancelled);
+        if (stop.stop_requested()) return {State::Cancelled};
     }
-    if (const auto& why = trainer.divergence()) return end_as(State::Diverged, *why);
+    if (const auto& why = trainer.divergence()) return {State::Diverged, *why};
 
-    auto model = std::make_shared<const Model>(trainer.model());
-    const std::scoped_lock lock(mutex_);
-    progress_.model = std::move(model);
-    progress_.state = State::Finished;
+    std::optional<Model> model = trainer.model_unless([&] { return stop.stop_requested(); });
+    if (!model) return {State::Cancelled};
+    return {State::Finished, {}, std::make_shared<const Model>(std::move(*model))};
 }
 
 }  // namespace blockscope

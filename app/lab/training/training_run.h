@@ -49,8 +49,13 @@ public:
     TrainingProgress progress() const;
 
 private:
-    void train_until_stopped(const TrainingSetup& setup, const std::stop_token& stop);
-    void end_as(TrainingProgress::State state, std::string message = {});
+    struct Ending {
+        TrainingProgress::State state;
+        std::string message;
+        std::shared_ptr<const Model> model;
+    };
+
+    Ending train_until_stopped(const TrainingSetup& setup, const std::stop_token& stop);
 
     mutable std::mutex mutex_;
     std::condition_variable_any resumed_;

@@ -78,7 +78,7 @@ private:
             draw_progress_bar(canvas, row.cut_bottom(8), progress.done);
             const std::string left = time_left_text(progress.seconds, progress.done);
             canvas.text(row,
-                        fmt::format("Training {}{}{}", progress.in_hand,
+                        fmt::format("Training {}{}{}", progress.in_hand.empty() ? "model 1" : progress.in_hand,
                                     name == running_ ? "" : " for “" + running_ + "”", left.empty() ? "" : ", " + left),
                         canvas.body());
         } else {

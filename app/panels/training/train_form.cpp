@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/figures/prose.h"
+#include "app/figures/training/task_board.h"
 #include "app/lab/settings.h"
 #include "app/lab/training/experiment_results.h"
 #include "app/lab/training/training_request.h"
@@ -46,6 +47,12 @@ Index cut_train_stepper(Ui& ui, Canvas& canvas, Rect& area, const std::string& k
     return lowered ? lower : raised ? higher : 0;
 }
 
+/// Whether reading it would hold up the window.
+bool is_long_text(const std::filesystem::path& file) {
+    std::error_code failure;
+    return std::filesystem::file_size(file, failure) > 100'000 && !failure;
+}
+
 std::string bundled_seed_note(const Library& library, const TrainingSetup& setup) {
     for (const ModelPtr& named : library.models()) {
         if (!named->task || named->task->name != setup.task->name || !same_wiring(named->model.spec, setup.spec))
@@ -62,21 +69,34 @@ void TrainForm::follow(Ui& ui) {
     for (const auto& [key, value] : ui.scene().values()) {
         if (key.starts_with("train_")) choices.set(key, value);
     }
-    if (choices == read_) return;
-    const bool same_task = task_ && read_ && read_->is("train_task", choices.text("train_task")) &&
+    std::erase_if(unwanted_, [](const Job<TaskPtr>& job) { return job.done(); });
+    if (choices == read_ && !reading_) return;
+    const bool same_task = (task_ || reading_) && read_ && read_->is("train_task", choices.text("train_task")) &&
                            read_->is("train_text", choices.text("train_text"));
     read_ = choices;
     setup_.reset();
     problem_.clear();
     seed_note_.clear();
     try {
-        if (!same_task) task_.reset();
-        if (!task_) task_ = task_to_train(choices);
+        if (!same_task) start_reading(choices);
+        if (reading_ && !reading_->done()) return ui.wake_in(0.05);
+        if (std::optional<Job<TaskPtr>> finished = std::exchange(reading_, std::nullopt)) task_ = finished->take();
         const TrainingSetup setup = setup_to_train(choices, task_);
         seed_note_ = bundled_seed_note(ui.lab.library(), setup);
         setup_ = setup;
     } catch (const InputError& error) {
         problem_ = error.what();
+    }
+}
+
+void TrainForm::start_reading(const Scene& choices) {
+    task_.reset();
+    if (reading_) unwanted_.push_back(std::move(*reading_));
+    reading_.reset();
+    if (choices.is("train_task", "text") && is_long_text(choices.text("train_text"))) {
+        reading_.emplace([choices](const std::stop_token& /*stop*/) { return task_to_train(choices); });
+    } else {
+        task_ = task_to_train(choices);
     }
 }
 
@@ -88,6 +108,7 @@ void TrainForm::cut_task(Ui& ui, Canvas& canvas, Rect& area, FileDialog& dialog)
         ui.apply(
             {{"train_task", setting.choices[*chosen]}, {"train_set", ""}, {"train_steps", ""}, {"train_rate", ""}});
     if (task_) cut_paragraph(canvas, area, {{task_->description, canvas.note()}}, 8);
+    if (reading_) cut_paragraph(canvas, area, {{"Reading the text…", canvas.note()}}, 8);
     if (!ui.scene().is("train_task", "text")) return;
 
     cut_train_row(canvas, area, setting_named("train_text"));
@@ -103,7 +124,8 @@ void TrainForm::cut_task(Ui& ui, Canvas& canvas, Rect& area, FileDialog& dialog)
                     "",
                     {},
                     [this](Ui& later, const std::filesystem::path& path) {
-                        text_task_from_file(path);
+                        // The dialog shows why a short text is refused, and the page why a long one is.
+                        if (!is_long_text(path)) text_task_from_file(path);
                         // The file may have changed since it was last chosen.
                         read_.reset();
                         later.apply({{"train_text", path.string()}});
@@ -173,7 +195,8 @@ float TrainForm::draw(Ui& ui, Rect area, FileDialog& dialog) {
                     fmt::format("{}, batches of {}", counted(count_parameters(setup_->spec), "parameter"),
                                 setup_->recipe.batch),
                     canvas.note());
-    cut_paragraph(canvas, area, {{seed_note_, canvas.note()}}, 0);
+    cut_paragraph(canvas, area, {{seed_note_, canvas.note()}}, seed_note_.empty() ? 0 : 12);
+    if (task_) cut_task_examples(canvas, area, *task_);
     show_canvas(ui, "train form", canvas);
     return area.y;
 }

@@ -47,7 +47,7 @@ public:
         const bool was_busy = desk_.busy();
         if (std::optional<NamedModel> model = desk_.poll())
             ui.later([made = std::move(*model)](Lab& lab) { lab.library().add(made); });
-        if (desk_.busy() && desk_.runs().back().progress.state == TrainingProgress::State::Running) ui.wake_in(0.15);
+        if (desk_.busy() && !desk_.runs().back().rests()) ui.wake_in(0.15);
         unseen_ = unseen_ || was_busy;
         if (std::exchange(drawn_, false) || ui.scene().is("page", "train")) unseen_ = false;
         if (unseen_) post_run_notice(ui, desk_.runs().back());
@@ -180,7 +180,7 @@ private:
                 ask_where_to_save(run);
         }
         canvas.text(row.cut_left(50), fmt::format("run {}", run.number),
-                    canvas.note().in(latest ? palette.ink : palette.faint_ink).bold());
+                    canvas.note().in(run_colour(palette, run, latest)).bold());
         const bool wide = row.w > 480;
         const Rect outcome = wide ? row.cut_right(250, 8) : row.cut_bottom(row.h / 2);
         canvas.text(row, setup_summary(run.setup), wide ? canvas.body() : canvas.note());
@@ -208,11 +208,16 @@ private:
         if (!saved_.empty()) cut_paragraph(canvas, area, {{saved_, canvas.note().in(canvas.palette.good)}});
 
         constexpr float row_pitch = control_height + 4;
-        const float list = row_pitch * static_cast<float>(std::max<std::size_t>(runs.size(), 2));
+        const float list = row_pitch * static_cast<float>(std::max<std::size_t>(runs.size(), 1));
         area.cut_top(6);
         const std::optional<TrainingSetup>& planned = form_.setup();
+        const Task* task = !runs.empty() ? runs.back()->setup.task.get() : planned ? planned->task.get() : nullptr;
         draw_curves(canvas, area.cut_top(std::max(area.h - list - 12, area.w > 560 ? 200.0F : 280.0F), 10), runs,
-                    planned ? planned->recipe.steps : 1);
+                    planned ? planned->recipe.steps : 1, task);
+        if (runs.empty()) {
+            canvas.text(area.cut_top(control_height),
+                        "Each run is listed here with its score on fresh examples, to open or to save.", canvas.note());
+        }
         for (auto run = runs.rbegin(); run != runs.rend(); ++run)
             draw_run_row(ui, canvas, area.cut_top(control_height, 4), **run, run == runs.rbegin());
         show_canvas(ui, "train", canvas);

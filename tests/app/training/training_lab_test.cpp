@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "app/figures/training/pass_answers.h"
+#include "app/figures/training/task_board.h"
 #include "app/lab/lab.h"
 #include "app/lab/training/experiment_results.h"
 #include "app/lab/training/findings.h"
@@ -79,7 +80,9 @@ TEST_CASE("The settings between two specs lead from one to the other", "[trainin
 }
 
 TEST_CASE("The accuracy of rewired weights is that of their four XOR answers", "[training]") {
-    Lab lab(Scene({{"model", "xor-serial"}, {"block", "parallel"}}));
+    // With its final norm's gain negated, the model chooses the least likely token instead.
+    const Change change = GENERATE(Change{"block", "parallel"}, Change{"gains", "final_norm=-1"});
+    Lab lab(Scene({{"model", "xor-serial"}, change}));
     RewiredAccuracy meter;
     wait_for_worker([&] {
         meter.follow(lab.run()->request);
@@ -118,6 +121,20 @@ TEST_CASE("A run at the desk pauses, cancels, diverges, and otherwise equals a p
     desk.pause(false);
     CHECK(finish_at(desk).value().model.training == train(setup).value().training);
     CHECK(desk.runs().back().progress.curve.back().step == 450);
+}
+
+TEST_CASE("Scoring a trained model can be cancelled", "[training]") {
+    const Trainer trainer(requested_setup({{"train_task", "xor"}}));
+    CHECK_FALSE(trainer.model_unless([] { return true; }));
+    CHECK(trainer.model_unless([] { return false; }).value().training == trainer.model().training);
+}
+
+TEST_CASE("The examples on the Train page carry their right answers", "[training]") {
+    const Fonts fonts;
+    Canvas canvas(fonts, palette_named("light"), {0, 0, 290, 200});
+    Rect area{0, 0, 290, 200};
+    REQUIRE(cut_task_examples(canvas, area, *task_named("xor")));
+    CHECK_THAT(text_of(canvas.drawing), Contains("0 0 = → 0 0 1 = → 1 1 0 = → 1 1 1 = → 0"));
 }
 
 TEST_CASE("The answer after a pass is that of the same weights with that many loops", "[training]") {
