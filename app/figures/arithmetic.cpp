@@ -25,7 +25,7 @@ public:
           view_(view),
           working_(working),
           plain_{size, canvas.palette.soft_ink},
-          most_terms_(std::min(most_terms, most_written_terms)),
+          most_terms_(view.focus.long_row ? std::min(most_terms, written_terms(view.scene)) : most_terms),
           values_(working.lines.size() > 1 ? working.evaluate() : std::vector<double>{}) {}
 
     std::vector<Span> set() {

@@ -36,6 +36,9 @@ std::vector<Index> spread_over(Range range, Index count) {
 
 void draw_hatching(Canvas& canvas, Rect area) {
     constexpr float pitch = 7;
+    // A tinted card behind it would read as a value.
+    canvas.fill(area, canvas.palette.card);
+    area = area.inset(1);
     for (float reach = pitch; reach < area.w + area.h; reach += pitch) {
         const float down = std::min(reach, area.h);
         const float across = std::min(reach, area.w);
@@ -77,7 +80,7 @@ void draw_cell_image(Canvas& canvas, Rect area, Range down, Range across, float 
             }
         }
     }
-    if (masked) draw_hatching(canvas, area.inset(1));
+    if (masked) draw_hatching(canvas, area);
     canvas.image(area, static_cast<int>(width), static_cast<int>(height), std::move(pixels));
 }
 

@@ -98,7 +98,7 @@ void draw_chart(Canvas& canvas, Rect area, const Chart& chart) {
     plot.cut_top(6);
     Rect below = plot.cut_bottom(15, 2);
 
-    const std::vector<double> y_ticks = y.ticks(plot.h / 26);
+    const std::vector<double> y_ticks = y.ticks(std::min(plot.h / 26, 5 + plot.h / 90));
     float left = 0;
     float right = canvas.width(chart.x.title, canvas.tick()) + 8;
     for (const double tick : y_ticks) left = std::max(left, canvas.width(y.text(tick), canvas.tick()));

@@ -147,7 +147,7 @@ void draw_flow_box(Canvas& canvas, Rect rect, const View& view, const FlowBox& b
     }
     const float middle = inner.centre().y;
     if (rect.w < 128 * type_scale) {
-        Rect lower{inner.x, middle + 1, inner.w, inner.h / 2 - 1};
+        Rect lower{inner.x, middle + 2, inner.w, inner.h / 2 - 1};
         cut_picture(lower, shape_width, 0, inner.w);
     } else {
         const float least = inner.w * 0.16F;

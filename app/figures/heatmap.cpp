@@ -143,7 +143,7 @@ Rect fit_grid(Rect area, Index rows, Index columns, Align align) {
     // Cells stay near square, unless they hold numbers or the grid would shrink to a sliver.
     if (w < numbered_cell.x || h < numbered_cell.y)
         w = std::min(w, std::max(h * 3, 40.0F / static_cast<float>(columns)));
-    h = std::min(h, std::max(w * 1.6F, std::min(14.0F, 160.0F / static_cast<float>(rows))));
+    h = std::min(h, std::max(w * 1.6F, std::min(14.0F, (rows < 32 ? 160.0F : 320.0F) / static_cast<float>(rows))));
     const Point size{w * static_cast<float>(columns), h * static_cast<float>(rows)};
     return {area.x + (align == Align::Centre ? (area.w - size.x) / 2 : 0), area.y, size.x, size.y};
 }

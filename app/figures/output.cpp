@@ -217,19 +217,20 @@ float draw_prediction(Canvas& canvas, Rect area, const View& view, bool roomy) {
 }  // namespace
 
 float draw_output(Canvas& canvas, Rect area, const View& view) {
-    constexpr Point two_columns{960, 340};
-    if (area.w >= two_columns.x && area.h >= two_columns.y) {
-        return draw_magnified(canvas, area, magnification(area, two_columns), [&](Rect left) {
-            const Rect right = left.cut_right(left.w * 0.32F, 28);
-            canvas.fill({right.x - 14, right.y, 1, right.h}, canvas.palette.rule);
-            cut_text_and_answer(canvas, left, view, true);
-            return std::max(left.y - 10, draw_prediction(canvas, right, view, true));
-        });
-    }
+    constexpr Point large{960, 340};
     area.h = std::max(area.h, 168.0F);
-    const bool roomy = area.h > 420 && area.w > 400;
-    cut_text_and_answer(canvas, area, view, roomy);
-    return draw_prediction(canvas, area, view, roomy);
+    const bool is_large = area.w >= large.x && area.h >= large.y;
+    const bool roomy = is_large || (area.h > 420 && area.w > 400);
+    // Where the text and the answers take much of the height, the probabilities stand beside them.
+    const TaskPtr& task = view.run.source().task;
+    const bool beside =
+        is_large && (view.run.spec().loops > 1 || view.call().tokens.end() > 24 || (task && task->name == "cups"));
+    return draw_magnified(canvas, area, magnification(area, large), [&](Rect rest) {
+        const Rect right = beside ? rest.cut_right(rest.w * 0.32F, 28) : Rect{};
+        canvas.fill({right.x - 14, right.y, 1, right.h}, canvas.palette.rule);
+        cut_text_and_answer(canvas, rest, view, roomy);
+        return std::max(rest.y - 10, draw_prediction(canvas, beside ? right : rest, view, roomy));
+    });
 }
 
 }  // namespace blockscope

@@ -49,11 +49,16 @@ void draw_timeline(Canvas& canvas, Rect area, const View& view) {
 
     // Where steps are thinner than a point, one stands for its neighbours.
     const Index stride = std::max<Index>(1, static_cast<Index>(1.5F / pitch));
-    for (Index step = 0; step < std::ssize(graph.steps); step += stride) {
-        const Colour colour = canvas.palette.role(graph[graph.steps[step]].role);
-        const float width = pitch * static_cast<float>(std::min(stride, std::ssize(graph.steps) - step));
+    const auto look_of = [&](Index step) { return std::pair(graph[graph.steps[step]].role, step <= view.focus.step); };
+    for (Index step = 0, next = 0; step < std::ssize(graph.steps); step = next) {
+        const auto look = look_of(step);
+        // Ticks too thin for a gap between them are drawn as one for as long as they look alike.
+        next += stride;
+        while (pitch <= 4 && next < std::ssize(graph.steps) && look_of(next) == look) next += stride;
+        const Colour colour = canvas.palette.role(look.first);
+        const float width = pitch * static_cast<float>(std::min(next, std::ssize(graph.steps)) - step);
         canvas.fill({x_of(step), ticks.y + 2, width - (pitch > 4 ? 1.5F : 0), ticks.h - 4},
-                    step <= view.focus.step ? colour : canvas.palette.tint(colour, 0.22F), pitch > 7 ? 2.5F : 0);
+                    look.second ? colour : canvas.palette.tint(colour, 0.22F), pitch > 7 ? 2.5F : 0);
     }
     const float cursor_width = std::max(pitch - 1.5F, 3.0F);
     canvas.outline({x_of(view.focus.step) - 1.5F, ticks.y, cursor_width + 3, ticks.h}, canvas.palette.ink, 2, 3);

@@ -1,13 +1,15 @@
 #include "app/lab/long_working.h"
 
+#include <fmt/core.h>
+
 namespace blockscope {
 namespace {
 
 /// The total is a constant, whose `source` says how many further terms it stands for.
-void shorten_sum(Expr& sum, std::span<const double> lines) {
-    if (sum.kind != Expr::Kind::Sum || std::ssize(sum.arguments) <= most_written_terms + 2) return;
+void shorten_sum(Expr& sum, Index most_terms, std::span<const double> lines) {
+    if (sum.kind != Expr::Kind::Sum || std::ssize(sum.arguments) <= most_terms + 2) return;
     // One more is kept than can be written, so that the total is never mistaken for a last term.
-    const auto cut = sum.arguments.begin() + most_written_terms + 1;
+    const auto cut = sum.arguments.begin() + most_terms + 1;
     Expr rest{.kind = Expr::Kind::Constant, .source = sum.arguments.end() - cut - 1};
     for (auto term = cut; term != sum.arguments.end(); ++term) rest.value += evaluate(*term, lines);
     sum.arguments.erase(cut, sum.arguments.end());
@@ -17,14 +19,19 @@ void shorten_sum(Expr& sum, std::span<const double> lines) {
 
 }  // namespace
 
+Index written_terms(const Scene& scene) {
+    return scene.flag("all_terms") ? most_written_terms : 64;
+}
+
 Finding<Explanation> long_working(const View& view, bool may_lag) {
     const Run& run = view.run;
     const CellRef ref = view.focus.trail.back();
-    return analyse<Explanation>(run, "working", address_of(run.graph(), ref), may_lag,
-                                [&run, ref](const Explanation* /*last*/, const std::stop_token& /*stop*/) {
+    const Index terms = written_terms(view.scene);
+    return analyse<Explanation>(run, "working", fmt::format("{} {}", address_of(run.graph(), ref), terms), may_lag,
+                                [&run, ref, terms](const Explanation* /*last*/, const std::stop_token& /*stop*/) {
                                     Explanation working = run.trace().explain(run.graph(), ref.node, ref.cell);
                                     const std::vector<double> values = working.evaluate();
-                                    for (Explanation::Line& line : working.lines) shorten_sum(line.expr, values);
+                                    for (Explanation::Line& line : working.lines) shorten_sum(line.expr, terms, values);
                                     return working;
                                 });
 }

@@ -7,8 +7,10 @@ namespace blockscope {
 
 /// A sum is written out up to this many terms.
 constexpr Index most_written_terms = 4096;
+/// That many if the scene asks for every term, and otherwise as many as a large panel holds.
+Index written_terms(const Scene& scene);
 
-/// The arithmetic of a cell whose Focus has a `long_row`. A sum's terms past the most that can be written are replaced
+/// The arithmetic of a cell whose Focus has a `long_row`. A sum's terms past written_terms() are replaced
 /// by their total. If it `may_lag`, it is worked out in the background.
 Finding<Explanation> long_working(const View& view, bool may_lag);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/base/random.h"
 #include "engine/base/text.h"
@@ -24,7 +25,12 @@ std::vector<float> sampling_chances(std::span<const float> logits, const Samplin
 }
 
 Index choose_token(std::span<const float> logits, const Sampling& sampling, Index position) {
-    if (sampling.temperature <= 0) return std::max_element(logits.begin(), logits.end()) - logits.begin();
+    if (sampling.temperature <= 0) {
+        // The value first and then its place: std::max_element reloads the best so far for every logit.
+        float best = logits.front();
+        for (const float logit : logits) best = std::max(best, logit);
+        return std::isnan(best) ? 0 : std::find(logits.begin(), logits.end(), best) - logits.begin();
+    }
     const std::vector<float> chances = sampling_chances(logits, sampling);
     double draw = Random(sampling.seed, "sampling").branch(position).uniform();
     for (Index id = 0; id < std::ssize(chances); ++id) {

@@ -18,7 +18,7 @@ constexpr float board_mark_height = 16;
 constexpr float board_gap = 4;
 
 Hit choose_position(Index position, std::string tip) {
-    return {{{"token", std::to_string(position + 1)}, {"logit", ""}, {"cell", ""}}, std::move(tip)};
+    return {select_token(position), std::move(tip)};
 }
 
 void draw_right_or_wrong(Canvas& canvas, Rect box, bool right) {

@@ -87,7 +87,7 @@ TEST_CASE("A softmax over a large vocabulary is shortened, and still counts and 
     CHECK(panel_drawing(fonts, "inspector", view, {1200, 500}).unfinished);
     const auto working = awaited([&] { return long_working(view, true); });
     CHECK(count_terms(working->lines[0].expr) == 6000);
-    CHECK(std::ssize(working->lines[0].expr.arguments) == most_written_terms + 2);
+    CHECK(std::ssize(working->lines[0].expr.arguments) == written_terms(view.scene) + 2);
     CHECK(working->evaluate().back() == Approx(view.value(view.focus.trail.back())).epsilon(1e-4));
 
     const Drawing drawing = panel_drawing(fonts, "inspector", view, {1200, 500});
