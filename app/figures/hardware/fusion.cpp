@@ -101,7 +101,7 @@ void draw_weight_piece(Canvas& canvas, Rect box, const View& view, Part matrix, 
     canvas.tip(band, shape + ": a row for each input, a column for each output");
     write_fitting(canvas, band, {shape, matrix_title(matrix), matrix_initial(matrix)},
                   canvas.note().in(Palette::ink_on(colour)).bold().centred());
-    if (sheet.rows < 256) return draw_heatmap(canvas, box, view, sheet, scale);
+    if (!colours_saturate(view)) return draw_heatmap(canvas, box, view, sheet, scale);
     const auto sample = view.run.remember(fmt::format("fusion sample {}", sheet.node),
                                           [&] { return WeightSample(view.run.trace()[sheet.node]); });
     draw_cell_rows(canvas, box, WeightSample::rows, sample->columns, scale,
@@ -163,7 +163,8 @@ void draw_input_matrices(Canvas& canvas, Rect area, const View& view, const std:
     }
     Rect foot = area.cut_bottom(15, 20);
     cut_saturating_legend(canvas, foot, view, scale);
-    canvas.text(foot, "stored weights: inputs ↓  columns →", canvas.tick());
+    const std::string_view sampled = colours_saturate(view) ? "a sample of the " : "";
+    canvas.text(foot, fmt::format("{}stored weights: inputs ↓  columns →", sampled), canvas.tick());
 
     area = area.inset(2, 0);
     const float origin = area.x;
