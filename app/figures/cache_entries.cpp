@@ -119,6 +119,8 @@ public:
                 fmt::format("{} L{}", shared ? "kept" : fmt::format("P{}", lane.place.pass + 1), lane.place.layer + 1);
         }
         canvas_.text(Rect{names_.x, row.y, names_.w, row.h}, name, style);
+        if (lane.strips[0].dropped && row.h >= 28)
+            canvas_.text(token_box(row, shown_).inset(6, 0), "dropped when the call ended", canvas_.tick());
         if (has_spare_ && !lane.strips[0].dropped) {
             const Rect spare = token_box(row, {shown_.end(), 1}).inset(0.5F);
             canvas_.outline(spare, canvas_.palette.well, 1, 2);

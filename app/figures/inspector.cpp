@@ -80,13 +80,18 @@ float draw_tensor_row(Canvas& canvas, Rect area, const View& view) {
         const Dim& planes = view.graph()[tensors[i]].shape.planes;
         const std::string head =
             planes.axis == Axis::Head ? fmt::format(", head {}", planes.first + sheet.corner.plane + 1) : "";
+        // A mean over the passes has operands that differ in nothing else.
+        const Place& place = view.graph()[tensors[i]].place;
+        const bool of_a_pass =
+            view.graph()[tensors.back()].place.pass < 0 && place.pass >= 0 && view.run.spec().loops > 1;
+        const std::string pass = of_a_pass ? fmt::format(", pass {}", place.pass + 1) : "";
         const std::size_t line = i / across;
         draw_zoomable_matrix(canvas,
                              {area.x + width * static_cast<float>(i % across),
                               area.y + height * static_cast<float>(line), width - 16, height - 6},
                              view, sheet,
-                             fmt::format("{}{}{}", i + 1 == tensors.size() && i > 0 ? "Result: " : "",
-                                         title_of(view.run, tensors[i]), head));
+                             fmt::format("{}{}{}{}", i + 1 == tensors.size() && i > 0 ? "Result: " : "",
+                                         title_of(view.run, tensors[i]), head, pass));
     }
     return area.y + height * static_cast<float>(down);
 }

@@ -20,8 +20,8 @@ void cut_cost_problem(Canvas& canvas, Rect& area, const std::string& problem) {
     cut_chips(canvas, row, {{"Start again", afresh, false, "Costs the open model as it is."}});
 }
 
-void cut_costed_name(Canvas& canvas, Rect& area, const Scene& scene, const CostReport& report) {
-    const Changes reset = changes_to_reset_cost(scene);
+void cut_costed_name(Canvas& canvas, Rect& area, const Scene& scene, const CostReport& report, bool changed) {
+    const Changes reset = changed ? changes_to_reset_cost(scene) : Changes{};
     Rect row = area.cut_top(chip_height);
     if (!reset.empty()) {
         cut_chips(canvas, row, {{"Reset", reset, false, "Takes back the changes made to this model here."}},
@@ -138,7 +138,7 @@ float draw_cost(Canvas& canvas, Rect area, const View& view) {
         cut_cost_problem(canvas, area, shown->problem);
         return area.y;
     }
-    cut_costed_name(canvas, area, view.scene, shown->report);
+    cut_costed_name(canvas, area, view.scene, shown->report, shown->report.query != shown->unchanged.query);
     cut_cost_controls(canvas, area, view.scene, *shown);
     area.cut_top(3);
     cut_cost_headlines(canvas, area, *shown);

@@ -68,6 +68,8 @@ std::vector<Span> TextSetter::spans(const TextLine& line, TextStyle style) const
     for (const TextRun& run : line) {
         Span span{run.text, run.strong ? style.bold() : style};
         span.script = static_cast<Span::Script>(run.script);
+        constexpr std::size_t short_formula = 16;
+        if (run.formula && run.text.size() <= short_formula) span.text = unbroken(run.text);
         if (run.code) {
             span.style = {style.size * 0.9F, style.colour, Face::Mono};
             span.background = canvas.palette.tint(canvas.palette.faint_ink, 0.16F);
