@@ -156,6 +156,11 @@ const std::vector<ModelFact>& model_facts() {
         {"token", [](S s) { return Datum::of(s.focus().token + 1); }},
         {"head", [](S s) { return Datum::of(s.focus().head + 1); }},
         {"logit", [](S s) { return Datum::of(s.focus().logit); }},
+        {"inspected",
+         [](S s) {
+             const Focus focus = s.focus();
+             return Datum::of(static_cast<double>(View{s.scene(), s.run(), focus}.value(focus.trail.back())));
+         }},
         {"step", [](S s) { return Datum::of(s.run().graph()[s.focus().cursor].name); }},
     };
     return facts;

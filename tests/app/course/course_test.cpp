@@ -345,3 +345,17 @@ TEST_CASE("Practice keeps to the lessons that have been begun, or else to the fi
     }
     CHECK(lessons_practised() == std::set<std::string>{"01-block", "04-columns"});
 }
+
+TEST_CASE("The task to click a masked score is met by no other cell", "[course]") {
+    Study study("", "");
+    const Lesson& lesson = study.course().lesson_named("2");
+    study.enter(lesson, lesson.find_step("mask").value());
+    Workbench bench;
+    const auto done_by = [&](const std::string& cell) {
+        const Scene scene = study.open()->scene.with({{"cell", "pass1.layer1.attn.scores" + cell}});
+        study.watch(scene, bench.run(scene));
+        return study.finished();
+    };
+    CHECK_FALSE(done_by("[0,1,0]@1"));
+    CHECK(done_by("[0,0,2]@1"));
+}
