@@ -12,12 +12,11 @@
 namespace blockscope {
 namespace {
 
-/// Text copied from a message or a web page brings Markdown fences and no-break spaces with it. Line numbers are kept.
-std::string without_pasting_marks(std::string_view text) {
+/// In a scene even the prompt's are taken for slips: one that is meant is written as an escape.
+std::string with_plain_scene_spaces(std::string_view text) {
     constexpr std::string_view no_break_space = "\u00a0";
     std::string plain;
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if ((at == 0 || text[at - 1] == '\n') && text.substr(at).starts_with("```")) plain += '#';
         const bool no_break = text.substr(at).starts_with(no_break_space);
         plain += no_break ? ' ' : text[at];
         if (no_break) at += no_break_space.size() - 1;
@@ -41,7 +40,7 @@ Scene read_scene(const std::filesystem::path& path) {
 
 Scene parse_scene(std::string_view text, const std::string& name, const std::filesystem::path& folder) {
     const TomlSource source{name};
-    toml::table table = parse_toml(without_pasting_marks(text), source);
+    toml::table table = parse_toml(with_plain_scene_spaces(text), source);
     for (auto entry = table.begin(); entry != table.end(); ++entry) {
         if (lower_case(entry->first.str()) != "version") continue;
         const Index version =

@@ -43,11 +43,15 @@ void refuse_deep_toml(std::string_view text, const TomlSource& source) {
     }
 }
 
-/// Word processors and web pages put no-break spaces where plain ones were typed. Those in strings stay.
-std::string with_plain_toml_spaces(std::string_view text) {
+/// Text from a message or a web page brings Markdown fences and no-break spaces with it. Those in strings stay.
+std::string without_pasting_marks(std::string_view text) {
     constexpr std::string_view no_break_space = "\u00a0";
     std::string plain;
     for (std::size_t at = 0; at < text.size();) {
+        if ((at == 0 || text[at - 1] == '\n') && text.substr(at).starts_with("```")) {
+            at = std::min(text.find('\n', at), text.size());
+            continue;
+        }
         const bool no_break = text.substr(at).starts_with(no_break_space);
         const std::size_t end = no_break ? at + no_break_space.size() : std::max(at + 1, past_toml_text(text, at));
         plain += no_break ? " " : text.substr(at, end - at);
@@ -89,9 +93,10 @@ InputError TomlSource::error(const toml::source_region& region, std::string_view
 }
 
 toml::table parse_toml(std::string_view text, const TomlSource& source) {
-    refuse_deep_toml(text, source);
+    const std::string plain = without_pasting_marks(text);
+    refuse_deep_toml(plain, source);
     try {
-        return toml::parse(with_plain_toml_spaces(text));
+        return toml::parse(plain);
     } catch (const toml::parse_error& error) {
         std::string_view line = text;
         for (toml::source_index i = 1; i < error.source().begin.line; ++i) line.remove_prefix(line.find('\n') + 1);

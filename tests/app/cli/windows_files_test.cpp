@@ -72,7 +72,7 @@ TEST_CASE("Each kind of file gives the same result as Windows editors save it", 
         "model": {"vocab": {"a": 7, "b": 8, "ab": 9, "é": 10}, "merges": ["a b"]}})");
     check_same_however_saved(folder, "gpt2/tokenizer.json", {"eval", folder / "gpt2", "--prompt", "abb", "--json"});
 
-    folder.write("WEEK.TOML", "title\u00a0= \"Été\"\n[[exercise]]\n\u00a0\u00a0id = \"six-columns\"\n");
+    folder.write("WEEK.TOML", "```toml\ntitle\u00a0= \"Été\"\n[[exercise]]\n\u00a0\u00a0id = \"six-columns\"\n```");
     check_same_however_saved(folder, "WEEK.TOML",
                              {"worksheet", "--assignment", folder / "WEEK.TOML", "--out", folder / "A.HTML"}, "A.HTML");
 
