@@ -55,7 +55,7 @@ std::string settings_to_fill_in(const Question& question) {
     for (const std::string& key : question.exercise->allow) {
         const Setting& setting = setting_named(key);
         const std::string now = setting.read ? setting.read(setup) : question.scene.text(setting.key);
-        html += fmt::format("<tr><td>{} <small>{}</small><td>{}<td>", escape_markup(setting.label),
+        html += fmt::format("<tr><td>{}<br><small>{}</small><td>{}<td>", escape_markup(setting.label),
                             escape_markup(setting.choices.empty() ? setting.help : listed(setting.choices)),
                             now.empty() ? "–" : escape_markup(now));
     }
@@ -82,7 +82,7 @@ std::string room_to_answer(const Question& question) {
         case ExerciseKind::Choice:
         case ExerciseKind::Fault: return options_html(question, false) + how("Tick one box.");
         case ExerciseKind::Order: return options_html(question, false) + how("Number the boxes, with 1 for the first.");
-        case ExerciseKind::Click: return how("Where the question says to click, circle your answer in the figure.");
+        case ExerciseKind::Click: return how("Circle your answer in the figure.");
         case ExerciseKind::Goal: return settings_to_fill_in(question) + how("Fill in only what you change.") + working;
         case ExerciseKind::Columns:
             return (has_matrix ? "" : working) + line("") +

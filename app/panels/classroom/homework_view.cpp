@@ -41,27 +41,22 @@ HomeworkView::HomeworkView(const std::filesystem::path& path)
       known_names_(study_.profiles()) {}
 
 void HomeworkView::go_to(Ui& ui, std::optional<std::size_t> item) {
-    save_explanation();
     wanted_item_ = item;
     ui.wake_in(0);
 }
 
 void HomeworkView::open_item(Ui& ui) {
+    save_explanation();
     study_.store().refresh();
     if (wanted_item_ && *wanted_item_ < exercises_.size()) {
         const Exercise& exercise = *exercises_[*wanted_item_];
-        bench_->work_in_background(ui.lab.library());
-        try {
-            study_.enter_assigned(exercise, assigned_question(assignment_, student(), exercise),
-                                  assignment_.exercises[*wanted_item_].terms);
-        } catch (const StillComputing&) {
-            return ui.wake_in(seconds_between_retries);
-        }
+        study_.enter_assigned(exercise, assigned_question(assignment_, student(), exercise),
+                              assignment_.exercises[*wanted_item_].terms);
         item_ = wanted_item_;
         return step_.arrive(ui, study_);
     }
-    item_ = wanted_item_;
     study_.close();
+    item_ = wanted_item_;
     if (!item_) return;
     const std::size_t index = *item_ - exercises_.size();
     const auto saved = study_.progress().explanations.find(explanation_key(assignment_, index));
@@ -96,7 +91,7 @@ void HomeworkView::ask_where_to_export() {
                  }});
 }
 
-void HomeworkView::update(Ui& ui) {
+void HomeworkView::follow_item(Ui& ui) {
     try {
         if (wanted_item_ != item_) {
             open_item(ui);
@@ -106,6 +101,17 @@ void HomeworkView::update(Ui& ui) {
             unsaved_ = std::exchange(attached_, scene) != scene || unsaved_;
             if (autosave_.due(ui, unsaved_)) save_explanation();
         }
+    } catch (const StillComputing&) {
+        // What was open stays on show until the next question is ready.
+        ui.wake_in(seconds_between_retries);
+        if (ui.lists_controls) ui.controls.push_back({"computing", {}});
+    }
+}
+
+void HomeworkView::update(Ui& ui) {
+    bench_->work_in_background(ui.lab.library());
+    try {
+        follow_item(ui);
         if (study_.open() != nullptr) step_.stage(ui, study_);
     } catch (const InputError& error) {
         notices_.emplace_back(error.what());

@@ -26,6 +26,7 @@ private:
     std::size_t item_count() const { return exercises_.size() + assignment_.explain.size(); }
     bool explaining() const { return item_ && *item_ >= exercises_.size(); }
     void go_to(Ui& ui, std::optional<std::size_t> item);
+    void follow_item(Ui& ui);
     void open_item(Ui& ui);
     void save_explanation();
     void ask_where_to_export();

@@ -136,9 +136,18 @@ void cut_students(Canvas& canvas, Rect& area, const ClassMarks& marks, ReportHei
             canvas.text(row.cut_left(report_points_width - 10), points_text(student.points()), canvas.body().right());
         }
         if (student.notes.empty()) continue;
-        cut_report_paragraph(canvas, area, heights, &student.notes, 0, [&]() -> std::vector<Span> {
+        // Beside the squares if there is room, and else under them.
+        Rect notes = area;
+        if (area.w > 500) notes.cut_left(report_label_width + report_points_width + 16);
+        if (const float squares = square_pitch * static_cast<float>(student.marks.size()) + 10;
+            area.w > 500 && notes.w - squares > 240) {
+            notes.cut_left(squares);
+            notes.y = row.y + 1;
+        }
+        cut_report_paragraph(canvas, notes, heights, &student.notes, 0, [&]() -> std::vector<Span> {
             return {{joined(student.notes, " "), canvas.note().in(canvas.palette.warning)}};
         });
+        area.cut_top(std::max(0.0F, notes.y - area.y));
     }
 }
 

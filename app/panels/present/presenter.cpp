@@ -220,6 +220,7 @@ void Presenter::draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, 
     place_at(menu);
     if (button(ui, "Menu", "Blank, spotlight, notes, monitors. Esc stops presenting.", Emphasis::Quiet))
         ImGui::OpenPopup("presenting");
+    ImGui::SetNextWindowPos({menu.right(), menu.bottom() + 2}, ImGuiCond_Always, {1, 0});
     draw_menu(ui, help_open);
 }
 

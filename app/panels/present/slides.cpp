@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "app/course/answers/options.h"
+#include "app/course/tensor_names.h"
 #include "app/panels/course/step_staging.h"
+#include "app/panels/course/step_view.h"
 #include "app/panels/course/text_view.h"
 #include "app/panels/files/files.h"
 #include "app/panels/widgets.h"
@@ -14,71 +16,115 @@ namespace {
 
 constexpr float largest_slide_type = 19;
 constexpr float smallest_slide_type = 15;
+/// For words with no panel beside them.
+constexpr float lone_slide_type = 26;
+
+/// The shape of the matrix whose columns the question asks about, if it has one that can be numbered on a slide.
+std::optional<Shape> matrix_asked_about(const Question& question) {
+    const Exercise& exercise = *question.exercise;
+    if (exercise.kind != ExerciseKind::Columns || exercise.matrix.empty()) return std::nullopt;
+    const Graph& graph = question.scope.run().graph();
+    const Shape& shape =
+        graph[lesson_tensor(graph, question.scope.focus().call, question.scope.plain(exercise.matrix))].shape;
+    return shape.columns.size <= 24 ? std::optional(shape) : std::nullopt;
+}
+
+/// Empty cells under their columns' numbers, for the room to point at.
+void cut_blank_matrix(Canvas& canvas, Rect& area, const Shape& shape) {
+    const float pitch = std::min(56.0F, area.w / static_cast<float>(shape.columns.size));
+    const Rect numbers = area.cut_top(30, 2);
+    const Rect grid = area.cut_top(std::min(170.0F, 26 * static_cast<float>(shape.rows.size)), 12);
+    const float height = grid.h / static_cast<float>(shape.rows.size);
+    for (Index column = 0; column < shape.columns.size; ++column) {
+        const float left = grid.x + pitch * static_cast<float>(column);
+        canvas.text(Point{left + pitch / 2, numbers.centre().y + 4}, std::to_string(column),
+                    canvas.note().sized(std::min(17.0F, pitch * 0.6F)).centred());
+        for (Index row = 0; row < shape.rows.size; ++row)
+            canvas.fill(Rect{left, grid.y + height * static_cast<float>(row), pitch, height}.inset(1),
+                        canvas.palette.rule, 2);
+    }
+}
 
 }  // namespace
 
-void Slides::show_scene(Ui& ui, const Scene& scene) {
+void Slides::show_scene(Ui& ui, Scene scene) {
     arriving_ = true;
-    ui.later([this, scene](Lab& lab) {
+    ui.later([this, alive = std::weak_ptr(bench_), scene = std::move(scene)](Lab& lab) {
+        // The presentation may have been stopped in the same frame.
+        if (alive.expired()) return;
         arriving_ = false;
-        open_step_scene(lab, bench_, scene);
+        open_step_scene(lab, *bench_, scene);
     });
 }
 
-void Slides::open_place(Ui& ui) {
-    const Scene& scene = ui.scene();
-    const bool named = scene.is("page", "lessons") && !scene.is("lesson", "practice");
-    const std::array<std::string, 3> asked{scene.text("course"), named ? scene.text("lesson") : "",
-                                           scene.text("lesson_step")};
-    if (!std::exchange(waiting_, false) && asked == place_) return;
-    const Lesson* on_show = std::exchange(lesson_, nullptr);
-    if (asked[0] != place_[0]) {
-        on_show = nullptr;
-        course_.reset();
-    }
-    place_ = asked;
-    if (asked[1].empty()) return;
-    if (!course_) course_ = load_course(asked[0]);
+void Slides::close() {
+    lesson_ = nullptr;
+    open_.reset();
+    place_ = {};
+}
 
+void Slides::open_place(Ui& ui, const Place& asked) {
+    if (asked[1].empty()) return close();
+    if (!course_ || asked[0] != course_path_) {
+        close();
+        course_ = load_course(asked[0]);
+        course_path_ = asked[0];
+    }
+    // Until all of the step is worked out, the one before stays on show.
     const Lesson& lesson = course_->lesson_named(asked[1]);
     const std::size_t index = lesson.find_step(asked[2]).value_or(0);
-    bench_.work_in_background(ui.lab.library());
-    try {
-        OpenStep open = open_step(bench_, lesson, lesson.steps[index]);
-        worked_ = open.question ? work_out_help(*open.question) : QuestionHelp{};
-        open_ = std::move(open);
-    } catch (const StillComputing&) {
-        // The last slide stays up meanwhile.
-        lesson_ = on_show;
-        waiting_ = true;
-        return ui.wake_in(seconds_between_retries);
-    }
+    OpenStep open = open_step(*bench_, lesson, lesson.steps[index]);
+    QuestionHelp worked = open.question ? work_out_help(*open.question) : QuestionHelp{.proof = open.done};
+
+    matrix_ = open.question ? matrix_asked_about(*open.question) : std::nullopt;
+
+    show_scene(ui, open.scene);
     lesson_ = &lesson;
     index_ = index;
+    open_ = std::move(open);
+    worked_ = std::move(worked);
     revealed_ = false;
+    watched_.reset();
+    heights_.clear();
     scroll_to_ = 0;
-    show_scene(ui, open_->scene);
+}
+
+void Slides::follow_place(Ui& ui) {
+    const Scene& scene = ui.scene();
+    const bool named = scene.is("page", "lessons") && !scene.is("lesson", "practice");
+    const Place asked{scene.text("course"), named ? scene.text("lesson") : "", scene.text("lesson_step")};
+    if (asked == place_) return;
+    try {
+        open_place(ui, asked);
+    } catch (const InputError& error) {
+        close();
+        report_later(ui, error.what());
+    }
+    place_ = asked;
+}
+
+void Slides::watch_task(Ui& ui) {
+    const Passage& wait = lesson_->steps[index_].wait;
+    if (revealed_ || wait.empty() || arriving_ || ui.lab.busy() || watched_ == ui.scene()) return;
+    try {
+        revealed_ = open_.value().scope.watching(ui.scene(), ui.lab.run()).holds(wait);
+    } catch (const InputError&) {
+        // The model on show lacks what the condition names.
+        revealed_ = false;
+    }
+    if (!revealed_) watched_ = ui.scene();
 }
 
 void Slides::follow(Ui& ui) {
+    bench_->work_in_background(ui.lab.library());
     try {
-        open_place(ui);
-    } catch (const InputError& error) {
-        report_later(ui, error.what());
+        follow_place(ui);
+        if (lesson_ != nullptr) watch_task(ui);
+    } catch (const StillComputing&) {
+        ui.wake_in(seconds_between_retries);
+        if (ui.lists_controls) ui.controls.push_back({"computing", {}});
     }
-    if (lesson_ == nullptr) return;
-    const Passage& wait = lesson_->steps[index_].wait;
-    if (!revealed_ && !wait.empty() && !arriving_ && !ui.lab.busy()) {
-        try {
-            revealed_ = open_.value().scope.watching(ui.scene(), ui.lab.run()).holds(wait);
-        } catch (const InputError&) {
-            // The model on show lacks what the condition names.
-            revealed_ = false;
-        } catch (const StillComputing&) {
-            ui.wake_in(seconds_between_retries);
-        }
-    }
-    stage_step(ui, open_.value(), revealed_);
+    if (open_) stage_step(ui, *open_, revealed_);
 }
 
 bool Slides::holds_back() const {
@@ -87,11 +133,9 @@ bool Slides::holds_back() const {
 }
 
 void Slides::reveal(Ui& ui) {
-    const OpenStep& open = open_.value();
     revealed_ = true;
     scroll_to_ = 0;
-    if (!lesson_->steps[index_].wait.empty()) show_scene(ui, open.done);
-    if (open.question) show_scene(ui, worked_.proof);
+    if (open_.value().question || !lesson_->steps[index_].wait.empty()) show_scene(ui, worked_.proof);
 }
 
 void Slides::forward(Ui& ui) {
@@ -123,6 +167,7 @@ float Slides::draw_words(Canvas& canvas, Rect area, const View& view, float size
     if (!revealed || !open.question) setter.cut(area, open.text);
     if (open.question) {
         setter.cut(area, open.question->text);
+        if (matrix_ && !revealed) cut_blank_matrix(canvas, area, *matrix_);
         for (Index i = 0; !revealed && i < std::ssize(open.question->options); ++i)
             setter.cut(area, {{TextBlock::Kind::Item, {open.question->options[i]}, option_letter(i)}});
         if (revealed) {
@@ -141,8 +186,10 @@ float Slides::draw_words(Canvas& canvas, Rect area, const View& view, float size
 void Slides::cut_words(Ui& ui, Rect& area) {
     const View view = ui.view();
     const auto height_of = [&](float width, float size, bool revealed) {
+        const auto [height, fresh] = heights_.try_emplace({width, size, revealed});
         Canvas unseen = ui.canvas({});
-        return draw_words(unseen, {0, 0, width, area.h}, view, size, revealed);
+        if (fresh) height->second = draw_words(unseen, {0, 0, width, area.h}, view, size, revealed);
+        return height->second;
     };
     // Room is kept for what is held back, so that the panels stay put when it is revealed.
     const float room = area.w - 20;
@@ -164,8 +211,9 @@ void Slides::cut_words(Ui& ui, Rect& area) {
     } else {
         words = alone ? area.inset(std::max(10.0F, (area.w - 760) / 2), 4)
                       : area.cut_left(std::round(area.w * 0.42F), 6).inset(10, 4);
-        size = alone ? largest_slide_type + 3 : largest_slide_type;
+        size = alone ? lone_slide_type : largest_slide_type;
         while (size > smallest_slide_type && height_of(words.w, size, revealed_) > words.h) --size;
+        if (alone) words.cut_top(std::round(std::max(0.0F, words.h - height_of(words.w, size, revealed_)) * 0.35F));
     }
 
     words_height_ = words.h;

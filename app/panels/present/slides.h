@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "app/course/course.h"
 #include "app/course/open_step.h"
 #include "app/panels/ui.h"
@@ -27,20 +29,34 @@ public:
     void draw_notes(Ui& ui, Rect area) const;
 
 private:
-    void open_place(Ui& ui);
-    void show_scene(Ui& ui, const Scene& scene);
+    /// A course, a lesson and a step, as a scene names them.
+    using Place = std::array<std::string, 3>;
+
+    // These may throw StillComputing, and are then called again.
+    void follow_place(Ui& ui);
+    void open_place(Ui& ui, const Place& asked);
+    void watch_task(Ui& ui);
+
+    void close();
+    void show_scene(Ui& ui, Scene scene);
     void reveal(Ui& ui);
     float draw_words(Canvas& canvas, Rect area, const View& view, float size, bool revealed) const;
 
     std::optional<Course> course_;
-    /// The scene's course, lesson and step when they were last opened.
-    std::array<std::string, 3> place_;
-    Workbench bench_;
-    bool waiting_ = false;
+    std::string course_path_;
+    /// The one last opened.
+    Place place_;
+    std::shared_ptr<Workbench> bench_ = std::make_shared<Workbench>();
     const Lesson* lesson_ = nullptr;
     std::size_t index_ = 0;
     std::optional<OpenStep> open_;
+    /// For a task, only the `proof`: the scene with the task carried out.
     QuestionHelp worked_;
+    std::optional<Shape> matrix_;
+    /// The last scene that did not carry out the task.
+    std::optional<Scene> watched_;
+    /// Of the words, by width, type size and whether they are revealed.
+    std::map<std::tuple<float, float, bool>, float> heights_;
     bool revealed_ = false;
     /// The scene on show is not yet the step's.
     bool arriving_ = false;
