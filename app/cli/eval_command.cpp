@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "app/cli/command.h"
+#include "app/cli/early_limits.h"
 #include "app/cli/json_output.h"
 #include "app/lab/focus.h"
 #include "app/lab/tensor_rows.h"
@@ -58,6 +59,7 @@ public:
     int run() override {
         Scene scene = scene_.scene();
         if (generate_) scene.set("generate", std::to_string(std::max<Index>(*generate_, 1)));
+        refuse_before_loading(scene);
         Library library;
         const RunPtr run = execute(prepare(library, scene));
         check_references(*run, scene);

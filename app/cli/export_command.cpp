@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/early_limits.h"
 #include "app/lab/lab.h"
 #include "app/lab/stepping.h"
 #include "app/lab/tensor_files.h"
@@ -22,7 +23,9 @@ public:
     }
 
     int run() override {
-        const Lab lab(scene_.scene());
+        const Scene scene = scene_.scene();
+        refuse_before_loading(scene);
+        const Lab lab(scene);
         check_references(*lab.run(), lab.scene());
         write_tensor(*lab.run(), tensor_named(lab.view().graph(), lab.view().focus.call, tensor_), out_);
         return 0;

@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/early_limits.h"
 #include "app/figures/figure_file.h"
 #include "app/lab/cost/costing.h"
 #include "app/lab/lab.h"
@@ -27,7 +28,9 @@ public:
 
     int run() override {
         const Figure& figure = figure_named(panel_);
-        const Lab lab(figure.shows_the_run ? scene_.scene() : scene_for_costing(scene_.scene()));
+        const Scene scene = figure.shows_the_run ? scene_.scene() : scene_for_costing(scene_.scene());
+        refuse_before_loading(scene);
+        const Lab lab(scene);
         check_references(*lab.run(), lab.scene());
         if (figure.id == "cost" && !shown_cost(lab.view())->problem.empty())
             throw InputError(shown_cost(lab.view())->problem);

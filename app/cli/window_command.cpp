@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/command.h"
+#include "app/cli/early_limits.h"
 #include "app/course/course.h"
 #include "app/course/opening.h"
 #include "app/lab/cost/costing.h"
@@ -60,7 +61,9 @@ public:
         Scene scene = scene_.scene();
         if (scene.has("lesson") && !scene.has("page")) scene.set("page", "lessons");
         check_lesson_named(scene);
-        Lab lab = resumes ? resumed_lab() : Lab(scene_for_costing(scene));
+        scene = scene_for_costing(scene);
+        refuse_before_loading(scene);
+        Lab lab = resumes ? resumed_lab() : Lab(scene);
         if (!resumes) check_references(*lab.run(), lab.scene());
         if (screenshot_.empty()) {
             run_window(lab, options_);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/text/spelling.h"
 #include "engine/text/tokenizer.h"
@@ -81,6 +82,12 @@ std::vector<Piece> Vocabulary::cut(std::string_view prompt) const {
 }
 
 std::vector<Index> Vocabulary::encode(std::string_view prompt) const {
+    // Cutting megabytes into byte pairs would take seconds, only to count them.
+    constexpr Index most_bytes_a_token = 128;
+    if (tokenizer && std::ssize(prompt) > most_bytes_a_token * limits::tokens) {
+        throw InputError(fmt::format("A prompt of {} is far over the limit of {}.", counted(std::ssize(prompt), "byte"),
+                                     counted(limits::tokens, "token")));
+    }
     std::vector<Index> ids;
     for (const Piece& piece : cut(prompt)) {
         if (piece.id) {

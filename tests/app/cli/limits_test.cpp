@@ -63,6 +63,27 @@ TEST_CASE("A checkpoint too large to run is refused unread, and can be costed", 
     CHECK_THAT(run_blockscope({"cost", folder.path, "--context", "1000000"}).out, Contains("774,030,080"));
 }
 
+TEST_CASE("A run of a checkpoint is refused before its weights are read", "[limits]") {
+    const ScratchFolder folder;
+    folder.write("config.json", R"({"model_type": "gpt2", "n_layer": 24, "n_embd": 1024, "n_head": 16})");
+    folder.write("model.safetensors", "Reading this would give another message.");
+    folder.write("vocab.json", R"({"a": 0, "b": 1, "ab": 2})");
+    folder.write("merges.txt", "a b");
+    std::string pairs;
+    for (int i = 0; i < 2049; ++i) pairs += "ab";
+    const auto [scene, value, limit] = GENERATE_COPY(table<std::string, std::string, std::string>({
+        {"ids = '1'\nloops = 65", "65 loops", "64"},
+        {"prompt = '" + pairs + "'", "2,049 tokens", "2,048"},
+        {"prompt = '" + pairs.substr(0, 2000) + "'", "GiB, over", "2 GiB"},
+        {"prompt = '" + std::string(4'000'000, 'a') + "'", "4,000,000 bytes", "2,048"},
+    }));
+    const std::string file = folder.write("scene.toml", "model = '.'\n" + scene).string();
+    check_refused_in_a_gigabyte({"eval", file}, value, limit);
+    check_refused_in_a_gigabyte({"figure", file, "--panel", "heads", "--out", folder / "a.svg"}, value, limit);
+    check_refused_in_a_gigabyte({"export", file, "--tensor", "embed", "--out", folder / "a.csv"}, value, limit);
+    check_refused_in_a_gigabyte({file}, value, limit);
+}
+
 TEST_CASE("A file past its limit is refused unread", "[limits]") {
     const ScratchFolder folder;
     const auto [bytes, value] =

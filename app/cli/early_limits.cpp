@@ -1,0 +1,45 @@
+#include "app/cli/early_limits.h"
+
+#include "app/lab/run.h"
+#include "engine/io/model_files.h"
+#include "engine/io/model_folder.h"
+#include "engine/io/own_config.h"
+#include "engine/io/tokenizer_files.h"
+
+namespace blockscope {
+namespace {
+
+/// Even with a token for each byte of the prompt, and some round it. Most runs are, and so skip a reading of the
+/// tokenizer.
+bool is_surely_within_limits(const Spec& spec, const Scene& scene) {
+    try {
+        const Setup setup = configure(spec, scene);
+        check_run_limits(setup.spec, setup.plan, std::ssize(scene.text("prompt")) + std::ssize(scene.text("ids")) + 8,
+                         scene.whole("generate"));
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+void refuse_before_loading(const Scene& scene) {
+    const std::string& name = scene.text("model");
+    if (std::error_code absent; Library::is_built_in(name) || !std::filesystem::exists(name, absent)) return;
+    const ModelFiles files = find_model_files(name);
+    Model model = load_model_config(name);
+    const bool too_large = why_no_weights(model).value_or(MissingWeights{}).cause == MissingWeights::Cause::TooLarge;
+    if (!files.checkpoint || too_large || is_surely_within_limits(model.spec, scene)) return;
+
+    if (model.family != own_family)
+        model.vocabulary = read_vocabulary(files.config.parent_path(), model.family, model.spec.vocabulary);
+    // Preparing a run looks at no weight.
+    NamedModel weightless = describe_model(name, std::move(model));
+    weightless.origin = NamedModel::Origin::Checkpoint;
+    Library library;
+    library.add(std::move(weightless));
+    prepare(library, scene.with({{"compare", ""}}));
+}
+
+}  // namespace blockscope
