@@ -103,7 +103,8 @@ std::vector<Index> Vocabulary::encode(std::string_view prompt) const {
                                              prompt.substr(piece.bytes.first, std::min<Index>(piece.bytes.size, 60)));
         if (tokenization == Tokenization::Ids) {
             throw InputError(what +
-                             " is not a token id. This model's tokens have no names: give ids such as 5, 31, 7.");
+                             " is not a token id. This model's tokens have no names: give ids such as 5, 31, 7." +
+                             (why_ids.empty() ? "" : " " + why_ids));
         }
         constexpr Index most_listed = 100;
         std::vector<std::string> known;

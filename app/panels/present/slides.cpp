@@ -6,7 +6,6 @@
 #include "app/course/answers/options.h"
 #include "app/course/tensor_names.h"
 #include "app/panels/course/step_staging.h"
-#include "app/panels/course/step_view.h"
 #include "app/panels/course/text_view.h"
 #include "app/panels/files/files.h"
 #include "app/panels/widgets.h"
