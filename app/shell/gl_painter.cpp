@@ -12,8 +12,6 @@ namespace blockscope {
 namespace {
 
 constexpr int atlas_side = 2048;
-/// A glyph is drawn at this many positions within a pixel, which keeps small text evenly spaced.
-constexpr int glyph_phases = 3;
 
 ImU32 packed(Colour colour) {
     return IM_COL32(colour.r, colour.g, colour.b, colour.a);
@@ -49,18 +47,25 @@ void GlPainter::begin_frame(float scale) {
     images_used_ = 0;
     if (!overflowed_) return;
     overflowed_ = false;
-    glyphs_.clear();
+    type_cases_.clear();
     shelf_ = {0, 0, atlas_side, 0};
 }
 
-const GlPainter::Glyph* GlPainter::glyph(char32_t character, Face face, float pixels, int phase) {
+GlPainter::TypeCase& GlPainter::type_case(Face face, float pixels) {
     const auto quarters = static_cast<std::uint64_t>(std::lround(pixels * 4));
-    const std::uint64_t key = quarters << 32U | std::uint64_t{character} << 8U |
-                              static_cast<std::uint64_t>(face) << 4U | static_cast<std::uint64_t>(phase);
-    if (const auto known = glyphs_.find(key); known != glyphs_.end()) return &known->second;
+    TypeCase& type = type_cases_[quarters << 4U | static_cast<std::uint64_t>(face)];
+    type.face = face;
+    type.pixels = static_cast<float>(quarters) / 4;
+    return type;
+}
+
+const GlPainter::Glyph* GlPainter::glyph(TypeCase& type, char32_t character, int phase) {
+    std::optional<Glyph>& known =
+        (character < type.ascii.size() ? type.ascii[character] : type.others[character]).at(phase);
+    if (known) return &*known;
 
     const GlyphBitmap bitmap =
-        fonts_.rasterise(character, face, static_cast<float>(quarters) / 4, static_cast<float>(phase) / glyph_phases);
+        fonts_.rasterise(character, type.face, type.pixels, static_cast<float>(phase) / glyph_phases);
     const Point size{static_cast<float>(bitmap.width), static_cast<float>(bitmap.height)};
     if (shelf_.w < size.x) shelf_ = {0, shelf_.bottom(), atlas_side, 0};
     shelf_.h = std::max(shelf_.h, size.y);
@@ -72,7 +77,7 @@ const GlPainter::Glyph* GlPainter::glyph(char32_t character, Face face, float pi
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexSubImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(source.x), static_cast<GLint>(source.y), bitmap.width,
                     bitmap.height, GL_RED, GL_UNSIGNED_BYTE, bitmap.coverage.data());
-    return &(glyphs_[key] = {source, {static_cast<float>(bitmap.left), static_cast<float>(bitmap.top)}});
+    return &known.emplace(Glyph{source, {static_cast<float>(bitmap.left), static_cast<float>(bitmap.top)}});
 }
 
 void GlPainter::draw(ImDrawList& list, const Drawing::Box& box) const {
@@ -98,13 +103,15 @@ void GlPainter::draw(ImDrawList& list, const Drawing::Text& text) {
     const float pixels = text.style.size * scale_;
     const float baseline = std::round(text.at.y * scale_ + Fonts::baseline_drop * pixels);
     float pen = text.at.x * scale_;
+    TypeCase& type = type_case(text.style.face, pixels);
     any_imgui::push_texture(list, atlas_);
     for (std::size_t at = 0; at < text.text.size();) {
         const char32_t character = next_character(text.text, at);
         const float left = std::floor(pen);
         // Large type needs no such care, and would fill the texture with it.
-        const int phase = pixels > 32 ? 0 : static_cast<int>((pen - left) * glyph_phases);
-        const Glyph* shape = glyph(character, text.style.face, pixels, phase);
+        const int phase =
+            pixels > 32 ? 0 : std::clamp(static_cast<int>((pen - left) * glyph_phases), 0, glyph_phases - 1);
+        const Glyph* shape = glyph(type, character, phase);
         pen += fonts_.advance(character, text.style.face) * pixels;
         if (shape == nullptr || shape->source.w == 0) continue;
         const Rect& from = shape->source;

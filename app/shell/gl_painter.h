@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -32,7 +34,20 @@ private:
         Point offset;
     };
 
-    const Glyph* glyph(char32_t character, Face face, float pixels, int phase);
+    /// A glyph is drawn at this many positions within a pixel, which keeps small text evenly spaced.
+    static constexpr int glyph_phases = 3;
+    using Phases = std::array<std::optional<Glyph>, glyph_phases>;
+
+    /// The glyphs of one face at one size. Nearly all text is ASCII, which is found without hashing.
+    struct TypeCase {
+        Face face = Face::Regular;
+        float pixels = 0;
+        std::array<Phases, 128> ascii;
+        std::unordered_map<char32_t, Phases> others;
+    };
+
+    TypeCase& type_case(Face face, float pixels);
+    const Glyph* glyph(TypeCase& type, char32_t character, int phase);
     void draw(ImDrawList& list, const Drawing::Box& box) const;
     void draw(ImDrawList& list, const Drawing::Path& path) const;
     void draw(ImDrawList& list, const Drawing::Text& text);
@@ -42,7 +57,7 @@ private:
     const Fonts& fonts_;
     float scale_ = 1;
     unsigned atlas_ = 0;
-    std::unordered_map<std::uint64_t, Glyph> glyphs_;
+    std::unordered_map<std::uint64_t, TypeCase> type_cases_;
     /// The free part of the texture's current shelf.
     Rect shelf_;
     bool overflowed_ = false;
