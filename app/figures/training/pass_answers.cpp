@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/figures/answer.h"
+#include "app/lab/analyst.h"
 #include "app/lab/narration.h"
 #include "app/lab/stepping.h"
 #include "engine/analysis/residual.h"
@@ -62,14 +63,16 @@ std::vector<PassAnswer> pass_answers(const Run& run, Index call, Index row) {
         if (block.place.stage == Stage::Loop) answers[block.place.pass].node = block.stream_out;
     }
     answers.back().node = record.probabilities;
-    for (std::size_t pass = 0; pass < answers.size(); ++pass) {
+    std::vector<NodeId> streams;
+    for (std::size_t pass = 0; pass + 1 < answers.size(); ++pass) streams.push_back(answers[pass].node);
+    const Tensor early = streams.empty() ? Tensor() : early_logits(run.inference, streams, row);
+    for (Index pass = 0; pass < std::ssize(answers); ++pass) {
         PassAnswer& answer = answers[pass];
-        const std::span<const float> own = run.trace()[record.logits].row(row);
-        const std::vector<float> logits = pass + 1 < answers.size() ? early_logits(run.inference, answer.node, row)
-                                                                    : std::vector<float>(own.begin(), own.end());
+        const std::span<const float> logits =
+            pass < std::ssize(streams) ? early.view().row(pass) : run.trace()[record.logits].row(row);
         answer.token = choose_token(logits, {}, 0);
         answer.chance = sampling_chances(logits, {1, 0})[answer.token];
-        if (pass < record.exit_scores.size()) answer.exit_score = record.exit_scores[pass];
+        if (pass < std::ssize(record.exit_scores)) answer.exit_score = record.exit_scores[pass];
     }
     return answers;
 }
@@ -77,9 +80,14 @@ std::vector<PassAnswer> pass_answers(const Run& run, Index call, Index row) {
 void cut_pass_answers(Canvas& canvas, Rect& area, const View& view, bool roomy) {
     const Index passes = view.run.spec().loops;
     if (passes < 2) return;
-    const auto answers =
-        view.run.remember(fmt::format("pass answers {} {}", view.focus.token_call, view.focus.token_row),
-                          [&] { return pass_answers(view.run, view.focus.token_call, view.focus.token_row); });
+    const Index call = view.focus.token_call;
+    const Index token_row = view.focus.token_row;
+    const auto answers = analyse<std::vector<PassAnswer>>(
+        view.run, "pass answers", fmt::format("{} {}", call, token_row),
+        canvas.interactive() && !view.run.request.is_quick(),
+        [&run = view.run, call, token_row](const auto* /*last*/, const std::stop_token& /*stop*/) {
+            return pass_answers(run, call, token_row);
+        });
 
     if (roomy) {
         const Rect title = area.cut_top(16, 4);
@@ -87,12 +95,17 @@ void cut_pass_answers(Canvas& canvas, Rect& area, const View& view, bool roomy) 
                     canvas.body().bold());
         canvas.tip(title, std::string(early_answer_help));
     }
-    const float gate_line = answers->front().exit_score == no_node ? 0 : 14;
+    const float gate_line = view.run.spec().exit_gate ? 14 : 0;
     Rect row = area.cut_top((roomy ? 66 : 19) + gate_line, roomy ? 12 : 4);
     if (!roomy) {
         const Rect title = row.cut_left(canvas.width("by pass", canvas.tick()) + 1, 4);
         canvas.text(title, "by pass", canvas.tick());
         canvas.tip(title, std::string(early_answer_help));
+    }
+    if (!answers.current) {
+        canvas.drawing.unfinished = true;
+        canvas.text(row, "working it out…", canvas.tick());
+        return;
     }
     // Where not all fit, they are thinned evenly, keeping the first and the last.
     const float gap = roomy ? 6 : 3;
@@ -100,7 +113,7 @@ void cut_pass_answers(Canvas& canvas, Rect& area, const View& view, bool roomy) 
     const float width = std::min((row.w + gap) / static_cast<float>(shown) - gap, roomy ? 130.0F : 90.0F);
     for (Index i = 0; i < shown; ++i) {
         const Index pass = i * (passes - 1) / (shown - 1);
-        draw_pass_answer(canvas, row.cut_left(width, gap), view, (*answers)[pass], pass, roomy);
+        draw_pass_answer(canvas, row.cut_left(width, gap), view, (*answers.value)[pass], pass, roomy);
     }
 }
 
