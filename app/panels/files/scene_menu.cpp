@@ -32,7 +32,10 @@ public:
     SceneMenu() { refresh_recent(); }
     SceneMenu(const SceneMenu&) = delete;
     SceneMenu& operator=(const SceneMenu&) = delete;
-    ~SceneMenu() override { keep(); }
+    ~SceneMenu() override {
+        finish_keeping();
+        keep();
+    }
 
     void update(Ui& ui) override {
         offer(ui, "Open…",
@@ -131,15 +134,22 @@ private:
             latest_ = ui.scene();
             unsaved_ = true;
         }
-        if (autosave_.due(ui, unsaved_)) keep();
+        if (keeping_ && keeping_->done()) finish_keeping();
+        if (!keeping_ && autosave_.due(ui, unsaved_)) keep();
+        if (keeping_) ui.wake_in(0.05);
         if (trouble_.empty() || trouble_seen_) return;
         ui.notices.push_back({trouble_, {{"OK", "", [this](Ui& /*now*/) { trouble_seen_ = true; }}}, true});
     }
 
+    /// On a thread, since it follows every change and a disk may be slow to confirm it.
     void keep() {
         if (!std::exchange(unsaved_, false)) return;
+        keeping_.emplace([desk = desk_, scene = latest_](const std::stop_token& /*stop*/) { desk.keep_scene(scene); });
+    }
+
+    void finish_keeping() {
         try {
-            desk_.keep_scene(latest_);
+            if (auto job = std::exchange(keeping_, std::nullopt)) job->take();
         } catch (const InputError& error) {
             trouble_ = std::string("Your place will not be kept for next time. ") + error.what();
         }
@@ -154,6 +164,7 @@ private:
     Scene latest_;
     bool unsaved_ = false;
     Autosave autosave_;
+    std::optional<Job<void>> keeping_;
     bool used_ = false;
     std::string trouble_;
     bool trouble_seen_ = false;
