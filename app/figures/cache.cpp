@@ -122,7 +122,8 @@ void draw_cache_controls(Canvas& canvas, Rect row, const View& view) {
 float draw_cache(Canvas& canvas, Rect area, const View& view) {
     area.h = std::max(area.h, 230.0F);
     const float bottom = area.bottom();
-    const bool wide = area.w > 760;
+    // A few layers get the whole width if there is height for the facts below them.
+    const bool wide = area.w > 760 && (view.run.spec().executed_layers() > 4 || area.h < 0.55F * area.w);
     Rect facts = wide ? area.cut_right(std::clamp(area.w * 0.33F, 300.0F, 460.0F), 24) : area;
     // They stay in view while the entries scroll.
     if (wide) facts.y = std::max(facts.y, canvas.clip().y + 3);

@@ -86,7 +86,7 @@ public:
         const Index count = view.call().tokens.end();
         const Index fitting = std::max<Index>(2, static_cast<Index>(area.w / 14));
         pitch_ = std::min(area.w / static_cast<float>(std::min(fitting, std::max<Index>(count + 1, 6))),
-                          36.0F * static_cast<float>(spec.head_width) + 4);
+                          (area.w > 600 ? 56.0F : 36.0F) * static_cast<float>(spec.head_width) + 4);
         shown_ = {std::clamp<Index>(view.focus.token - fitting / 2, 0, std::max<Index>(0, count - fitting)),
                   std::min(count, fitting)};
         has_spare_ = count < fitting && view.run.why_finished().empty();
@@ -272,7 +272,8 @@ float draw_cache_entries(Canvas& canvas, Rect area, const View& view, bool must_
     const Index count =
         must_fit ? std::clamp<Index>(static_cast<Index>((area.h - foot_height) / least), 1, std::ssize(lanes))
                  : std::ssize(lanes);
-    const float pitch = std::clamp((area.h - foot_height) / static_cast<float>(count), least, 36 * heads + 8);
+    const float pitch =
+        std::clamp((area.h - foot_height) / static_cast<float>(count), least, (area.w > 700 ? 72 : 36) * heads + 8);
     const Index current = view.cursor().part == Part::CacheKeep
                               ? 0
                               : std::ssize(lanes) - std::ssize(view.call().blocks) + view.focus.block;

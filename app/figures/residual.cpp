@@ -314,8 +314,8 @@ float draw_residual(Canvas& canvas, Rect area, const View& view) {
         {"The norm between passes rescales all that was written before it; the rows show what is left of each.",
          canvas.tick()}};
     const float remark_height = rescaled ? prose_height(canvas, area.w, remark) + 4 : 0;
-    const float pitch =
-        std::clamp((area.h - 24 - remark_height) / static_cast<float>(rows.size() + 1), least_pitch, 30.0F);
+    const float pitch = std::clamp((area.h - 24 - remark_height) / static_cast<float>(rows.size() + 1), least_pitch,
+                                   std::clamp(area.w / 16, 30.0F, 52.0F));
 
     ResidualTable table(canvas, area, view, found.value);
     cut_saturating_legend(canvas, controls, view, table.scale());

@@ -90,7 +90,7 @@ void add_compare(Contents& contents) {
     contents.pages.push_back({"intervene",
                               "Intervene",
                               "Mute a part, scale a norm or edit a number, and follow what changes.",
-                              {{0.35F, {{"interventions", 0.67F}, {"inspector", 0.33F}}},
+                              {{0.35F, {{"interventions", 0.62F}, {"inspector", 0.38F}}},
                                {0.35F, {{"dataflow", 1}}},
                                {0.30F, {{"heads", 0.5F}, {"output", 0.5F}}}}});
 }
