@@ -103,8 +103,8 @@ ModelPtr Library::find(const std::string& name) const {
     const auto found =
         std::find_if(models_.begin(), models_.end(), [&](const ModelPtr& each) { return each->name == wanted; });
     if (found != models_.end()) return *found;
-    for (auto each = unlisted_.rbegin(); each != unlisted_.rend(); ++each) {
-        if (ModelPtr held = each->lock(); held && held->name == wanted) return held;
+    for (const auto& each : unlisted_) {
+        if (ModelPtr held = each.lock(); held && held->name == wanted) return held;
     }
     return nullptr;
 }
@@ -157,7 +157,7 @@ void Library::keep(ModelPtr model) {
     // A checkpoint can take gigabytes, so only the latest is kept.
     std::erase_if(models_, [&](const ModelPtr& each) {
         const bool displaced = each->origin == model->origin && model->origin == NamedModel::Origin::Checkpoint;
-        if (displaced) unlisted_.push_back(each);
+        if (displaced) unlisted_.insert(unlisted_.begin(), each);
         return displaced || each->name == model->name;
     });
     models_.push_back(std::move(model));
