@@ -37,8 +37,9 @@ std::vector<std::pair<Range, std::string>> timeline_chapters(const View& view) {
 }  // namespace
 
 Index timeline_step_at(Rect area, const View& view, float x) {
-    return std::clamp<Index>(static_cast<Index>((x - area.x) / tick_pitch(area, view)), 0,
-                             std::ssize(view.graph().steps) - 1);
+    // A pointer that has left the window is further away than an Index can count.
+    const float along = std::clamp(x - area.x, 0.0F, area.w);
+    return std::min(static_cast<Index>(along / tick_pitch(area, view)), std::ssize(view.graph().steps) - 1);
 }
 
 void draw_timeline(Canvas& canvas, Rect area, const View& view) {

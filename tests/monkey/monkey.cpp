@@ -56,7 +56,8 @@ public:
         if (draw < 80) return press();
         if (draw < 92) return change_setting();
         if (draw < 95) return type();
-        if (draw < 98) return turn_wheel();
+        if (draw < 97) return turn_wheel();
+        if (draw < 98) return leave_window();
         size_ = {static_cast<float>(640 + random_.below(1400)), static_cast<float>(480 + random_.below(700))};
         last_ = fmt::format("resize to {} × {}", size_.x, size_.y);
         frame();
@@ -146,6 +147,12 @@ private:
         last_ = "typing";
         ImGui::GetIO().AddInputCharactersUTF8(
             one_of<std::string>({"2", " the", "0-1, 2-3", "é", "%s", " BAC", "##"}).c_str());
+        frame();
+    }
+
+    void leave_window() {
+        last_ = "leaving the window";
+        ImGui::GetIO().MousePos = {-FLT_MAX, -FLT_MAX};
         frame();
     }
 

@@ -183,8 +183,8 @@ void AnswerInput::cut_matrix(Ui& ui, Canvas& canvas, Rect& area, const Study& st
         ui.controls.push_back(
             {fmt::format("column {}", column), {grid.x + static_cast<float>(column) * pitch, grid.y, pitch, grid.h}});
     pressed_region(ui, grid, "matrix to paint");
-    const Index under =
-        std::clamp<Index>(static_cast<Index>((ImGui::GetIO().MousePos.x - grid.x) / pitch), 0, columns - 1);
+    const Index under = static_cast<Index>(
+        std::clamp((ImGui::GetIO().MousePos.x - grid.x) / pitch, 0.0F, static_cast<float>(columns - 1)));
     if (ImGui::IsItemActivated()) stroke_from_ = under;
     if (!ImGui::IsItemActive() && !ImGui::IsItemDeactivated()) return;
     ranges.resize(std::max(std::ssize(ranges), owner_ + 1));
