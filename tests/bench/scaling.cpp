@@ -64,7 +64,7 @@ void report(std::string_view what, Workload usual, const std::function<Index&(Wo
 
 }  // namespace
 
-int main() {
+int main() try {
     // Otherwise the small runs would reuse memory, and only the large ones pay for fresh pages.
     mallopt(M_MMAP_THRESHOLD, 1 << 17);
     fmt::print("| From | Time | FLOPs | Memory | Values |\n| --- | --- | --- | --- | --- |\n");
@@ -75,4 +75,7 @@ int main() {
     report("layers", {}, [](Workload& load) -> Index& { return load.spec.layers; });
     report("loops", looped, [](Workload& load) -> Index& { return load.spec.loops; });
     report("decoded tokens", {.tokens = 1, .decoded = 32}, [](Workload& load) -> Index& { return load.decoded; });
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 2;
 }
