@@ -3,7 +3,8 @@
 
 build_packages=(
     g++ cmake ninja-build pkg-config
-    libeigen3-dev libfmt-dev nlohmann-json3-dev libutf8proc-dev libpcre2-dev libcurl4-openssl-dev ca-certificates
+    libeigen3-dev libfmt-dev nlohmann-json3-dev libutf8proc-dev libonig-dev
+    libcurl4-openssl-dev ca-certificates libmbedtls-dev
     libcli11-dev libmd4c-dev libmuparser-dev libtomlplusplus-dev libstb-dev
     libimgui-dev libglfw3-dev libgl-dev libfreetype-dev python3-glad
     fonts-inter fonts-jetbrains-mono fonts-dejavu-core

@@ -101,9 +101,13 @@ std::optional<double> parse_real(std::string_view text) {
     return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
+bool is_utf8(std::string_view bytes) {
+    // Without a buffer, this only counts the characters.
+    return utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes), nullptr, 0,
+                              utf8proc_option_t{}) >= 0;
+}
+
 char32_t next_character(std::string_view text, std::size_t& offset) {
-    if (offset < text.size() && static_cast<unsigned char>(text[offset]) < 0x80)
-        return static_cast<unsigned char>(text[offset++]);
     utf8proc_int32_t character = 0;
     const utf8proc_ssize_t length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()) + offset,
                                                      static_cast<utf8proc_ssize_t>(text.size() - offset), &character);

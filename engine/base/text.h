@@ -27,6 +27,7 @@ std::optional<Index> parse_whole(std::string_view text);
 /// Finite numbers only. Takes a decimal comma and the Unicode minus, whatever the locale.
 std::optional<double> parse_real(std::string_view text);
 
+bool is_utf8(std::string_view bytes);
 /// Reads the UTF-8 character at `offset` and moves past it. A broken byte reads as U+FFFD.
 char32_t next_character(std::string_view text, std::size_t& offset);
 std::string to_utf8(char32_t character);

@@ -17,10 +17,14 @@ struct CachedModel {
     std::filesystem::path folder;
     std::string family;
     Index parameters = 0;
+    /// Otherwise it opens for costing only.
+    bool runs = false;
+    /// Empty for the main branch. Otherwise the branch or tag that it was fetched by, or the start of its commit.
+    std::string revision;
 };
 
-/// The models in the cache that have a config Blockscope accepts and safetensors weights, by name. Some may be too
-/// large to run. Only configs are read, and nothing is contacted.
+/// The models in the cache that have a config Blockscope accepts and safetensors weights, by name. Only
+/// configs are read, and nothing is contacted.
 std::vector<CachedModel> list_cached_models(const HubSettings& settings);
 
 /// Where the cache keeps the model of that name.

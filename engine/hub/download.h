@@ -30,7 +30,8 @@ struct RemoteFile {
     std::string name;
     /// The hub's hash of the contents, under which the cache keeps them.
     std::string tag;
-    Index size = 0;
+    /// The hub does not always give the size of a small file.
+    std::optional<Index> size;
 };
 
 struct DownloadPlan {
@@ -38,6 +39,7 @@ struct DownloadPlan {
     /// Every file comes from this one commit.
     std::string revision;
     std::vector<RemoteFile> files;
+    /// Of the files whose size is known.
     Index bytes = 0;
     /// Those that the cache already had when the plan was made.
     Index bytes_present = 0;
@@ -47,11 +49,12 @@ using DownloadProgress = std::function<void(Index bytes_present, Index bytes)>;
 
 // Both of these wait for the network, give nothing if stopped, and throw an InputError that names the cause.
 
-/// Asks the hub for the sizes of a model's config, tokenizer and model.safetensors. Writes nothing.
+/// Asks the hub for the hashes and sizes of a model's configs, tokenizer and model.safetensors. Writes nothing.
 std::optional<DownloadPlan> plan_download(const HubSettings& settings, std::string_view name,
                                           const std::stop_token& stop = {});
 
-/// Fetches what the cache lacks, carrying on where an earlier try ended, and gives the folder for load_model().
+/// Fetches what the cache lacks or holds damaged, carrying on where an earlier try ended, and gives the folder for
+/// load_model(). A file enters the cache only once its hash is right.
 std::optional<std::filesystem::path> download_model(const HubSettings& settings, const DownloadPlan& plan,
                                                     const DownloadProgress& progress = {},
                                                     const std::stop_token& stop = {});

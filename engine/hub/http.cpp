@@ -18,10 +18,12 @@ struct Transfer {
     HttpReply reply;
     /// An exception may not pass through libcurl, so it waits here.
     std::exception_ptr failure;
+    bool has_final_answer = false;
 };
 
 std::size_t on_http_header(char* bytes, std::size_t /*one*/, std::size_t size, void* context) {
-    HttpReply& reply = static_cast<Transfer*>(context)->reply;
+    Transfer& transfer = *static_cast<Transfer*>(context);
+    HttpReply& reply = transfer.reply;
     const std::string_view line(bytes, size);
     if (line.starts_with("HTTP/")) {
         const std::vector<std::string_view> words = split(line, " ");
@@ -29,6 +31,10 @@ std::size_t on_http_header(char* bytes, std::size_t /*one*/, std::size_t size, v
         std::erase_if(reply.headers, [](const auto& header) { return !header.first.starts_with("x-"); });
     } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
         reply.headers.emplace(lower_case(line.substr(0, colon)), trimmed(line.substr(colon + 1)));
+    } else if (const std::string& final_header = transfer.request.final_header;
+               trimmed(line).empty() && !final_header.empty() && reply.headers.contains(final_header)) {
+        transfer.has_final_answer = true;
+        return 0;
     }
     return size;
 }
@@ -51,7 +57,8 @@ int on_http_tick(void* context, curl_off_t /*down_total*/, curl_off_t /*down*/, 
 
 }  // namespace
 
-std::optional<HttpReply> http_fetch(const HttpRequest& request, const std::stop_token& stop) {
+std::optional<HttpReply> http_fetch(const HttpSettings& settings, const HttpRequest& request,
+                                    const std::stop_token& stop) {
     if (stop.stop_requested()) return std::nullopt;
     Transfer transfer{request, stop};
     std::array<char, CURL_ERROR_SIZE> detail{};
@@ -76,7 +83,9 @@ std::optional<HttpReply> http_fetch(const HttpRequest& request, const std::stop_
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_CONNECTTIMEOUT, 20L);
     set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-    set(CURLOPT_LOW_SPEED_TIME, 120L);
+    set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(settings.silent_seconds));
+    if (!settings.certificate_file.empty()) set(CURLOPT_CAINFO, settings.certificate_file.c_str());
+    if (!settings.certificate_folder.empty()) set(CURLOPT_CAPATH, settings.certificate_folder.c_str());
     set(CURLOPT_ERRORBUFFER, detail.data());
     set(CURLOPT_HEADERFUNCTION, on_http_header);
     set(CURLOPT_WRITEFUNCTION, on_http_body);
@@ -87,7 +96,7 @@ std::optional<HttpReply> http_fetch(const HttpRequest& request, const std::stop_
 
     const CURLcode result = curl_easy_perform(curl.get());
     if (transfer.failure) std::rethrow_exception(transfer.failure);
-    if (result == CURLE_OK) return transfer.reply;
+    if (result == CURLE_OK || transfer.has_final_answer) return transfer.reply;
     if (stop.stop_requested()) return std::nullopt;
     const std::string_view cause = detail[0] != '\0' ? detail.data() : curl_easy_strerror(result);
     if (request.receive && transfer.reply.status / 100 == 2) {

@@ -11,8 +11,16 @@
 
 namespace blockscope {
 
+struct HttpSettings {
+    /// How long a server may send nothing.
+    Index silent_seconds = 120;
+    /// The certificates to trust. Empty for the system's.
+    std::string certificate_file;
+    std::string certificate_folder;
+};
+
 struct HttpReply {
-    /// Of the last answer, after any redirects.
+    /// Of the last answer that was asked for.
     long status = 0;
     /// By lower-case name. Hugging Face's own, which start with "x-", are kept from redirects too.
     std::map<std::string, std::string> headers;
@@ -27,9 +35,12 @@ struct HttpRequest {
     Index from = 0;
     /// Takes the body of a successful answer, and may throw. Without it, only the headers are asked for.
     std::function<void(const HttpReply&, std::string_view bytes)> receive;
+    /// In lower case. An answer with this header is the last, even if it is a redirect.
+    std::string final_header;
 };
 
 /// Nothing if stopped, which takes a second at most. Throws an InputError if the connection fails or breaks.
-std::optional<HttpReply> http_fetch(const HttpRequest& request, const std::stop_token& stop);
+std::optional<HttpReply> http_fetch(const HttpSettings& settings, const HttpRequest& request,
+                                    const std::stop_token& stop);
 
 }  // namespace blockscope

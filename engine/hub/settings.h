@@ -4,6 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "engine/hub/http.h"
+
 namespace blockscope {
 
 struct HubSettings {
@@ -11,7 +13,11 @@ struct HubSettings {
     std::filesystem::path cache;
     /// Without a slash at the end.
     std::string endpoint;
-    bool offline = false;
+    /// The variable that forbids downloads; empty if none does.
+    std::string forbidden_by;
+    /// A snapshot's files are links to the blobs, not copies of them.
+    bool uses_links = true;
+    HttpSettings http;
 };
 
 /// A variable's value, or null. The program passes std::getenv.

@@ -20,13 +20,14 @@ FamilyMapping map_gpt2(const JsonValue& config) {
     require_flag(config, "scale_attn_weights", true, "unscaled attention scores");
     require_flag(config, "scale_attn_by_inverse_layer_idx", false, "attention scores scaled by depth");
     require_flag(config, "add_cross_attention", false, "cross-attention");
-    Spec spec = config_sizes(
-        config, {.vocabulary = 50257, .width = 768, .layers = 12, .heads = 12, .max_positions = 1024}, "n_inner");
+    Spec spec =
+        config_sizes(config, {.vocabulary = 50257, .width = 768, .layers = 12, .heads = 12, .max_positions = 1024},
+                     "n_inner", SizeKeys::Gpt2);
     spec.biases = {.qkv = true, .attention_out = true, .ffn = true};
     use_layer_norm(config, "layer_norm_epsilon", spec);
     spec.activation = config_activation(config, "activation_function", Activation::GeluTanh);
     spec.positions = Positions::Learned;
-    spec.tied_head = config.flag("tie_word_embeddings", true);
+    spec.tied_head = config_flag(config, "tie_word_embeddings", true);
     return {spec,
             {.base = "transformer.",
              .layers = "h.",
@@ -43,8 +44,9 @@ FamilyMapping map_gpt2(const JsonValue& config) {
 }
 
 FamilyMapping map_gptj(const JsonValue& config) {
-    Spec spec = config_sizes(
-        config, {.vocabulary = 50400, .width = 4096, .layers = 28, .heads = 16, .max_positions = 2048}, "n_inner");
+    Spec spec =
+        config_sizes(config, {.vocabulary = 50400, .width = 4096, .layers = 28, .heads = 16, .max_positions = 2048},
+                     "n_inner", SizeKeys::Gpt2);
     spec.block = Block::Parallel;
     spec.biases = {.ffn = true, .head = true};
     use_layer_norm(config, "layer_norm_epsilon", spec);
@@ -56,7 +58,7 @@ FamilyMapping map_gptj(const JsonValue& config) {
                                      config.file(), rotated, spec.head_width));
     }
     spec.rotary_fraction = static_cast<double>(rotated) / static_cast<double>(spec.head_width);
-    spec.tied_head = config.flag("tie_word_embeddings", false);
+    spec.tied_head = config_flag(config, "tie_word_embeddings", false);
     return {spec,
             {.base = "transformer.",
              .layers = "h.",
@@ -85,14 +87,14 @@ FamilyMapping map_gpt_neox(const JsonValue& config) {
     Spec spec = config_sizes(
         config,
         {.vocabulary = 50432, .width = 6144, .layers = 44, .heads = 64, .ffn_width = 24576, .max_positions = 2048},
-        "intermediate_size");
-    spec.block = config.flag("use_parallel_residual", true) ? Block::ParallelTwoNorms : Block::Serial;
-    const bool attention_bias = config.flag("attention_bias", true);
+        "intermediate_size", SizeKeys::Usual);
+    spec.block = config_flag(config, "use_parallel_residual", true) ? Block::ParallelTwoNorms : Block::Serial;
+    const bool attention_bias = config_flag(config, "attention_bias", true);
     spec.biases = {.qkv = attention_bias, .attention_out = attention_bias, .ffn = true};
     use_layer_norm(config, "layer_norm_eps", spec);
     spec.activation = config_activation(config, "hidden_act", Activation::Gelu);
     config_rotary(config, {.base = "rotary_emb_base", .fraction = "rotary_pct", .default_fraction = 0.25}, spec);
-    spec.tied_head = config.flag("tie_word_embeddings", false);
+    spec.tied_head = config_flag(config, "tie_word_embeddings", false);
     return {spec,
             {.base = "gpt_neox.",
              .layers = "layers.",
@@ -110,23 +112,30 @@ FamilyMapping map_falcon(const JsonValue& config) {
     require_flag(config, "alibi", false, "ALiBi positions");
     Spec spec =
         config_sizes(config, {.vocabulary = 65024, .width = 4544, .layers = 32, .heads = 71, .max_positions = 2048},
-                     "ffn_hidden_size");
-    if (config.flag("new_decoder_architecture", false)) {
+                     "ffn_hidden_size", SizeKeys::Falcon);
+    if (config_flag(config, "new_decoder_architecture", false)) {
         require_flag(config, "parallel_attn", true, "a serial block with new_decoder_architecture");
         const Index norms = config.whole("num_ln_in_parallel_attn", 2);
         if (norms != 1 && norms != 2) config.at("num_ln_in_parallel_attn").refuse("must be 1 or 2.");
         spec.block = norms == 2 ? Block::ParallelTwoNorms : Block::Parallel;
         spec.kv_heads = config_size(config, {"num_kv_heads"}, spec.heads);
     } else {
-        spec.block = config.flag("parallel_attn", true) ? Block::Parallel : Block::Serial;
-        if (config.flag("multi_query", true)) spec.kv_heads = 1;
+        spec.block = config_flag(config, "parallel_attn", true) ? Block::Parallel : Block::Serial;
+        if (spec.block == Block::Parallel && config.whole("num_ln_in_parallel_attn", 1) == 2) {
+            config.at("num_ln_in_parallel_attn").refuse("two norms need new_decoder_architecture.");
+        }
+        if (config_flag(config, "multi_query", true)) {
+            spec.kv_heads = 1;
+        } else if (config.whole("num_kv_heads", spec.heads) != spec.heads) {
+            config.at("num_kv_heads").refuse("grouped heads need new_decoder_architecture.");
+        }
     }
-    const bool bias = config.flag("bias", false);
+    const bool bias = config_flag(config, "bias", false);
     spec.biases = {.qkv = bias, .attention_out = bias, .ffn = bias};
     use_layer_norm(config, "layer_norm_epsilon", spec);
     spec.activation = config_activation(config, "activation", Activation::Gelu);
     config_rotary(config, {}, spec);
-    spec.tied_head = config.flag("tie_word_embeddings", true);
+    spec.tied_head = config_flag(config, "tie_word_embeddings", true);
     const bool two_norms = spec.block == Block::ParallelTwoNorms;
     return {spec,
             {.base = "transformer.",
@@ -146,14 +155,14 @@ FamilyMapping map_phi(const JsonValue& config) {
     Spec spec = config_sizes(
         config,
         {.vocabulary = 51200, .width = 2048, .layers = 24, .heads = 32, .ffn_width = 8192, .max_positions = 2048},
-        "intermediate_size", true);
+        "intermediate_size", SizeKeys::WithHeadDim);
     spec.block = Block::Parallel;
     spec.kv_heads = config_size(config, {"num_key_value_heads"}, spec.heads);
     spec.biases = {.qkv = true, .attention_out = true, .ffn = true, .head = true};
     use_layer_norm(config, "layer_norm_eps", spec);
     spec.activation = config_activation(config, "hidden_act", Activation::GeluTanh);
     config_rotary(config, {.default_fraction = 0.5}, spec);
-    spec.tied_head = config.flag("tie_word_embeddings", false);
+    spec.tied_head = config_flag(config, "tie_word_embeddings", false);
     return {spec,
             {.base = "model.",
              .layers = "layers.",
@@ -170,7 +179,7 @@ FamilyMapping map_phi(const JsonValue& config) {
 
 /// `default_kv_heads` stands in for an absent key. With 0, or a null key, there are as many as heads.
 FamilyMapping map_llama_like(const JsonValue& config, const DefaultSizes& defaults, Index default_kv_heads) {
-    Spec spec = config_sizes(config, defaults, "intermediate_size", true);
+    Spec spec = config_sizes(config, defaults, "intermediate_size", SizeKeys::WithHeadDim);
     if (default_kv_heads > 0 && !config.mentions("num_key_value_heads")) spec.kv_heads = default_kv_heads;
     spec.kv_heads = config_size(config, {"num_key_value_heads"}, spec.kv_heads);
     spec.norm = NormKind::Rms;
@@ -180,7 +189,7 @@ FamilyMapping map_llama_like(const JsonValue& config, const DefaultSizes& defaul
     }
     spec.activation = Activation::SwiGlu;
     config_rotary(config, {}, spec);
-    spec.tied_head = config.flag("tie_word_embeddings", false);
+    spec.tied_head = config_flag(config, "tie_word_embeddings", false);
     return {spec,
             {.base = "model.",
              .layers = "layers.",
@@ -219,9 +228,9 @@ FamilyMapping map_llama(const JsonValue& config) {
     FamilyMapping mapping = map_llama_like(
         config,
         {.vocabulary = 32000, .width = 4096, .layers = 32, .heads = 32, .ffn_width = 11008, .max_positions = 2048}, 0);
-    const bool attention_bias = config.flag("attention_bias", false);
+    const bool attention_bias = config_flag(config, "attention_bias", false);
     mapping.spec.biases = {
-        .qkv = attention_bias, .attention_out = attention_bias, .ffn = config.flag("mlp_bias", false)};
+        .qkv = attention_bias, .attention_out = attention_bias, .ffn = config_flag(config, "mlp_bias", false)};
     return mapping;
 }
 
@@ -241,7 +250,7 @@ FamilyMapping map_qwen2(const JsonValue& config) {
         32);
     Spec& spec = mapping.spec;
     spec.biases.qkv = true;
-    if (config.flag("use_sliding_window", false)) {
+    if (config_flag(config, "use_sliding_window", false)) {
         const Index full_layers = std::max<Index>(config.whole("max_window_layers", 28), 0);
         spec.window = shared_window(config, spec.layers, spec.layers - full_layers);
     }
@@ -265,13 +274,46 @@ FamilyMapping map_ouro(const JsonValue& config) {
     return mapping;
 }
 
+struct Family {
+    FamilyMapping (*map)(const JsonValue&);
+    /// The names of the family's own classes are this and one of `class_endings`.
+    std::string_view class_stem;
+    std::vector<std::string_view> class_endings{"ForCausalLM", "Model", "ForSequenceClassification",
+                                                "ForTokenClassification", "ForQuestionAnswering"};
+};
+
+std::map<std::string, Family> known_families() {
+    Family gpt2{map_gpt2, "GPT2"};
+    gpt2.class_endings.front() = "LMHeadModel";
+    gpt2.class_endings.emplace_back("DoubleHeadsModel");
+    return {
+        {"codegen", {map_codegen, "CodeGen"}},   {"falcon", {map_falcon, "Falcon"}}, {"gpt2", gpt2},
+        {"gpt_neox", {map_gpt_neox, "GPTNeoX"}}, {"gptj", {map_gptj, "GPTJ"}},       {"llama", {map_llama, "Llama"}},
+        {"mistral", {map_mistral, "Mistral"}},   {"ouro", {map_ouro, "Ouro"}},       {"phi", {map_phi, "Phi"}},
+        {"qwen2", {map_qwen2, "Qwen2"}}};
+}
+
+/// A model with code of its own often keeps the `model_type` of the family that it began as. `auto_map` alone shows
+/// nothing: many models of a family bring a copy of its code.
+void refuse_custom_code(const JsonValue& config, const Family& family) {
+    if (!config.has("architectures")) return;
+    const std::vector<JsonValue> classes = config.at("architectures").items();
+    if (classes.empty()) return;
+    for (const JsonValue& name : classes) {
+        for (const std::string_view ending : family.class_endings) {
+            if (name.word() == lower_case(fmt::format("{}{}", family.class_stem, ending))) return;
+        }
+    }
+    config.at("architectures")
+        .refuse(fmt::format("that is custom code, not one of the family's own classes such as {}{}. Blockscope cannot "
+                            "tell what it computes.",
+                            family.class_stem, family.class_endings.front()));
+}
+
 }  // namespace
 
 FamilyMapping map_family(const JsonValue& config) {
-    const std::map<std::string, FamilyMapping (*)(const JsonValue&)> families{
-        {"codegen", map_codegen}, {"falcon", map_falcon}, {"gpt2", map_gpt2},       {"gpt_neox", map_gpt_neox},
-        {"gptj", map_gptj},       {"llama", map_llama},   {"mistral", map_mistral}, {"ouro", map_ouro},
-        {"phi", map_phi},         {"qwen2", map_qwen2}};
+    const std::map<std::string, Family> families = known_families();
     const JsonValue type = config.at("model_type");
     const auto found = families.find(type.word());
     if (found == families.end()) {
@@ -279,11 +321,19 @@ FamilyMapping map_family(const JsonValue& config) {
         std::ranges::transform(families, known.begin(), [](const auto& family) { return family.first; });
         type.refuse(fmt::format("Blockscope reads {}.", listed(known, "and")));
     }
+    const auto& [name, family] = *found;
+    refuse_custom_code(config, family);
+    if (config.has("configuration_files")) {
+        refuse_feature(config.at("configuration_files"), "a config for each version of transformers");
+    }
     for (const std::string_view key : {"quantization_config", "quantization"}) {
         if (config.has(key)) refuse_feature(config.at(key), "quantised weights");
     }
     require_flag(config, "is_causal", true, "attention that looks ahead");
-    return found->second(config);
+    FamilyMapping mapping = family.map(config);
+    refuse_layer_overrides(config, mapping.spec, name == "mistral" || name == "qwen2" || name == "ouro");
+    if (mapping.spec.positions == Positions::RotaryHalves) mapping.why_cost_only = rotary_scaling_notice(config);
+    return mapping;
 }
 
 }  // namespace blockscope

@@ -10,6 +10,8 @@ namespace blockscope {
 struct FamilyMapping {
     Spec spec;
     TensorNames names;
+    /// As in Model.
+    std::string why_cost_only;
 };
 
 /// Maps a transformers config.json by its `model_type`. Absent keys take the defaults that transformers gives them.

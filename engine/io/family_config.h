@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <string>
 #include <string_view>
 
 #include "engine/io/json_value.h"
@@ -24,9 +25,23 @@ struct DefaultSizes {
 /// The first of `keys` that is set, which must be at least 1.
 Index config_size(const JsonValue& config, std::initializer_list<std::string_view> keys, Index fallback);
 
-/// A spec with the config's sizes and as many KV heads as heads. Only some families honour `head_dim`.
-Spec config_sizes(const JsonValue& config, const DefaultSizes& defaults, std::string_view ffn_key,
-                  bool honours_head_dim = false);
+/// The keys that give a family's sizes. Transformers takes those of another family for notes.
+enum class SizeKeys {
+    /// `hidden_size`, `num_hidden_layers` and so on.
+    Usual,
+    /// Also `head_dim`.
+    WithHeadDim,
+    /// Also `n_embd`, `n_layer`, `n_head` and `n_positions`, where the usual keys are absent.
+    Gpt2,
+    /// Also `n_embed`, which overrides `hidden_size`.
+    Falcon
+};
+
+/// A spec with the config's sizes and as many KV heads as heads.
+Spec config_sizes(const JsonValue& config, const DefaultSizes& defaults, std::string_view ffn_key, SizeKeys keys);
+
+/// `fallback` stands in for an absent key. A null one is false, as in Python.
+bool config_flag(const JsonValue& config, std::string_view key, bool fallback);
 
 /// The activation of an FFN without a gate.
 Activation config_activation(const JsonValue& config, std::string_view key, Activation fallback);
@@ -38,8 +53,15 @@ struct RotaryKeys {
     double default_fraction = 1;
 };
 
-/// Rotary positions in halves, from `rope_parameters` (transformers 5) or the top-level keys (transformers 4).
+/// Rotary positions in halves, from `rope_scaling`, `rope_parameters` and the top-level keys.
 void config_rotary(const JsonValue& config, const RotaryKeys& keys, Spec& spec);
+
+/// For a scaled rotary, which changes no cost: a sentence that names the key and says that the model cannot be run.
+/// Otherwise empty.
+std::string rotary_scaling_notice(const JsonValue& config);
+
+/// Refuses the keys by which transformers makes the layers or the cache of any family differ from `spec`.
+void refuse_layer_overrides(const JsonValue& config, const Spec& spec, bool family_has_window);
 
 /// Refuses a flag that is set to other than `implemented`.
 void require_flag(const JsonValue& config, std::string_view key, bool implemented, std::string_view feature);

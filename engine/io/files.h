@@ -11,8 +11,8 @@ namespace blockscope {
 
 // Each of these throws an InputError that names the file and the cause.
 
-/// The one way to read a user's text. Takes UTF-8, UTF-16 and Windows-1252 with any line ends, and gives UTF-8 with
-/// LF and no byte order mark.
+/// The one way to read a user's text. Takes UTF-8, with or without a byte order mark and with any line ends, and
+/// gives it with LF and no mark.
 std::string read_text_file(const std::filesystem::path& path, Index max_bytes = limits::text_file_bytes);
 
 /// What read_text_file() checks before it reads. A file that is missing passes.

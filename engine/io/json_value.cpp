@@ -112,6 +112,14 @@ bool JsonValue::is_text() const {
     return node_->value.is_string();
 }
 
+bool JsonValue::is_list() const {
+    return node_->value.is_array();
+}
+
+bool JsonValue::is_object() const {
+    return node_->value.is_object();
+}
+
 Index JsonValue::whole() const {
     const nlohmann::json& value = node_->value;
     if (!value.is_number() || real() != std::floor(real())) refuse("must be a whole number.");

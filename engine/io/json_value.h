@@ -24,6 +24,8 @@ public:
     std::vector<JsonValue> items() const;
 
     bool is_text() const;
+    bool is_list() const;
+    bool is_object() const;
     Index whole() const;
     double real() const;
     bool flag() const;
@@ -40,6 +42,8 @@ public:
     }
 
     const std::string& file() const { return file_; }
+    /// The path from the top of the file: "rope_scaling.type".
+    const std::string& key() const { return key_; }
     /// Throws "FILE: KEY is VALUE, but `objection`".
     [[noreturn]] void refuse(std::string_view objection) const;
 

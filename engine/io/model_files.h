@@ -3,9 +3,11 @@
 #include <filesystem>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "engine/base/limits.h"
 #include "engine/io/json_value.h"
+#include "engine/io/safetensors.h"
 
 namespace blockscope {
 
@@ -21,10 +23,22 @@ struct ModelFiles {
     std::filesystem::path config;
     /// A safetensors file or an index of shards. If it is neither, opening it says what it is.
     std::optional<std::filesystem::path> checkpoint;
+    /// The config of an adapter that transformers would put on top of the checkpoint.
+    std::optional<std::filesystem::path> adapter;
 };
 
 /// From a model's folder, its folder in Hugging Face's cache, or one of its files.
 ModelFiles find_model_files(const std::filesystem::path& path);
+
+/// For files that have a checkpoint. Refuses an adapter.
+Checkpoint open_checkpoint_files(const ModelFiles& files);
+
+/// Of a model's folder in Hugging Face's cache: the snapshot that refs/main names, or all of them if there is no such
+/// file, as when the model was fetched by commit.
+std::vector<std::filesystem::path> cached_snapshots(const std::filesystem::path& folder);
+
+/// A safetensors file or an index of them, going by its name.
+bool is_checkpoint_name(const std::filesystem::path& file);
 
 /// `folder / name`, or the file there whose name differs only in letter case, as after a copy from Windows.
 std::filesystem::path file_in(const std::filesystem::path& folder, std::string_view name);

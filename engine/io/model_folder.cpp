@@ -17,31 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Checkpoint open_shards(const fs::path& index_path) {
-    const JsonValue shard_of = read_json_file(index_path, limits::header_bytes).at("weight_map");
-    std::map<std::string, Checkpoint> shards;
-    Checkpoint whole;
-    for (const std::string& tensor : shard_of.keys()) {
-        const std::string name = shard_of.at(tensor).text();
-        const fs::path path = index_path.parent_path() / name;
-        if (!shards.contains(name)) {
-            // Judged by the name alone: the hub cache's files are all links that lead out of the folder.
-            const fs::path relative(name);
-            if (relative.has_root_path() || std::find(relative.begin(), relative.end(), "..") != relative.end()) {
-                shard_of.at(tensor).refuse("a shard's path may not leave the model's folder.");
-            }
-            if (!is_present(path)) {
-                throw InputError(fmt::format("The shard {} is missing; {} lists it. Download or copy it again.",
-                                             path.string(), index_path.filename().string()));
-            }
-            shards.emplace(name, open_safetensors(open_file(path)));
-        }
-        if (!shards.at(name).contains(tensor)) shard_of.at(tensor).refuse("that shard does not hold the tensor.");
-        whole.emplace(tensor, shards.at(name).at(tensor));
-    }
-    return whole;
-}
-
 std::optional<std::string> why_too_large(const Spec& spec) {
     const auto sentence = [](Index value, std::string_view noun, Index limit) {
         return fmt::format("This model has {}, over the limit of {} for running one, so it opens for costing only.",
@@ -54,7 +29,7 @@ std::optional<std::string> why_too_large(const Spec& spec) {
     return std::nullopt;
 }
 
-/// `open_checkpoint` is empty if there is none, and is not called for a model too large to run.
+/// `open_checkpoint` is empty if there is none, and is not called for a model that cannot be run.
 Model assemble_model(const JsonValue& config, std::string_view place,
                      const std::function<Checkpoint()>& open_checkpoint, const LoadProgress& progress) {
     Model model;
@@ -65,11 +40,12 @@ Model assemble_model(const JsonValue& config, std::string_view place,
         FamilyMapping mapping = map_family(config);
         model.spec = mapping.spec;
         model.family = type;
+        model.why_cost_only = mapping.why_cost_only;
         names = std::move(mapping.names);
     }
     try {
         validate(model.spec);
-        if (why_too_large(model.spec) || !open_checkpoint) return model;
+        if (!is_runnable(model) || !open_checkpoint) return model;
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", config.file(), error.what()));
     }
@@ -113,9 +89,7 @@ Model load_model(const fs::path& path, const LoadProgress& progress) {
     const ModelFiles files = find_model_files(path);
     const fs::path file = files.checkpoint.value_or("");
     std::function<Checkpoint()> open;
-    if (files.checkpoint) {
-        open = [&] { return is_named(file, shard_index_file) ? open_shards(file) : open_safetensors(open_file(file)); };
-    }
+    if (files.checkpoint) open = [&] { return open_checkpoint_files(files); };
     Model model = assemble_model(read_json_file(files.config), file.string(), open, progress);
     if (model.family != own_family && is_named(files.config, config_file)) {
         model.vocabulary = read_vocabulary(files.config.parent_path(), model.family, model.spec.vocabulary);
@@ -139,11 +113,17 @@ Model load_model_from_memory(std::string_view name, std::string_view config_json
 
 std::optional<MissingWeights> why_no_weights(const Model& loaded) {
     if (!loaded.weights.empty()) return std::nullopt;
+    if (!loaded.why_cost_only.empty())
+        return MissingWeights{MissingWeights::Cause::NotImplemented, loaded.why_cost_only};
     if (const std::optional<std::string> why = why_too_large(loaded.spec)) {
         return MissingWeights{MissingWeights::Cause::TooLarge, *why};
     }
     return MissingWeights{MissingWeights::Cause::ConfigOnly,
                           "This model is a config without model.safetensors, so it has no trained weights."};
+}
+
+bool is_runnable(const Model& model) {
+    return !why_too_large(model.spec) && model.why_cost_only.empty();
 }
 
 void save_model(const Model& model, const fs::path& folder) {

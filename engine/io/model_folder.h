@@ -25,7 +25,7 @@ Model load_model_config(const std::filesystem::path& path);
 Model load_model_from_memory(std::string_view name, std::string_view config_json, std::string_view safetensors);
 
 struct MissingWeights {
-    enum class Cause { ConfigOnly, TooLarge };
+    enum class Cause { ConfigOnly, TooLarge, NotImplemented };
     Cause cause = Cause::ConfigOnly;
     /// A sentence for the user.
     std::string message;
@@ -33,6 +33,9 @@ struct MissingWeights {
 
 /// Why a loaded model came without weights; nothing if it has them.
 std::optional<MissingWeights> why_no_weights(const Model& loaded);
+
+/// Whether the model could be run if it had a checkpoint.
+bool is_runnable(const Model& model);
 
 /// Writes our own format, making the folder if need be. It replaces a model saved earlier, but no other checkpoint.
 /// `model.weights` must fill every slot of the spec, as those from fit_weights() do.

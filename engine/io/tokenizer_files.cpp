@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "engine/base/text.h"
 #include "engine/io/files.h"
 #include "engine/io/model_files.h"
+#include "engine/io/tokenizer_config.h"
+#include "engine/text/prompt_part.h"
 #include "engine/text/spelling.h"
 #include "engine/text/tokenizer.h"
 
@@ -15,13 +18,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// These two are built into the tokenizers that use them, so vocab.json and merges.txt come without.
+// These two are built into the classes that use them.
 constexpr std::string_view gpt2_words = R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
 constexpr std::string_view qwen2_words =
     R"((?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+)";
 
 constexpr std::string_view only_byte_pairs = "Blockscope reads only byte-level BPE tokenizers.";
-constexpr std::string_view not_implemented = "Blockscope's tokenizer does not implement that.";
 
 /// The members of a "Sequence", however nested, or the one stage that is not a sequence.
 std::vector<JsonValue> stages_of(const JsonValue& stage, std::string_view list) {
@@ -40,9 +42,9 @@ Pattern splitting_pattern(const JsonValue& stage) {
     const std::string behaviour = stage.word("behavior", "isolated");
     if (type == "punctuation" && behaviour == "contiguous") return Pattern(R"([!-/:-@\[-`{-~\p{P}]+)");
     // "Isolated" keeps matches and gaps alike, so `invert` changes nothing.
-    if (behaviour != "isolated") stage.at("behavior").refuse(not_implemented);
+    if (behaviour != "isolated") refuse_tokenizer_feature(stage.at("behavior"));
     if (type == "punctuation") return Pattern(R"([!-/:-@\[-`{-~\p{P}])");
-    if (!stage.at("pattern").has("Regex")) stage.at("pattern").refuse(not_implemented);
+    if (!stage.at("pattern").has("Regex")) refuse_tokenizer_feature(stage.at("pattern"));
     const JsonValue regex = stage.at("pattern").at("Regex");
     const std::string expression = regex.text();
     try {
@@ -52,76 +54,85 @@ Pattern splitting_pattern(const JsonValue& stage) {
     }
 }
 
+void require_byte_pairs(const JsonValue& file) {
+    const JsonValue model = file.at("model");
+    if (model.word("type", "bpe") != "bpe") model.at("type").refuse(only_byte_pairs);
+    if (model.flag("byte_fallback", false)) {
+        throw InputError(fmt::format("{} is a SentencePiece tokenizer. {}", file.file(), only_byte_pairs));
+    }
+    for (const std::string_view affix : {"continuing_subword_prefix", "end_of_word_suffix"}) {
+        if (model.has(affix) && !model.at(affix).text().empty()) refuse_tokenizer_feature(model.at(affix));
+    }
+    const JsonValue stages = file.at("pre_tokenizer");
+    const auto spells_bytes = [](const JsonValue& stage) { return stage.at("type").word() == "bytelevel"; };
+    if (!file.has("pre_tokenizer") || std::ranges::count_if(stages_of(stages, "pretokenizers"), spells_bytes) != 1) {
+        stages.refuse(only_byte_pairs);
+    }
+}
+
 class TokenizerReader {
 public:
-    explicit TokenizerReader(Index embedded) : embedded_(embedded) {}
+    TokenizerReader(TokenizerConfig config, Index embedded) : config_(std::move(config)), embedded_(embedded) {}
 
     Tokenizer from_single_file(const JsonValue& file) && {
         const JsonValue model = file.at("model");
-        if (model.word("type", "bpe") != "bpe") model.at("type").refuse(only_byte_pairs);
-        if (model.flag("byte_fallback", false)) {
-            throw InputError(fmt::format("{} is a SentencePiece tokenizer. {}", file.file(), only_byte_pairs));
-        }
-        for (const std::string_view affix : {"continuing_subword_prefix", "end_of_word_suffix"}) {
-            if (model.has(affix) && !model.at(affix).text().empty()) model.at(affix).refuse(not_implemented);
-        }
-        if (model.real("dropout", 0) != 0) model.at("dropout").refuse(not_implemented);
-        tokenizer_.prefers_whole_words = model.flag("ignore_merges", false);
-        read_word_steps(file);
-        if (file.has("normalizer")) read_normaliser(file.at("normalizer"));
         read_ids(model.at("vocab"));
         read_merges(model.at("merges"));
-        if (file.has("added_tokens")) {
-            for (const JsonValue& token : file.at("added_tokens").items()) read_added(token, token.at("id").whole());
+        if (config_.kind == TokenizerClass::Generic) {
+            read_pipeline(file);
+        } else {
+            use_class_pipeline();
         }
-        if (file.has("post_processor")) read_surroundings(file.at("post_processor"));
+        add_configured_tokens();
+        // GPT-NeoX's class replaces the template with an empty one.
+        if (file.has("post_processor") && config_.kind != TokenizerClass::GptNeoX)
+            read_surroundings(file.at("post_processor"));
         return std::move(tokenizer_);
     }
 
-    Tokenizer from_pair_of_files(const fs::path& folder, std::string_view family) && {
-        const fs::path config_path = file_in(folder, "tokenizer_config.json");
-        const JsonValue config = is_present(config_path) ? read_json_file(config_path) : JsonValue::parse("{}", "");
-        choose_style(config, family);
-        read_ids(read_json_file(file_in(folder, "vocab.json"), limits::header_bytes));
-        read_merge_lines(file_in(folder, "merges.txt"));
-        if (config.has("added_tokens_decoder")) {
-            const JsonValue tokens = config.at("added_tokens_decoder");
-            for (const std::string& id : tokens.keys()) read_added(tokens.at(id), parse_whole(id).value_or(-1));
-        } else if (is_present(file_in(folder, "added_tokens.json"))) {
-            const JsonValue tokens = read_json_file(file_in(folder, "added_tokens.json"));
-            for (const std::string& text : tokens.keys()) add({text, tokens.at(text).whole(), true});
+    Tokenizer from_pair_of_files(const fs::path& folder) && {
+        if (config_.kind == TokenizerClass::Generic) {
+            throw InputError(
+                "vocab.json and merges.txt do not say how this model cuts words: it needs a tokenizer.json.");
         }
-        const auto end_of_text = tokenizer_.ids.find("<|endoftext|>");
-        if (end_of_text != tokenizer_.ids.end()) add({end_of_text->first, end_of_text->second});
-        if (config.flag("add_bos_token", false)) config.at("add_bos_token").refuse("that needs a tokenizer.json.");
+        read_ids(read_json_file(file_in(folder, vocab_file), limits::header_bytes));
+        read_merge_lines(file_in(folder, merges_file));
+        use_class_pipeline();
+        add_configured_tokens();
+        if (config_.opening) tokenizer_.opening = {surrounding_id(*config_.opening)};
+        if (config_.closing) tokenizer_.closing = {surrounding_id(*config_.closing)};
         return std::move(tokenizer_);
     }
 
 private:
-    void choose_style(const JsonValue& config, std::string_view family) {
-        const std::string style = config.word("tokenizer_class", family == "gpt_neox" ? "gptneox" : family);
-        const auto is = [&](std::string_view name) { return style.starts_with(name); };
-        if (!is("gpt2") && !is("gptj") && !is("gptneox") && !is("codegen") && !is("phi") && !is("qwen2")) {
-            throw InputError(
-                "vocab.json and merges.txt do not say how this model cuts words: it needs a tokenizer.json.");
-        }
-        tokenizer_.composes = is("gptneox") || is("qwen2");
-        if (config.flag("add_prefix_space", false)) tokenizer_.steps.emplace_back(LeadingSpace{});
-        tokenizer_.steps.emplace_back(Pattern(is("qwen2") ? qwen2_words : gpt2_words));
+    void use_class_pipeline() {
+        const bool qwen2 = config_.kind == TokenizerClass::Qwen2;
+        tokenizer_.composes = config_.kind != TokenizerClass::Gpt2;
+        // Qwen2's class puts the space before every word, not before the text.
+        if (qwen2) tokenizer_.steps.emplace_back(Pattern(qwen2_words));
+        if (config_.adds_leading_space) tokenizer_.steps.emplace_back(LeadingSpace{});
+        if (!qwen2) tokenizer_.steps.emplace_back(Pattern(gpt2_words));
         tokenizer_.steps.emplace_back(SpellBytes{});
+    }
+
+    void read_pipeline(const JsonValue& file) {
+        const JsonValue model = file.at("model");
+        if (model.real("dropout", 0) != 0) refuse_tokenizer_feature(model.at("dropout"));
+        tokenizer_.prefers_whole_words = model.flag("ignore_merges", false);
+        if (file.has("normalizer")) read_normaliser(file.at("normalizer"));
+        read_word_steps(file.at("pre_tokenizer"));
+        if (!file.has("added_tokens")) return;
+        for (const JsonValue& token : file.at("added_tokens").items()) add(token_entry(token, false));
     }
 
     void read_normaliser(const JsonValue& normaliser) {
         for (const JsonValue& stage : stages_of(normaliser, "normalizers")) {
-            if (stage.at("type").word() != "nfc") stage.at("type").refuse(not_implemented);
+            if (stage.at("type").word() != "nfc") refuse_tokenizer_feature(stage.at("type"));
             tokenizer_.composes = true;
         }
     }
 
-    void read_word_steps(const JsonValue& file) {
-        const JsonValue stages = file.at("pre_tokenizer");
-        if (!file.has("pre_tokenizer")) stages.refuse(only_byte_pairs);
-        Index spellings = 0;
+    void read_word_steps(const JsonValue& stages) {
         for (const JsonValue& stage : stages_of(stages, "pretokenizers")) {
             if (stage.at("type").word() != "bytelevel") {
                 tokenizer_.steps.emplace_back(splitting_pattern(stage));
@@ -130,9 +141,7 @@ private:
             if (stage.flag("add_prefix_space", true)) tokenizer_.steps.emplace_back(LeadingSpace{});
             if (stage.flag("use_regex", true)) tokenizer_.steps.emplace_back(Pattern(gpt2_words));
             tokenizer_.steps.emplace_back(SpellBytes{});
-            ++spellings;
         }
-        if (spellings != 1) stages.refuse(only_byte_pairs);
     }
 
     Index embedded_id(const JsonValue& id) const {
@@ -201,51 +210,100 @@ private:
         if (rank == 0) throw InputError(fmt::format("{} holds no merges. Download or copy it again.", path.string()));
     }
 
-    /// A token that the model has no row for, such as padding added after training, is left out.
-    void add(const AddedToken& token) {
-        const auto same = [&](const AddedToken& other) { return other.text == token.text; };
-        if (token.text.empty() || !Range{0, embedded_}.contains(token.id)) return;
-        if (std::ranges::any_of(tokenizer_.added, same)) return;
-        set_bytes(token.id, token.text);
-        tokenizer_.added.push_back(token);
+    /// Like tokenizers, this keeps a token's id if it has one and else gives it the next, whatever id its file states.
+    /// A token that is added again takes its new flags.
+    void add(const TokenEntry& token) {
+        if (token.text.empty()) return;
+        const auto [entry, is_new] = added_.try_emplace(token.text);
+        auto& [id, flags] = entry->second;
+        flags = token;
+        if (!is_new) return;
+        const auto known = tokenizer_.ids.find(token.text);
+        id = known != tokenizer_.ids.end() ? known->second : std::ssize(tokenizer_.ids) + new_ids_++;
     }
 
-    void read_added(const JsonValue& token, Index id) {
-        if (token.flag("single_word", false)) token.at("single_word").refuse(not_implemented);
-        add({token.at("content").text(), id, token.flag("normalized", !token.flag("special", false)),
-             token.flag("lstrip", false), token.flag("rstrip", false)});
+    /// A file's order of keys is not kept here, and it would decide the ids of two new tokens.
+    void refuse_unnumbered_specials() const {
+        std::set<std::string> texts;
+        for (const TokenEntry& token : config_.own_specials) {
+            if (!added_.contains(token.text) && !tokenizer_.ids.contains(token.text)) texts.insert(token.text);
+        }
+        if (texts.size() < 2) return;
+        throw InputError(fmt::format("The special tokens {} have no ids. List them in {}, under added_tokens_decoder.",
+                                     listed({texts.begin(), texts.end()}, "and"), tokenizer_config_file));
     }
 
-    void read_surroundings(const JsonValue& processor) {
-        for (const JsonValue& stage : stages_of(processor, "processors")) {
-            // This one only trims offsets.
-            if (stage.at("type").word() == "bytelevel") continue;
-            if (stage.at("type").word() != "templateprocessing") stage.at("type").refuse(not_implemented);
-            std::vector<Index>* side = &tokenizer_.opening;
-            for (const JsonValue& item : stage.at("single").items()) {
-                if (item.has("Sequence")) {
-                    side = &tokenizer_.closing;
-                    continue;
-                }
-                const JsonValue token = stage.at("special_tokens").at(item.at("SpecialToken").at("id").text());
-                for (const JsonValue& id : token.at("ids").items()) side->push_back(embedded_id(id));
+    void add_configured_tokens() {
+        for (const TokenEntry& token : config_.added) add(token);
+        refuse_unnumbered_specials();
+        const auto numbered = added_;
+        for (const auto* specials : {&config_.usual_specials, &config_.own_specials, &config_.listed_specials}) {
+            for (const TokenEntry& token : *specials) {
+                if (!numbered.contains(token.text)) add(token);
+                // Qwen2's class adds each of them again, without its flags.
+                if (config_.kind == TokenizerClass::Qwen2) add({token.text});
             }
+        }
+        for (const auto& entry : added_) {
+            const auto& [id, token] = entry.second;
+            // A token that the model has no row for, such as padding added after training, is left out.
+            if (id >= embedded_) continue;
+            const std::string text =
+                token.normalised && tokenizer_.composes ? PromptPart::whole(token.text).composed().text : token.text;
+            set_bytes(id, text);
+            tokenizer_.added.push_back(
+                {text, id, token.normalised, token.takes_blanks_before, token.takes_blanks_after});
         }
     }
 
+    Index surrounding_id(const std::string& text) const {
+        const auto found = added_.find(text);
+        if (found != added_.end() && found->second.first < embedded_) return found->second.first;
+        throw InputError(fmt::format("{} puts {} round every prompt, but the model has no such token.",
+                                     tokenizer_config_file, text));
+    }
+
+    void read_surroundings(const JsonValue& processor) {
+        Index templates = 0;
+        for (const JsonValue& stage : stages_of(processor, "processors")) {
+            // This one only trims offsets.
+            if (stage.at("type").word() == "bytelevel") continue;
+            if (stage.at("type").word() != "templateprocessing" || ++templates > 1)
+                refuse_tokenizer_feature(stage.at("type"));
+            Index prompts = 0;
+            for (const JsonValue& item : stage.at("single").items()) {
+                if (item.has("Sequence")) {
+                    ++prompts;
+                    continue;
+                }
+                const JsonValue token = stage.at("special_tokens").at(item.at("SpecialToken").at("id").text());
+                for (const JsonValue& id : token.at("ids").items())
+                    (prompts == 0 ? tokenizer_.opening : tokenizer_.closing).push_back(embedded_id(id));
+            }
+            if (prompts != 1) stage.at("single").refuse("a template must hold the prompt once.");
+        }
+    }
+
+    TokenizerConfig config_;
     Index embedded_;
     Tokenizer tokenizer_;
+    /// By text, each with its id.
+    std::map<std::string, std::pair<Index, TokenEntry>> added_;
+    Index new_ids_ = 0;
 };
 
 Tokenizer read_tokenizer(const fs::path& folder, std::string_view family, Index embedded) {
-    if (const fs::path file = file_in(folder, "tokenizer.json"); is_present(file)) {
-        return TokenizerReader(embedded).from_single_file(read_json_file(file, limits::header_bytes));
-    }
-    if (is_present(file_in(folder, "vocab.json")) || is_present(file_in(folder, "merges.txt"))) {
-        return TokenizerReader(embedded).from_pair_of_files(folder, family);
+    if (const fs::path path = file_in(folder, tokenizer_file); is_present(path)) {
+        const JsonValue file = read_json_file(path, limits::header_bytes);
+        require_byte_pairs(file);
+        return TokenizerReader(read_tokenizer_config(folder, family, file), embedded).from_single_file(file);
     }
     if (is_present(file_in(folder, "tokenizer.model"))) {
         throw InputError(fmt::format("tokenizer.model is a SentencePiece tokenizer. {}", only_byte_pairs));
+    }
+    if (is_present(file_in(folder, vocab_file)) || is_present(file_in(folder, merges_file))) {
+        return TokenizerReader(read_tokenizer_config(folder, family, std::nullopt), embedded)
+            .from_pair_of_files(folder);
     }
     throw InputError("Its folder has no tokenizer.json, and no vocab.json with merges.txt.");
 }

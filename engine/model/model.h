@@ -28,6 +28,8 @@ struct Model {
     Vocabulary vocabulary;
     /// The config's `model_type`; empty for a model that was not read from one.
     std::string family;
+    /// For a config with a setting that changes no cost and is not implemented: a sentence that names it.
+    std::string why_cost_only;
     std::optional<TrainingRecord> training;
 };
 

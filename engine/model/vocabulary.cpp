@@ -88,6 +88,7 @@ std::vector<Index> Vocabulary::encode(std::string_view prompt) const {
         throw InputError(fmt::format("A prompt of {} is far over the limit of {}.", counted(std::ssize(prompt), "byte"),
                                      counted(limits::tokens, "token")));
     }
+    if (!is_utf8(prompt)) throw InputError("The prompt is not in UTF-8. Set the terminal or the script to UTF-8.");
     std::vector<Index> ids;
     for (const Piece& piece : cut(prompt)) {
         if (piece.id) {

@@ -1,54 +1,65 @@
 #include "engine/text/pattern.h"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
+#define ONIG_ESCAPE_UCHAR_COLLISION
+#define ONIG_ESCAPE_REGEX_T_COLLISION
+#include <oniguruma.h>
 
 #include <array>
 #include <string>
 
+#include "engine/base/text.h"
+
 namespace blockscope {
 namespace {
 
-std::string pcre_message(int code) {
-    std::array<PCRE2_UCHAR, 256> message{};
-    pcre2_get_error_message(code, message.data(), message.size());
-    return reinterpret_cast<const char*>(message.data());
+const OnigUChar* onig_bytes(std::string_view text) {
+    return reinterpret_cast<const OnigUChar*>(text.data());
 }
 
-/// PCRE2's \s also takes U+180E, which Unicode and the tokenizers library do not. The property is new in 10.40.
-std::string with_unicode_blanks(std::string_view expression) {
-    constexpr bool has_property = PCRE2_MAJOR * 100 + PCRE2_MINOR >= 1040;
-    std::string rewritten;
-    for (std::size_t at = 0; at < expression.size();) {
-        std::string_view item = expression.substr(at, expression[at] == '\\' ? 2 : 1);
-        at += item.size();
-        if (has_property && item == R"(\s)") item = R"(\p{White_Space})";
-        if (has_property && item == R"(\S)") item = R"(\P{White_Space})";
-        rewritten += item;
+std::string onig_message(int code, OnigErrorInfo place = {}) {
+    std::array<OnigUChar, ONIG_MAX_ERROR_MESSAGE_LEN> message{};
+    const int length = onig_error_code_to_str(message.data(), code, &place);
+    return {message.begin(), message.begin() + length};
+}
+
+/// The library would start itself when first used, but not safely on several threads.
+OnigEncoding started_encoding() {
+    OnigEncoding encoding = ONIG_ENCODING_UTF8;
+    static const int status = onig_initialize(&encoding, 1);
+    if (status != ONIG_NORMAL) throw InputError(onig_message(status));
+    return encoding;
+}
+
+/// Oniguruma may only be given valid UTF-8. A stand-in of one byte keeps every offset.
+std::string without_broken_bytes(std::string_view text) {
+    std::string sound(text);
+    for (std::size_t end = 0; end < text.size();) {
+        const std::size_t first = end;
+        if (next_character(text, end) == U'\uFFFD' && end == first + 1) sound[first] = '?';
     }
-    return rewritten;
+    return sound;
 }
 
 }  // namespace
 
 struct Pattern::Compiled {
-    std::shared_ptr<pcre2_code> code;
+    std::shared_ptr<OnigRegexType> regex;
 };
 
 Pattern::Pattern(std::string_view expression) {
-    const std::string source = with_unicode_blanks(expression);
-    int error = 0;
-    PCRE2_SIZE offset = 0;
-    pcre2_code* code = pcre2_compile(reinterpret_cast<PCRE2_SPTR>(source.data()), source.size(),
-                                     PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF, &error, &offset, nullptr);
-    if (code == nullptr) throw InputError(pcre_message(error));
-    // Where this fails, the slower interpreter does the same work.
-    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
-    compiled_ = std::make_shared<const Compiled>(Compiled{{code, pcre2_code_free}});
+    OnigRegex regex = nullptr;
+    OnigErrorInfo place{};
+    const int status = onig_new(&regex, onig_bytes(expression), onig_bytes(expression) + expression.size(),
+                                ONIG_OPTION_NONE, started_encoding(), ONIG_SYNTAX_ONIGURUMA, &place);
+    if (status != ONIG_NORMAL) throw InputError(onig_message(status, place));
+    compiled_ = std::make_shared<const Compiled>(Compiled{{regex, onig_free}});
 }
 
 std::vector<Range> Pattern::isolate(std::string_view text) const {
-    const std::shared_ptr<pcre2_match_data> match(pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
+    const std::string sound = without_broken_bytes(text);
+    const OnigUChar* const first = onig_bytes(sound);
+    const OnigUChar* const last = first + sound.size();
+    const std::shared_ptr<OnigRegion> match(onig_region_new(), [](OnigRegion* region) { onig_region_free(region, 1); });
     std::vector<Range> parts;
     Index done = 0;
     const auto close_at = [&](Index end) {
@@ -56,14 +67,19 @@ std::vector<Range> Pattern::isolate(std::string_view text) const {
         parts.push_back({done, end - done});
         done = end;
     };
-    while (done < std::ssize(text)) {
-        const int result = pcre2_match(compiled_->code.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(),
-                                       done, PCRE2_NOTEMPTY, match.get(), nullptr);
-        if (result == PCRE2_ERROR_NOMATCH) break;
-        if (result < 0) throw InputError("The tokenizer's pattern fails on this prompt: " + pcre_message(result) + ".");
-        const PCRE2_SIZE* bounds = pcre2_get_ovector_pointer(match.get());
-        close_at(static_cast<Index>(bounds[0]));
-        close_at(static_cast<Index>(bounds[1]));
+    for (std::size_t from = 0; from < sound.size();) {
+        const int result =
+            onig_search(compiled_->regex.get(), first, last, first + from, last, match.get(), ONIG_OPTION_NONE);
+        if (result == ONIG_MISMATCH) break;
+        if (result < 0) throw InputError("The tokenizer's pattern fails on this prompt: " + onig_message(result) + ".");
+        // As in tokenizers, an empty match cuts the text too.
+        close_at(match->beg[0]);
+        close_at(match->end[0]);
+        if (const auto end = static_cast<std::size_t>(match->end[0]); end > from) {
+            from = end;
+        } else {
+            next_character(sound, from);
+        }
     }
     close_at(std::ssize(text));
     return parts;

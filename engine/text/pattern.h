@@ -8,7 +8,8 @@
 
 namespace blockscope {
 
-/// A regular expression over Unicode text. Copies share the compiled form, and any thread may use them.
+/// A regular expression over Unicode text, run by Oniguruma as in the tokenizers library. Copies share the compiled
+/// form, and any thread may use them.
 class Pattern {
 public:
     /// Throws an InputError that gives the fault.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 
 #include "engine/base/text.h"
 
@@ -54,18 +55,9 @@ std::string spelt_bytes(std::string_view token) {
 }
 
 std::string valid_utf8(std::string_view bytes) {
-    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
-    std::string text;
-    for (std::size_t end = 0; end < bytes.size();) {
-        const std::size_t first = end;
-        const char32_t character = next_character(bytes, end);
-        text += to_utf8(character);
-        // A character that is cut short is one fault, however much of it is there.
-        if (is_broken(character, end - first) && byte(first) >= 0xE0) {
-            while (end < std::min(bytes.size(), first + 3) && (byte(end) & 0xC0U) == 0x80) ++end;
-        }
-    }
-    return text;
+    // Unlike utf8proc, this library counts a character that is cut short as one fault, as tokenizers does.
+    using nlohmann::json;
+    return json::parse(json(bytes).dump(-1, ' ', false, json::error_handler_t::replace)).get<std::string>();
 }
 
 std::string visible_bytes(std::string_view bytes) {

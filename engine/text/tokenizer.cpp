@@ -135,12 +135,14 @@ void cut_at_added(const Tokenizer& tokenizer, bool normalised, const PromptPart&
             if (!is_white_space(next_character(text, at))) blanks_from = at;
             continue;
         }
-        const std::size_t first = token->takes_blanks_before ? blanks_from : at;
+        const std::size_t first = token->takes_blanks_before ? std::max(blanks_from, done) : at;
+        blanks_from = at += token->text.size();
+        if (first >= at) continue;
         if (first > done) cut_rest(whole.part(between(done, first)));
-        at += token->text.size();
-        if (token->takes_blanks_after) at = past_blanks(text, at);
-        pieces.push_back({whole.origin(between(first, at)), token->id});
-        done = blanks_from = at;
+        // As in tokenizers, a token is found even among the blanks that the one before it took.
+        if (first < done) pieces.back().bytes.size = whole.origins[first] - pieces.back().bytes.first;
+        done = token->takes_blanks_after ? past_blanks(text, at) : at;
+        pieces.push_back({whole.origin(between(first, done)), token->id});
     }
     if (done < text.size()) cut_rest(whole.part(between(done, text.size())));
 }

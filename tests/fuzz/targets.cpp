@@ -61,8 +61,10 @@ void fuzz_tokenizer(std::string_view bytes) {
     folder.write(end == std::string_view::npos ? "tokenizer.json" : "vocab.json", bytes.substr(0, end));
     if (end != std::string_view::npos) folder.write("merges.txt", bytes.substr(end + 1));
 
+    // Only a family without a tokenizer class of its own uses all of tokenizer.json.
+    const char* family = end == std::string_view::npos ? "llama" : "gpt2";
     Vocabulary vocabulary;
-    never_refused([&] { vocabulary = read_vocabulary(folder.path, "gpt2", embedded); });
+    never_refused([&] { vocabulary = read_vocabulary(folder.path, family, embedded); });
     if (!vocabulary.tokenizer) throw InputError(vocabulary.why_ids);
     vocabulary.search("th", embedded, 5);
     std::vector<Index> ids;

@@ -192,7 +192,6 @@ int main(int count, char** words) try {
     const Index actions = count > 1 ? parse_whole(words[1]).value() : 2000;
     const Index seed = count > 2 ? parse_whole(words[2]).value() : 1;
     const ScratchHome home;
-    unsetenv("HF_HUB_CACHE");
 
     Monkey monkey(seed);
     for (Index action = 1; action <= actions; ++action) {

@@ -18,10 +18,8 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import hf_hub_download
 from make_tokenizers import prompts
-from tokenizers import Tokenizer
-from transformers import AutoModelForCausalLM
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 GPT2 = "openai-community/gpt2"
 MODELS = ["distilbert/distilgpt2", GPT2, "EleutherAI/pythia-70m", "HuggingFaceTB/SmolLM2-135M"]
@@ -54,13 +52,13 @@ def failures(probe: Path, name: str) -> list[str]:
         ours = ask_engine(probe, name, texts)
     except subprocess.CalledProcessError:
         return ["could not be fetched or run"]
-    tokenizer = Tokenizer.from_file(hf_hub_download(name, "tokenizer.json", local_files_only=True))
-    miscut = [text for text, ids in zip(texts, ours["cuts"], strict=True) if tokenizer.encode(text).ids != ids]
+    tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=True)
+    miscut = [text for text, ids in zip(texts, ours["cuts"], strict=True) if tokenizer.encode(text) != ids]
 
     # If each of our tokens is the reference's first choice after those before it, its greedy text is ours.
     exact = reference_logits(name, torch.float64, ours["ids"])
     single = reference_logits(name, torch.float32, ours["ids"])
-    greedy = tokenizer.encode(PROMPT).ids + exact.argmax(-1).tolist()
+    greedy = tokenizer.encode(PROMPT) + exact.argmax(-1).tolist()
     difference = (ours["logits"] - exact).abs().max().item()
     rounding = (single - exact).abs().max().item()
     allowed = TOLERANCE if rounding <= TOLERANCE else 2 * rounding

@@ -19,7 +19,7 @@ using nlohmann::json;
 
 std::filesystem::path cached_or_downloaded(const std::string& name) {
     const HubSettings settings = hub_settings(std::getenv);
-    if (settings.offline) return cache_folder(settings, name);
+    if (!settings.forbidden_by.empty()) return cache_folder(settings, name);
     const DownloadPlan plan = plan_download(settings, name).value();
     std::cerr << name << ": fetching " << plan.bytes - plan.bytes_present << " of " << plan.bytes << " bytes\n";
     return download_model(settings, plan).value();

@@ -39,6 +39,7 @@ Driver::Driver(const std::vector<std::string>& arguments, std::string size) : si
                     "XDG_CACHE_HOME",
                     "HF_HOME",
                     "HF_HUB_CACHE",
+                    "HUGGINGFACE_HUB_CACHE",
                     "HF_HUB_OFFLINE=1",
                     "LIBGL_ALWAYS_SOFTWARE=1"};
     restart(arguments);

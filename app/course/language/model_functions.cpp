@@ -5,7 +5,6 @@
 #include "engine/analysis/cost.h"
 #include "engine/analysis/misreading.h"
 #include "engine/analysis/schedule.h"
-#include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/hub/cache.h"
 
@@ -93,11 +92,10 @@ Datum setting_value_in(const LessonScope& scope, const Setting& setting) {
 std::string cached_model_folder() {
     std::vector<CachedModel> models = list_cached_models(hub_settings(std::getenv));
     // Test checkpoints with random weights are far smaller than any model that has learnt English.
-    std::erase_if(models, [](const CachedModel& model) {
-        return model.parameters < 10'000'000 || model.parameters > limits::parameters;
-    });
+    std::erase_if(models, [](const CachedModel& model) { return model.parameters < 10'000'000 || !model.runs; });
     const auto rank = [](const CachedModel& model) {
-        return std::pair(!model.name.ends_with("/gpt2") && model.name != "gpt2", model.parameters);
+        return std::tuple(!model.name.ends_with("/gpt2") && model.name != "gpt2", !model.revision.empty(),
+                          model.parameters);
     };
     const auto best = std::min_element(models.begin(), models.end(),
                                        [&](const CachedModel& a, const CachedModel& b) { return rank(a) < rank(b); });

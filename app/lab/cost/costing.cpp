@@ -9,7 +9,6 @@
 #include "app/lab/cost/real_models.h"
 #include "app/lab/models/model_load.h"
 #include "app/lab/settings.h"
-#include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/io/model_files.h"
 #include "engine/io/model_folder.h"
@@ -76,9 +75,8 @@ bool names_a_path(const std::string& name) {
            (!Library::is_built_in(name) || built_in_catalogue().find(name) != nullptr);
 }
 
-bool can_be_run(const std::string& path, const Spec& spec) {
-    return count_parameters(spec) <= limits::parameters && spec.distinct_layers() <= limits::layers &&
-           find_model_files(path).checkpoint;
+bool can_be_run(const std::string& path) {
+    return is_runnable(load_model_config(path)) && find_model_files(path).checkpoint;
 }
 
 }  // namespace
@@ -169,7 +167,7 @@ Scene scene_for_costing(const Scene& scene) {
     const CatalogueEntry* entry = catalogue_model(name);
     if (entry == nullptr && !names_a_path(name)) return scene;
     const CostedModel model = costed_model(name);
-    if (entry == nullptr && can_be_run(name, model.spec)) return scene;
+    if (entry == nullptr && can_be_run(name)) return scene;
     // Only for its refusals.
     cost_report(model, scene, scene.has("cost_context") ? scene.whole("cost_context") : usual_cost_context,
                 scene.whole("cost_bits"));

@@ -40,7 +40,8 @@ std::string reason_for_no_values(const Scene& scene, const ShownCost& cost) {
         return fmt::format("The catalogue holds the shape of {}, not its weights.", model.title);
     try {
         const Scene alone({{"model", scene.text("cost_model")}});
-        if (scene_for_costing(alone) != alone) return why_no_weights({model.spec}).value_or(MissingWeights{}).message;
+        if (scene_for_costing(alone) != alone)
+            return why_no_weights(load_model_config(alone.text("model"))).value_or(MissingWeights{}).message;
     } catch (const InputError& error) {
         return error.what();
     }

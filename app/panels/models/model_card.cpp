@@ -94,12 +94,16 @@ void ModelCard::draw(Ui& ui) {
     bool first = true;
     for (std::size_t i = 0; i < fetches_.size(); ++i) {
         const OfferedModel& offer = offered_models.at(i);
-        if (std::ranges::any_of(cached_, [&](const CachedModel& model) { return model.name == offer.name; })) continue;
+        const auto is_offer = [&](const CachedModel& model) {
+            return model.name == offer.name && model.revision.empty();
+        };
+        if (std::ranges::any_of(cached_, is_offer)) continue;
         if (std::exchange(first, false)) {
             ImGui::Separator();
             heading(ui, "To download");
-            wrapped_text(hub_.offline ? "HF_HUB_OFFLINE is set, which forbids downloads."
-                                      : fmt::format("From {}, which is contacted only when you click.", hub_.endpoint),
+            wrapped_text(!hub_.forbidden_by.empty()
+                             ? hub_.forbidden_by + " is set, which forbids downloads."
+                             : fmt::format("From {}, which is contacted only when you click.", hub_.endpoint),
                          soft);
         }
         draw_offer(ui, offer, fetches_[i]);
@@ -108,12 +112,11 @@ void ModelCard::draw(Ui& ui) {
 }
 
 void ModelCard::draw_cached(Ui& ui, const CachedModel& model) {
-    const bool runs = model.parameters <= limits::parameters;
-    const std::string remark =
-        fmt::format("{} · {} parameters{}", model.family, millions_text(model.parameters, "million"),
-                    runs ? "" : " · too large to run");
-    if (model_row(ui, fmt::format("{}##Open {}", runs ? "Open" : "Cost", model.name), model.folder.string(),
-                  Emphasis::Plain, model.name, remark))
+    const std::string name = model.revision.empty() ? model.name : fmt::format("{} at {}", model.name, model.revision);
+    std::string remark = fmt::format("{} · {} parameters", model.family, millions_text(model.parameters, "million"));
+    if (!model.runs) remark += model.parameters > limits::parameters ? " · too large to run" : " · for costing only";
+    if (model_row(ui, fmt::format("{}##Open {}", model.runs ? "Open" : "Cost", name), model.folder.string(),
+                  Emphasis::Plain, name, remark))
         chosen_ = model.folder;
 }
 
@@ -125,7 +128,7 @@ void ModelCard::draw_offer(Ui& ui, const OfferedModel& offer, ModelFetch& fetch)
     switch (fetch.state()) {
         case ModelFetch::State::Idle:
             if (row("Get…", "Asks the hub for its size. Nothing is downloaded until you agree.",
-                    hub_.offline ? Emphasis::Disabled : Emphasis::Plain, std::string(offer.wiring)))
+                    hub_.forbidden_by.empty() ? Emphasis::Plain : Emphasis::Disabled, std::string(offer.wiring)))
                 fetch.ask();
             break;
         case ModelFetch::State::Asking:

@@ -1,4 +1,3 @@
-#include "engine/base/text.h"
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"
@@ -11,30 +10,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// With CRLF, in each encoding that Windows editors offer. Windows-1252 is left out if it lacks a character.
-std::vector<std::string> as_windows_saves(std::string_view text) {
-    std::string utf8, little, big, code_page;
-    bool fits = true;
-    const auto add = [&](char32_t character) {
-        const char low = static_cast<char>(character);
-        const char high = static_cast<char>(character >> 8U);
-        utf8 += to_utf8(character);
-        little += {low, high};
-        big += {high, low};
-        code_page += low;
-        fits = fits && high == 0;
-    };
-    for (std::size_t at = 0; at < text.size();) {
-        const char32_t character = next_character(text, at);
-        if (character == '\n') add('\r');
-        add(character);
-    }
-    std::vector<std::string> all{"\xEF\xBB\xBF" + utf8, "\xFF\xFE" + little, little, "\xFE\xFF" + big, big};
-    if (fits) all.push_back(code_page);
-    return all;
+std::string with_windows_line_ends(std::string_view text) {
+    std::string saved;
+    for (const char letter : text) saved += letter == '\n' ? "\r\n" : std::string(1, letter);
+    return saved;
 }
 
-/// Saves the file in each way, and compares what the command prints and what it writes to `written`.
+/// Saves the file with CRLF, with and without a byte order mark, and compares what the command prints and what it
+/// writes to `written`.
 void check_same_however_saved(const ScratchFolder& folder, const std::string& name,
                               const std::vector<std::string>& words, const std::string& written = "") {
     const auto result = [&] {
@@ -44,9 +27,10 @@ void check_same_however_saved(const ScratchFolder& folder, const std::string& na
         return outcome.out + (written.empty() ? "" : folder.read(written));
     };
     const std::string clean = result();
-    for (const std::string& bytes : as_windows_saves(folder.read(name))) {
-        folder.write(name, bytes);
-        CAPTURE(name, bytes.substr(0, 8));
+    const std::string windows = with_windows_line_ends(folder.read(name));
+    for (const std::string mark : {"", "\uFEFF"}) {
+        folder.write(name, mark + windows);
+        CAPTURE(name, mark);
         CHECK(result() == clean);
     }
 }
@@ -86,6 +70,25 @@ TEST_CASE("Each kind of file gives the same result as Windows editors save it", 
         folder, folder.write("STORY.TXT", story).filename(),
         {"train", "--task", "text", "--text", folder / "STORY.TXT", "--steps", "1", "--out", folder / "m"},
         "m/model.safetensors");
+}
+
+TEST_CASE("A file in a Windows code page or in UTF-16 is refused, never guessed at", "[windows]") {
+    const ScratchFolder folder;
+    const std::string bytes =
+        GENERATE(std::string("# \xCF\xF0\xE8\xE2\xE5\xF2\r\n"), std::string("\xFF\xFE#\0 \0a\0", 8));
+    const std::vector<std::vector<std::string>> commands{
+        {"lessons", "list", folder.write("a.md", bytes)},
+        {"eval", folder.write("a.toml", bytes)},
+        {"cost", "--context", "8", "--model", folder.write("a.json", bytes)},
+        {"worksheet", "--out", folder / "a.html", "--assignment", folder.write("b.toml", bytes)},
+        {"train", "--task", "text", "--out", folder / "m", "--text", folder.write("a.txt", bytes)}};
+    for (const std::vector<std::string>& words : commands) {
+        const Outcome outcome = run_blockscope(words);
+        CAPTURE(words);
+        CHECK(outcome.status != 0);
+        CHECK_THAT(outcome.out + outcome.errors,
+                   Contains(fs::path(words.back()).filename().string()) && Contains("Save it as UTF-8"));
+    }
 }
 
 TEST_CASE("A model is found by a path with backslashes, and under names in capitals", "[windows]") {

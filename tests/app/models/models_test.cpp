@@ -5,6 +5,7 @@
 
 #include "app/lab/models/model_fetch.h"
 #include "app/lab/models/scene_load.h"
+#include "engine/hub/hash.h"
 #include "engine/hub/loopback_server.h"
 #include "engine/io/fixtures.h"
 #include "engine/io/platform.h"
@@ -95,6 +96,19 @@ TEST_CASE("A lone config opens for costing, and its dataflow has true shapes", "
     }
 }
 
+TEST_CASE("A checkpoint with a scaled rotary opens for costing, and says why it does not run", "[models]") {
+    const ScratchFolder folder;
+    std::filesystem::copy(reference_checkpoint("mistral"), folder.path);
+    folder.write("config.json", R"({"rope_scaling": {"type": "yarn"},)" + folder.read("config.json").substr(1));
+    Lab lab{Scene{}};
+    CHECK_FALSE(lab.open(scene_of_model(folder.path)));
+    CHECK_THAT(lab.problem().value().message, Contains("rope_scaling.type"));
+
+    REQUIRE(SceneLoad(scene_of_model(folder.path)).open_in(lab));
+    CHECK(lab.scene().is("page", "cost"));
+    CHECK_THAT(text_of(panel_drawing(Fonts(), "shapes", lab.view(), {1200, 700})), Contains("rope_scaling.type"));
+}
+
 TEST_CASE("The layer strip goes to the same op in another layer", "[models]") {
     Lab lab{Scene(Changes{{"model", "random"}, {"layers", "6"}, {"step", "pass1.layer1.ffn.up"}})};
     const Drawing drawing = panel_drawing(Fonts(), "dataflow", lab.view(), {520, 400});
@@ -137,6 +151,11 @@ TEST_CASE("A download starts only when asked, and carries on after it breaks off
     const std::string config = tiny_gpt2_file("config.json");
     const std::string weights = tiny_gpt2_file("model.safetensors");
     const std::size_t half = weights.size() / 2;
+    const auto tag_header = [](std::string_view name) {
+        const ByteSource file =
+            open_file(std::filesystem::path(BLOCKSCOPE_TEST_DIR "/reference/checkpoints/gpt2") / name);
+        return fmt::format("ETag: \"{}\"\r\n", hub_hash_like(std::string(64, '0'), file).value());
+    };
     const LoopbackServer server([&](const std::string& request) {
         const auto asks = [&](std::string_view text) { return request.find(text) != std::string::npos; };
         const auto reply = [](int status, const std::string& headers, const std::string& body) {
@@ -144,14 +163,14 @@ TEST_CASE("A download starts only when asked, and carries on after it breaks off
                 "HTTP/1.1 {} X\r\nConnection: close\r\nX-Repo-Commit: abc\r\n{}Content-Length: {}\r\n\r\n{}", status,
                 headers, body.size(), body);
         };
-        if (asks("config.json")) return reply(200, "ETag: \"c0\"\r\n", config);
+        if (asks("/config.json")) return reply(200, tag_header("config.json"), config);
         if (!asks("model.safetensors")) return reply(404, "", "");
         if (asks(fmt::format("Range: bytes={}-", half))) {
             return reply(206,
                          fmt::format("Content-Range: bytes {}-{}/{}\r\n", half, weights.size() - 1, weights.size()),
                          weights.substr(half));
         }
-        const std::string whole = reply(200, "ETag: \"e1\"\r\n", weights);
+        const std::string whole = reply(200, tag_header("model.safetensors"), weights);
         return whole.substr(0, whole.size() - (weights.size() - half));
     });
     const ScratchFolder cache;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "engine/analysis/cost.h"
 #include "engine/base/text.h"
 #include "engine/io/fused_order.h"
 #include "engine/io/model_folder.h"
@@ -79,11 +80,55 @@ TEST_CASE("A model too large to run opens for costing and says so", "[io]") {
     CHECK(why_no_weights(model_of_config("gpt2")).value().cause == MissingWeights::Cause::ConfigOnly);
 }
 
+TEST_CASE("A config is custom code when it names none of its family's classes", "[io]") {
+    CHECK_THAT(config_refusal("gpt2", R"("architectures": ["GPT2LMHeadCustomModel"])"),
+               Contains("GPT2LMHeadCustomModel") && Contains("custom code"));
+    CHECK_THAT(config_refusal("llama", R"("architectures": ["MistralForCausalLM"])"), Contains("custom code"));
+    CHECK_NOTHROW(model_of_config("llama", R"("architectures": ["LLaMAForCausalLM"])"));
+    CHECK_NOTHROW(model_of_config("llama", R"("architectures": [])"));
+    CHECK_NOTHROW(model_of_config("ouro", R"("architectures": ["OuroForCausalLM"],
+        "auto_map": {"AutoModelForCausalLM": "modeling_ouro.OuroForCausalLM"})"));
+}
+
+TEST_CASE("A model with a scaled rotary is costed, and not run", "[io]") {
+    // Llama 3.2 3B.
+    const Model llama = model_of_config("llama", R"("hidden_size": 3072, "intermediate_size": 8192,
+        "num_attention_heads": 24, "num_hidden_layers": 28, "num_key_value_heads": 8, "tie_word_embeddings": true,
+        "vocab_size": 128256, "rope_parameters": {"factor": 32.0, "rope_theta": 500000.0, "rope_type": "llama3"})");
+    const Cost cost = cost_of({llama.spec, {}, 8192, 16});
+    CHECK(cost.parameters == 3'212'749'824);
+    CHECK(cost.cache_bytes == 939'524'096);
+
+    const std::vector<std::array<std::string, 2>> cases{
+        {R"("rope_scaling": {"type": "linear"})", R"(rope_scaling.type is "linear")"},
+        {R"("rope_parameters": {"rope_type": "yarn"})", R"(rope_parameters.rope_type is "yarn")"},
+        {R"("rope_parameters": {"rope_type": "default"}, "rope_scaling": {"rope_type": "dynamic"})", "dynamic"}};
+    for (const auto& [keys, message] : cases) {
+        const std::string config =
+            R"({"model_type": "gpt_neox", "num_hidden_layers": 1, "hidden_size": 512, )" + keys + "}";
+        const Model small = load_model_from_memory("m", config, "never opened");
+        CHECK_FALSE(is_runnable(small));
+        CHECK_THAT(why_no_weights(small).value().message, Contains(message) && Contains("rotary scaling"));
+    }
+}
+
 TEST_CASE("A setting that changes the maths and is not implemented is refused by name", "[io]") {
     const std::vector<std::array<std::string, 3>> cases{
-        {"llama", R"("rope_scaling": {"rope_type": "llama3", "factor": 8})", R"(rope_scaling.rope_type is "llama3")"},
-        {"gpt_neox", R"("rope_scaling": {"type": "linear"})", R"(rope_scaling.type is "linear")"},
-        {"qwen2", R"("rope_parameters": {"rope_type": "yarn"})", R"(rope_parameters.rope_type is "yarn")"},
+        {"qwen2", R"("rope_scaling": {"type": "mrope"})", R"(rope_scaling.type is "mrope")"},
+        {"llama", R"("is_causal": null)", "is_causal is null"},
+        {"llama", R"("per_layer_config": {"0": {"intermediate_size": 8}})", "per_layer_config"},
+        {"llama", R"("configuration_files": ["config.4.0.0.json"])", "configuration_files"},
+        {"llama", R"("sliding_window": 16)", "sliding_window is 16"},
+        {"gpt2", R"("attention_chunk_size": 16)", "attention_chunk_size is 16"},
+        {"qwen2", R"("kv_sharing_modes": ["reuse"])", "kv_sharing_modes"},
+        {"qwen2", R"("num_hidden_layers": 1, "layer_types": ["linear_attention"])", "layer_types[0]"},
+        {"phi", R"("num_hidden_layers": 1, "layer_types": ["sliding_attention"])", "layer_types[0]"},
+        {"mistral", R"("layer_types": ["sliding_attention"])", "the model has 32 layers"},
+        {"gpt_neox", R"("head_dim": 512)", "head_dim is 512"},
+        {"falcon", R"("head_dim": 32)", "head_dim is 32"},
+        {"falcon", R"("num_ln_in_parallel_attn": 2)", "num_ln_in_parallel_attn is 2"},
+        {"falcon", R"("multi_query": false, "num_kv_heads": 1)", "num_kv_heads is 1"},
+        {"falcon", R"("new_decoder_architecture": true, "parallel_attn": null)", "parallel_attn is null"},
         {"qwen2", R"("rope_parameters": {"full_attention": {}})", "each kind of layer"},
         {"qwen2", R"("use_sliding_window": true)", "gives 4 of 32 layers a sliding window"},
         {"mistral", R"("layer_types": ["sliding_attention", "full_attention"])", "layer_types"},

@@ -51,13 +51,26 @@ TEST_CASE("Text reads the same however it was saved", "[io]") {
     CHECK(read_text_file(folder.write("a", "\xEF\xBB\xBF" + clean)) == clean);
     CHECK(read_text_file(folder.write("a", "name = \"Zoë 😀\"\r\n\r\nx = 1\r\n")) == clean);
     CHECK(read_text_file(folder.write("a", "name = \"Zoë 😀\"\r\rx = 1\r")) == clean);
-    for (const bool big_endian : {false, true}) {
-        const std::u16string wide = u"name = \"Zoë 😀\"\r\n\r\nx = 1\r\n";
-        CHECK(read_text_file(folder.write("a", utf16_bytes(wide, big_endian))) == clean);
-        CHECK(read_text_file(folder.write("a", utf16_bytes(u"\uFEFF" + wide, big_endian))) == clean);
-    }
-    CHECK(read_text_file(folder.write("a", "\x93Zo\xEB\x94 \x96 5\x80 \x9F")) == "“Zoë” – 5€ Ÿ");
+    CHECK(read_text_file(folder.write("a", "a\u00A0b\uFFFD")) == "a\u00A0b\uFFFD");
     CHECK(read_text_file(folder.write("a", "")).empty());
+}
+
+TEST_CASE("Text in any other encoding is refused with how to save it", "[io]") {
+    const auto refusal = [](const std::string& bytes) { return refusal_of([&] { decode_text(bytes, "a.md"); }); };
+    const auto advises = Contains("Save it as UTF-8");
+    for (const bool big_endian : {false, true}) {
+        for (const std::u16string wide : {u"x = 1\r\n", u"Привет", u"Zoë 😀"}) {
+            CHECK_THAT(refusal(utf16_bytes(wide, big_endian)), advises);
+            CHECK_THAT(refusal(utf16_bytes(u"\uFEFF" + wide, big_endian)), advises);
+        }
+    }
+    CHECK_THAT(refusal(std::string("\xFF\xFE\0\0a\0\0\0", 8)), advises);
+    // Windows-1251, Windows-1252, Shift JIS; then a surrogate, an overlong slash, a code past Unicode and a cut-off
+    // end.
+    for (const std::string bytes : {"\xCF\xF0\xE8\xE2\xE5\xF2", "\x93Zo\xEB\x94", "\x93\xFA\x96\x7B", "\xED\xA0\x80",
+                                    "\xC0\xAF", "\xF4\x90\x80\x80", "\xE2\x82"}) {
+        CHECK_THAT(refusal("é\r\n\r\n# " + bytes), Contains("a.md, line 3") && advises);
+    }
 }
 
 TEST_CASE("What is not a readable text file is refused with its cause", "[io]") {
@@ -67,9 +80,6 @@ TEST_CASE("What is not a readable text file is refused with its cause", "[io]") 
     CHECK_THAT(refusal(folder.path), Contains("is a folder"));
     CHECK_THAT(refusal(folder.write("big", std::string(1001, 'x'))), Contains("1,001 bytes, over the limit of 1,000"));
     CHECK(read_text_file(folder.write("full", std::string(1000, 'x')), 1000).size() == 1000);
-    CHECK_THAT(refusal(folder.write("mixed", "é\né\nd\xE9j")), Contains("line 3") && Contains("UTF-8"));
-    CHECK_THAT(refusal(folder.write("wide", std::string("\xFF\xFE\0\0a\0\0\0", 8))), Contains("UTF-32"));
-    CHECK_THAT(refusal(folder.write("half", utf16_bytes(u"\uFEFFab", false) + "c")), Contains("not a text file"));
 
     fs::create_symlink("gone", folder.path / "link");
     CHECK_THAT(refusal(folder.path / "link"), Contains("is a link to gone"));
@@ -80,7 +90,7 @@ TEST_CASE("What is not a readable text file is refused with its cause", "[io]") 
     for (int round = 0; round < 20; ++round) {
         std::string noise(500, '\0');
         for (char& byte : noise) byte = static_cast<char>(random.bits());
-        CHECK_THAT(refusal(folder.write("noise", noise)), Contains("not a text file"));
+        CHECK_THAT(refusal(folder.write("noise", noise)), Contains("not plain text"));
     }
 }
 

@@ -140,6 +140,54 @@ TEST_CASE("A model opens from any of its files, and from the hub's cache", "[io]
     }
 }
 
+TEST_CASE("The weights are those that were named, whatever lies beside them", "[io]") {
+    const CheckpointCopy copy("llama-sharded");
+    const Weights sharded = load_model(copy.path).weights;
+    const Weights tuned = load_model(reference_checkpoint("llama")).weights;
+    // The two references differ in shape only by their KV heads.
+    fs::copy(reference_checkpoint("llama") / "model.safetensors", copy.path / "tuned.safetensors");
+    const auto name_weights = [&](const std::string& file) {
+        copy.replace("config.json", "{", "{\"transformers_weights\": \"" + file + "\",");
+    };
+    SECTION("by the user") {
+        copy.replace("config.json", "\"num_key_value_heads\": 1", "\"num_key_value_heads\": 4");
+        CHECK(same_numbers(load_model(copy.path / "tuned.safetensors").weights, tuned));
+    }
+    SECTION("by the config") {
+        copy.replace("config.json", "\"num_key_value_heads\": 1", "\"num_key_value_heads\": 4");
+        name_weights("tuned.safetensors");
+        for (const char* name : {"", "config.json"}) CHECK(same_numbers(load_model(copy.path / name).weights, tuned));
+    }
+    SECTION("an index under another name") {
+        fs::rename(copy.path / shard_index, copy.path / "other.safetensors.index.json");
+        fs::rename(copy.path / "tuned.safetensors", copy.path / "model.safetensors");
+        CHECK(same_numbers(load_model(copy.path / "model-00001-of-00002.safetensors").weights, sharded));
+        name_weights("other.safetensors.index.json");
+        CHECK(same_numbers(load_model(copy.path).weights, sharded));
+    }
+    SECTION("a name that cannot be followed") {
+        const auto [file, message] =
+            GENERATE(table<std::string, std::string>({{"gone.safetensors", "gone.safetensors does not exist"},
+                                                      {"../tuned.safetensors", "may not leave the model's folder"},
+                                                      {"tuned.bin", "must name a safetensors file"}}));
+        name_weights(file);
+        CHECK_THAT(copy.refusal(), Contains(message));
+    }
+    SECTION("an adapter is not passed over in silence") {
+        copy.write("adapter_config.json", "{}");
+        CHECK_THAT(copy.refusal(), Contains("adapter_config.json describes an adapter"));
+        CHECK(same_numbers(load_model(copy.path / shard_index).weights, sharded));
+    }
+}
+
+TEST_CASE("A shard's tensor counts even if the index leaves it out", "[io]") {
+    const CheckpointCopy copy("qwen2");
+    const Model whole = load_model(copy.path);
+    fs::rename(copy.path / "model.safetensors", copy.path / "a.safetensors");
+    copy.write(shard_index, R"({"weight_map": {"model.norm.weight": "a.safetensors"}})");
+    CHECK(same_numbers(load_model(copy.path).weights, whole.weights));
+}
+
 TEST_CASE("A config alone gives the spec without weights", "[io]") {
     const CheckpointCopy copy("gptj");
     const Spec spec = load_model(copy.path).spec;
@@ -194,6 +242,9 @@ TEST_CASE("Files that are mistaken for a checkpoint are told apart", "[io]") {
     copy.write("pytorch_model.bin", "PK\x03\x04");
     CHECK_THAT(copy.refusal(), Contains("pytorch_model.bin is a PyTorch pickle"));
     CHECK(load_model(copy.path / "config.json").family == "llama");
+    copy.write("other.safetensors", whole);
+    CHECK_THAT(copy.refusal(), Contains("pytorch_model.bin is a PyTorch pickle"));
+    fs::remove(copy.path / "other.safetensors");
     fs::remove(copy.path / "pytorch_model.bin");
     fs::remove(copy.path / "config.json");
     CHECK_THAT(copy.refusal(), Contains("has no config.json"));

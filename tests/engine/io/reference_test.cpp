@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "engine/io/model_folder.h"
 #include "engine/io/safetensors.h"
 #include "fixtures.h"
 #include "support/catch.h"
 #include "support/random_models.h"
+#include "support/scratch_folder.h"
 
 namespace blockscope {
 namespace {
@@ -85,6 +88,26 @@ TEST_CASE("Every family computes what PyTorch does, in every arrangement", "[ref
             CHECK(testing::largest_gap(testing::values_of(run, tensor), entry.second.read()) < reference_tolerance);
         }
         check_greedy_decoding(reference, run, "");
+    }
+}
+
+TEST_CASE("A changed config computes what it does in transformers", "[reference]") {
+    using nlohmann::json;
+    const json variants = json::parse(read_text_file(BLOCKSCOPE_TEST_DIR "/reference/config_variants.json"));
+    REQUIRE(variants.size() > 20);
+    for (const json& variant : variants) {
+        const std::string name = variant.at("checkpoint");
+        INFO(name << " with " << variant.at("keys"));
+        const ScratchFolder folder;
+        std::filesystem::copy(reference_checkpoint(name), folder.path);
+        json config = json::parse(folder.read("config.json"));
+        config.update(variant.at("keys"));
+        folder.write("config.json", config.dump());
+        ReferenceCase reference(name);
+        reference.model = load_model(folder.path);
+        const Inference run = reference.prefill({});
+        const std::vector<float> logits(run.logits().begin(), run.logits().end());
+        CHECK(testing::largest_gap(logits, variant.at("logits").get<std::vector<float>>()) < reference_tolerance);
     }
 }
 

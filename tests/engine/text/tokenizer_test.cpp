@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <random>
+#include <utility>
 
 #include "engine/base/text.h"
 #include "engine/io/fixtures.h"
@@ -21,8 +23,9 @@ std::filesystem::path tokenizer_sample(std::string_view style) {
 
 constexpr Index roomy_embedding = 600;
 
+/// Llama has no tokenizer class of its own, so its tokenizer.json counts as it is written.
 Vocabulary sample_vocabulary(std::string_view style) {
-    return read_vocabulary(tokenizer_sample(style), "gpt2", roomy_embedding);
+    return read_vocabulary(tokenizer_sample(style), "llama", roomy_embedding);
 }
 
 void check_against_library(const Vocabulary& vocabulary, std::string_view style) {
@@ -64,6 +67,35 @@ TEST_CASE("vocab.json with merges.txt does the same, also as Windows saves them"
         for (const std::string_view line : split(merges, "\n")) windows += std::string(line) + "\r\n";
         folder.write("merges.txt", windows);
         check_against_library(read_vocabulary(folder.path, style, roomy_embedding), style);
+    }
+}
+
+TEST_CASE("Whatever files stand beside a tokenizer, text is cut as AutoTokenizer cuts it", "[tokenizer]") {
+    using nlohmann::json;
+    const json all = json::parse(read_text_file(BLOCKSCOPE_TEST_DIR "/reference/tokenizer_variants.json"));
+    REQUIRE(all.at("variants").size() > 60);
+    for (const json& variant : all.at("variants")) {
+        INFO(variant.at("name") << " in " << variant.at("family"));
+        const ScratchFolder folder;
+        std::filesystem::copy(tokenizer_sample(variant.at("style").get<std::string>()), folder.path);
+        for (const auto& file : variant.at("files").items()) {
+            json content = file.key() == "tokenizer.json" ? json::parse(folder.read(file.key())) : json::object();
+            std::filesystem::remove(folder.path / file.key());
+            if (file.value().is_null()) continue;
+            content.update(file.value());
+            folder.write(file.key(), content.dump());
+        }
+        const Vocabulary vocabulary =
+            read_vocabulary(folder.path, variant.at("family").get<std::string>(), roomy_embedding);
+        REQUIRE(vocabulary.why_ids == "");
+        for (std::size_t number = 0; number < all.at("texts").size(); ++number) {
+            const std::string text = all.at("texts").at(number);
+            CHECK(vocabulary.encode(text) == variant.at("ids").at(number).get<std::vector<Index>>());
+            Index end = 0;
+            for (const Piece& piece : vocabulary.cut(text))
+                REQUIRE(piece.bytes.first == std::exchange(end, piece.bytes.end()));
+            CHECK(end == std::ssize(text));
+        }
     }
 }
 
@@ -114,6 +146,7 @@ TEST_CASE("A checkpoint's folder brings its tokenizer, which may be smaller than
     CHECK(vocabulary.label(20) == "‹unused 20›");
     CHECK(vocabulary.decode(std::vector<Index>{3, 20, 4}) == "ab ab");
     CHECK_THAT(refusal_of([&] { vocabulary.encode("abz"); }), Contains("Token 2 of the prompt, z,"));
+    CHECK_THAT(refusal_of([&] { vocabulary.encode("ab\xE9"); }), Contains("not in UTF-8"));
 
     SECTION("search") {
         CHECK(vocabulary.search("Ab", 32, 9) == std::vector<Index>{5, 3, 4});
@@ -148,9 +181,27 @@ TEST_CASE("Any other tokenizer gives ids and a reason", "[tokenizer]") {
     }));
     const ScratchFolder folder;
     folder.write(file, content);
-    const Vocabulary vocabulary = read_vocabulary(folder.path, "gpt2", roomy_embedding);
+    const Vocabulary vocabulary =
+        read_vocabulary(folder.path, file == "vocab.json" ? "gpt2" : "llama", roomy_embedding);
     CHECK_THAT(vocabulary.why_ids, Contains("takes token ids") && Contains(reason));
     CHECK(vocabulary.encode("5, 31") == std::vector<Index>{5, 31});
+}
+
+TEST_CASE("A setting of tokenizer_config.json that is not implemented is named", "[tokenizer]") {
+    const auto [config, reason] = GENERATE(table<std::string, std::string>({
+        {R"({"tokenizer_class": "RobertaTokenizer"})", "tokenizer_class"},
+        {R"({"auto_map": {"AutoTokenizer": ["own.Tokenizer", null]}})", "custom code"},
+        {R"({"split_special_tokens": true})", "split_special_tokens"},
+        {R"({"fast_tokenizer_files": ["tokenizer.4.0.json"]})", "fast_tokenizer_files"},
+        {R"({"added_tokens_decoder": {"480": {"content": "x", "single_word": true}}})", "single_word"},
+        {R"({"added_tokens_decoder": {"x": {"content": "x"}}})", "must be a token id"},
+        {R"({"image_token": "<i>", "audio_token": "<a>"})", "<a> and <i> have no ids"},
+        {"{", "tokenizer_config.json is not valid JSON"},
+    }));
+    const ScratchFolder folder;
+    std::filesystem::copy(tokenizer_sample("gpt2"), folder.path);
+    folder.write("tokenizer_config.json", config);
+    CHECK_THAT(read_vocabulary(folder.path, "gpt2", roomy_embedding).why_ids, Contains(reason));
 }
 
 }  // namespace blockscope
