@@ -22,6 +22,8 @@ struct SceneArguments {
 
     /// The file, and then the options in their order.
     Scene scene() const;
+    /// Throws an InputError if `output` is the scene's file or any file that the scene names.
+    void refuse_to_replace(const std::string& output) const;
 };
 
 /// Declares a command's arguments. Only this class includes CLI11, which is slow to compile.

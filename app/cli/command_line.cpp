@@ -6,8 +6,8 @@
 #include <system_error>
 
 #include "app/cli/command.h"
-#include "app/lab/scene_file.h"
 #include "app/shell/packaged.h"
+#include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/io/platform.h"
 
@@ -83,10 +83,6 @@ int parse_and_run(int count, const char* const* words) {
 }
 
 }  // namespace
-
-Scene SceneArguments::scene() const {
-    return (file.empty() ? Scene{} : scene_for_path(file)).with(changes);
-}
 
 void Arguments::each(const std::string& name, const std::string& placeholder, const std::string& help,
                      const std::function<void(const std::string&)>& take, bool required) {

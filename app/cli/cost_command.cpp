@@ -79,7 +79,7 @@ public:
     int run() override {
         const Scene scene = scene_.scene();
         const CostReport report =
-            cost_report(costed_model(scene.text("model")), scene, context_.value_or(1), cache_bits_.value_or(16));
+            cost_report(costed_model(scene), scene, context_.value_or(1), cache_bits_.value_or(16));
         if (!costing_key(scene).empty()) {
             fmt::print(stderr,
                        "blockscope: note: settings that begin with cost_ belong to the Cost panel, and are "

@@ -23,6 +23,7 @@ public:
     }
 
     int run() override {
+        scene_.refuse_to_replace(out_);
         const Scene scene = scene_.scene();
         refuse_before_loading(scene);
         const Lab lab(scene);

@@ -27,6 +27,7 @@ public:
     }
 
     int run() override {
+        scene_.refuse_to_replace(out_);
         const Figure& figure = figure_named(panel_);
         const Scene scene = figure.shows_the_run ? scene_.scene() : scene_for_costing(scene_.scene());
         refuse_before_loading(scene);

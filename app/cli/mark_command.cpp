@@ -6,12 +6,17 @@
 #include "app/course/marking/marker.h"
 #include "engine/base/text.h"
 #include "engine/io/files.h"
+#include "engine/io/folders.h"
 
 namespace blockscope {
 namespace {
 
 Json marked_student_json(const ClassMarks& marks, const MarkedStudent& student) {
-    Json row{{"name", student.name}, {"file", student.file}, {"points", student.points()}};
+    Json row{{"name", student.name},
+             {"id", student.id ? Json(*student.id) : Json()},
+             {"file", student.file},
+             {"files", student.files},
+             {"points", student.points()}};
     for (const ExerciseStatus status : all_statuses) row[std::string(status_key(status))] = student.count(status);
     row["exercises"] = Json::object();
     for (std::size_t i = 0; i < marks.exercises.size(); ++i) {
@@ -75,11 +80,8 @@ void print_class_marks(const ClassMarks& marks) {
     for (const MarkedStudent& student : marks.students) {
         if (student.notes.empty()) continue;
         if (!std::exchange(noted, true)) fmt::print("\nNotes:\n");
-        print_report_line(student.name + ": " + joined(student.notes, " "));
+        print_report_line(student.label() + ": " + joined(student.notes, " "));
     }
-    if (!marks.skipped.empty()) fmt::print("\nNot marked:\n");
-    for (const SkippedFile& each : marks.skipped)
-        print_report_line((each.duplicate ? "" : "Unreadable: ") + each.reason);
 }
 
 class MarkCommand final : public Command {
@@ -104,19 +106,19 @@ public:
         const Course course = load_course(course_.empty() && assignment ? assignment->course.string() : course_);
         for (const std::string& problem : course.problems) fmt::print(stderr, "{}\n", problem);
         const ClassMarks marks = mark_class(folder_, course, assignment ? &*assignment : nullptr);
-        if (marks.students.empty() && marks.skipped.empty())
-            throw InputError(fmt::format("{} holds no handed-in files.", folder_));
-        // Earlier marks are not replaced by an empty table.
-        if (!marks.students.empty()) write_file_atomically(out_, marks_csv(marks));
+        if (marks.students.empty()) throw InputError(fmt::format("{} holds no handed-in files.", folder_));
+        refuse_to_replace_input(out_, marks.inputs);
+        // Earlier marks are not replaced by a table without any.
+        if (marks.marked() > 0) write_file_atomically(out_, marks_csv(marks));
         if (json_) {
             print_json(class_marks_json(marks));
         } else {
-            if (!marks.students.empty())
+            if (marks.marked() > 0)
                 fmt::print("Marked {} on {}, and wrote {}.\n", counted(std::ssize(marks.students), "student"),
                            counted(std::ssize(marks.exercises), "exercise"), out_);
             print_class_marks(marks);
         }
-        if (marks.students.empty()) throw InputError(fmt::format("No file in {} could be marked.", folder_));
+        if (marks.marked() == 0) throw InputError(fmt::format("No file in {} could be marked.", folder_));
         return 0;
     }
 

@@ -6,6 +6,8 @@
 #include "app/lab/training/training_request.h"
 #include "app/lab/training/training_run.h"
 #include "engine/base/text.h"
+#include "engine/io/folders.h"
+#include "engine/io/model_files.h"
 #include "engine/io/model_folder.h"
 
 namespace blockscope {
@@ -58,6 +60,9 @@ public:
         const Scene scene = requested();
         const TrainingSetup setup = setup_to_train(scene, task_to_train(scene));
         if (out_.empty()) throw InputError("--out is empty.");
+        const std::filesystem::path text = text_;
+        for (const std::string_view file : {config_file, weights_file, incoming_config_file, incoming_weights_file})
+            refuse_to_replace_input(std::filesystem::path(out_) / file, {&text, 1});
         check_can_save_model(out_);
 
         Trainer trainer(setup);

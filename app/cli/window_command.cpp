@@ -4,11 +4,16 @@
 #include "app/cli/early_limits.h"
 #include "app/course/course.h"
 #include "app/course/opening.h"
+#include "app/course/progress/profile_transfer.h"
+#include "app/lab/carried_models.h"
 #include "app/lab/cost/costing.h"
 #include "app/lab/desk.h"
+#include "app/lab/training/kept_runs.h"
 #include "app/shell/window.h"
 #include "engine/io/files.h"
 #include "engine/io/platform.h"
+
+#include <utility>
 
 namespace blockscope {
 namespace {
@@ -23,10 +28,23 @@ void check_lesson_named(const Scene& scene) {
     }
 }
 
+/// With the kept runs that the scene names, so that they have their titles from the first frame.
+Library library_for(const Scene& scene) {
+    Library library;
+    const KeptRuns kept(user_data_folder());
+    const std::vector<std::string> names = models_named(scene);
+    for (const Index number : kept.numbers()) {
+        if (std::ranges::count(names, kept.folder_of(number).string()) > 0)
+            library.add(kept.read(number).named_model());
+    }
+    return library;
+}
+
 /// Where the user left off or, with the reason on show, the default scene.
 Lab resumed_lab() {
     try {
-        if (const std::optional<Scene> last = Desk(user_data_folder()).last_scene()) return Lab(*last);
+        if (const std::optional<Scene> last = Desk(user_data_folder()).last_scene())
+            return Lab(*last, library_for(*last));
     } catch (const InputError& error) {
         Lab lab{Scene{}};
         lab.report(std::string("The last scene could not be opened again. ") + error.what());
@@ -54,10 +72,12 @@ public:
 
     int run() override {
         const bool resumes = scene_.file.empty() && scene_.changes.empty() && screenshot_.empty();
+        if (is_progress_path(scene_.file)) take_in_progress();
         if (const std::optional<Changes> coursework = changes_to_open_coursework(scene_.file)) {
             scene_.changes.insert(scene_.changes.begin(), coursework->begin(), coursework->end());
             scene_.file.clear();
         }
+        for (const std::string& output : {screenshot_, options_.report}) scene_.refuse_to_replace(output);
         Scene scene = scene_.scene();
         if (scene.has("lesson") && !scene.has("page")) scene.set("page", "lessons");
         check_lesson_named(scene);
@@ -74,6 +94,13 @@ public:
     }
 
 private:
+    void take_in_progress() {
+        const std::filesystem::path file = std::exchange(scene_.file, "");
+        for (const std::string& output : {screenshot_, options_.report}) refuse_to_replace_input(output, {&file, 1});
+        fmt::print("{}\n", take_in_profile(user_data_folder(), file));
+        scene_.changes.insert(scene_.changes.begin(), {"page", "lessons"});
+    }
+
     SceneArguments scene_;
     WindowOptions options_;
     std::string screenshot_;

@@ -7,6 +7,7 @@
 #include "app/worksheet/worksheet.h"
 #include "engine/base/text.h"
 #include "engine/io/files.h"
+#include "engine/io/folders.h"
 
 namespace blockscope {
 namespace {
@@ -35,6 +36,9 @@ public:
             throw InputError(fmt::format(
                 "--out is \"{}\", but must end in .html. For a PDF, print that file from a web browser.", out_));
         const Worksheet sheet = assignment_.empty() ? sheet_of_lessons() : sheet_of_assignment();
+        std::vector<std::filesystem::path> inputs{assignment_};
+        for (const Course& course : read_) inputs.insert(inputs.end(), course.files.begin(), course.files.end());
+        refuse_to_replace_input(out_, inputs);
         write_file_atomically(out_, worksheet_html(sheet, key_));
         fmt::print("{}: {}{}. {}.\n", out_, key_ ? "the key to " : "", counted(std::ssize(sheet.items), "question"),
                    sheet.variant);

@@ -155,7 +155,7 @@ Course load_course(const fs::path& path) {
             throw InputError(fmt::format("{}: there is no such file or folder.", path.string()));
         if (files.empty()) throw InputError(fmt::format("{} holds no lessons: their names end in .md.", path.string()));
     }
-    Course course;
+    Course course{.files = files};
     for (const Asset& asset : bundled_lessons()) {
         if (path.empty() || is_glossary_name(asset.name))
             add_course_file(course, "lessons/" + std::string(asset.name), [&] { return asset.bytes; });

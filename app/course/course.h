@@ -18,6 +18,8 @@ struct Course {
     std::vector<GlossaryTerm> glossary;
     /// Why each file that is left out could not be read, with its line.
     std::vector<std::string> problems;
+    /// Those of course_files().
+    std::vector<std::filesystem::path> files;
 
     // Null if there is none.
     const Lesson* find_lesson(std::string_view id) const;

@@ -1,27 +1,17 @@
 #include "app/course/study.h"
 
+#include "app/course/answers/typed_text.h"
+#include "app/course/progress/course_key.h"
 #include "app/course/progress/practice.h"
+#include "app/course/recorded_answer.h"
 
 namespace blockscope {
-namespace {
-
-/// A course keeps its progress when it is moved, and a lesson shares that of its folder.
-std::string progress_name_of(const std::filesystem::path& path) {
-    if (path.empty()) return "built-in";
-    std::error_code missing;
-    const std::filesystem::path whole =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(path, missing), missing);
-    return (std::filesystem::is_directory(whole, missing) ? whole : whole.parent_path()).filename().string() +
-           "-course";
-}
-
-}  // namespace
 
 Study::Study(const std::filesystem::path& course_path, std::filesystem::path data_folder,
              std::shared_ptr<Workbench> bench)
     : course_(load_course(course_path)),
       data_folder_(std::move(data_folder)),
-      name_(progress_name_of(course_path)),
+      name_(course_key(data_folder_, course_path, course_)),
       bench_(std::move(bench)) {
     use_profile("");
 }
@@ -29,6 +19,19 @@ Study::Study(const std::filesystem::path& course_path, std::filesystem::path dat
 void Study::use_profile(std::string_view profile) {
     store_ = std::make_unique<ProgressStore>(data_folder_, name_, profile);
     close();
+}
+
+bool Study::follow_progress() {
+    store_->follow_file();
+    const bool left = store_->has_left();
+    if (left) use_profile("");
+    return left;
+}
+
+Progress Study::work_of(std::string_view profile) {
+    store_->refresh();
+    if (folded_text(profile) == folded_text(progress().profile)) return progress();
+    return ProgressStore(data_folder_, name_, profile).progress();
 }
 
 QuestionKey Study::key() const {
@@ -45,13 +48,20 @@ void Study::close() {
 void Study::show(const std::function<OpenStep()>& open, const std::vector<Attempt>& earlier) try {
     OpenStep fresh = open();
     QuestionHelp worked = fresh.question ? work_out_help(*fresh.question) : QuestionHelp{};
-    judgement_ =
-        earlier.empty() ? std::nullopt : std::optional(judge_answer(fresh.question.value(), earlier.back().typed));
+    const std::optional<std::string> last =
+        earlier.empty() ? std::nullopt : typed_today(fresh.question.value(), earlier.back());
+    const Index misread = std::ranges::count_if(earlier, [&](const Attempt& attempt) {
+        return attempt.correct && attempt.chosen.empty() && !attempt.question.assignment.empty() &&
+               judge_answer(fresh.question.value(), attempt.typed).verdict == AnswerVerdict::Unreadable;
+    });
+    judgement_ = last ? std::optional(judge_answer(fresh.question.value(), *last)) : std::nullopt;
     close();
+    changed_ = !earlier.empty() && has_changed_since(fresh.question.value(), earlier.back());
     open_ = std::move(fresh);
     worked_ = std::move(worked);
-    last_answer_ = earlier.empty() ? "" : earlier.back().typed;
-    solved_ = judgement_ && judgement_->verdict == AnswerVerdict::Correct;
+    misread_ = misread;
+    last_answer_ = last.value_or("");
+    solved_ = judgement_ ? judgement_->verdict == AnswerVerdict::Correct : !earlier.empty() && earlier.back().correct;
     waited_ = false;
     watched_.reset();
     help_ = {};
@@ -82,7 +92,7 @@ void Study::enter_assigned(const Exercise& exercise, const QuestionKey& asked, c
 
 std::optional<Index> Study::attempts_left() const {
     if (terms_.attempts == 0) return std::nullopt;
-    return std::max<Index>(terms_.attempts - std::ssize(progress().attempts_at(key())), 0);
+    return std::max<Index>(terms_.attempts + misread_ - std::ssize(progress().attempts_at(key())), 0);
 }
 
 void Study::practise() {
@@ -126,6 +136,8 @@ void Study::another() {
 }
 
 void Study::answer(const std::string& typed) {
+    // Another window may have used the last attempt.
+    store_->refresh();
     if (solved_ || attempts_left() == 0) return;
     const Judgement judged = judge_answer(*question(), typed);
     const bool repeated = judgement_ && judgement_->read_as == judged.read_as;
@@ -133,7 +145,8 @@ void Study::answer(const std::string& typed) {
     if (judged.verdict == AnswerVerdict::Unreadable || repeated) return;
     last_answer_ = typed;
     solved_ = judged.verdict == AnswerVerdict::Correct;
-    store_->record_attempt(key(), typed, solved_);
+    changed_ = false;
+    store_->record_attempt(attempt_at(*question(), key(), typed, solved_));
     mark_if_finished();
 }
 

@@ -24,8 +24,12 @@ public:
     const Course& course() const { return course_; }
     ProgressStore& store() { return *store_; }
     const Progress& progress() const { return store_->progress(); }
-    std::vector<std::string> profiles() const { return list_profiles(data_folder_, name_); }
+    std::vector<std::string> profiles() const { return store_->profiles(); }
     void use_profile(std::string_view profile);
+    /// Takes in what other windows have saved. If the profile has left this computer it turns to Guest, and says so.
+    bool follow_progress();
+    /// All that is kept under that name in this course, as it is now.
+    Progress work_of(std::string_view profile);
 
     // Each of these throws an InputError, and leaves nothing open, if the step cannot be evaluated.
     /// Opens it as it was last left: with the seed last tried, and its last answer.
@@ -58,6 +62,8 @@ public:
     const std::optional<Judgement>& judgement() const { return judgement_; }
     const std::string& last_answer() const { return last_answer_; }
     bool solved() const { return solved_; }
+    /// Whether the exercise has been edited since its last answer was given.
+    bool changed_since_answered() const { return changed_; }
     HelpSeen help() const;
     void take_hint();
     void reveal_solution();
@@ -96,6 +102,9 @@ private:
     std::optional<Judgement> judgement_;
     std::string last_answer_;
     bool solved_ = false;
+    bool changed_ = false;
+    /// Earlier answers that were called right and cannot be read now. They cost no attempt.
+    Index misread_ = 0;
     bool waited_ = false;
     /// The last scene that did not end the wait.
     std::optional<Scene> watched_;

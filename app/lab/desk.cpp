@@ -44,6 +44,12 @@ void Desk::keep(std::string_view name, std::string_view text) const {
     write_file_atomically(folder_ / name, text);
 }
 
+std::optional<FileLock> Desk::lock() const {
+    if (folder_.empty()) return std::nullopt;
+    make_folder(folder_);
+    return FileLock(folder_ / ".lock", std::chrono::seconds(2));
+}
+
 std::optional<Scene> Desk::last_scene() const {
     std::optional<Scene> scene;
     read(last_scene_file, [&](const std::filesystem::path& path) { scene = read_scene(path); });
@@ -70,6 +76,7 @@ std::vector<std::string> Desk::recent_files() const {
 
 void Desk::note_recent(const std::filesystem::path& file) const {
     const std::string whole = std::filesystem::absolute(file).lexically_normal().string();
+    const std::optional<FileLock> held = lock();
     std::vector<std::string> files = recent_files();
     std::erase(files, whole);
     files.insert(files.begin(), whole);

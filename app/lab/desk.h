@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "app/lab/scene.h"
+#include "engine/io/folders.h"
+#include "engine/io/platform.h"
 
 namespace blockscope {
 
@@ -21,6 +23,9 @@ public:
     /// that the next save does not destroy it, and the error goes on.
     void read(std::string_view name, const std::function<void(const std::filesystem::path&)>& take) const;
     void keep(std::string_view name, std::string_view text) const;
+    FileStamp stamp(std::string_view name) const { return folder_.empty() ? FileStamp{} : stamp_of(folder_ / name); }
+    /// For reading a file and writing it back, while other windows wait.
+    std::optional<FileLock> lock() const;
 
     std::optional<Scene> last_scene() const;
     void keep_scene(const Scene& scene) const;

@@ -24,14 +24,6 @@ std::vector<std::string> bundled_model_names() {
     return names;
 }
 
-/// "serial, 4 loops"
-std::string wiring_summary(const Spec& spec) {
-    std::string summary = spec.block == Block::Serial ? "serial" : "parallel";
-    if (spec.layers > 1 || spec.loops == 1) summary += ", " + counted(spec.layers, "layer");
-    if (spec.loops > 1) summary += ", " + counted(spec.loops, "loop");
-    return summary;
-}
-
 std::string example_prompt(const Model& model) {
     if (model.vocabulary.tokenization == Tokenization::BytePairs) return "The cat sat on the";
     std::vector<Index> ids;
@@ -50,6 +42,13 @@ std::string example_prompt(const Model& model) {
 }
 
 }  // namespace
+
+std::string wiring_summary(const Spec& spec) {
+    std::string summary = spec.block == Block::Serial ? "serial" : "parallel";
+    if (spec.layers > 1 || spec.loops == 1) summary += ", " + counted(spec.layers, "layer");
+    if (spec.loops > 1) summary += ", " + counted(spec.loops, "loop");
+    return summary;
+}
 
 NamedModel describe_model(std::string name, Model model) {
     std::string title = title_of_model_path(name);
@@ -100,8 +99,9 @@ bool Library::is_built_in(std::string_view name) {
 ModelPtr Library::find(const std::string& name) const {
     const std::string wanted =
         is_built_in(name) && built_in_catalogue().find(name) == nullptr ? lower_case(name) : name;
-    const auto found =
-        std::find_if(models_.begin(), models_.end(), [&](const ModelPtr& each) { return each->name == wanted; });
+    const auto found = std::find_if(models_.begin(), models_.end(), [&](const ModelPtr& each) {
+        return each->name == wanted || (each->folder == wanted && !wanted.empty());
+    });
     if (found != models_.end()) return *found;
     for (const auto& each : unlisted_) {
         if (ModelPtr held = each.lock(); held && held->name == wanted) return held;
@@ -150,6 +150,10 @@ ModelPtr Library::open_without_weights(const std::string& name) {
 
 void Library::add(NamedModel model) {
     keep(std::make_shared<NamedModel>(std::move(model)));
+}
+
+void Library::forget(const std::string& name) {
+    std::erase_if(models_, [&](const ModelPtr& each) { return each->name == name; });
 }
 
 void Library::keep(ModelPtr model) {

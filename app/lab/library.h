@@ -24,8 +24,13 @@ struct NamedModel {
     Model model;
     /// Null unless it was trained on a known task.
     TaskPtr task;
+    /// Where a run that was trained here is kept. The library knows it by this path too.
+    std::string folder;
 };
 using ModelPtr = std::shared_ptr<const NamedModel>;
+
+/// "serial, 4 loops"
+std::string wiring_summary(const Spec& spec);
 
 /// Fills in what can be told from the model itself.
 NamedModel describe_model(std::string name, Model model);
@@ -37,6 +42,8 @@ public:
 
     static bool is_built_in(std::string_view name);
 
+    /// Among those in memory; null if it is not.
+    ModelPtr find(const std::string& name) const;
     /// Throws an InputError if there is no such model or its files are bad.
     ModelPtr open(const std::string& name);
     /// The same, but a folder's checkpoint is not read: enough for costing.
@@ -44,6 +51,7 @@ public:
     /// Adds a model made in this run of the program, replacing any of the same name.
     void add(NamedModel model);
     void keep(ModelPtr model);
+    void forget(const std::string& name);
     /// Whether open() would read the disk for it.
     bool must_read(const std::string& name) const;
 
@@ -51,7 +59,6 @@ public:
     const std::vector<ModelPtr>& models() const { return models_; }
 
 private:
-    ModelPtr find(const std::string& name) const;
     void require_path(const std::string& name) const;
 
     std::vector<ModelPtr> models_;

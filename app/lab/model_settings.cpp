@@ -189,6 +189,8 @@ std::vector<Setting> model_settings() {
         text_setting(Group::Source, "prompt", "Prompt",
                      "The text that the model reads. Each built-in model has an example as its default."),
         text_setting(Group::Source, "ids", "Token ids", "The prompt as token ids, such as 5,31,7."),
+        text_setting(Group::Source, "model_data", "Carried models",
+                     "The trained runs that a saved scene names, packed into it by the program."),
     };
     add_wiring_and_shape(table);
     add_parts(table);

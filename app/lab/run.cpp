@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/lab/carried_models.h"
 #include "app/lab/compare/comparison.h"
 #include "app/lab/compare/gains.h"
 #include "app/lab/compare/side_b.h"
@@ -120,6 +121,7 @@ bool Request::is_quick() const {
 }
 
 Request prepare(Library& library, const Scene& scene) {
+    unpack_carried_models(library, scene);
     Request request{library.open(scene.text("model"))};
     const NamedModel& source = *request.source;
     if (source.origin == NamedModel::Origin::ConfigOnly) {

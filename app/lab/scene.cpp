@@ -55,6 +55,7 @@ Changes changes_to_open(const Scene& scene, const std::string& model) {
     Changes changes;
     for (const auto& [key, value] : scene.values()) {
         const Setting& setting = setting_named(key);
+        if (key == "model_data" && scene.is("model", model)) continue;
         if (setting.computes() || setting.group == Group::Cursor) changes.push_back({key, ""});
     }
     changes.push_back({"model", model});

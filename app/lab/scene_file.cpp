@@ -2,12 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "app/lab/carried_models.h"
 #include "app/lab/library.h"
 #include "app/lab/settings.h"
 #include "app/lab/toml_input.h"
 #include "engine/base/text.h"
+#include "engine/hub/settings.h"
 #include "engine/io/files.h"
 #include "engine/io/model_files.h"
+
+#include <cstdlib>
 
 namespace blockscope {
 namespace {
@@ -24,12 +28,20 @@ std::string with_plain_scene_spaces(std::string_view text) {
     return plain;
 }
 
+constexpr std::string_view cached_model_prefix = "models--";
+
+bool is_model_path(std::string_view name) {
+    return !Library::is_built_in(name) && !is_carried_name(name);
+}
+
 std::string portable_path(const std::filesystem::path& model, const std::filesystem::path& folder) {
+    if (std::error_code missing; model.string().starts_with(cached_model_prefix) && !exists(model, missing))
+        return model.generic_string();
     const std::filesystem::path whole = std::filesystem::absolute(model).lexically_normal();
     const std::filesystem::path inside = folder.empty() ? "" : whole.lexically_relative(folder.lexically_normal());
     if (inside.empty() || *inside.begin() == "..") return whole.string();
     // A folder with a built-in model's name must still read as a folder.
-    return (Library::is_built_in(inside.string()) ? "." / inside : inside).generic_string();
+    return (is_model_path(inside.string()) ? inside : "." / inside).generic_string();
 }
 
 }  // namespace
@@ -55,9 +67,28 @@ Scene parse_scene(std::string_view text, const std::string& name, const std::fil
         break;
     }
 
-    Scene scene(changes_from(table, source));
-    if (!Library::is_built_in(scene.text("model"))) scene.set("model", (folder / scene.text("model")).string());
-    return scene;
+    return with_paths_resolved(Scene(changes_from(table, source)), folder);
+}
+
+Scene with_paths_resolved(Scene scene, const std::filesystem::path& folder) {
+    const auto from_cache = [&](const std::string& name) {
+        std::error_code missing;
+        const bool cached = name.starts_with(cached_model_prefix) && !exists(folder / name, missing);
+        return cached ? (hub_settings(std::getenv).cache / name).string() : name;
+    };
+    scene.set("model", scene.has("model") ? from_cache(scene.text("model")) : "");
+    if (is_model_path(scene.text("model"))) scene.set("model", (folder / scene.text("model")).string());
+    return scene.text("compare").find(cached_model_prefix) == std::string::npos
+               ? scene
+               : with_models_renamed(scene, from_cache);
+}
+
+Scene with_cache_paths_short(const Scene& scene) {
+    const std::string cache = (hub_settings(std::getenv).cache / cached_model_prefix).string();
+    if ((scene.text("model") + scene.text("compare")).find(cache) == std::string::npos) return scene;
+    return with_models_renamed(scene, [&](const std::string& name) {
+        return name.starts_with(cache) ? name.substr(cache.size() - cached_model_prefix.size()) : name;
+    });
 }
 
 std::string toml_string(std::string_view text) {
@@ -77,7 +108,7 @@ std::string settings_toml(const Scene& scene, const std::filesystem::path& folde
         // The model is always named, since the default one may change between releases.
         if (!scene.has(setting.key) && setting.key != "model") continue;
         std::string value = scene.text(setting.key);
-        if (setting.key == "model" && !Library::is_built_in(value)) value = portable_path(value, folder);
+        if (setting.key == "model" && is_model_path(value)) value = portable_path(value, folder);
         const bool number = setting.kind != Setting::Kind::Text && parse_real(value);
         text += fmt::format("{} = {}\n", setting.key, number ? value : toml_string(value));
     }
@@ -85,7 +116,7 @@ std::string settings_toml(const Scene& scene, const std::filesystem::path& folde
 }
 
 std::string scene_text(const Scene& scene, const std::filesystem::path& folder) {
-    Scene shared = scene;
+    Scene shared = with_cache_paths_short(scene);
     for (const Setting& setting : all_settings()) {
         if (setting.group == Group::Appearance) shared.set(setting.key, "");
     }
@@ -104,7 +135,7 @@ Scene scene_for_path(const std::filesystem::path& path) {
                        std::find(model_files.begin(), model_files.end(), extension) != model_files.end();
     if (!model) return read_scene(path);
     // A scene names the snapshot, so that it keeps its weights when the cache gets a newer one.
-    const bool cached = path.filename().string().starts_with("models--");
+    const bool cached = path.filename().string().starts_with(cached_model_prefix);
     return Scene({{"model", (cached ? find_model_files(path).config.parent_path() : path).string()}});
 }
 

@@ -14,6 +14,12 @@ Scene read_scene(const std::filesystem::path& path);
 /// The same from text; `name` is for messages.
 Scene parse_scene(std::string_view text, const std::string& name, const std::filesystem::path& folder = {});
 
+/// For a scene that was read from a file in `folder`: its model's path is taken from there, or from Hugging Face's
+/// cache.
+Scene with_paths_resolved(Scene scene, const std::filesystem::path& folder);
+/// Names a model in that cache by its path from the cache, which is the same on every computer.
+Scene with_cache_paths_short(const Scene& scene);
+
 /// The scene's settings as lines of TOML, in the order of the settings table. A model's path is written relative to
 /// `folder` if the model lies inside it, and in full otherwise.
 std::string settings_toml(const Scene& scene, const std::filesystem::path& folder = {});

@@ -109,6 +109,8 @@ public:
     std::vector<Notice> notices;
     std::vector<Offer> file_menu;
     Staging staging;
+    /// Whether another window has changed a text, which the box being typed in must then show.
+    bool texts_replaced = false;
 };
 
 }  // namespace blockscope

@@ -38,6 +38,11 @@ int stepper(Ui& ui, const std::string& label, const std::string& value, std::str
 std::optional<std::size_t> dropdown(Ui& ui, const std::string& name, const std::string& current,
                                     const std::vector<std::string>& options, std::string_view tip, float width);
 
+/// A text box that follows `Ui::texts_replaced`, even while it is being typed in. It has one line and a hint or, given
+/// a size, several lines. Gives what ImGui's own does.
+bool text_box(Ui& ui, const std::string& name, const char* hint, std::string& text, ImGuiInputTextFlags flags = 0,
+              Point size = {});
+
 void heading(Ui& ui, const std::string& text);
 void wrapped_text(const std::string& text, Colour colour);
 
@@ -51,5 +56,7 @@ void show_scrolling(Ui& ui, const std::string& name, Rect area, const std::funct
 void begin_card(Ui& ui, const char* id, Point corner, float width, Colour border, bool takes_focus = false);
 /// Starts a popup, if it is open, under the last widget. If it is true, end it with ImGui::EndPopup().
 bool begin_menu(Ui& ui, const char* id);
+/// Asks in the popup `id`, if that is open. Says whether `yes` was pressed; the other button is "Keep it".
+bool confirmed(Ui& ui, const std::string& id, const std::string& question, const std::string& yes);
 
 }  // namespace blockscope

@@ -2,6 +2,7 @@
 #include <chrono>
 #include <thread>
 
+#include "app/course/progress/store.h"
 #include "support/catch.h"
 #include "ui/driver.h"
 
@@ -107,4 +108,78 @@ TEST_CASE("Words still being typed survive a kill, and the last name is offered 
     window.click("Take last name");
     CHECK_FALSE(window.shows("Take last name"));
     CHECK(saved("tour"));
+}
+
+TEST_CASE("An export holds the named person's work, and leaving takes it off the computer", "[classroom]") {
+    const std::string assignment = BLOCKSCOPE_TEST_DIR "/samples/assignment-v1.toml";
+    Driver window({assignment});
+    fill_in(window, "student name", "Student One");
+    window.click("question 1");
+    fill_in(window, "answer", "0-1, 2-3, 4-5");
+
+    window.restart({"--set", "page=class"});
+    fill_in(window, "progress name", "student one");
+    give_path(window, "Export my progress", "progress.json");
+    CHECK(window.shows("receipt: Exported the work of student one: 1 answer."));
+    CHECK_THAT(window.folder().read("home/progress.json"), Contains("0-1, 2-3, 4-5"));
+
+    window.restart({assignment});
+    CHECK_FALSE(window.shows("Go on"));
+    window.click("student name");
+    window.type("stud");
+    window.click("Go on 1");
+    give_path(window, "Leave this computer", "mine.json");
+    window.click("student name");
+    window.type("stud");
+    CHECK_FALSE(window.shows("Go on"));
+
+    window.restart({(window.folder() / "home/mine.json").string()});
+    CHECK(window.shows("Take last name"));
+}
+
+TEST_CASE("An explanation keeps its scene through a lesson, and follows another window", "[classroom]") {
+    Driver window({BLOCKSCOPE_TEST_DIR "/samples/assignment-v1.toml"});
+    fill_in(window, "student name", "Student");
+    window.click("question 4");
+    window.click("Parallel");
+    window.click("explanation");
+    window.type("First");
+    window.click("Lessons");
+    window.click("Resume");
+    CHECK(window.setting("model") != "six");
+    window.click("Class");
+    CHECK(window.setting("model") == "six");
+    CHECK(window.setting("block") == "parallel");
+
+    // What another window would save, while this one is in the text box.
+    blockscope::ProgressStore other(window.folder() / "home/.local/share/blockscope", "built-in", "Student");
+    const blockscope::QuestionKey key{"explain-1", 0, "week-3"};
+    window.click("explanation");
+    blockscope::OpenAnswer longer = other.progress().explanations.at(key);
+    longer.text = "First, second";
+    other.explain(key, other.progress().explanations.at(key), longer);
+    window.press({"End"});
+    window.press({"End"});
+    window.type(", third");
+    window.click("Serial");
+    window.click("All questions");
+    other.refresh();
+    CHECK(other.progress().explanations.at(key).text == "First, second, third");
+    CHECK_THAT(other.progress().explanations.at(key).scene, !Contains("parallel"));
+}
+
+TEST_CASE("A half-filled form outlives the window, and a corrected title keeps the id", "[classroom]") {
+    const std::vector<std::string> start{BLOCKSCOPE_TEST_DIR "/app/course/samples", "--set", "page=class"};
+    Driver window(start);
+    fill_in(window, "assignment title", "Wek 1");
+    window.click("number");
+    give_path(window, "Save assignment", "first.toml");
+    fill_in(window, "assignment title", "Week 1");
+    window.wait_for_file("home/.local/share/blockscope/assignment-form.json", "Week 1");
+
+    window.restart(start);
+    CHECK(window.shows("same assignment"));
+    give_path(window, "Save assignment", "second.toml");
+    CHECK_THAT(window.folder().read("home/second.toml"),
+               Contains("title = \"Week 1\"\nid = \"wek-1\"") && Contains("id = \"number\""));
 }

@@ -115,6 +115,10 @@ void Driver::wait_for(const std::string& control) {
     });
 }
 
+void Driver::wait_for_file(const std::string& file, const std::string& words) const {
+    poll_until(words + " in " + file, [&] { return folder_.read(file).find(words) != std::string::npos; });
+}
+
 void Driver::click(const std::string& control) {
     const auto [x, y] = place_of(control);
     send({"mousemove", std::to_string(x), std::to_string(y), "click", "1"});

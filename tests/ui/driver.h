@@ -35,6 +35,9 @@ public:
     /// Waits for background work to bring a control on screen.
     void wait_for(const std::string& control);
 
+    /// Waits for a file of folder() to hold these words.
+    void wait_for_file(const std::string& file, const std::string& words) const;
+
     /// Runs a program on this display.
     Outcome run(const std::vector<std::string>& words) const { return run_program(words, environment_); }
     const ScratchFolder& folder() const { return folder_; }

@@ -25,6 +25,16 @@ TEST_CASE("The wiring controls go to the twin, or keep the weights and retrain")
     CHECK(window.setting("model") == "run-1");
     CHECK(window.setting("prompt") == "1 1 =");
     CHECK_FALSE(window.shows("Retrain"));
+
+    window.wait_for_file("home/.local/share/blockscope/last-scene.toml", "run-1");
+    window.restart();
+    CHECK(window.state("problem").empty());
+    CHECK(window.setting("model").ends_with("run-1"));
+    window.click("Train");
+    window.click("delete run 1");
+    window.click("Delete it");
+    CHECK_FALSE(window.shows("open run 1"));
+    CHECK(window.setting("model").empty());
 }
 
 TEST_CASE("A user trains on a text file, pauses, cancels and saves") {

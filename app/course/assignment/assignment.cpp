@@ -7,7 +7,7 @@
 
 #include "app/course/answers/typed_text.h"
 #include "app/course/block_reader.h"
-#include "app/lab/library.h"
+#include "app/lab/scene_file.h"
 #include "engine/base/random.h"
 #include "engine/io/files.h"
 
@@ -50,8 +50,7 @@ OpenQuestion open_question_from(BlockReader& reader, const fs::path& folder) {
         entry.second.blame([&] { open.scene.set(entry.first, entry.first == "model" ? path_as_meant(value) : value); });
     }
     reader.finish("an [[explain]]");
-    if (!Library::is_built_in(open.scene.text("model")))
-        open.scene.set("model", (folder / open.scene.text("model")).string());
+    open.scene = with_paths_resolved(open.scene, folder);
     return open;
 }
 
@@ -73,7 +72,7 @@ Assignment parse_assignment(std::string_view text, const fs::path& path) {
                         assignment_version));
     }
 
-    Assignment assignment;
+    Assignment assignment{path};
     const Passage title = reader.required("title", "what students see at the top");
     const Passage id = reader.text("id");
     assignment.title = trimmed(title.text);

@@ -35,6 +35,8 @@ struct OpenQuestion {
 };
 
 struct Assignment {
+    /// Where it was read from.
+    std::filesystem::path file;
     /// Recorded with each answer, and part of each seed.
     std::string id;
     std::string title;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "app/lab/scene_file.h"
-#include "app/lab/settings.h"
 
 namespace blockscope {
 namespace {
@@ -32,19 +31,10 @@ std::string assignment_text(const Assignment& assignment, const std::filesystem:
     }
     for (const OpenQuestion& open : assignment.explain) {
         text += fmt::format("\n[[explain]]\nquestion = {}\n", toml_string(open.question));
-        if (!open.scene.values().empty()) text += "[explain.scene]\n" + settings_toml(open.scene, folder);
+        if (!open.scene.values().empty())
+            text += "[explain.scene]\n" + settings_toml(with_cache_paths_short(open.scene), folder);
     }
     return text;
-}
-
-Scene scene_to_attach(const Scene& scene) {
-    Scene attached = scene;
-    for (const char* key : {"page", "maximised", "course", "lesson", "lesson_step", "glossary", "assignment"})
-        attached.set(key, "");
-    for (const Setting& setting : all_settings()) {
-        if (setting.group == Group::Appearance) attached.set(setting.key, "");
-    }
-    return attached;
 }
 
 }  // namespace blockscope

@@ -10,8 +10,23 @@ QuestionKey assigned_question(const Assignment& assignment, std::string_view nam
     return {exercise.id, student_seed(assignment.id, name, exercise), assignment.id};
 }
 
-QuestionKey explanation_key(const Assignment& assignment, std::size_t index) {
-    return {fmt::format("explain-{}", index + 1), 0, assignment.id};
+std::vector<QuestionKey> explanation_keys(const Assignment& assignment, const Progress& progress) {
+    std::vector<QuestionKey> keys(assignment.explain.size());
+    const auto is_free = [&](const QuestionKey& key) { return std::ranges::count(keys, key) == 0; };
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        const auto same = std::ranges::find_if(progress.explanations, [&](const auto& entry) {
+            return entry.first.assignment == assignment.id && entry.second.question == assignment.explain[i].question &&
+                   is_free(entry.first);
+        });
+        if (same != progress.explanations.end()) keys[i] = same->first;
+    }
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        for (std::size_t number = i + 1; keys[i].exercise.empty(); number += keys.size()) {
+            const QuestionKey key{fmt::format("explain-{}", number), 0, assignment.id};
+            if (is_free(key)) keys[i] = key;
+        }
+    }
+    return keys;
 }
 
 Progress work_on(const Assignment& assignment, const Progress& progress) {

@@ -7,8 +7,9 @@ namespace blockscope {
 
 /// The question that this student is given.
 QuestionKey assigned_question(const Assignment& assignment, std::string_view name, const Exercise& exercise);
-/// Where the answer to the assignment's "explain why" at this index is kept.
-QuestionKey explanation_key(const Assignment& assignment, std::size_t index);
+/// Where this person's answer to each of the assignment's "explain why" is kept, or is to be. An answer follows its
+/// question when others are inserted, and stays in its place when the question is reworded.
+std::vector<QuestionKey> explanation_keys(const Assignment& assignment, const Progress& progress);
 
 /// All that belongs to this assignment, and nothing else that the student did.
 Progress work_on(const Assignment& assignment, const Progress& progress);

@@ -6,6 +6,7 @@
 #include "app/lab/compare/gains.h"
 #include "app/lab/cost/real_models.h"
 
+#include "app/lab/carried_models.h"
 #include "app/lab/settings.h"
 #include "engine/base/text.h"
 #include "engine/io/model_folder.h"
@@ -108,6 +109,7 @@ RunPtr Workbench::run(const Scene& scene) {
 }
 
 Setup Workbench::setup(const Scene& scene) {
+    unpack_carried_models(library(), scene);
     const CatalogueEntry* entry = built_in_catalogue().find(scene.text("model"));
     return configure(entry != nullptr ? entry->spec : library().open_without_weights(scene.text("model"))->model.spec,
                      scene);

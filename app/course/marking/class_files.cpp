@@ -3,91 +3,104 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <tuple>
 
 #include "app/course/answers/typed_text.h"
-#include "app/course/assignment/hand_in.h"
+#include "app/course/marking/marks.h"
 #include "app/course/progress/progress_file.h"
 #include "engine/base/text.h"
 #include "engine/io/files.h"
+#include "engine/io/platform.h"
 
 namespace blockscope {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// What systems hide in a folder, and what a teacher keeps beside the work: the marks and the assignment.
-bool is_no_hand_in(const fs::path& path) {
+bool is_hidden_by_system(const fs::path& path) {
     const std::string name = lower_case(path.filename().string());
     return name.starts_with('.') || name.starts_with("~$") || name.ends_with(":zone.identifier") ||
-           blockscope::is_among(name, {"__macosx", "thumbs.db", "desktop.ini"}) || name.ends_with(".csv") ||
-           is_assignment_path(path);
+           is_among(name, {"__macosx", "thumbs.db", "desktop.ini"});
+}
+
+/// Also once a spreadsheet has saved it with other quotes or separators.
+bool is_table_of_marks(const fs::path& path) try {
+    if (lower_case(path.extension().string()) != ".csv") return false;
+    const ByteSource file = open_file(path);
+    const std::string start = file.read({0, std::min<Index>(file.size, 200)});
+    return start.find(status_key(ExerciseStatus::RightFirstTry)) != std::string::npos;
+} catch (const InputError&) {
+    return false;
 }
 
 /// Links to folders are not followed, so it ends.
-void list_hand_ins(const fs::path& root, const fs::path& inside, std::vector<fs::path>& files, ClassFiles& found) {
+void list_submissions(const fs::path& root, const fs::path& inside, std::vector<Submission>& found) {
+    const std::size_t before = found.size();
     std::error_code error;
     fs::directory_iterator entry(root / inside, error);
     for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
-        if (is_no_hand_in(entry->path())) continue;
-        std::error_code unknown;
-        if (fs::is_directory(entry->symlink_status(unknown))) {
-            list_hand_ins(root, inside / entry->path().filename(), files, found);
+        if (is_hidden_by_system(entry->path())) continue;
+        const fs::path path = inside / entry->path().filename();
+        if (std::error_code unknown; fs::is_directory(entry->symlink_status(unknown))) {
+            list_submissions(root, path, found);
         } else {
-            files.push_back(inside / entry->path().filename());
+            found.push_back({path.generic_string(), lms_name_in(path)});
         }
     }
-    if (!error) return;
-    const std::string reason =
-        fmt::format("The folder {} cannot be read: {}.", (inside.empty() ? root : inside).string(), error.message());
-    if (inside.empty()) throw InputError(reason);
-    found.skipped.push_back({inside.generic_string(), false, reason});
+    Submission folder{inside.generic_string(), lms_name_in(inside)};
+    if (error) {
+        folder.problem = fmt::format("The folder {} cannot be read: {}.", (inside.empty() ? root : inside).string(),
+                                     error.message());
+        if (inside.empty()) throw InputError(folder.problem);
+    } else if (folder.lms && found.size() == before) {
+        folder.problem = fmt::format("The folder {} is empty.", folder.file);
+    }
+    if (!folder.problem.empty()) found.push_back(std::move(folder));
 }
 
-/// The greater of these is the file to mark.
-auto hand_in_rank(const HandedIn& handed, const Assignment* assignment) {
-    const Progress work = assignment != nullptr ? work_on(*assignment, handed.progress) : handed.progress;
-    std::int64_t latest = 0;
-    for (const Attempt& attempt : work.attempts) latest = std::max(latest, attempt.time);
-    for (const auto& entry : work.explanations) latest = std::max(latest, entry.second.time);
-    return std::tuple(latest, work.attempts.size() + work.explanations.size());
+Progress progress_to_mark(std::vector<Progress> courses, const Course& course, const Assignment* assignment) {
+    if (assignment != nullptr) {
+        for (std::size_t i = 1; i < courses.size(); ++i) courses.front().merge(courses[i]);
+        return std::move(courses.front());
+    }
+    return std::move(*std::ranges::max_element(courses, {}, [&](const Progress& progress) {
+        return std::ranges::count_if(progress.attempts, [&](const Attempt& attempt) {
+            return courses.size() > 1 && course.find_exercise(attempt.question.exercise) != nullptr;
+        });
+    }));
+}
+
+std::string why_no_hand_in(const fs::path& path, const std::string& file, const InputError& error) {
+    if (is_assignment_path(path)) return file + " is not a hand-in, but an assignment.";
+    const bool may_be_one = lower_case(file).find(".json") != std::string::npos;
+    return may_be_one || lower_case(file).ends_with(".zip")
+               ? fmt::format("{} is not a hand-in that can be read. {}", file, error.what())
+               : file + " is not a hand-in.";
 }
 
 }  // namespace
 
-ClassFiles read_class_files(const fs::path& folder, const Assignment* assignment, const std::stop_token& stop) {
-    ClassFiles found;
-    std::vector<fs::path> files;
-    list_hand_ins(folder, {}, files, found);
-    std::sort(files.begin(), files.end());
-
-    std::map<std::string, std::vector<HandedIn>> by_name;
-    for (fs::path& path : files) {
-        if (stop.stop_requested()) break;
-        const std::string file = path.generic_string();
+std::vector<Submission> read_class_files(const fs::path& folder, const Course& course, const Assignment* assignment,
+                                         std::span<const fs::path> own_files, const std::stop_token& stop) {
+    std::vector<Submission> found;
+    list_submissions(folder, {}, found);
+    std::ranges::sort(found, {}, &Submission::file);
+    for (Submission& each : found) {
+        if (!each.problem.empty() || stop.stop_requested()) continue;
         try {
-            Progress progress = parse_progress(read_text_file(folder / path), file);
-            const std::string name = folded_text(progress.profile).empty() ? path.replace_extension().generic_string()
-                                                                           : std::string(trimmed(progress.profile));
-            by_name[folded_text(name)].push_back({name, file, std::move(progress)});
+            const std::string text = read_text_file(folder / each.file, progress_file_bytes);
+            each.progress = progress_to_mark(parse_all_progress(text, each.file), course, assignment);
         } catch (const InputError& error) {
-            found.skipped.push_back({file, false, error.what()});
+            each.problem = why_no_hand_in(folder / each.file, each.file, error);
         }
     }
-    for (auto& named : by_name) {
-        std::vector<HandedIn>& same = named.second;
-        HandedIn& kept = *std::max_element(same.begin(), same.end(), [&](const HandedIn& a, const HandedIn& b) {
-            return hand_in_rank(a, assignment) < hand_in_rank(b, assignment);
-        });
-        for (const HandedIn& other : same) {
-            if (&other == &kept) continue;
-            found.skipped.push_back({other.file, true,
-                                     fmt::format("{} is a duplicate: {} is also from {}, and is the one marked.",
-                                                 other.file, kept.file, quoted_answer(kept.name))});
-        }
-        found.students.push_back(std::move(kept));
-    }
+    std::erase_if(found, [&](const Submission& each) {
+        const auto is_this = [&](const fs::path& own) {
+            std::error_code missing;
+            return fs::equivalent(own, folder / each.file, missing);
+        };
+        return !each.progress && !each.lms &&
+               (is_table_of_marks(folder / each.file) || std::ranges::any_of(own_files, is_this));
+    });
     return found;
 }
 

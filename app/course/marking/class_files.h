@@ -3,26 +3,26 @@
 #include <stop_token>
 
 #include "app/course/assignment/assignment.h"
-#include "app/course/marking/marks.h"
+#include "app/course/marking/lms_names.h"
+#include "app/course/progress/progress.h"
 
 namespace blockscope {
 
-struct HandedIn {
-    /// The profile's, or the file's if that has none.
-    std::string name;
+/// One file of a class's folder.
+struct Submission {
+    /// Within that folder.
     std::string file;
-    Progress progress;
+    std::optional<LmsName> lms;
+    /// What there is to mark. Nothing if the file is no hand-in; `problem` then says why, and names the file.
+    std::optional<Progress> progress;
+    std::string problem;
 };
 
-struct ClassFiles {
-    /// One for each student, by name.
-    std::vector<HandedIn> students;
-    std::vector<SkippedFile> skipped;
-};
-
-/// Reads a folder and those inside it. Of several files with one name it keeps the one with the latest answer, to the
-/// assignment if there is one. Throws an InputError only if the folder itself cannot be read.
-ClassFiles read_class_files(const std::filesystem::path& folder, const Assignment* assignment,
-                            const std::stop_token& stop);
+/// Reads a folder and those inside it, but for the teacher's `own_files` and tables of marks. A whole profile gives its
+/// work on the assignment or, without one, on the course. Throws an InputError only if the folder itself cannot be
+/// read.
+std::vector<Submission> read_class_files(const std::filesystem::path& folder, const Course& course,
+                                         const Assignment* assignment, std::span<const std::filesystem::path> own_files,
+                                         const std::stop_token& stop);
 
 }  // namespace blockscope

@@ -9,6 +9,17 @@
 #include "engine/base/text.h"
 
 namespace blockscope {
+namespace {
+
+/// A carried run is more than a spreadsheet's cell can hold.
+std::string scene_for_cell(std::string scene) {
+    const std::size_t first = scene.find("\nmodel_data = ");
+    if (first == std::string::npos) return scene;
+    return scene.replace(first, scene.find('\n', first + 1) - first,
+                         "\n# Its trained run is in the hand-in: open this scene from the Class page.");
+}
+
+}  // namespace
 
 double MarkedStudent::points() const {
     double total = 0;
@@ -18,6 +29,10 @@ double MarkedStudent::points() const {
 
 Index MarkedStudent::count(ExerciseStatus status) const {
     return std::count_if(marks.begin(), marks.end(), [&](const ExerciseMark& mark) { return mark.status == status; });
+}
+
+Index ClassMarks::marked() const {
+    return std::ranges::count(students, true, &MarkedStudent::marked);
 }
 
 double ClassMarks::points() const {
@@ -66,7 +81,7 @@ std::string marks_csv(const ClassMarks& marks) {
     for (const ExerciseStatus status : all_statuses) add(status_key(status));
     for (const MarkedExercise& exercise : marks.exercises) add(exercise.id);
     for (std::size_t i = 1; i <= marks.explain.size(); ++i) csv += fmt::format(",explain_{0},scene_{0}", i);
-    csv += ",file,notes\r\n";
+    csv += ",file,notes,id\r\n";
     for (const MarkedStudent& student : marks.students) {
         csv += csv_text(student.name);
         add(points_text(student.points()));
@@ -75,10 +90,11 @@ std::string marks_csv(const ClassMarks& marks) {
         for (const ExerciseMark& mark : student.marks) add(status_text(mark.status));
         for (const OpenAnswer& explanation : student.explanations) {
             add(explanation.text);
-            add(explanation.scene);
+            add(scene_for_cell(explanation.scene));
         }
-        add(student.file);
+        add(joined(student.files, "; "));
         add(joined(student.notes, " "));
+        add(student.id.value_or(""));
         csv += "\r\n";
     }
     return csv;

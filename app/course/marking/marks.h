@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,14 +23,21 @@ struct ExerciseMark {
 
 struct MarkedStudent {
     std::string name;
-    /// Within the marked folder.
+    /// The number that an LMS gave them.
+    std::optional<std::string> id;
+    /// Within the marked folder: the file with their latest answer, and all their files.
     std::string file;
+    std::vector<std::string> files;
+    /// Whether any of those is a hand-in.
+    bool marked = false;
     /// One for each of the class's exercises, and for each "explain why".
     std::vector<ExerciseMark> marks;
     std::vector<OpenAnswer> explanations;
     /// What the teacher should know, such as answers that were not counted.
     std::vector<std::string> notes;
 
+    /// The name, and the id if there is one.
+    std::string label() const { return id ? name + " (" + *id + ")" : name; }
     double points() const;
     Index count(ExerciseStatus status) const;
 };
@@ -50,6 +59,7 @@ struct CommonMistake {
     Index students = 0;
 };
 
+/// A file that is no hand-in, or that adds nothing to another of its student's.
 struct SkippedFile {
     std::string file;
     bool duplicate = false;
@@ -66,7 +76,11 @@ struct ClassMarks {
     /// Commonest first.
     std::vector<CommonMistake> mistakes;
     std::vector<SkippedFile> skipped;
+    /// Every file that was read, which the table of marks must not replace.
+    std::vector<std::filesystem::path> inputs;
 
+    /// How many students have a hand-in.
+    Index marked() const;
     double points() const;
     Index count(std::size_t exercise, ExerciseStatus status) const;
     /// How many tried it and were not right at first try.

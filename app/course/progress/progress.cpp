@@ -4,6 +4,8 @@
 #include <array>
 #include <iterator>
 
+#include "engine/base/text.h"
+
 namespace blockscope {
 
 HelpSeen Progress::help_for(const QuestionKey& question) const {
@@ -24,16 +26,55 @@ std::vector<Attempt> Progress::attempts_at_exercise(std::string_view exercise) c
     return found;
 }
 
-void Progress::add(const Progress& later) {
-    if (later.place != CoursePlace{}) place = later.place;
-    steps_done.insert(later.steps_done.begin(), later.steps_done.end());
-    lessons_done.insert(later.lessons_done.begin(), later.lessons_done.end());
-    for (const auto& [question, seen] : later.help) {
-        HelpSeen& own = help[question];
-        own = {std::max(own.hints, seen.hints), own.solution || seen.solution};
+void Progress::add_help(const QuestionKey& question, const HelpSeen& seen) {
+    HelpSeen& own = help[question];
+    own = {std::max(own.hints, seen.hints), own.solution || seen.solution};
+}
+
+void Progress::merge(const Progress& other) {
+    if (place == CoursePlace{}) place = other.place;
+    steps_done.insert(other.steps_done.begin(), other.steps_done.end());
+    lessons_done.insert(other.lessons_done.begin(), other.lessons_done.end());
+    for (const auto& [question, seen] : other.help) add_help(question, seen);
+
+    // Each side keeps its own order, even where a clock was put back.
+    std::multimap<std::int64_t, const Attempt*> own_by_time;
+    for (const Attempt& attempt : attempts) own_by_time.emplace(attempt.time, &attempt);
+    std::vector<Attempt> merged;
+    auto own = attempts.begin();
+    for (const Attempt& attempt : other.attempts) {
+        const auto [first, last] = own_by_time.equal_range(attempt.time);
+        if (std::any_of(first, last, [&](const auto& entry) { return entry.second->is_copy_of(attempt); })) continue;
+        while (own != attempts.end() && own->time <= attempt.time) merged.push_back(*own++);
+        merged.push_back(attempt);
     }
-    attempts.insert(attempts.end(), later.attempts.begin(), later.attempts.end());
-    for (const auto& [question, explanation] : later.explanations) explanations[question] = explanation;
+    merged.insert(merged.end(), own, attempts.end());
+    attempts = std::move(merged);
+
+    for (const auto& entry : other.explanations) {
+        OpenAnswer earlier = entry.second;
+        OpenAnswer& later = explanations.try_emplace(entry.first, earlier).first->second;
+        if (earlier.time > later.time) std::swap(earlier, later);
+        if (later.text.find(trimmed(earlier.text)) == std::string::npos)
+            later.text += "\n\n[An earlier version]\n" + earlier.text;
+    }
+}
+
+std::string amount_of_work(std::span<const Progress> all) {
+    Index answers = 0;
+    Index explanations = 0;
+    Index steps = 0;
+    for (const Progress& progress : all) {
+        answers += std::ssize(progress.attempts);
+        explanations += std::ranges::count_if(progress.explanations,
+                                              [](const auto& entry) { return !trimmed(entry.second.text).empty(); });
+        steps += std::ssize(progress.steps_done);
+    }
+    std::vector<std::string> parts;
+    if (answers > 0) parts.push_back(counted(answers, "answer"));
+    if (explanations > 0) parts.push_back(counted(explanations, "written explanation"));
+    if (steps > 0) parts.push_back(counted(steps, "lesson step"));
+    return parts.empty() ? "no work" : listed(parts, "and");
 }
 
 std::string_view status_text(ExerciseStatus status) {

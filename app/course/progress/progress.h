@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,7 +46,15 @@ struct Attempt {
     HelpSeen help;
     /// Seconds since 1970, UTC.
     std::int64_t time = 0;
+    /// The words of the option that was chosen, or of all options in the order given. Letters change with the exercise.
+    std::vector<std::string> chosen;
+    /// The question's fingerprint() at the time; empty in a version 1 file.
+    std::string asked;
 
+    /// Whether both record one event, as two exports of a profile do.
+    bool is_copy_of(const Attempt& other) const {
+        return time == other.time && typed == other.typed && question == other.question;
+    }
     bool operator==(const Attempt&) const = default;
 };
 
@@ -55,6 +64,8 @@ struct OpenAnswer {
     /// As the text of a scene file.
     std::string scene;
     std::int64_t time = 0;
+    /// The question that it answers; empty in a version 1 file.
+    std::string question;
 
     bool operator==(const OpenAnswer&) const = default;
 };
@@ -77,11 +88,17 @@ struct Progress {
     std::vector<Attempt> attempts_at(const QuestionKey& question) const;
     /// With any seed, in an assignment or not.
     std::vector<Attempt> attempts_at_exercise(std::string_view exercise) const;
-    /// Adds what happened afterwards.
-    void add(const Progress& later);
+    void add_help(const QuestionKey& question, const HelpSeen& seen);
+    /// Adds the same person's work from elsewhere. An attempt that both have stays one, and of two different texts for
+    /// one explanation both are kept, the later first.
+    void merge(const Progress& other);
+    bool has_work() const { return !steps_done.empty() || !attempts.empty() || !explanations.empty(); }
 
     bool operator==(const Progress&) const = default;
 };
+
+/// "12 answers, 1 written explanation and 30 lesson steps", or "no work".
+std::string amount_of_work(std::span<const Progress> all);
 
 enum class ExerciseStatus { NotAttempted, Wrong, RightAfterHelp, RightFirstTry };
 /// "right at first try", "right after help", "wrong", "not attempted".

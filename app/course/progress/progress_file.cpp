@@ -10,7 +10,7 @@
 namespace blockscope {
 namespace {
 
-constexpr Index progress_version = 1;
+constexpr Index progress_version = 2;
 
 std::string place_json(const CoursePlace& place) {
     return fmt::format(R"({{"lesson": {}, "step": {}}})", json_string(place.lesson), json_string(place.step));
@@ -25,8 +25,30 @@ std::string question_members(const QuestionKey& question, const HelpSeen& help) 
     return members;
 }
 
+/// With the comma before it; nothing if the text is empty.
+std::string text_member(std::string_view key, const std::string& text) {
+    return text.empty() ? "" : fmt::format(R"(, "{}": {})", key, json_string(text));
+}
+
+std::string attempt_json(const Attempt& attempt) {
+    std::vector<std::string> chosen;
+    for (const std::string& option : attempt.chosen) chosen.push_back(json_string(option));
+    return fmt::format(R"({{{}, "typed": {}{}, "correct": {}, "time": {}{}}})",
+                       question_members(attempt.question, attempt.help), json_string(attempt.typed),
+                       chosen.empty() ? "" : fmt::format(R"(, "chosen": [{}])", joined(chosen, ", ")), attempt.correct,
+                       attempt.time, text_member("asked", attempt.asked));
+}
+
 std::string entry_per_line(const std::vector<std::string>& entries) {
     return entries.empty() ? "[]" : fmt::format("[\n    {}\n  ]", joined(entries, ",\n    "));
+}
+
+std::string optional_text(const JsonValue& entry, std::string_view key) {
+    return entry.has(key) ? entry.at(key).text() : "";
+}
+
+std::vector<JsonValue> optional_items(const JsonValue& entry, std::string_view key) {
+    return entry.has(key) ? entry.at(key).items() : std::vector<JsonValue>{};
 }
 
 CoursePlace place_from(const JsonValue& entry) {
@@ -34,8 +56,7 @@ CoursePlace place_from(const JsonValue& entry) {
 }
 
 QuestionKey question_from(const JsonValue& entry) {
-    return {entry.at("exercise").text(), entry.at("seed").whole(),
-            entry.has("assignment") ? entry.at("assignment").text() : ""};
+    return {entry.at("exercise").text(), entry.at("seed").whole(), optional_text(entry, "assignment")};
 }
 
 HelpSeen help_from(const JsonValue& entry) {
@@ -48,15 +69,35 @@ HelpSeen help_from(const JsonValue& entry) {
 std::string explanations_member(const Progress& progress) {
     std::vector<std::string> entries;
     for (const auto& [question, given] : progress.explanations) {
-        entries.push_back(fmt::format(R"({{{}, "text": {}, "scene": {}, "time": {}}})", question_members(question, {}),
-                                      json_string(given.text), json_string(given.scene), given.time));
+        entries.push_back(fmt::format(R"({{{}, "text": {}, "scene": {}, "time": {}{}}})",
+                                      question_members(question, {}), json_string(given.text), json_string(given.scene),
+                                      given.time, text_member("question", given.question)));
     }
     return entries.empty() ? "" : ",\n  \"explanations\": " + entry_per_line(entries);
 }
 
+Progress progress_from(const JsonValue& root) {
+    Progress progress{root.at("course").text(), root.at("profile").text(), place_from(root.at("place"))};
+    for (const JsonValue& step : root.at("steps_done").items()) progress.steps_done.insert(place_from(step));
+    for (const JsonValue& lesson : root.at("lessons_done").items()) progress.lessons_done.insert(lesson.text());
+    for (const JsonValue& entry : root.at("help").items()) progress.help[question_from(entry)] = help_from(entry);
+    for (const JsonValue& entry : root.at("attempts").items()) {
+        Attempt attempt{question_from(entry), entry.at("typed").text(), entry.at("correct").flag(), help_from(entry),
+                        entry.at("time").whole()};
+        for (const JsonValue& option : optional_items(entry, "chosen")) attempt.chosen.push_back(option.text());
+        attempt.asked = optional_text(entry, "asked");
+        progress.attempts.push_back(std::move(attempt));
+    }
+    for (const JsonValue& entry : optional_items(root, "explanations")) {
+        progress.explanations[question_from(entry)] = {entry.at("text").text(), entry.at("scene").text(),
+                                                       entry.at("time").whole(), optional_text(entry, "question")};
+    }
+    return progress;
+}
+
 }  // namespace
 
-std::string progress_text(const Progress& progress) {
+std::string progress_text(const Progress& progress, std::span<const Progress> other_courses) {
     std::vector<std::string> steps;
     std::vector<std::string> lessons;
     std::vector<std::string> help;
@@ -64,11 +105,9 @@ std::string progress_text(const Progress& progress) {
     for (const CoursePlace& step : progress.steps_done) steps.push_back(place_json(step));
     for (const std::string& lesson : progress.lessons_done) lessons.push_back(json_string(lesson));
     for (const auto& [question, seen] : progress.help) help.push_back("{" + question_members(question, seen) + "}");
-    for (const Attempt& attempt : progress.attempts) {
-        attempts.push_back(fmt::format(R"({{{}, "typed": {}, "correct": {}, "time": {}}})",
-                                       question_members(attempt.question, attempt.help), json_string(attempt.typed),
-                                       attempt.correct, attempt.time));
-    }
+    for (const Attempt& attempt : progress.attempts) attempts.push_back(attempt_json(attempt));
+    std::vector<std::string> others;
+    for (const Progress& other : other_courses) others.emplace_back(trimmed(progress_text(other)));
     return fmt::format(R"({{
   "version": {},
   "course": {},
@@ -77,37 +116,32 @@ std::string progress_text(const Progress& progress) {
   "steps_done": {},
   "lessons_done": {},
   "help": {},
-  "attempts": {}{}
+  "attempts": {}{}{}
 }}
 )",
                        progress_version, json_string(progress.course), json_string(progress.profile),
                        place_json(progress.place), entry_per_line(steps), entry_per_line(lessons), entry_per_line(help),
-                       entry_per_line(attempts), explanations_member(progress));
+                       entry_per_line(attempts), explanations_member(progress),
+                       others.empty() ? "" : ",\n  \"other_courses\": " + entry_per_line(others));
 }
 
-Progress parse_progress(std::string_view text, std::string_view file) {
+std::vector<Progress> parse_all_progress(std::string_view text, std::string_view file) {
     const JsonValue root = JsonValue::parse(text, file);
     const Index version = root.at("version").whole();
     if (version > progress_version) {
-        throw NewerProgressError(fmt::format("{} is version {}, from a newer Blockscope; this one reads version {}.",
-                                             file, version, progress_version));
+        throw NewerProgressError(
+            fmt::format("{} is version {}, from a newer Blockscope; this one reads up to version {}.", file, version,
+                        progress_version));
     }
     if (version < 1) root.at("version").refuse("must be 1 or more.");
 
-    Progress progress{root.at("course").text(), root.at("profile").text(), place_from(root.at("place"))};
-    for (const JsonValue& step : root.at("steps_done").items()) progress.steps_done.insert(place_from(step));
-    for (const JsonValue& lesson : root.at("lessons_done").items()) progress.lessons_done.insert(lesson.text());
-    for (const JsonValue& entry : root.at("help").items()) progress.help[question_from(entry)] = help_from(entry);
-    for (const JsonValue& entry : root.at("attempts").items()) {
-        progress.attempts.push_back({question_from(entry), entry.at("typed").text(), entry.at("correct").flag(),
-                                     help_from(entry), entry.at("time").whole()});
-    }
-    for (const JsonValue& entry :
-         root.has("explanations") ? root.at("explanations").items() : std::vector<JsonValue>{}) {
-        progress.explanations[question_from(entry)] = {entry.at("text").text(), entry.at("scene").text(),
-                                                       entry.at("time").whole()};
-    }
-    return progress;
+    std::vector<Progress> all{progress_from(root)};
+    for (const JsonValue& other : optional_items(root, "other_courses")) all.push_back(progress_from(other));
+    return all;
+}
+
+Progress parse_progress(std::string_view text, std::string_view file) {
+    return std::move(parse_all_progress(text, file).front());
 }
 
 }  // namespace blockscope

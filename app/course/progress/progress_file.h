@@ -14,9 +14,15 @@ public:
     using InputError::InputError;
 };
 
-/// JSON, as it is stored and handed in.
-std::string progress_text(const Progress& progress);
-/// Throws an InputError that names `file` and the place.
+/// An explanation's scene may carry a trained run.
+constexpr Index progress_file_bytes = Index{32} << 20;
+
+/// JSON, as it is stored and handed in. A whole profile also has the person's work on `other_courses`.
+std::string progress_text(const Progress& progress, std::span<const Progress> other_courses = {});
+
+// These throw an InputError that names `file` and the place.
 Progress parse_progress(std::string_view text, std::string_view file);
+/// The file's own course, and then any others.
+std::vector<Progress> parse_all_progress(std::string_view text, std::string_view file);
 
 }  // namespace blockscope

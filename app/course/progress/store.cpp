@@ -2,45 +2,21 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <chrono>
-#include <map>
 #include <utility>
 
 #include "app/course/answers/typed_text.h"
+#include "app/course/progress/profile_files.h"
 #include "app/course/progress/progress_file.h"
-#include "engine/base/random.h"
+#include "app/lab/merge.h"
 #include "engine/base/text.h"
 #include "engine/io/files.h"
-#include "engine/io/platform.h"
+#include "engine/io/model_files.h"
 
 namespace blockscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The file could be read, and what it holds is not progress.
-class DamagedProgress : public InputError {
-public:
-    using InputError::InputError;
-};
-
-/// A few safe letters by which to know the file, and a hash that tells all names apart.
-std::string safe_stem(std::string_view name) {
-    std::string letters;
-    for (const char letter : lower_case(name)) {
-        const bool safe = (letter >= 'a' && letter <= 'z') || is_ascii_digit(letter);
-        if (letters.size() < 32 && (safe || (!letters.empty() && !letters.ends_with('-'))))
-            letters += safe ? letter : '-';
-    }
-    if (!letters.empty() && !letters.ends_with('-')) letters += '-';
-    return fmt::format("{}{:016x}", letters, Random(0, name).bits());
-}
-
-fs::path progress_path(const fs::path& data_folder, std::string_view course, std::string_view profile) {
-    const std::string name = folded_text(profile);
-    return data_folder / "progress" / safe_stem(course) / ((name.empty() ? "default" : safe_stem(name)) + ".json");
-}
 
 /// Valid UTF-8, as the file will give it back.
 std::string storable_text(std::string_view text, std::size_t most_bytes = longest_answer_bytes) {
@@ -53,14 +29,6 @@ std::int64_t seconds_since_1970() {
     return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
-/// One lock serves the folder, so while it is held any staged file there was left by a killed writer.
-FileLock lock_progress_folder(const fs::path& folder) {
-    make_folder(folder);
-    FileLock lock(folder / ".lock", std::chrono::seconds(2));
-    remove_staged_files(folder);
-    return lock;
-}
-
 fs::path unused_name_beside(const fs::path& file, std::string_view reason) {
     for (Index number = 1;; ++number) {
         fs::path name = fs::path(file).replace_extension(fmt::format("{}-{}.json", reason, number));
@@ -68,91 +36,60 @@ fs::path unused_name_beside(const fs::path& file, std::string_view reason) {
     }
 }
 
-Progress read_progress_file(const fs::path& path) {
-    const ByteSource file = open_file(path);
-    const std::string name = path.filename().string();
-    if (file.size > limits::text_file_bytes) {
-        throw DamagedProgress(fmt::format("{} has {}, over the limit of {} MiB.", name, counted(file.size, "byte"),
-                                          limits::text_file_bytes >> 20));
-    }
-    const std::string bytes = file.read({0, file.size});
-    try {
-        return parse_progress(decode_text(bytes, name), name);
-    } catch (const NewerProgressError&) {
-        throw;
-    } catch (const InputError& error) {
-        throw DamagedProgress(error.what());
-    }
-}
-
-/// The files beside the default profile's, but for those kept aside, which have a second extension.
-std::vector<fs::path> named_profile_files(const fs::path& folder) {
-    std::vector<fs::path> files;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-        const fs::path& file = entry->path();
-        if (file.extension() == ".json" && !file.stem().has_extension() && file.stem() != "default")
-            files.push_back(file);
-    }
-    return files;
-}
-
-/// Empty if the file is not where its name would have it, or is unreadable: its owner is told that on opening it.
-std::string profile_in(const fs::path& file) {
-    try {
-        const std::string name = read_progress_file(file).profile;
-        return file.stem() == safe_stem(folded_text(name)) ? name : "";
-    } catch (const InputError&) {
-        return "";
-    }
-}
-
 }  // namespace
 
 ProgressStore::ProgressStore(const fs::path& data_folder, std::string_view course, std::string_view profile)
-    : file_(data_folder.empty() ? fs::path() : progress_path(data_folder, course, profile)),
+    : file_(data_folder.empty() ? fs::path() : profile_file(progress_folder(data_folder, course), profile)),
       progress_{storable_text(course), folded_text(profile).empty() ? "" : storable_text(trimmed(profile))} {
     refresh();
 }
 
 void ProgressStore::go_to(const CoursePlace& place) {
-    change({.place = place});
+    change([place](Progress& progress) { progress.place = place; });
 }
 
 void ProgressStore::finish_step(const CoursePlace& place) {
-    change({.steps_done = {place}});
+    change([place](Progress& progress) { progress.steps_done.insert(place); });
 }
 
 void ProgressStore::finish_lesson(const std::string& lesson) {
-    change({.lessons_done = {lesson}});
+    change([lesson](Progress& progress) { progress.lessons_done.insert(lesson); });
 }
 
 void ProgressStore::see_hints(const QuestionKey& question, Index count) {
-    if (count > 0) change({.help = {{question, {.hints = count}}}});
+    if (count > 0) change([=](Progress& progress) { progress.add_help(question, {.hints = count}); });
 }
 
 void ProgressStore::see_solution(const QuestionKey& question) {
-    change({.help = {{question, {.solution = true}}}});
+    change([question](Progress& progress) { progress.add_help(question, {.solution = true}); });
 }
 
-void ProgressStore::record_attempt(const QuestionKey& question, std::string_view typed, bool correct) {
-    // The help may have been seen in another window.
-    refresh();
-    change(
-        {.attempts = {{question, storable_text(typed), correct, progress_.help_for(question), seconds_since_1970()}}});
+void ProgressStore::record_attempt(Attempt attempt) {
+    attempt.typed = storable_text(attempt.typed);
+    attempt.time = seconds_since_1970();
+    change([attempt](Progress& progress) {
+        progress.attempts.push_back(attempt);
+        progress.attempts.back().help = progress.help_for(attempt.question);
+    });
 }
 
-void ProgressStore::explain(const QuestionKey& question, std::string_view text, std::string_view scene) {
-    const OpenAnswer given{storable_text(text, text.size()), storable_text(scene, scene.size()), seconds_since_1970()};
-    const auto old = progress_.explanations.find(question);
-    if (old != progress_.explanations.end() && old->second.text == given.text && old->second.scene == given.scene)
-        return;
-    change({.explanations = {{question, given}}});
+void ProgressStore::explain(const QuestionKey& question, const OpenAnswer& before, OpenAnswer after) {
+    after.text = storable_text(after.text, after.text.size());
+    after.time = seconds_since_1970();
+    change([question, before, after](Progress& progress) {
+        OpenAnswer& kept = progress.explanations[question];
+        kept = {merged_text(before.text, after.text, kept.text, "\n\n"),
+                merged_value(before.scene, after.scene, kept.scene), after.time, after.question};
+    });
 }
 
-void ProgressStore::change(const Progress& news) {
-    progress_.add(news);
-    unsaved_.add(news);
+void ProgressStore::take_in(const Progress& other) {
+    change([other](Progress& progress) { progress.merge(other); });
+}
+
+void ProgressStore::change(Update update) {
+    update(progress_);
+    unsaved_.push_back(std::move(update));
     refresh();
 }
 
@@ -166,10 +103,14 @@ Progress ProgressStore::blank() const {
 }
 
 bool ProgressStore::take_in_file() {
-    if (!has_file()) return progress_ != blank();
-    const Progress saved = read_progress_file(file_);
+    const FileStamp stamp = stamp_of(file_);
+    const bool removed = !has_file() && stamp_ != FileStamp{} && is_present(departure_mark(file_));
+    stamp_ = stamp;
+    has_left_ = has_left_ || removed;
+    if (!has_file() && !removed) return progress_ != blank();
+    const Progress saved = removed ? blank() : read_progress_file(file_);
     Progress merged = saved;
-    merged.add(unsaved_);
+    for (const Update& update : unsaved_) update(merged);
     // The name keeps its first spelling, but a file copied from elsewhere takes the names of its new place.
     merged.course = progress_.course;
     if (folded_text(merged.profile) != folded_text(progress_.profile)) merged.profile = progress_.profile;
@@ -197,7 +138,7 @@ void ProgressStore::refresh() {
         // Files are replaced whole, so looking needs no lock, and works in a read-only folder.
         bool needs_lock = true;
         try {
-            needs_lock = unsaved_ != Progress{} || take_in_file();
+            needs_lock = !unsaved_.empty() || take_in_file();
         } catch (const DamagedProgress&) {
             needs_lock = true;
         }
@@ -205,15 +146,17 @@ void ProgressStore::refresh() {
             const FileLock lock = lock_progress_folder(file_.parent_path());
             if (take_in_or_set_aside()) {
                 const std::string text = progress_text(progress_);
-                if (std::ssize(text) > limits::text_file_bytes) {
-                    throw InputError(
-                        fmt::format("{} has reached the limit of {} MiB. Reset it, or use another profile.",
-                                    file_.string(), limits::text_file_bytes >> 20));
+                if (std::ssize(text) > progress_file_bytes) {
+                    throw InputError(fmt::format("{} has reached the limit of {} MiB. Use another profile.",
+                                                 file_.string(), progress_file_bytes >> 20));
                 }
                 write_file_atomically(file_, text);
+                stamp_ = stamp_of(file_);
+                std::error_code none;
+                fs::remove(departure_mark(file_), none);
             }
         }
-        unsaved_ = {};
+        unsaved_.clear();
         warning_.clear();
     } catch (const InputError& error) {
         warning_ =
@@ -221,48 +164,52 @@ void ProgressStore::refresh() {
     }
 }
 
-fs::path ProgressStore::reset() {
+void ProgressStore::follow_file() {
+    if (!file_.empty() && stamp_of(file_) != stamp_) refresh();
+}
+
+Progress ProgressStore::only_assignments() const {
+    Progress kept = blank();
+    kept.help = progress_.help;
+    kept.attempts = progress_.attempts;
+    kept.explanations = progress_.explanations;
+    std::erase_if(kept.help, [](const auto& entry) { return entry.first.assignment.empty(); });
+    std::erase_if(kept.attempts, [](const Attempt& attempt) { return attempt.question.assignment.empty(); });
+    return kept;
+}
+
+fs::path ProgressStore::reset_lessons() {
     fs::path kept;
     if (!file_.empty()) {
         const FileLock lock = lock_progress_folder(file_.parent_path());
-        take_in_or_set_aside();
-        if (progress_ != blank()) {
-            // An empty file, unlike a missing one, tells other windows to forget.
-            StagedFile fresh(file_, progress_text(blank()));
+        const bool lacking = take_in_or_set_aside();
+        if (progress_ != only_assignments() || lacking) {
+            StagedFile fresh(file_, progress_text(only_assignments()));
             kept = unused_name_beside(file_, "reset");
             write_file_atomically(kept, progress_text(progress_));
             fresh.commit();
         }
         warning_.clear();
     }
-    progress_ = blank();
-    unsaved_ = {};
+    progress_ = only_assignments();
+    unsaved_.clear();
     return kept;
 }
 
+std::vector<std::string> ProgressStore::profiles() const {
+    return file_.empty() ? std::vector<std::string>{} : profiles_in(file_.parent_path());
+}
+
+bool ProgressStore::has_profile(std::string_view profile) const {
+    return !file_.empty() && is_present(profile_file(file_.parent_path(), profile));
+}
+
 std::string ProgressStore::latest_named_profile() const {
-    if (file_.empty()) return "";
-    const std::vector<fs::path> files = named_profile_files(file_.parent_path());
-    const auto latest = std::ranges::max_element(files, {}, [](const fs::path& file) {
-        std::error_code gone;
-        return fs::last_write_time(file, gone);
-    });
-    return latest == files.end() ? "" : profile_in(*latest);
+    return file_.empty() ? "" : latest_profile_in(file_.parent_path());
 }
 
 std::vector<std::string> ProgressStore::take_notices() {
     return std::exchange(notices_, {});
-}
-
-std::vector<std::string> list_profiles(const fs::path& data_folder, std::string_view course) {
-    if (data_folder.empty()) return {};
-    std::map<std::string, std::string> by_folded_name;
-    for (const fs::path& file : named_profile_files(progress_path(data_folder, course, "").parent_path())) {
-        if (const std::string name = profile_in(file); !name.empty()) by_folded_name[folded_text(name)] = name;
-    }
-    std::vector<std::string> names;
-    for (const auto& named : by_folded_name) names.push_back(named.second);
-    return names;
 }
 
 }  // namespace blockscope

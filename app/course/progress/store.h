@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "app/course/progress/progress.h"
+#include "engine/io/folders.h"
 
 namespace blockscope {
 
@@ -13,8 +15,9 @@ namespace blockscope {
 /// warning, the work goes on in memory, and each later change tries again to save all of it.
 class ProgressStore {
 public:
-    /// `data_folder` is usually user_data_folder(); an empty one keeps progress in memory only. Nothing is made in it
-    /// until the first change. Names that differ only in case or spacing are one profile; "" is the default one.
+    /// `course` is from course_key(). `data_folder` is usually user_data_folder(); an empty one keeps progress in
+    /// memory only. Nothing is made in it until the first change. Names that differ only in case or spacing are one
+    /// profile; "" is the default one.
     ProgressStore(const std::filesystem::path& data_folder, std::string_view course, std::string_view profile = "");
 
     const Progress& progress() const { return progress_; }
@@ -27,16 +30,25 @@ public:
     void see_hints(const QuestionKey& question, Index count);
     void see_solution(const QuestionKey& question);
     /// Stamps it with the time and the help seen so far.
-    void record_attempt(const QuestionKey& question, std::string_view typed, bool correct);
-    /// Replaces any earlier one.
-    void explain(const QuestionKey& question, std::string_view text, std::string_view scene);
+    void record_attempt(Attempt attempt);
+    /// Makes the change from `before` to `after`, and keeps what another window has written meanwhile.
+    void explain(const QuestionKey& question, const OpenAnswer& before, OpenAnswer after);
+    /// Merges the same person's work from another computer.
+    void take_in(const Progress& other);
 
     /// Takes in what other windows have saved, and saves anything that is still unsaved.
     void refresh();
-    /// Starts afresh, and returns where the old file is kept; empty if there was none. Throws an InputError, and
-    /// changes nothing, if the old file cannot be kept.
-    std::filesystem::path reset();
+    /// The same if the file has changed, at little cost if it has not.
+    void follow_file();
+    /// Whether the profile was removed from this computer while it was open here.
+    bool has_left() const { return has_left_; }
+    /// Clears all but the work on assignments, and returns where the old file is kept; empty if nothing was cleared.
+    /// Throws an InputError, and changes nothing, if the old file cannot be kept.
+    std::filesystem::path reset_lessons();
 
+    /// The named profiles that have progress in this course, as their owners typed them, in order.
+    std::vector<std::string> profiles() const;
+    bool has_profile(std::string_view profile) const;
     /// The named profile of this course that was saved to last; empty if there is none.
     std::string latest_named_profile() const;
 
@@ -46,9 +58,12 @@ public:
     std::vector<std::string> take_notices();
 
 private:
+    using Update = std::function<void(Progress&)>;
+
     bool has_file() const;
     Progress blank() const;
-    void change(const Progress& news);
+    Progress only_assignments() const;
+    void change(Update update);
     /// Makes `progress_` the file's contents and what is unsaved, and says whether the file lacks any of that.
     bool take_in_file();
     /// The same, but a damaged file is moved away. Needs the lock.
@@ -56,13 +71,12 @@ private:
 
     std::filesystem::path file_;
     Progress progress_;
-    /// The part of `progress_` that is not on the disk yet.
-    Progress unsaved_;
+    /// The changes that are not on the disk yet. They are made again to whatever the file holds by then.
+    std::vector<Update> unsaved_;
+    FileStamp stamp_;
+    bool has_left_ = false;
     std::string warning_;
     std::vector<std::string> notices_;
 };
-
-/// The named profiles that have progress in this course, as their owners typed them, in order.
-std::vector<std::string> list_profiles(const std::filesystem::path& data_folder, std::string_view course);
 
 }  // namespace blockscope

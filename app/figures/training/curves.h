@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "app/figures/canvas.h"
-#include "app/lab/training/training_desk.h"
+#include "app/lab/training/desk_run.h"
 
 namespace blockscope {
 

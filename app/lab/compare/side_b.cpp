@@ -15,12 +15,6 @@
 namespace blockscope {
 namespace {
 
-std::string b_changes_text(const Changes& changes) {
-    std::vector<std::string> pieces;
-    for (const Change& change : changes) pieces.push_back(change.key + "=" + change.value);
-    return joined(pieces, "; ");
-}
-
 Changes sided_changes(const Scene& from, const Scene& to) {
     Changes changes;
     for (const Setting& setting : all_settings()) {
@@ -92,6 +86,12 @@ bool runs_beside(Library& library, const Scene& b, const Fix& fix, const Request
 }
 
 }  // namespace
+
+std::string b_changes_text(const Changes& changes) {
+    std::vector<std::string> pieces;
+    for (const Change& change : changes) pieces.push_back(change.key + "=" + change.value);
+    return joined(pieces, "; ");
+}
 
 bool belongs_to_one_side(std::string_view key) {
     const Setting& setting = setting_named(key);

@@ -24,6 +24,7 @@ struct SideB {
 
 /// "key=value; key=value". Throws an InputError for a setting or value that B cannot have.
 Changes parse_b_changes(std::string_view text);
+std::string b_changes_text(const Changes& changes);
 
 /// Throws an InputError only if `compare` cannot be read.
 std::shared_ptr<const SideB> prepare_side_b(Library& library, const Scene& scene, const Request& a);

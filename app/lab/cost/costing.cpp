@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 
+#include "app/lab/carried_models.h"
 #include "app/lab/cost/real_models.h"
 #include "app/lab/models/model_load.h"
 #include "app/lab/settings.h"
@@ -85,6 +86,14 @@ CostedModel costed_model(const std::string& name) {
     if (const CatalogueEntry* entry = catalogue_model(name)) return costed_entry(*entry);
     if (names_a_path(name)) return {title_of_model_path(name), load_model_config(name).spec};
     const ModelPtr named = Library().open_without_weights(name);
+    return {named->title, named->model.spec};
+}
+
+CostedModel costed_model(const Scene& scene) {
+    if (!is_carried_name(scene.text("model"))) return costed_model(scene.text("model"));
+    Library library;
+    unpack_carried_models(library, scene);
+    const ModelPtr named = library.open(scene.text("model"));
     return {named->title, named->model.spec};
 }
 

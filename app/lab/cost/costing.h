@@ -19,6 +19,8 @@ struct CostedModel {
 };
 /// A catalogue name, a built-in model, a folder or a config.json. No weights are read.
 CostedModel costed_model(const std::string& name);
+/// The scene's model, which the scene may carry.
+CostedModel costed_model(const Scene& scene);
 
 struct CostReport {
     CostedModel model;

@@ -1,33 +1,49 @@
 #include "app/lab/training/training_desk.h"
 
-#include <fmt/core.h>
-
-#include "app/lab/training/training_request.h"
-#include "engine/base/text.h"
-
 namespace blockscope {
 
-std::string DeskRun::outcome() const {
-    using State = TrainingProgress::State;
-    const std::string place = fmt::format("step {} of {}", grouped(progress.step), grouped(setup.recipe.steps));
-    const std::string left = time_left_text(progress.seconds, share_done());
-    switch (progress.state) {
-        case State::Running:
-            if (progress.step == setup.recipe.steps) return "scoring on fresh examples";
-            return left.empty() ? place : place + ", " + left;
-        case State::Paused: return "paused at " + place;
-        case State::Cancelled: return "cancelled at " + place;
-        case State::Diverged: return "diverged at " + place;
-        case State::Failed: return "could not be trained";
-        case State::Finished: break;
+std::vector<std::string> TrainingDesk::open_kept_runs() {
+    std::vector<std::string> problems;
+    for (const Index number : kept_.numbers()) {
+        try {
+            runs_.push_back(kept_.read(number));
+        } catch (const InputError& error) {
+            problems.push_back("Run " + std::to_string(number) + " could not be opened again. " + error.what());
+        }
+        last_number_ = number;
     }
-    return fmt::format("{:.1f}% on the test examples", 100 * progress.model->training.value().accuracy);
+    return problems;
 }
 
-void TrainingDesk::start(const TrainingSetup& setup) {
+void TrainingDesk::start(const TrainingSetup& setup, const std::filesystem::path& text) {
     if (busy()) return;
-    runs_.push_back({++started_, setup, {}});
-    worker_.emplace(setup);
+    DeskRun run{last_number_ + 1, setup};
+    std::string trouble;
+    try {
+        run.number = kept_.reserve(run.number, text);
+        run.folder = kept_.folder_of(run.number).string();
+    } catch (const InputError& error) {
+        trouble = error.what();
+    }
+    last_number_ = run.number;
+    runs_.push_back(run);
+    // On the run's own thread, since a minimised window draws no frames.
+    worker_.emplace(setup, [kept = kept_, run, trouble](const TrainingProgress& ended) mutable -> std::string {
+        run.progress = ended;
+        try {
+            if (trouble.empty()) ended.model ? kept.keep(run) : kept.remove(run.number);
+        } catch (const InputError& error) {
+            trouble = error.what();
+        }
+        return trouble.empty() || !ended.model ? "" : "Save this run: it will not be kept for next time. " + trouble;
+    });
+}
+
+void TrainingDesk::remove(Index number) {
+    const auto run = std::ranges::find(runs_, number, &DeskRun::number);
+    if (run == runs_.end() || run->progress.active()) return;
+    if (!run->folder.empty()) kept_.remove(number);
+    runs_.erase(run);
 }
 
 void TrainingDesk::pause(bool paused) {
@@ -49,14 +65,7 @@ std::optional<NamedModel> TrainingDesk::poll() {
     DeskRun& run = runs_.back();
     run.progress = worker_->progress();
     if (!run.progress.active()) worker_.reset();
-    if (!run.progress.model) return std::nullopt;
-
-    const Task& task = *run.setup.task;
-    return NamedModel{
-        run.model_name(),     fmt::format("Run {}: {}, {}", run.number, task.name, setup_summary(run.setup)),
-        "Trained here",       task.description,
-        task.prompts.front(), NamedModel::Origin::Trained,
-        *run.progress.model,  run.setup.task};
+    return run.progress.model ? std::optional(run.named_model()) : std::nullopt;
 }
 
 }  // namespace blockscope

@@ -3,37 +3,26 @@
 #include <optional>
 #include <vector>
 
-#include "app/lab/library.h"
-#include "app/lab/training/training_run.h"
+#include "app/lab/training/kept_runs.h"
 
 namespace blockscope {
 
-struct DeskRun {
-    /// From 1.
-    Index number = 0;
-    TrainingSetup setup;
-    TrainingProgress progress;
-
-    /// In the library, once it has finished.
-    std::string model_name() const { return "run-" + std::to_string(number); }
-    double share_done() const { return static_cast<double>(progress.step) / static_cast<double>(setup.recipe.steps); }
-    /// Whether it is paused with steps still to take. A pause does not hold up the scoring that follows the last.
-    bool rests() const {
-        return progress.state == TrainingProgress::State::Paused && progress.step < setup.recipe.steps;
-    }
-    /// "step 1,200 of 4,000, about 9 s left", "99.4% on the test examples", "diverged at step 26"
-    std::string outcome() const;
-};
-
-/// The runs made since the window opened, of which only the last can be under way.
+/// The runs on show, of which only the last can be under way. Each is kept on the disk as soon as it has finished.
 class TrainingDesk {
 public:
-    /// Does nothing while busy.
-    void start(const TrainingSetup& setup);
+    explicit TrainingDesk(const std::filesystem::path& data_folder) : kept_(data_folder) {}
+
+    /// Takes up the runs that were kept, and says why any of them cannot be opened.
+    std::vector<std::string> open_kept_runs();
+
+    /// Does nothing while busy. `text` is the file that the task was made from, if any.
+    void start(const TrainingSetup& setup, const std::filesystem::path& text = {});
     void pause(bool paused);
     void cancel();
-    /// Forgets the runs that are over. Their models stay in the library.
+    /// Takes the runs that are over off show. Their models stay in the library and on the disk.
     void clear();
+    /// Deletes a run that is over. Throws an InputError if the disk refuses.
+    void remove(Index number);
 
     /// Brings the last run up to date. Gives its model, once, when it has finished.
     std::optional<NamedModel> poll();
@@ -41,9 +30,10 @@ public:
     const std::vector<DeskRun>& runs() const { return runs_; }
 
 private:
+    KeptRuns kept_;
     std::vector<DeskRun> runs_;
     std::optional<TrainingRun> worker_;
-    Index started_ = 0;
+    Index last_number_ = 0;
 };
 
 }  // namespace blockscope

@@ -15,8 +15,8 @@ std::string time_left_text(double seconds, double done) {
     return fmt::format("about {:.0f} h left", left / 3600);
 }
 
-TrainingRun::TrainingRun(TrainingSetup setup)
-    : thread_([this, setup = std::move(setup)](const std::stop_token& stop) {
+TrainingRun::TrainingRun(TrainingSetup setup, AtEnd at_end)
+    : thread_([this, setup = std::move(setup), at_end = std::move(at_end)](const std::stop_token& stop) {
           // Whoever sees the end waits for this thread, so the end is told only once the trainer's memory is free.
           Ending ending{TrainingProgress::State::Failed};
           try {
@@ -26,10 +26,12 @@ TrainingRun::TrainingRun(TrainingSetup setup)
           } catch (const std::bad_alloc&) {
               ending.message = "There is not enough memory to train this model.";
           }
+          TrainingProgress ended = progress();
+          ended.state = ending.state;
+          ended.model = std::move(ending.model);
+          ended.message = ending.message + (at_end ? at_end(ended) : "");
           const std::scoped_lock lock(mutex_);
-          progress_.state = ending.state;
-          progress_.message = std::move(ending.message);
-          progress_.model = std::move(ending.model);
+          progress_ = std::move(ended);
       }) {}
 
 void TrainingRun::pause(bool paused) {

@@ -28,7 +28,7 @@ struct TrainingProgress {
     std::vector<CurvePoint> curve;
     /// Once it has finished.
     std::shared_ptr<const Model> model;
-    /// Why it diverged or failed.
+    /// Why it diverged or failed, or could not be kept.
     std::string message;
 
     bool active() const { return state == State::Running || state == State::Paused; }
@@ -40,7 +40,10 @@ std::string time_left_text(double seconds, double done);
 /// A training run on a thread of its own, from construction on. Ending it cancels the run.
 class TrainingRun {
 public:
-    explicit TrainingRun(TrainingSetup setup);
+    /// Is called on the run's thread once the run is over, before anyone is told. Returns a message to add, if any.
+    using AtEnd = std::function<std::string(const TrainingProgress&)>;
+
+    explicit TrainingRun(TrainingSetup setup, AtEnd at_end = {});
 
     /// These take effect once the step in hand is over.
     void pause(bool paused);

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "app/course/assignment/assignment_text.h"
+#include "app/course/assignment/attached_scene.h"
 #include "app/course/marking/marks.h"
 #include "app/course/question.h"
+#include "app/lab/carried_models.h"
 #include "app/panels/classroom/class_rows.h"
 #include "engine/base/text.h"
 #include "engine/io/files.h"
@@ -48,7 +50,6 @@ std::string question_preview(Workbench& bench, const Exercise& exercise) {
 void AssignmentForm::follow_course(const Scene& scene, const Course& course) {
     if (course_path_ == scene.text("course")) return;
     course_path_ = scene.text("course");
-    draft_.exercises.clear();
     posing_.reset();
     previews_.clear();
     const auto first = std::find_if(course.lessons.begin(), course.lessons.end(), [&](const Lesson& lesson) {
@@ -80,20 +81,37 @@ void AssignmentForm::follow_previews(Ui& ui, const Course& course) {
     ui.wake_in(0);
 }
 
-std::vector<AssignedExercise>::iterator AssignmentForm::find_ticked(const Exercise& exercise) {
-    return std::find_if(draft_.exercises.begin(), draft_.exercises.end(),
-                        [&](const AssignedExercise& each) { return each.id.text == exercise.id; });
+std::vector<AssignmentDraft::Ticked>::iterator AssignmentForm::find_ticked(const Exercise& exercise) {
+    return std::ranges::find_if(draft_->ticked, [&](const AssignmentDraft::Ticked& each) {
+        return each.id == exercise.id && each.course == course_path_;
+    });
 }
 
 void AssignmentForm::save(const Ui& ui, const std::filesystem::path& path) {
-    Assignment made = draft_;
-    made.title = trimmed(made.title);
-    made.id = assignment_id_for(made.title);
-    made.course = course_path_.value_or("");
-    for (AssignedExercise& exercise : made.exercises) exercise.terms = made.terms;
-    if (!trimmed(explain_).empty()) made.explain.push_back({explain_, scene_to_attach(ui.scene())});
-    write_file_atomically(path, assignment_text(made, std::filesystem::absolute(path).parent_path()));
-    saved_ = path.string();
+    const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+    std::optional<Assignment> replaced;
+    try {
+        replaced = read_assignment(path);
+    } catch (const InputError&) {
+        // There is no such file, or no id in it to keep.
+    }
+    Assignment made = draft_->assignment(course_path_.value_or(""), replaced ? &*replaced : nullptr);
+    for (OpenQuestion& open : made.explain)
+        open.scene = with_models_carried(ui.lab.library(), scene_to_attach(ui.scene()), folder);
+    write_file_atomically(path, assignment_text(made, folder));
+    draft_->note_saved(made, path);
+}
+
+void AssignmentForm::cut_same_assignment(Ui& ui, Canvas& canvas, Rect& area) {
+    const AssignmentDraft::Saved* earlier = draft_->retitled();
+    if (earlier == nullptr) return;
+    Rect row = area.cut_top(22, 5);
+    row.cut_left(84);
+    const bool same = draft_->keeps_id(course_path_.value_or(""));
+    if (tick_box(ui, canvas, row, "same assignment", same,
+                 "Ticked, the answers that students have given still count. Untick it for a new assignment."))
+        draft_->same_assignment = !same;
+    canvas.text(row, fmt::format("The same assignment as “{}”", earlier->title), canvas.note().in(canvas.palette.ink));
 }
 
 void AssignmentForm::cut_terms(Ui& ui, Canvas& canvas, Rect& area) {
@@ -102,15 +120,16 @@ void AssignmentForm::cut_terms(Ui& ui, Canvas& canvas, Rect& area) {
         canvas.text(row.cut_left(78, 6), label, canvas.body());
         return row;
     };
-    text_row(ui, labelled_row("Title"), "assignment title", "Such as Week 3: heads", draft_.title,
-             "Give each assignment its own: answers are kept under it.");
-    text_row(ui, labelled_row("Instructions"), "instructions", "Optional", draft_.instructions,
+    text_row(ui, labelled_row("Title"), "assignment title", "Such as Week 3: heads", draft_->title,
+             "What students see at the top.");
+    cut_same_assignment(ui, canvas, area);
+    text_row(ui, labelled_row("Instructions"), "instructions", "Optional", draft_->instructions,
              "Shown above the questions.");
     text_row(ui, labelled_row("Explain why"), "explain why", "Optional: a question to answer in words, not marked",
-             explain_,
+             draft_->explain,
              "It starts from the scene that is open now, and the student's own scene is attached to their answer.");
     Rect row = area.cut_top(control_height, 4);
-    ExerciseTerms& terms = draft_.terms;
+    ExerciseTerms& terms = draft_->terms;
     cut_switch(ui, canvas, row, "Solutions", terms.solutions, "Whether students can see worked solutions.");
     cut_switch(ui, canvas, row, "Hints", terms.hints, "Whether students can ask for hints.");
     place_at(row);
@@ -124,8 +143,10 @@ void AssignmentForm::cut_exercise(Ui& ui, Canvas& canvas, Rect& area, const Less
     Rect row = area.cut_top(40, 1);
     row.cut_left(18);
     const auto found = find_ticked(exercise);
-    const bool ticked = found != draft_.exercises.end();
-    const std::string place = ticked ? fmt::format("Question {} · ", found - draft_.exercises.begin() + 1) : "";
+    const bool ticked = found != draft_->ticked.end();
+    const auto before =
+        std::ranges::count(draft_->ticked.begin(), found, course_path_.value_or(""), &AssignmentDraft::Ticked::course);
+    const std::string place = ticked ? fmt::format("Question {} · ", before + 1) : "";
     if (ticked) {
         ImGui::PushID(exercise.id.c_str());
         place_at(row.cut_right(124, 8));
@@ -140,9 +161,9 @@ void AssignmentForm::cut_exercise(Ui& ui, Canvas& canvas, Rect& area, const Less
                     exercise.seeded() ? "Each student's name picks their own version. " : "", exercise.id);
     if (tick_box(ui, canvas, row, exercise.id, ticked, tip)) {
         if (ticked) {
-            draft_.exercises.erase(found);
+            draft_->ticked.erase(found);
         } else {
-            draft_.exercises.push_back({{exercise.id}});
+            draft_->ticked.push_back({course_path_.value_or(""), exercise.id});
         }
     }
     if (!canvas.shows(row)) return;
@@ -171,9 +192,8 @@ void AssignmentForm::cut_lesson(Ui& ui, Canvas& canvas, Rect& area, const Lesson
     const Point sign = row.cut_left(12, 6).centre();
     canvas.arrow_head(sign, unfolded ? Point{sign.x, sign.y + 4} : Point{sign.x + 4, sign.y}, canvas.palette.soft_ink,
                       8);
-    const Index ticked = std::count_if(lesson.exercises.begin(), lesson.exercises.end(), [&](const Exercise& each) {
-        return find_ticked(each) != draft_.exercises.end();
-    });
+    const Index ticked = std::count_if(lesson.exercises.begin(), lesson.exercises.end(),
+                                       [&](const Exercise& each) { return find_ticked(each) != draft_->ticked.end(); });
     const Index all = std::ssize(lesson.exercises);
     canvas.text(row.cut_right(90, 6),
                 ticked > 0 ? fmt::format("{} of {} ticked", ticked, all) : counted(all, "exercise"),
@@ -186,8 +206,9 @@ void AssignmentForm::cut_lesson(Ui& ui, Canvas& canvas, Rect& area, const Lesson
 
 void AssignmentForm::draw_footer(Ui& ui, Rect row) {
     Canvas canvas = ui.canvas(row);
-    const bool titled = !assignment_id_for(draft_.title).empty();
-    const bool ready = titled && (!draft_.exercises.empty() || !trimmed(explain_).empty());
+    const Assignment made = draft_->assignment(course_path_.value_or(""));
+    const bool titled = !assignment_id_for(made.title).empty();
+    const bool ready = titled && (!made.exercises.empty() || !made.explain.empty());
     if (right_button(ui, row, "Save assignment…", "Writes the file to give to your students.",
                      ready ? Emphasis::Strong : Emphasis::Disabled)) {
         dialog_.ask({FileQuestion::Mode::SaveFile,
@@ -196,13 +217,19 @@ void AssignmentForm::draw_footer(Ui& ui, Rect row) {
                      {".toml"},
                      [this](Ui& now, const std::filesystem::path& path) { save(now, path); }});
     }
-    if (!saved_.empty() && right_button(ui, row, "Try it", "Opens " + saved_ + " as a student sees it."))
-        ui.apply({{"assignment", saved_}});
+    if (const std::string& file = draft_->saved_as;
+        !file.empty() && right_button(ui, row, "Try it", "Opens " + file + " as a student sees it."))
+        ui.apply({{"assignment", file}});
+    if ((titled || !draft_->ticked.empty()) &&
+        right_button(ui, row, "New##New assignment", "Empties the form for another assignment.", Emphasis::Quiet))
+        ImGui::OpenPopup("new assignment");
+    if (confirmed(ui, "new assignment", "Empty this form? A file that you have saved stays.", "Empty it"))
+        draft_->clear();
     canvas.text(row,
-                draft_.exercises.empty() ? "Tick exercises in the order to ask them."
-                : !titled                ? "Give it a title."
-                                         : fmt::format("{} for {}", counted(std::ssize(draft_.exercises), "exercise"),
-                                                       points_label(draft_.points())),
+                made.exercises.empty() ? "Tick exercises in the order to ask them."
+                : !titled              ? "Give it a title."
+                                       : fmt::format("{} for {}", counted(std::ssize(made.exercises), "exercise"),
+                                                     points_label(made.points())),
                 canvas.note());
     show_canvas(ui, "assignment footer", canvas);
 }
@@ -210,6 +237,11 @@ void AssignmentForm::draw_footer(Ui& ui, Rect row) {
 void AssignmentForm::draw(Ui& ui, Rect area, const Course& course) {
     follow_course(ui.scene(), course);
     follow_previews(ui, course);
+    // An exercise that has left a sound course since it was ticked could not be unticked.
+    std::erase_if(draft_->ticked, [&](const AssignmentDraft::Ticked& each) {
+        return each.course == course_path_ && course.files.empty() == each.course.empty() && course.problems.empty() &&
+               course.find_exercise(each.id) == nullptr;
+    });
     draw_footer(ui, area.cut_bottom(control_height + 4, 6));
     Canvas top = ui.canvas(area);
     cut_terms(ui, top, area);

@@ -2,15 +2,19 @@
 
 #include <set>
 
-#include "app/course/assignment/assignment.h"
+#include "app/course/assignment/assignment_draft.h"
 #include "app/panels/file_dialog.h"
+#include "app/panels/files/shared_draft.h"
 
 namespace blockscope {
 
 /// Where a teacher makes an assignment from the open course's exercises.
 class AssignmentForm {
 public:
-    void update(Ui& ui) { dialog_.draw(ui); }
+    void update(Ui& ui) {
+        draft_.update(ui);
+        dialog_.draw(ui);
+    }
     void draw(Ui& ui, Rect area, const Course& course);
 
 private:
@@ -19,18 +23,17 @@ private:
 
     void follow_course(const Scene& scene, const Course& course);
     void follow_previews(Ui& ui, const Course& course);
-    std::vector<AssignedExercise>::iterator find_ticked(const Exercise& exercise);
+    std::vector<AssignmentDraft::Ticked>::iterator find_ticked(const Exercise& exercise);
     void cut_terms(Ui& ui, Canvas& canvas, Rect& area);
     void cut_lesson(Ui& ui, Canvas& canvas, Rect& area, const Lesson& lesson);
     void cut_exercise(Ui& ui, Canvas& canvas, Rect& area, const Lesson& lesson, const Exercise& exercise);
+    void cut_same_assignment(Ui& ui, Canvas& canvas, Rect& area);
     void draw_footer(Ui& ui, Rect row);
     void save(const Ui& ui, const std::filesystem::path& path);
 
-    Assignment draft_;
-    /// The course that the draft's exercises are from.
+    SharedDraft<AssignmentDraft> draft_{"assignment-form.json", "The assignment that you are making"};
+    /// The course on show.
     std::optional<std::string> course_path_;
-    std::string explain_;
-    std::string saved_;
     /// The lessons whose exercises are on show.
     std::set<std::string> unfolded_;
     /// The questions of those exercises, which are posed in the background.

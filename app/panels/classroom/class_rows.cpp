@@ -1,7 +1,6 @@
 #include "app/panels/classroom/class_rows.h"
 
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <array>
 
@@ -20,8 +19,7 @@ bool right_button(Ui& ui, Rect& row, const std::string& label, std::string_view 
 bool text_row(Ui& ui, Rect row, const std::string& name, const char* hint, std::string& text, std::string_view tip) {
     place_at(row);
     ImGui::SetNextItemWidth(row.w);
-    const bool entered =
-        ImGui::InputTextWithHint(("##" + name).c_str(), hint, &text, ImGuiInputTextFlags_EnterReturnsTrue);
+    const bool entered = text_box(ui, name, hint, text, ImGuiInputTextFlags_EnterReturnsTrue);
     describe_item(ui, name, tip);
     return entered;
 }

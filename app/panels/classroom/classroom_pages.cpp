@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include "app/course/answers/typed_text.h"
+#include "app/course/assignment/attached_scene.h"
 #include "app/course/assignment/hand_in.h"
 #include "app/course/progress/progress_file.h"
 #include "app/panels/classroom/assignment_form.h"
@@ -25,7 +28,10 @@ public:
 
     void update(Ui& ui) override {
         form_.update(ui);
-        if (!ui.scene().is("page", "class")) return;
+        if (!ui.scene().is("page", "class")) {
+            if (homework_) homework_->wait();
+            return;
+        }
         if (opened_ != ui.scene().text("assignment")) open(ui);
         title = homework_ ? "Assignment" : "Make an assignment";
         if (homework_) return homework_->update(ui);
@@ -57,7 +63,7 @@ private:
 /// Opens an assignment, or exports the progress of the Lessons page under a name.
 class HandInPanel final : public Panel {
 public:
-    explicit HandInPanel(const LessonPanel& lessons) : lessons_(lessons) {
+    explicit HandInPanel(LessonPanel& lessons) : lessons_(lessons) {
         id = "hand-in";
         title = "For students";
         help = "Work on your teacher's assignment, or hand in all that you have done on the Lessons page.";
@@ -99,15 +105,33 @@ private:
                      "Export my progress",
                      hand_in_file_name("Progress", name),
                      {".json"},
-                     [this, name](Ui& ui, const std::filesystem::path& path) {
-                         Progress progress = lessons_.study()->progress();
-                         progress.profile = name;
-                         write_file_atomically(path, progress_text(progress));
-                         receipt_.say(ui, "Exported. Hand in " + path.string());
-                     }});
+                     [this, name](Ui& ui, const std::filesystem::path& path) { export_progress(ui, name, path); }});
     }
 
-    const LessonPanel& lessons_;
+    /// Someone who has no profile has worked as Guest.
+    void export_progress(Ui& ui, const std::string& name, const std::filesystem::path& path) {
+        Study& study = *lessons_.study();
+        Progress progress = study.work_of(name);
+        const bool as_guest = !progress.has_work() && study.progress().profile.empty();
+        if (as_guest) {
+            progress = study.work_of("");
+            progress.profile = name;
+        }
+        write_file_atomically(path, progress_text(without_own_paths(progress)));
+        const std::string amount = amount_of_work({&progress, 1});
+        if (!progress.has_work()) {
+            report_later(ui, fmt::format("{} holds no work, since none is kept under the name {} in this course. Check "
+                                         "the name against those on the Lessons page.",
+                                         path.string(), name));
+        } else if (as_guest) {
+            receipt_.say(ui, fmt::format("Exported Guest's work ({}) under the name {}. Hand in {}", amount, name,
+                                         path.string()));
+        } else {
+            receipt_.say(ui, fmt::format("Exported the work of {}: {}. Hand in {}", name, amount, path.string()));
+        }
+    }
+
+    LessonPanel& lessons_;
     std::string name_;
     FileDialog dialog_;
     Receipt receipt_;
@@ -118,7 +142,7 @@ private:
 void add_classroom(Contents& contents) {
     const auto found = std::find_if(contents.panels.begin(), contents.panels.end(),
                                     [](const std::unique_ptr<Panel>& panel) { return panel->id == "lesson"; });
-    const auto& lessons = dynamic_cast<const LessonPanel&>(**found);
+    auto& lessons = dynamic_cast<LessonPanel&>(**found);
     contents.panels.push_back(std::make_unique<AssignmentPanel>(lessons));
     contents.panels.push_back(std::make_unique<HandInPanel>(lessons));
     contents.panels.push_back(marking_panel());

@@ -2,20 +2,17 @@
 
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
-
-#include <utility>
 
 #include "app/course/answers/typed_text.h"
-#include "app/course/assignment/assignment_text.h"
+#include "app/course/assignment/attached_scene.h"
 #include "app/course/assignment/hand_in.h"
 #include "app/course/marking/marks.h"
 #include "app/course/progress/progress_file.h"
-#include "app/lab/scene_file.h"
 #include "app/panels/classroom/class_rows.h"
 #include "app/panels/files/files.h"
 #include "engine/base/text.h"
 #include "engine/io/files.h"
+#include "engine/io/folders.h"
 #include "engine/io/platform.h"
 
 namespace blockscope {
@@ -32,13 +29,24 @@ std::string rules_of(const Assignment& assignment) {
                        solutions ? ", and one given after reading the solution earns none" : "");
 }
 
+/// Nobody is offered a name, and so another's work, until they have begun to type it.
+std::vector<std::string> names_like(std::vector<std::string> names, std::string_view typed) {
+    const std::string own = folded_text(typed);
+    const std::vector<std::string_view> words = split(own, " ");
+    std::erase_if(names, [&](const std::string& name) {
+        return std::ranges::none_of(words, [spaced = " " + folded_text(name)](std::string_view word) {
+            return word.size() >= 3 && spaced.find(" " + std::string(word)) != std::string::npos;
+        });
+    });
+    return names;
+}
+
 }  // namespace
 
 HomeworkView::HomeworkView(const std::filesystem::path& path)
     : assignment_(read_assignment(path)),
       study_(assignment_.course, user_data_folder(), bench_),
-      exercises_(assigned_exercises(assignment_, study_.course())),
-      known_names_(study_.profiles()) {}
+      exercises_(assigned_exercises(assignment_, study_.course())) {}
 
 void HomeworkView::go_to(Ui& ui, std::optional<std::size_t> item) {
     wanted_item_ = item;
@@ -46,10 +54,11 @@ void HomeworkView::go_to(Ui& ui, std::optional<std::size_t> item) {
 }
 
 void HomeworkView::open_item(Ui& ui) {
-    save_explanation();
+    essay_.reset();
     study_.store().refresh();
     if (wanted_item_ && *wanted_item_ < exercises_.size()) {
         const Exercise& exercise = *exercises_[*wanted_item_];
+        if (study_.open() == nullptr) item_.reset();
         study_.enter_assigned(exercise, assigned_question(assignment_, student(), exercise),
                               assignment_.exercises[*wanted_item_].terms);
         item_ = wanted_item_;
@@ -57,24 +66,18 @@ void HomeworkView::open_item(Ui& ui) {
     }
     study_.close();
     item_ = wanted_item_;
-    if (!item_) return;
-    const std::size_t index = *item_ - exercises_.size();
-    const auto saved = study_.progress().explanations.find(explanation_key(assignment_, index));
-    const OpenAnswer earlier = saved == study_.progress().explanations.end() ? OpenAnswer{} : saved->second;
-    explanation_ = earlier.text;
-    reporting_errors(ui, [earlier, start = assignment_.explain[index].scene](Lab& lab) {
-        const Scene scene = earlier.scene.empty() ? start : parse_scene(earlier.scene, "The attached scene");
-        lab.open(scene.with({{"page", "class"},
-                             {"course", lab.scene().text("course")},
-                             {"assignment", lab.scene().text("assignment")}}));
-    });
+    if (item_) essay_.emplace(ui, study_.store(), assignment_, *item_ - exercises_.size());
 }
 
-void HomeworkView::save_explanation() {
-    if (!std::exchange(unsaved_, false) || !explaining()) return;
-    const QuestionKey key = explanation_key(assignment_, *item_ - exercises_.size());
-    if (trimmed(explanation_).empty() && !study_.progress().explanations.contains(key)) return;
-    study_.store().explain(key, explanation_, scene_text(attached_));
+void HomeworkView::forget_student() {
+    item_ = wanted_item_ = std::nullopt;
+    known_names_.clear();
+    typed_name_.clear();
+    exported_to_.clear();
+}
+
+void HomeworkView::wait() {
+    if (essay_) essay_->wait();
 }
 
 void HomeworkView::ask_where_to_export() {
@@ -85,7 +88,8 @@ void HomeworkView::ask_where_to_export() {
                  [this](Ui& /*ui*/, const std::filesystem::path& path) {
                      study_.store().refresh();
                      const Progress work = work_on(assignment_, study_.progress());
-                     write_file_atomically(path, progress_text(work));
+                     refuse_to_replace_input(path, {&assignment_.file, 1});
+                     write_file_atomically(path, progress_text(without_own_paths(work)));
                      exported_ = work;
                      exported_to_ = path.string();
                  }});
@@ -95,11 +99,8 @@ void HomeworkView::follow_item(Ui& ui) {
     try {
         if (wanted_item_ != item_) {
             open_item(ui);
-        } else if (explaining()) {
-            // Not in the frame of arrival, when the scene is still the last question's.
-            const Scene scene = scene_to_attach(ui.scene());
-            unsaved_ = std::exchange(attached_, scene) != scene || unsaved_;
-            if (autosave_.due(ui, unsaved_)) save_explanation();
+        } else if (essay_) {
+            essay_->update(ui);
         }
     } catch (const StillComputing&) {
         // What was open stays on show until the next question is ready.
@@ -110,11 +111,18 @@ void HomeworkView::follow_item(Ui& ui) {
 
 void HomeworkView::update(Ui& ui) {
     bench_->work_in_background(ui.lab.library());
+    study_.store().follow_file();
+    if (study_.store().has_left()) essay_.reset();
+    const bool named = !student().empty();
+    if (!essay_) study_.follow_progress();
+    leave_.update(ui, study_);
+    if (named && student().empty()) forget_student();
     try {
         follow_item(ui);
         if (study_.open() != nullptr) step_.stage(ui, study_);
     } catch (const InputError& error) {
         notices_.emplace_back(error.what());
+        essay_.reset();
         study_.close();
         item_ = wanted_item_ = std::nullopt;
     }
@@ -140,6 +148,7 @@ void HomeworkView::cut_name(Ui& ui, Canvas& canvas, Rect& area) {
     const bool named = !folded_text(typed_name_).empty();
     bool start = right_button(ui, row, "Start", "Opens the questions.", named ? Emphasis::Strong : Emphasis::Disabled);
     start = text_row(ui, row, "student name", "First and last name", typed_name_, "Capitals do not matter.") || start;
+    if (ImGui::IsItemEdited()) known_names_ = names_like(study_.profiles(), typed_name_);
     if (start && named) study_.use_profile(typed_name_);
     for (std::size_t i = 0; i < known_names_.size(); ++i) {
         row = area.cut_top(control_height, 4);
@@ -173,7 +182,7 @@ void HomeworkView::cut_items(Ui& ui, Canvas& canvas, Rect& area) {
             if (unsolved && limit > 0)
                 state += fmt::format(", {} left", counted(std::max<Index>(limit - std::ssize(tried), 0), "attempt"));
         } else {
-            const auto saved = work.explanations.find(explanation_key(assignment_, i - exercises_.size()));
+            const auto saved = work.explanations.find(explanation_keys(assignment_, work)[i - exercises_.size()]);
             to_do = saved == work.explanations.end() || trimmed(saved->second.text).empty();
             draw_status(canvas, sign, to_do ? ExerciseStatus::NotAttempted : ExerciseStatus::RightFirstTry);
             state = to_do ? "not marked · not written" : "not marked · written";
@@ -187,22 +196,27 @@ void HomeworkView::cut_items(Ui& ui, Canvas& canvas, Rect& area) {
         canvas.text(row, state, canvas.note());
     }
     area.cut_top(8);
+    cut_export(ui, canvas, area, !suggested);
+}
+
+void HomeworkView::cut_export(Ui& ui, Canvas& canvas, Rect& area, bool all_done) {
+    const Progress work = work_on(assignment_, study_.progress());
     Rect row = area.cut_top(control_height, 8);
     if (left_button(ui, row, "Export to hand in…", "Writes the file to give to your teacher, under your name.",
-                    suggested ? Emphasis::Plain : Emphasis::Strong))
+                    all_done ? Emphasis::Strong : Emphasis::Plain))
         ask_where_to_export();
-    if (right_button(ui, row, "Not you?", "Your answers are kept.", Emphasis::Quiet)) {
-        study_.use_profile("");
-        known_names_ = study_.profiles();
-        typed_name_.clear();
-        exported_to_.clear();
-    }
     const std::string news =
         exported_to_.empty()
             ? "Your answers are saved as you go. Your teacher gets only the file that you export and hand in."
-        : exported_ == work ? "Exported. Hand in " + exported_to_
+        : exported_ == work ? fmt::format("Exported {}. Hand in {}", amount_of_work({&work, 1}), exported_to_)
                             : "You have done more since you exported. Export again.";
-    cut_paragraph(canvas, area, {{news, exported_to_.empty() ? canvas.note() : canvas.body()}});
+    cut_paragraph(canvas, area, {{news, exported_to_.empty() ? canvas.note() : canvas.body()}}, 10);
+    row = area.cut_top(control_height, 8);
+    if (left_button(ui, row, LeaveDialog::label, LeaveDialog::tip)) leave_.ask();
+    if (right_button(ui, row, "Not you?", "Your answers stay on this computer.", Emphasis::Quiet)) {
+        study_.use_profile("");
+        forget_student();
+    }
 }
 
 float HomeworkView::draw_cover(Ui& ui, Canvas& canvas, Rect area) {
@@ -214,27 +228,6 @@ float HomeworkView::draw_cover(Ui& ui, Canvas& canvas, Rect area) {
         cut_paragraph(canvas, area, {{assignment_.instructions, canvas.body().sized(14.5F)}}, 8);
     cut_paragraph(canvas, area, {{rules_of(assignment_), canvas.note()}}, 10);
     student().empty() ? cut_name(ui, canvas, area) : cut_items(ui, canvas, area);
-    return area.y;
-}
-
-float HomeworkView::draw_explanation(Ui& ui, Canvas& canvas, Rect area) {
-    cut_subheading(canvas, area, "Explain why");
-    cut_paragraph(canvas, area,
-                  {{assignment_.explain[*item_ - exercises_.size()].question, canvas.body().sized(14.5F)}}, 8);
-    const Rect box = area.cut_top(110, 6);
-    ImGui::SetCursorScreenPos({box.x, box.y});
-    if (ImGui::InputTextMultiline("##explanation", &explanation_, {box.w, box.h})) {
-        unsaved_ = true;
-        ui.wake_in(0);
-    }
-    describe_item(ui, "explanation", "In your own words. Enter starts a new line.");
-    cut_paragraph(canvas, area,
-                  {{"Your teacher reads this; it is not marked. Set the model up so that it shows what you mean: the "
-                    "scene as you leave it is attached.",
-                    canvas.note()}},
-                  8);
-    // The box does not wrap, so a long line is shown again here in full.
-    if (canvas.width(explanation_, canvas.body()) > box.w) cut_paragraph(canvas, area, {{explanation_, canvas.body()}});
     return area.y;
 }
 
@@ -258,7 +251,7 @@ void HomeworkView::draw(Ui& ui, Rect area) {
         return;
     }
     std::string line = fmt::format("Question {} of {}", *item_ + 1, item_count());
-    if (!explaining()) line += " · " + points_label(assignment_.exercises[*item_].points);
+    if (!essay_) line += " · " + points_label(assignment_.exercises[*item_].points);
     if (const std::optional<Index> left = study_.attempts_left(); left && !study_.solved())
         line += fmt::format(" · {} left", counted(*left, "attempt"));
     const Rect top = area.cut_top(16, 6);
@@ -266,9 +259,9 @@ void HomeworkView::draw(Ui& ui, Rect area) {
     head.text(top, line, head.note());
     show_canvas(ui, "homework place", head);
     draw_footer(ui, area.cut_bottom(control_height + 4, 6));
-    if (explaining()) {
+    if (essay_) {
         show_scrolling_rows(ui, "explain", area,
-                            [&](Canvas& canvas, Rect& inside) { inside.y = draw_explanation(ui, canvas, inside); });
+                            [&](Canvas& canvas, Rect& inside) { inside.y = essay_->draw(ui, canvas, inside); });
     } else {
         step_.draw(ui, area, study_);
     }

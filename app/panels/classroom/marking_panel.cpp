@@ -11,6 +11,7 @@
 #include "app/panels/files/files.h"
 #include "engine/base/text.h"
 #include "engine/io/files.h"
+#include "engine/io/folders.h"
 
 namespace blockscope {
 namespace {
@@ -128,16 +129,18 @@ private:
                              start(now);
                          }});
         }
-        if (marks_ && !marks_->students.empty() &&
+        if (marks_ && marks_->marked() > 0 &&
             right_button(ui, row, "Save CSV…", "A row for each student, for a spreadsheet.", Emphasis::Strong)) {
-            dialog_.ask({FileQuestion::Mode::SaveFile,
-                         "Save the marks",
-                         "marks.csv",
-                         {".csv"},
-                         [this, csv = marks_csv(*marks_)](Ui& now, const std::filesystem::path& path) {
-                             write_file_atomically(path, csv);
-                             receipt_.say(now, "Saved " + path.string());
-                         }});
+            dialog_.ask(
+                {FileQuestion::Mode::SaveFile,
+                 "Save the marks",
+                 "marks.csv",
+                 {".csv"},
+                 [this, csv = marks_csv(*marks_), inputs = marks_->inputs](Ui& now, const std::filesystem::path& path) {
+                     refuse_to_replace_input(path, inputs);
+                     write_file_atomically(path, csv);
+                     receipt_.say(now, "Saved " + path.string());
+                 }});
         }
         if (!folder_.empty() && right_button(ui, row, "Mark again", "Reads the assignment and the folder again."))
             start(ui);

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "app/course/answers/typed_text.h"
-#include "app/course/assignment/assignment_text.h"
+#include "app/course/assignment/attached_scene.h"
 #include "app/figures/prose.h"
 #include "app/lab/scene_file.h"
 #include "app/panels/classroom/class_rows.h"
@@ -38,13 +38,18 @@ std::string marked_title(const ClassMarks& marks, std::size_t exercise) {
 
 void cut_class_summary(Canvas& canvas, Rect& area, const ClassMarks& marks) {
     std::vector<double> points;
-    for (const MarkedStudent& student : marks.students) points.push_back(student.points());
+    for (const MarkedStudent& student : marks.students) {
+        if (student.marked) points.push_back(student.points());
+    }
     const double mean = std::accumulate(points.begin(), points.end(), 0.0) / static_cast<double>(points.size());
+    const Index unmarked = std::ssize(marks.students) - marks.marked();
     const auto [least, most] = std::ranges::minmax(points);
     cut_paragraph(
         canvas, area,
         {{fmt::format("Mean {:.1f} of {}", mean, points_label(marks.points())), canvas.body().sized(17).bold()},
-         {fmt::format("  lowest {}, highest {}", points_text(least), points_text(most)), canvas.note()}},
+         {fmt::format("  lowest {}, highest {}", points_text(least), points_text(most)), canvas.note()},
+         {unmarked == 0 ? "" : fmt::format("; {} with no hand-in, left out of these", counted(unmarked, "row")),
+          canvas.note().in(canvas.palette.warning)}},
         6);
 }
 
@@ -132,7 +137,7 @@ void cut_students(Canvas& canvas, Rect& area, const ClassMarks& marks, ReportHei
             });
         });
         if (canvas.shows(row)) {
-            canvas.text(row.cut_left(report_label_width, 8), student.name, canvas.body());
+            canvas.text(row.cut_left(report_label_width, 8), student.label(), canvas.body());
             canvas.text(row.cut_left(report_points_width - 10), points_text(student.points()), canvas.body().right());
         }
         if (student.notes.empty()) continue;
@@ -161,7 +166,7 @@ void cut_explanations(Ui& ui, Canvas& canvas, Rect& area, const ClassMarks& mark
         if (trimmed(given.text).empty()) continue;
         area.w -= beside;
         Rect row = cut_report_paragraph(canvas, area, heights, &given, control_height, [&]() -> std::vector<Span> {
-            return {{marks.students[i].name + ": ", canvas.body().bold()}, {given.text, canvas.body()}};
+            return {{marks.students[i].label() + ": ", canvas.body().bold()}, {given.text, canvas.body()}};
         });
         row.w = area.w += beside;
         if (!canvas.shows(row.inset(0, -control_height))) continue;
@@ -182,7 +187,7 @@ float draw_marks_report(Ui& ui, Canvas& canvas, Rect area, const ClassMarks& mar
     ReportHeights for_one_frame;
     ReportHeights& kept = heights != nullptr ? *heights : for_one_frame;
     if (kept.width != area.w) kept = {area.w};
-    if (marks.students.empty()) {
+    if (marks.marked() == 0) {
         cut_paragraph(canvas, area, {{"This folder holds no file that can be marked.", canvas.body()}});
     } else if (!marks.exercises.empty()) {
         cut_class_summary(canvas, area, marks);
@@ -190,13 +195,6 @@ float draw_marks_report(Ui& ui, Canvas& canvas, Rect area, const ClassMarks& mar
     }
     cut_most_missed(canvas, area, marks);
     cut_common_mistakes(canvas, area, marks);
-    if (!marks.skipped.empty())
-        cut_subheading(canvas, area, counted(std::ssize(marks.skipped), "file") + " not marked");
-    for (const SkippedFile& each : marks.skipped) {
-        cut_report_paragraph(canvas, area, kept, &each, 0, [&]() -> std::vector<Span> {
-            return {{each.reason, canvas.note().in(canvas.palette.warning)}};
-        });
-    }
     if (marks.students.empty()) return area.y;
     cut_students(canvas, area, marks, kept);
     for (std::size_t i = 0; i < marks.explain.size(); ++i) cut_explanations(ui, canvas, area, marks, i, kept);

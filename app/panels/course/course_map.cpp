@@ -95,6 +95,11 @@ void CourseMap::draw_profile_popup(Ui& ui, Study& study) {
         chosen = std::exchange(new_profile_, "");
     }
     describe_item(ui, "new profile");
+    ImGui::Separator();
+    if (button(ui, LeaveDialog::label, LeaveDialog::tip)) {
+        leave_.ask();
+        ImGui::CloseCurrentPopup();
+    }
     if (chosen) {
         try {
             study.use_profile(*chosen);
@@ -108,25 +113,20 @@ void CourseMap::draw_profile_popup(Ui& ui, Study& study) {
 }
 
 void CourseMap::draw_reset_popup(Ui& ui, Study& study) {
-    if (!begin_menu(ui, "start afresh")) return;
-    ImGui::TextUnformatted("Clear this profile's progress? A copy of it is kept.");
-    if (button(ui, "Clear it", {}, Emphasis::Strong)) {
-        try {
-            const std::filesystem::path kept = study.store().reset();
-            said_ = kept.empty() ? "" : "The earlier progress is kept in " + kept.string();
-        } catch (const InputError& error) {
-            said_ = error.what();
-        }
-        ImGui::CloseCurrentPopup();
+    if (!confirmed(ui, "start afresh", "Clear your progress in the lessons? Your work on assignments stays.",
+                   "Clear it"))
+        return;
+    try {
+        const std::filesystem::path kept = study.store().reset_lessons();
+        said_ = kept.empty() ? "" : "To get the earlier progress back, open " + kept.string();
+    } catch (const InputError& error) {
+        said_ = error.what();
     }
-    ImGui::SameLine();
-    if (button(ui, "Keep it")) ImGui::CloseCurrentPopup();
-    ImGui::EndPopup();
 }
 
 void CourseMap::draw_buttons(Ui& ui, Rect row, Study& study) {
     place_at(row.cut_right(button_width("Start afresh"), 6));
-    if (button(ui, "Start afresh", "Clears this profile's progress.", Emphasis::Quiet))
+    if (button(ui, "Start afresh", "Clears your progress in the lessons, and keeps a copy.", Emphasis::Quiet))
         ImGui::OpenPopup("start afresh");
     draw_reset_popup(ui, study);
 

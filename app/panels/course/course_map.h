@@ -1,13 +1,14 @@
 #pragma once
 
 #include "app/course/study.h"
-#include "app/panels/ui.h"
+#include "app/panels/course/leave_dialog.h"
 
 namespace blockscope {
 
 /// Every lesson with its progress, under the buttons to resume, practise, change profile and start afresh.
 class CourseMap {
 public:
+    void update(Ui& ui, Study& study) { leave_.update(ui, study); }
     void draw(Ui& ui, Rect area, Study& study);
 
 private:
@@ -19,6 +20,7 @@ private:
     std::string new_profile_;
     /// What the last reset did.
     std::string said_;
+    LeaveDialog leave_;
 };
 
 }  // namespace blockscope

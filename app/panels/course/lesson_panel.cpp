@@ -101,6 +101,7 @@ void LessonPanel::follow_saves(Ui& ui) {
 bool LessonPanel::offer_last_name(Ui& ui) {
     if (!last_name_) last_name_ = study_->store().latest_named_profile();
     if (!study_->progress().profile.empty()) last_name_ = "";
+    if (!last_name_->empty() && !study_->store().has_profile(*last_name_)) last_name_ = "";
     if (last_name_->empty() || !(ui.scene().is("page", "explore") || ui.scene().is("page", "lessons"))) return false;
     ui.notices.push_back({fmt::format("You are here as Guest. Are you {}?", *last_name_),
                           {{"Yes, that's me##Take last name", "Your lessons and answers are kept under that name.",
@@ -161,6 +162,8 @@ void LessonPanel::follow_place(Ui& ui) {
 void LessonPanel::update(Ui& ui) {
     bench_->work_in_background(ui.lab.library());
     open_course(ui.scene());
+    if (study_->follow_progress()) opened_.reset();
+    map_.update(ui, *study_);
     waiting_ = false;
     if (ui.scene().is("page", "lessons")) {
         try {

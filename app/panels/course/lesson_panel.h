@@ -18,6 +18,7 @@ public:
 
     /// Null before the first frame.
     const Study* study() const { return study_.get(); }
+    Study* study() { return study_.get(); }
 
 private:
     void open_course(const Scene& scene);

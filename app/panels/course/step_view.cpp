@@ -138,6 +138,13 @@ void StepView::cut_exercise(Ui& ui, const TextSetter& setter, Rect& area, Study&
     const Palette& palette = setter.canvas.palette;
     setter.cut_label(area, exercise_label(*question.exercise));
     setter.cut(area, question.text);
+    if (study.changed_since_answered()) {
+        cut_paragraph(setter.canvas, area,
+                      {{study.solved() ? "This exercise has changed since you answered it. Your answer still counts."
+                                       : "This exercise has changed since you answered it.",
+                        setter.canvas.note().in(palette.warning)}},
+                      6);
+    }
     const bool spent = !study.solved() && study.attempts_left() == 0;
     if (const std::optional<std::string> typed = spent ? std::nullopt : input_.cut(ui, setter, area, study)) {
         handed_in_ = typed;

@@ -6,9 +6,9 @@
 namespace blockscope {
 
 void Receipt::say(Ui& ui, std::string text) {
-    constexpr double seconds_shown = 5;
+    constexpr double letters_per_second = 12;
     text_ = std::move(text);
-    until_ = ui.now + seconds_shown;
+    until_ = ui.now + std::max(5.0, static_cast<double>(text_.size()) / letters_per_second);
     ui.wake_in(0);
 }
 
@@ -28,6 +28,12 @@ bool Autosave::due(Ui& ui, bool unsaved) {
     }
     at_.reset();
     return unsaved;
+}
+
+bool may_replace_texts(Ui& ui) {
+    const bool typing = !ImGui::GetIO().InputQueueCharacters.empty();
+    if (typing) ui.wake_in(0);
+    return !typing;
 }
 
 bool card_heading(Ui& ui, const std::string& title, std::string_view close_tip) {

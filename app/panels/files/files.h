@@ -31,6 +31,9 @@ private:
     std::optional<double> at_;
 };
 
+/// False in a frame that brings typing, which a replaced text would lose; another frame is then asked for.
+bool may_replace_texts(Ui& ui);
+
 /// A card's first line. Says whether the card stays open.
 bool card_heading(Ui& ui, const std::string& title, std::string_view close_tip);
 

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "app/course/opening.h"
+#include "app/course/progress/profile_transfer.h"
+#include "app/lab/carried_models.h"
 #include "app/lab/desk.h"
 #include "app/lab/scene_file.h"
 #include "app/panels/file_dialog.h"
@@ -15,16 +17,6 @@
 
 namespace blockscope {
 namespace {
-
-/// A scene names its model; one that exists only in this window cannot be found again.
-void require_saved_model(const Scene& scene) {
-    std::error_code ignored;
-    const std::string& model = scene.text("model");
-    if (Library::is_built_in(model) || std::filesystem::exists(model, ignored)) return;
-    throw InputError(
-        "This model was trained here and is not saved yet. Save it on the Train page and open that folder, so that a "
-        "scene can name it.");
-}
 
 /// Opens, saves, copies and pastes scenes, and keeps the last one for the next start.
 class SceneMenu final : public Background {
@@ -39,8 +31,8 @@ public:
 
     void update(Ui& ui) override {
         offer(ui, "Open…",
-              "A scene, a lesson, an assignment, or a model's config.json. Dropping a file or folder on the window "
-              "opens it too. (Ctrl+O)",
+              "A scene, a lesson, an assignment, your exported work, or a model's config.json. Dropping a file or "
+              "folder on the window opens it too. (Ctrl+O)",
               "o", &SceneMenu::ask_to_open);
         ui.file_menu.push_back({"Open a model…",
                                 "A real checkpoint: from a folder, from your Hugging Face cache, or as a download.",
@@ -86,14 +78,22 @@ private:
                      "scene.toml",
                      {".toml"},
                      [this](Ui& ui, const std::filesystem::path& path) {
-                         require_saved_model(ui.scene());
-                         write_scene(ui.scene(), path);
+                         write_scene(with_models_carried(ui.lab.library(), ui.scene(), path.parent_path()), path);
                          refresh_recent(path);
                          receipt_.say(ui, "Saved " + path.string());
                      }});
     }
 
+    void take_in(Ui& ui, const std::filesystem::path& path) {
+        try {
+            receipt_.say(ui, take_in_profile(user_data_folder(), path));
+        } catch (const InputError& error) {
+            report_later(ui, error.what());
+        }
+    }
+
     void open(Ui& ui, const std::filesystem::path& path) {
+        if (is_progress_path(path)) return take_in(ui, path);
         reporting_errors(ui, [this, path](Lab& lab) {
             const std::optional<Changes> coursework = changes_to_open_coursework(path);
             if (!coursework) return opener_.open(lab, scene_for_path(path), [this, path] { refresh_recent(path); });
@@ -102,8 +102,12 @@ private:
     }
 
     void copy(Ui& ui) {
-        ImGui::SetClipboardText(scene_text(ui.scene()).c_str());
-        receipt_.say(ui, "The scene is on the clipboard, as text.");
+        try {
+            ImGui::SetClipboardText(scene_text(with_models_carried(ui.lab.library(), ui.scene())).c_str());
+            receipt_.say(ui, "The scene is on the clipboard, as text.");
+        } catch (const InputError& error) {
+            report_later(ui, error.what());
+        }
     }
 
     void paste(Ui& ui) {
@@ -132,6 +136,7 @@ private:
         used_ = used_ || !ui.keys.empty() || !ui.dropped.empty() || ImGui::IsAnyMouseDown();
         if (used_ && ui.scene() != latest_) {
             latest_ = ui.scene();
+            library_ = &ui.lab.library();
             unsaved_ = true;
         }
         if (keeping_ && keeping_->done()) finish_keeping();
@@ -144,7 +149,9 @@ private:
     /// On a thread, since it follows every change and a disk may be slow to confirm it.
     void keep() {
         if (!std::exchange(unsaved_, false)) return;
-        keeping_.emplace([desk = desk_, scene = latest_](const std::stop_token& /*stop*/) { desk.keep_scene(scene); });
+        keeping_.emplace([desk = desk_, scene = latest_, library = *library_](const std::stop_token& /*stop*/) {
+            desk.keep_scene(with_runs_located(library, scene));
+        });
     }
 
     void finish_keeping() {
@@ -162,6 +169,8 @@ private:
     Receipt receipt_;
     std::vector<std::string> recent_;
     Scene latest_;
+    /// The lab's, which outlives the window.
+    const Library* library_ = nullptr;
     bool unsaved_ = false;
     Autosave autosave_;
     std::optional<Job<void>> keeping_;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "app/lab/desk.h"
 #include "app/panels/file_dialog.h"
-#include "app/panels/files/files.h"
+#include "app/panels/files/shared_draft.h"
 #include "app/panels/present/demonstration.h"
 #include "app/panels/present/presenter.h"
 
@@ -12,11 +11,6 @@ namespace blockscope {
 /// desk.
 class Collector {
 public:
-    Collector();
-    Collector(const Collector&) = delete;
-    Collector& operator=(const Collector&) = delete;
-    ~Collector() { keep(); }
-
     /// Adds itself to the File menu. `page` is the one whose panels a new step shows.
     void update(Ui& ui, const Page& page);
     void draw_card(Ui& ui, Rect area, const Page& page, Presenter& presenter);
@@ -29,19 +23,15 @@ private:
     void draw_chosen_step(Ui& ui);
     void draw_actions(Ui& ui, const Page& page, Presenter& presenter);
     void ask_to_save();
-    void keep();
+    /// Whether the file that the draft was saved as holds it as it is now.
+    bool is_saved();
 
-    Desk desk_;
-    SceneCollection draft_;
-    /// What the desk was last given.
-    SceneCollection kept_;
-    Autosave autosave_;
-    /// What went wrong with the desk, until it has been read.
-    std::string trouble_;
+    SharedDraft<SceneCollection> draft_{"collected.json", "Your demonstration"};
     std::size_t chosen_ = 0;
     FileDialog dialog_;
-    /// The text of the file that the draft was saved as.
+    /// The text of that file, and when it was read.
     std::string saved_text_;
+    FileStamp saved_stamp_;
 };
 
 }  // namespace blockscope

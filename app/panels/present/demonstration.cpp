@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/course/lesson.h"
+#include "app/lab/merge.h"
 #include "app/lab/scene_file.h"
 #include "app/lab/settings.h"
 #include "engine/base/text.h"
@@ -44,19 +45,24 @@ Scene scene_for_step(const Scene& scene) {
 
 }  // namespace
 
-std::string collection_text(const SceneCollection& collection) {
-    std::vector<std::string> steps;
-    for (const CollectedScene& step : collection.steps) {
-        steps.push_back(fmt::format(R"({{"title": {}, "caption": {}, "notes": {}, "panels": {}, "scene": {}}})",
-                                    json_string(step.title), json_string(step.caption), json_string(step.notes),
-                                    json_string(joined(step.panels, ",")), json_string(settings_toml(step.scene))));
+std::string SceneCollection::text() const {
+    std::vector<std::string> entries;
+    for (const CollectedScene& step : steps) {
+        entries.push_back(fmt::format(R"({{"title": {}, "caption": {}, "notes": {}, "panels": {}, "scene": {}}})",
+                                      json_string(step.title), json_string(step.caption), json_string(step.notes),
+                                      json_string(joined(step.panels, ",")), json_string(settings_toml(step.scene))));
     }
     return fmt::format("{{\"version\": {}, \"title\": {}, \"saved_as\": {}, \"steps\": [\n{}\n]}}\n",
-                       collection_version, json_string(collection.title), json_string(collection.saved_as),
-                       joined(steps, ",\n"));
+                       collection_version, json_string(title), json_string(saved_as), joined(entries, ",\n"));
 }
 
-SceneCollection read_collection(const std::filesystem::path& path) {
+SceneCollection SceneCollection::merged(const SceneCollection& base, const SceneCollection& mine,
+                                        const SceneCollection& theirs) {
+    return {merged_text(base.title, mine.title, theirs.title, " / "), merged_list(base.steps, mine.steps, theirs.steps),
+            merged_value(base.saved_as, mine.saved_as, theirs.saved_as)};
+}
+
+SceneCollection SceneCollection::read(const std::filesystem::path& path) {
     const JsonValue root = read_json_file(path);
     if (root.at("version").whole() != collection_version)
         root.at("version").refuse(fmt::format("this Blockscope reads version {}.", collection_version));

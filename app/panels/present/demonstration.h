@@ -26,13 +26,15 @@ struct SceneCollection {
     /// The lesson file last written from it, if any.
     std::string saved_as;
 
+    // For a KeptDraft.
+    std::string text() const;
+    /// Throws an InputError that names the file and the place.
+    static SceneCollection read(const std::filesystem::path& path);
+    static SceneCollection merged(const SceneCollection& base, const SceneCollection& mine,
+                                  const SceneCollection& theirs);
+
     bool operator==(const SceneCollection&) const = default;
 };
-
-/// As JSON.
-std::string collection_text(const SceneCollection& collection);
-/// Throws an InputError that names the file and the place.
-SceneCollection read_collection(const std::filesystem::path& path);
 
 /// A lesson file with a step for each scene. No title, caption or note is read as Markdown or as an expression.
 /// The scenes' values must not hold "{{".

@@ -32,12 +32,13 @@ std::vector<Offer> offers_when_rewired(Ui& ui, TrainingDesk& desk) {
                           opens(twin)});
     }
     if (run.source().task && !desk.busy()) {
-        offers.push_back({"Retrain", "Trains a model with this wiring from scratch, for as many steps.",
-                          [&desk, setup = setup_to_retrain(run.source(), run.spec())](Ui& later) {
-                              desk.start(setup);
-                              later.apply(with_fix(changes_to_train(setup), {"page", "train"}));
-                              later.apply({{"maximised", ""}});
-                          }});
+        offers.push_back(
+            {"Retrain", "Trains a model with this wiring from scratch, for as many steps.",
+             [&desk, setup = setup_to_retrain(run.source(), run.spec()), folder = run.source().folder](Ui& later) {
+                 desk.start(setup, training_text_in(folder));
+                 later.apply(with_fix(changes_to_train(setup), {"page", "train"}));
+                 later.apply({{"maximised", ""}});
+             }});
     }
     offers.push_back({"As trained", "Puts the wiring back as it was in training.", opens(run.request.source)});
     return offers;

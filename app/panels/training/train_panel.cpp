@@ -4,13 +4,16 @@
 
 #include "app/figures/prose.h"
 #include "app/figures/training/curves.h"
+#include "app/lab/carried_models.h"
 #include "app/lab/training/training_request.h"
+#include "app/panels/files/files.h"
 #include "app/panels/training/rewired_notice.h"
 #include "app/panels/training/train_form.h"
 #include "app/panels/training/training_panels.h"
 #include "app/panels/widgets.h"
 #include "engine/base/text.h"
 #include "engine/io/model_folder.h"
+#include "engine/io/platform.h"
 
 namespace blockscope {
 namespace {
@@ -43,6 +46,7 @@ public:
     }
 
     void update(Ui& ui) override {
+        if (!std::exchange(opened_kept_, true)) open_kept_runs(ui);
         form_.follow(ui);
         const bool was_busy = desk_.busy();
         if (std::optional<NamedModel> model = desk_.poll())
@@ -76,6 +80,33 @@ public:
     }
 
 private:
+    void open_kept_runs(Ui& ui) {
+        unreadable_ = joined(desk_.open_kept_runs(), " ");
+        for (const DeskRun& run : desk_.runs()) {
+            if (!ui.lab.library().find(run.model_name()))
+                ui.later([made = run.named_model()](Lab& lab) { lab.library().add(made); });
+        }
+    }
+
+    void delete_run(Lab& lab, const DeskRun& run) {
+        const Scene scene = lab.scene();
+        const ModelPtr model = lab.library().find(run.model_name());
+        const auto is_it = [&](const std::string& name) { return lab.library().find(name) == model; };
+        const bool open = std::ranges::any_of(models_named(scene), is_it);
+        desk_.remove(run.number);
+        if (open) lab.apply(changes_to_open(scene, ""));
+        lab.library().forget(run.model_name());
+    }
+
+    void draw_delete_button(Ui& ui, Rect place, const DeskRun& run) {
+        const std::string name = fmt::format("delete run {}", run.number);
+        place_at(place);
+        if (button(ui, "Delete##" + name, "Runs are kept until you delete them.", Emphasis::Quiet, place.w))
+            ImGui::OpenPopup(name.c_str());
+        if (confirmed(ui, name, fmt::format("Delete run {} for good?", run.number), "Delete it"))
+            reporting_errors(ui, [this, run](Lab& lab) { delete_run(lab, run); });
+    }
+
     /// For a run that goes on, or ends, while the user looks at something else.
     void post_run_notice(Ui& ui, const DeskRun& run) {
         Notice notice{fmt::format("Training run {}: {}.", run.number, run.outcome()), {}, went_wrong(run)};
@@ -134,13 +165,14 @@ private:
         const std::optional<TrainingSetup>& setup = form_.setup();
         if (pressed("Start training", "Trains in the background: you can go on using the other pages.",
                     setup ? Emphasis::Strong : Emphasis::Disabled, 124)) {
-            desk_.start(setup.value());
+            desk_.start(setup.value(), ui.scene().is("train_task", "text") ? ui.scene().text("train_text") : "");
             saved_.clear();
         }
         row.cut_left(6);
         if (!desk_.runs().empty()) {
             place_at(row.cut_right(button_width("Clear runs"), 6));
-            if (button(ui, "Clear runs", "Clears the curves. The models stay in the model menu.", Emphasis::Quiet))
+            if (button(ui, "Clear runs", "Hides these curves until the next start. The models stay in the model menu.",
+                       Emphasis::Quiet))
                 ui.later([this](Lab& /*lab*/) { desk_.clear(); });
         }
         if (row.w > 480)
@@ -167,6 +199,7 @@ private:
     void draw_run_row(Ui& ui, Canvas& canvas, Rect row, const DeskRun& run, bool latest) {
         const Palette& palette = canvas.palette;
         canvas.fill({row.x, row.y - 2, row.w, 1}, palette.well);
+        const Rect remove = row.cut_right(58, 4);
         const Rect save = row.cut_right(60, 4);
         const Rect open = row.cut_right(56, 12);
         if (run.progress.model) {
@@ -178,6 +211,7 @@ private:
             if (button(ui, fmt::format("Save…##save run {}", run.number), "Saves it as a model folder.",
                        Emphasis::Plain, save.w))
                 ask_where_to_save(run);
+            draw_delete_button(ui, remove, run);
         }
         canvas.text(row.cut_left(50), fmt::format("run {}", run.number),
                     canvas.note().in(run_colour(palette, run, latest)).bold());
@@ -201,6 +235,7 @@ private:
         const std::vector<const DeskRun*> runs = runs_on_show(6);
         std::string trouble = form_.problem();
         if (trouble.empty() && !runs.empty()) trouble = runs.back()->progress.message;
+        if (trouble.empty()) trouble = unreadable_;
         if (!trouble.empty()) {
             if (ui.lists_controls) ui.controls.push_back({"train trouble: " + trouble, area});
             cut_paragraph(canvas, area, {{trouble, canvas.body().in(canvas.palette.bad)}});
@@ -225,7 +260,10 @@ private:
     }
 
     TrainForm form_;
-    TrainingDesk desk_;
+    TrainingDesk desk_{user_data_folder()};
+    bool opened_kept_ = false;
+    /// Why some kept runs could not be opened.
+    std::string unreadable_;
     RewiredAccuracy meter_;
     FileDialog dialog_;
     std::string saved_;

@@ -1,9 +1,11 @@
 #include "app/course/assignment/assignment.h"
 
+#include "app/course/assignment/assignment_draft.h"
 #include "app/course/assignment/assignment_text.h"
 #include "app/course/assignment/hand_in.h"
 #include "app/course/progress/progress_file.h"
 #include "app/course/study.h"
+#include "app/lab/kept_draft.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
 
@@ -74,12 +76,70 @@ TEST_CASE("Attempts run out for good, and only the assignment is handed in", "[c
         study.answer("no idea");
         study.answer(typed);
         CHECK_FALSE(study.solved());
-        study.store().record_attempt({"six-columns"}, "0-5", false);
-        study.store().explain(explanation_key(assignment, 0), essay, "loops = 2\n");
+        study.store().record_attempt({{"six-columns"}, "0-5", false});
+        study.store().explain(explanation_keys(assignment, {})[0], {}, {essay, "loops = 2\n"});
     }
     const ProgressStore store(folder.path, "built-in", "student");
     const Progress handed = parse_progress(progress_text(work_on(assignment, store.progress())), "handed");
     CHECK(store.progress().attempts.size() == 5);
     CHECK(handed.attempts.size() == 2);
-    CHECK(handed.explanations.at(explanation_key(assignment, 0)).text == essay);
+    CHECK(handed.explanations.at(explanation_keys(assignment, handed)[0]).text == essay);
+}
+
+TEST_CASE("A corrected title keeps an assignment's id, and another assignment gets its own", "[classroom]") {
+    AssignmentDraft draft{.title = "Week 4", .ticked = {{"", "six-columns"}, {"", "ouro-cache"}, {"mine", "other"}}};
+    const Assignment first = draft.assignment("");
+    CHECK(first.id == "week-4");
+    CHECK(first.exercises.size() == 2);
+    draft.note_saved(first, "a.toml");
+
+    draft.title = "Week 3";
+    CHECK(draft.assignment("").id == "week-4");
+    draft.same_assignment = false;
+    CHECK(draft.assignment("", &first).id == "week-3");
+    draft.same_assignment.reset();
+    draft.note_saved(draft.assignment(""), "b.toml");
+
+    // The real week 4, made by changing the form's title and ticks.
+    draft.title = "Week 4";
+    draft.ticked = {{"", "embedding-shape"}};
+    CHECK(draft.assignment("").id == "week-4-2");
+
+    // On another computer, the form is filled in again and saved over the file.
+    const AssignmentDraft again{.title = "Week three", .ticked = {{"", "six-columns"}, {"", "ouro-cache"}}};
+    CHECK(again.assignment("", &first).id == "week-4");
+    CHECK(again.assignment("").id == "week-three");
+}
+
+TEST_CASE("Two windows fill in one kept form", "[classroom]") {
+    const ScratchFolder data;
+    std::filesystem::copy(BLOCKSCOPE_TEST_DIR "/samples/assignment-form-v1.json", data / "form.json");
+    KeptDraft<AssignmentDraft> one(Desk(data.path), "form.json");
+    KeptDraft<AssignmentDraft> other(Desk(data.path), "form.json");
+    CHECK((one.sync() && other.sync()));
+    CHECK(one.draft.text() == data.read("form.json"));
+    CHECK(one.draft.assignment("").id == "wek-3");
+
+    one.draft.instructions = "By Friday.";
+    one.draft.ticked.push_back({"", "ouro-cache"});
+    other.draft.terms.attempts = 3;
+    other.draft.ticked.push_back({"", "embedding-shape"});
+    CHECK_FALSE(one.sync());
+    CHECK(other.stale());
+    CHECK((other.sync() && one.sync()));
+    CHECK(one.draft == other.draft);
+    CHECK(one.draft.instructions == "By Friday.");
+    CHECK(one.draft.terms.attempts == 3);
+    CHECK(one.draft.ticked.size() == 3);
+}
+
+TEST_CASE("An explanation follows its question when another is put before it", "[classroom]") {
+    Assignment assignment{.id = "week", .explain = {{"New?"}, {"Why?"}, {"Reworded?"}}};
+    Progress progress;
+    progress.explanations[{"explain-1", 0, "week"}] = {.text = "Because.", .question = "Why?"};
+    progress.explanations[{"explain-3", 0, "week"}] = {.text = "So.", .question = "How?"};
+    const std::vector<QuestionKey> keys = explanation_keys(assignment, progress);
+    CHECK_FALSE(progress.explanations.contains(keys[0]));
+    CHECK(progress.explanations.at(keys[1]).text == "Because.");
+    CHECK(progress.explanations.at(keys[2]).text == "So.");
 }

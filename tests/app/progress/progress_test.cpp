@@ -5,6 +5,7 @@
 #include <csignal>
 #include <functional>
 
+#include "app/course/answers/typed_text.h"
 #include "app/course/progress/practice.h"
 #include "app/course/progress/progress_file.h"
 #include "app/course/progress/store.h"
@@ -48,12 +49,16 @@ Index files_beside(const fs::path& file) {
 
 }  // namespace
 
-TEST_CASE("a version 1 progress file reads and writes back", "[progress]") {
+TEST_CASE("each version of a progress file reads and writes back", "[progress]") {
     const std::string text = read_text_file(BLOCKSCOPE_TEST_DIR "/app/progress/version-1.json");
     const Progress progress = parse_progress(text, "sample");
     CHECK(progress.profile == "Zoë <b>");
     CHECK(progress.attempts.at(2) == Attempt{{"retired", 7, "week-2"}, "0-1", true, {0, true}, 1790000120});
-    CHECK(progress_text(progress) == text);
+    CHECK(progress_text(progress) == with_replaced(text, "\"version\": 1", "\"version\": 2"));
+    const std::string second = read_text_file(BLOCKSCOPE_TEST_DIR "/samples/hand-in-v2.json");
+    const std::vector<Progress> all = parse_all_progress(second, "sample");
+    CHECK(all.at(1).attempts.at(0).chosen == std::vector<std::string>{"blue"});
+    CHECK(progress_text(all[0], std::span(all).subspan(1)) == second);
     CHECK(status_of(progress.attempts_at({"ouro-cache"})) == ExerciseStatus::RightAfterHelp);
     CHECK(status_of(progress.attempts_at_exercise("retired")) == ExerciseStatus::RightAfterHelp);
     CHECK(status_of(progress.attempts_at({"retired", 7})) == ExerciseStatus::NotAttempted);
@@ -70,14 +75,14 @@ TEST_CASE("two windows share one progress, and a reset reaches both", "[progress
     other.finish_step({"heads", "start"});
     one.see_hints({"sum", 3}, 2);
     one.finish_lesson("tokens");
-    other.record_attempt({"sum", 3}, "\"4\"\n\xFF", true);
+    other.record_attempt({{"sum", 3}, "\"4\"\n\xFF", true});
     const Progress saved = saved_progress(data);
     CHECK(saved == other.progress());
     CHECK((saved.place.step == "split" && saved.steps_done.size() == 1 && saved.lessons_done.contains("tokens")));
     CHECK(saved.attempts.at(0).help == HelpSeen{2, false});
     CHECK(ProgressStore(data.path, "another course").progress().attempts.empty());
 
-    CHECK(parse_progress(read_text_file(one.reset()), "kept") == saved);
+    CHECK(parse_progress(read_text_file(one.reset_lessons()), "kept") == saved);
     other.finish_lesson("loops");
     CHECK(saved_progress(data) == Progress{.course = "course", .lessons_done = {"loops"}});
 }
@@ -92,8 +97,8 @@ TEST_CASE("a profile may have any name", "[progress]") {
     }
     CHECK(saved_progress(data).lessons_done.empty());
     CHECK(saved_progress(data, " ZOE\u0308  li").lessons_done == std::set<std::string>{"Zoë Li"});
-    ProgressStore(data.path, "course", "李").reset();
-    CHECK(list_profiles(data.path, "course") == names);
+    ProgressStore(data.path, "course", "李").reset_lessons();
+    CHECK(ProgressStore(data.path, "course").profiles() == names);
 }
 
 TEST_CASE("damaged progress is kept aside, and newer progress is left alone", "[progress]") {
@@ -110,13 +115,13 @@ TEST_CASE("damaged progress is kept aside, and newer progress is left alone", "[
     }
     CHECK(saved_progress(data).lessons_done.size() == 5);
 
-    write_file_atomically(store.file(), "{\"version\": 2}");
+    write_file_atomically(store.file(), "{\"version\": 3}");
     ProgressStore older(data.path, "course");
     older.finish_lesson("more");
     CHECK(older.warning().find("newer Blockscope") != std::string::npos);
-    CHECK_THROWS_AS(older.reset(), NewerProgressError);
+    CHECK_THROWS_AS(older.reset_lessons(), NewerProgressError);
     CHECK(older.progress().lessons_done.contains("more"));
-    CHECK(read_text_file(store.file()) == "{\"version\": 2}");
+    CHECK(read_text_file(store.file()) == "{\"version\": 3}");
 }
 
 TEST_CASE("progress goes on in a read-only folder, and is saved once it can be", "[progress]") {
@@ -129,7 +134,7 @@ TEST_CASE("progress goes on in a read-only folder, and is saved once it can be",
         const fs::path folder = ProgressStore(data.path, "course").file().parent_path();
         fs::permissions(folder, fs::perms::owner_read | fs::perms::owner_exec);
         ProgressStore store(data.path, "course");
-        store.record_attempt({"sum"}, "4", true);
+        store.record_attempt({{"sum"}, "4", true});
         const bool went_on = !store.warning().empty() && store.progress().lessons_done.size() == 1 &&
                              store.progress().attempts.size() == 1;
         fs::permissions(folder, fs::perms::owner_all);
@@ -146,7 +151,7 @@ TEST_CASE("processes that write progress at once lose nothing", "[progress]") {
     for (const std::string name : {"a", "b", "c"}) {
         writers.push_back(start_progress_child([&] {
             ProgressStore store(data.path, "course");
-            for (Index seed = 0; seed < 15; ++seed) store.record_attempt({name, seed}, "4", true);
+            for (Index seed = 0; seed < 15; ++seed) store.record_attempt({{name, seed}, "4", true});
             // On a crowded machine a turn at the lock may have been missed.
             for (int again = 0; again < 10 && !store.warning().empty(); ++again) store.refresh();
             return store.warning().empty();
@@ -167,7 +172,7 @@ TEST_CASE("a kill loses no attempt that was recorded", "[progress]") {
         const pid_t writer = start_progress_child([&] {
             ProgressStore store(data.path, "course");
             for (int i = 0; i < 200; ++i) {
-                store.record_attempt({name}, "4", true);
+                store.record_attempt({{name}, "4", true});
                 if (::write(pipe[1], "+", 1) != 1) return false;
             }
             return true;

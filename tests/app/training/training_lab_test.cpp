@@ -13,6 +13,7 @@
 #include "engine/train/experiment_list.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
+#include "support/scratch_folder.h"
 
 using namespace blockscope;
 using namespace blockscope::testing;
@@ -55,7 +56,8 @@ TEST_CASE("A twin has the wanted wiring and the same task and schedule", "[train
     CHECK(twin_of("cups-4", {{"loops", "5"}}) == "none");
     CHECK(twin_of("six", {{"block", "parallel"}}) == "none");
 
-    TrainingDesk desk;
+    const ScratchFolder data;
+    TrainingDesk desk(data.path);
     desk.start(requested_setup({{"train_set", "loops=5"}, {"train_steps", "2"}}));
     library.add(finish_at(desk).value());
     CHECK(twin_of("cups-4", {{"loops", "5"}}) == "none");
@@ -99,7 +101,8 @@ TEST_CASE("The accuracy of rewired weights is that of their four XOR answers", "
 
 TEST_CASE("A run at the desk pauses, cancels, diverges, and otherwise equals a plain run", "[training]") {
     using State = TrainingProgress::State;
-    TrainingDesk desk;
+    const ScratchFolder data;
+    TrainingDesk desk(data.path);
     desk.start(requested_setup({{"train_task", "xor"}, {"train_steps", "10000000"}}));
     desk.pause(true);
     wait_for_worker([&] { return !desk.poll() && desk.runs().back().progress.step > 0; });

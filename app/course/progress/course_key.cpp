@@ -1,0 +1,176 @@
+#include "app/course/progress/course_key.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/course/progress/profile_files.h"
+#include "engine/base/text.h"
+#include "engine/io/files.h"
+#include "engine/io/folders.h"
+#include "engine/io/model_files.h"
+
+namespace blockscope {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::set<std::string>;
+
+constexpr std::string_view built_in_key = "built-in";
+constexpr std::string_view course_record_file = ".course";
+constexpr Index course_record_version = 1;
+
+/// Says which course a folder of progress belongs to.
+struct CourseRecord {
+    std::string key;
+    /// Where it has been opened from; none yet if its progress came from another computer.
+    Names paths;
+    /// Of its lessons and exercises, and the lessons' titles.
+    Names ids;
+    Names titles;
+
+    bool operator==(const CourseRecord&) const = default;
+};
+
+bool have_one_in_common(const Names& a, const Names& b) {
+    return std::ranges::any_of(a, [&](const std::string& name) { return b.contains(name); });
+}
+
+Names ids_in(const Progress& progress) {
+    Names ids = progress.lessons_done;
+    ids.insert(progress.place.lesson);
+    for (const CoursePlace& step : progress.steps_done) ids.insert(step.lesson);
+    for (const auto& entry : progress.help) ids.insert(entry.first.exercise);
+    for (const Attempt& attempt : progress.attempts) ids.insert(attempt.question.exercise);
+    ids.erase("");
+    return ids;
+}
+
+/// Work that names no lesson and no exercise, such as an explanation alone, could be any course's.
+bool may_belong(const Names& worked_on, const Names& course) {
+    return worked_on.empty() || course.empty() || have_one_in_common(worked_on, course);
+}
+
+void save_course_record(const fs::path& data_folder, const CourseRecord& record) {
+    const auto list = [](const Names& names) {
+        std::vector<std::string> quoted;
+        for (const std::string& name : names) quoted.push_back(json_string(name));
+        return joined(quoted, ", ");
+    };
+    make_folder(progress_folder(data_folder, record.key));
+    write_file_atomically(
+        progress_folder(data_folder, record.key) / course_record_file,
+        fmt::format("{{\"version\": {}, \"paths\": [{}], \"ids\": [{}], \"titles\": [{}]}}\n", course_record_version,
+                    list(record.paths), list(record.ids), list(record.titles)));
+}
+
+/// The courses of one name, whose keys are that name and then the name with -2, -3 and so on.
+struct Namesakes {
+    std::vector<CourseRecord> records;
+    std::string free_key;
+    /// The folder without a record in which version 1 kept the progress of them all; empty if there is none.
+    fs::path shared;
+};
+
+Namesakes namesakes_of(const fs::path& data_folder, const std::string& name) {
+    Namesakes found;
+    for (Index number = 1; found.free_key.empty(); ++number) {
+        const std::string key = number == 1 ? name : fmt::format("{}-{}", name, number);
+        const fs::path folder = progress_folder(data_folder, key);
+        if (is_present(folder / course_record_file)) {
+            const JsonValue root = read_json_file(folder / course_record_file);
+            const auto names = [&](std::string_view member) {
+                Names all;
+                for (const JsonValue& item : root.at(member).items()) all.insert(item.text());
+                return all;
+            };
+            found.records.push_back({key, names("paths"), names("ids"), names("titles")});
+        } else if (number == 1 && is_present(folder)) {
+            found.shared = folder;
+        } else {
+            found.free_key = key;
+        }
+    }
+    return found;
+}
+
+/// It is copied and not moved, since part of it may belong to another course of this name.
+void copy_shared_progress(const fs::path& data_folder, const Namesakes& namesakes, const Names& ids) {
+    const fs::path folder = progress_folder(data_folder, namesakes.free_key);
+    make_folder(folder);
+    for (const fs::path& file : list_folder(namesakes.shared)) {
+        if (file.extension() != ".json" || file.stem().has_extension()) continue;
+        try {
+            if (!may_belong(ids_in(read_progress_file(file)), ids)) continue;
+        } catch (const InputError&) {
+            // Its owner is told what is wrong with the copy.
+        }
+        const ByteSource source = open_file(file);
+        write_file_atomically(folder / file.filename(), source.read({0, source.size}));
+    }
+}
+
+bool was_moved(const CourseRecord& old, const CourseRecord& here) {
+    if (std::ranges::any_of(old.paths, [](const std::string& path) { return is_present(path); })) return false;
+    return old.paths.empty() ? may_belong(old.ids, here.ids) : have_one_in_common(old.titles, here.titles);
+}
+
+}  // namespace
+
+std::string course_key(const fs::path& data_folder, const fs::path& path, const Course& course) {
+    if (path.empty()) return std::string(built_in_key);
+    std::error_code missing;
+    fs::path folder = fs::weakly_canonical(fs::absolute(path, missing), missing);
+    if (!fs::is_directory(folder, missing)) folder = folder.parent_path();
+    CourseRecord here{folder.filename().string() + "-course", {folder.string()}};
+    if (data_folder.empty()) return here.key;
+    for (const Lesson& lesson : course.lessons) {
+        here.ids.insert(lesson.id);
+        here.titles.insert(lesson.title);
+        for (const Exercise& exercise : lesson.exercises) here.ids.insert(exercise.id);
+    }
+
+    const std::string name = here.key;
+    const auto known = [&](const Namesakes& all) {
+        auto found = std::ranges::find_if(all.records, [&](const auto& old) { return old.paths.contains(folder); });
+        if (found == all.records.end())
+            found = std::ranges::find_if(all.records, [&](const auto& old) { return was_moved(old, here); });
+        return found == all.records.end() ? std::nullopt : std::optional(*found);
+    };
+    try {
+        // Found before the lock is taken, so that a read-only folder still gives its progress.
+        if (const std::optional<CourseRecord> old = known(namesakes_of(data_folder, name))) here.key = old->key;
+        const FileLock lock = lock_progress_folder(data_folder / "progress");
+        const Namesakes all = namesakes_of(data_folder, name);
+        const std::optional<CourseRecord> old = known(all);
+        if (old) {
+            here.paths.insert(old->paths.begin(), old->paths.end());
+            here.ids.insert(old->ids.begin(), old->ids.end());
+            here.titles.insert(old->titles.begin(), old->titles.end());
+        } else {
+            copy_shared_progress(data_folder, all, here.ids);
+        }
+        here.key = old ? old->key : all.free_key;
+        if (here != old) save_course_record(data_folder, here);
+    } catch (const InputError&) {
+        // The store meets the same trouble with the disk, and says so.
+    }
+    return here.key;
+}
+
+std::string course_key_for(const fs::path& data_folder, const Progress& progress) {
+    constexpr std::string_view ending = "-course";
+    const std::size_t end = progress.course.rfind(ending);
+    if (end == std::string::npos) return std::string(built_in_key);
+    const FileLock lock = lock_progress_folder(data_folder / "progress");
+    Namesakes all = namesakes_of(data_folder, progress.course.substr(0, end + ending.size()));
+    const Names ids = ids_in(progress);
+    std::erase_if(all.records, [&](const CourseRecord& record) { return !may_belong(ids, record.ids); });
+    if (std::ranges::count(all.records, progress.course, &CourseRecord::key) > 0) return progress.course;
+    if (!all.records.empty()) return all.records.front().key;
+    copy_shared_progress(data_folder, all, ids);
+    save_course_record(data_folder, {all.free_key, {}, ids});
+    return all.free_key;
+}
+
+}  // namespace blockscope

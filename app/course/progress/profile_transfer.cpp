@@ -1,0 +1,112 @@
+#include "app/course/progress/profile_transfer.h"
+
+#include <fmt/core.h>
+
+#include "app/course/assignment/attached_scene.h"
+#include "app/course/progress/course_key.h"
+#include "app/course/progress/profile_files.h"
+#include "app/course/progress/progress_file.h"
+#include "app/course/progress/store.h"
+#include "engine/base/text.h"
+#include "engine/io/files.h"
+#include "engine/io/folders.h"
+
+namespace blockscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A profile's files in every course. The folders stay locked for as long as this lives.
+struct ProfileOnDisk {
+    std::vector<FileLock> locks;
+    std::vector<fs::path> files;
+    /// What resets have cleared, and damaged files.
+    std::vector<fs::path> kept_aside;
+};
+
+ProfileOnDisk find_profile(const fs::path& data_folder, std::string_view profile) {
+    ProfileOnDisk found;
+    for (const fs::path& folder : list_folder(data_folder / "progress")) {
+        const fs::path own = profile_file(folder, profile);
+        std::vector<fs::path> files = list_folder(folder);
+        std::erase_if(files, [&](const fs::path& file) { return file.stem().stem() != own.stem(); });
+        if (!files.empty()) found.locks.push_back(lock_progress_folder(folder));
+        for (const fs::path& file : files) (file == own ? found.files : found.kept_aside).push_back(file);
+    }
+    return found;
+}
+
+void copy_beside(const fs::path& export_file, const fs::path& aside) {
+    const ByteSource source = open_file(aside);
+    for (Index number = 1;; ++number) {
+        const fs::path copy = fs::path(export_file).replace_extension(fmt::format("old-{}.json", number));
+        if (std::error_code unknown; !fs::exists(copy, unknown))
+            return write_file_atomically(copy, source.read({0, source.size}));
+    }
+}
+
+}  // namespace
+
+std::string leave_computer(const fs::path& data_folder, const Progress& open, const fs::path& file) {
+    ProfileOnDisk disk = data_folder.empty() ? ProfileOnDisk{} : find_profile(data_folder, open.profile);
+    refuse_to_replace_input(file, disk.files);
+    refuse_to_replace_input(file, disk.kept_aside);
+    std::vector<Progress> all{open};
+    for (const fs::path& each : disk.files) {
+        try {
+            Progress saved = read_progress_file(each);
+            if (each.parent_path() == progress_folder(data_folder, open.course)) {
+                all.front().merge(saved);
+            } else {
+                all.push_back(std::move(saved));
+            }
+        } catch (const DamagedProgress&) {
+            disk.kept_aside.push_back(each);
+        }
+    }
+    for (Progress& progress : all) progress = without_own_paths(std::move(progress));
+    const std::string text = progress_text(all.front(), std::span(all).subspan(1));
+    if (std::ssize(text) > progress_file_bytes)
+        throw InputError(fmt::format("Your work is over the limit of {} MiB for one file.", progress_file_bytes >> 20));
+    write_file_atomically(file, text);
+    for (const fs::path& aside : disk.kept_aside) copy_beside(file, aside);
+
+    for (const fs::path& each : disk.files) write_file_atomically(departure_mark(each), "");
+    for (const std::vector<fs::path>& paths : {disk.files, disk.kept_aside}) {
+        for (const fs::path& each : paths) {
+            if (std::error_code error; !fs::remove(each, error) && error) {
+                throw InputError(fmt::format("Your work is in {}, but {} cannot be removed: {}.", file.string(),
+                                             each.string(), error.message()));
+            }
+        }
+    }
+    return fmt::format("Your work ({}) is now only in {}. Take it with you, and open it to go on.", amount_of_work(all),
+                       file.string());
+}
+
+bool is_progress_path(const fs::path& path) {
+    if (lower_case(path.extension().string()) != ".json") return false;
+    try {
+        return read_text_file(path, progress_file_bytes).find("\"steps_done\"") != std::string::npos;
+    } catch (const InputError&) {
+        // Whoever opens it next says why it cannot be read.
+        return false;
+    }
+}
+
+std::string take_in_profile(const fs::path& data_folder, const fs::path& file) {
+    const std::vector<Progress> all = parse_all_progress(read_text_file(file, progress_file_bytes), file.string());
+    if (data_folder.empty()) throw InputError("There is no data folder to keep this work in.");
+    const std::string& name = all.front().profile;
+    for (const Progress& progress : all) {
+        ProgressStore store(data_folder, course_key_for(data_folder, progress), name);
+        store.take_in(progress);
+        if (!store.warning().empty())
+            throw InputError(fmt::format("{} was not taken in. {}", file.string(), store.warning()));
+    }
+    return name.empty() ? fmt::format("Guest's work now includes this file's ({}).", amount_of_work(all))
+                        : fmt::format("The work of {} ({}) is now on this computer. Give that name to go on.", name,
+                                      amount_of_work(all));
+}
+
+}  // namespace blockscope
