@@ -3,6 +3,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "app/course/answers/cell.h"
 #include "app/course/answers/changes.h"
 #include "app/course/answers/names.h"
 #include "app/course/answers/number.h"

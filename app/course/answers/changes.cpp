@@ -38,7 +38,9 @@ KeyAhead key_ahead(std::string_view text, std::string_view signs) {
     KeyAhead found;
     for (std::size_t end = text.find_first_of(signs, 1); end < longest_key; end = text.find_first_of(signs, end + 1)) {
         const auto entry = by_name.find(squeezed_key(text.substr(0, end)));
-        if (entry != by_name.end()) found = {entry->second, trimmed(text.substr(end + 1))};
+        // "loops -= 1" is not "loops = 1".
+        if (entry != by_name.end() && !trimmed(text.substr(0, end)).ends_with('-'))
+            found = {entry->second, trimmed(text.substr(end + 1))};
     }
     return found;
 }
@@ -80,13 +82,25 @@ std::string take_setting_value(std::string_view& text, const Setting& setting) {
     return value;
 }
 
+/// "heads=4 heads" and "window=4 tokens" say nothing new, but "heads=4 layers" does.
+Asked asked_by_setting(const Setting& setting) {
+    Asked asked;
+    for (const std::string_view word : split(setting.key, "_")) asked.counts.push_back(noun_of(word));
+    if (setting.key.ends_with("width")) asked.counts = {"column", "number", "value"};
+    if (is_among(setting.key, {"window", "generate"}) || setting.key.ends_with("context")) asked.counts = {"token"};
+    if (setting.key.ends_with("heads")) asked.per = {"layer"};
+    if (setting.key == "head_width") asked.per = {"head"};
+    return asked;
+}
+
 std::string stored_value(const Setting& setting, const std::string& typed) {
     if (typed.empty() || setting.kind == Setting::Kind::Text) return typed.empty() ? "" : setting.canonical(typed);
     const std::string plain = plain_answer(typed);
     if (setting.kind == Setting::Kind::Choice) return setting.canonical(with_replaced(plain, " ", "-"));
     // A seed may have more digits than a double keeps.
     if (parse_whole(plain)) return setting.canonical(plain);
-    const Reading<TypedNumber> number = read_number(plain, {.whole = setting.kind == Setting::Kind::Whole});
+    const Reading<TypedNumber> number =
+        read_number(plain, {.whole = setting.kind == Setting::Kind::Whole, .asked = asked_by_setting(setting)});
     if (!number.value) throw InputError(fmt::format("{}: {}", setting.key, number.problem));
     return setting.canonical(fmt::format("{}", number.value->value));
 }

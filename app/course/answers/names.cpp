@@ -15,7 +15,8 @@ namespace blockscope {
 namespace {
 
 std::string name_word(std::string word) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 17> short_forms{{{"attention", "attn"},
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 18> short_forms{{{"attention", "attn"},
+                                                                                         {"stream", "resid"},
                                                                                          {"output", "out"},
                                                                                          {"input", "in"},
                                                                                          {"residual", "resid"},
@@ -39,14 +40,37 @@ std::string name_word(std::string word) {
     return word;
 }
 
-/// A number stays with the word before it: "layer2".
+/// Whether this mark only parts words. "!", a leading minus or a stray prime would say something more.
+bool is_name_mark(const std::vector<AnswerToken>& tokens, std::size_t at) {
+    const std::string& mark = tokens[at].text;
+    const bool inside = at > 0 && at + 1 < tokens.size();
+    if (mark == "'") return inside && (tokens[at + 1].text == "s" || tokens[at - 1].text.ends_with('s'));
+    return is_among(mark, {".", "_", ",", ":", "(", ")", "[", "]"}) || (inside && is_among(mark, {"-", "/", "*", ">"}));
+}
+
+/// A number or a prime stays with the word before it: "layer2", "x'".
 std::multiset<std::string> name_words(const std::string& plain) {
+    const std::vector<AnswerToken> tokens =
+        answer_tokens(with_replaced(with_replaced(plain, "rms norm", "rmsnorm"), "layer norm", "layernorm"));
     std::vector<std::string> words;
-    for (const AnswerToken& token : answer_tokens(plain)) {
-        if (token.is_digits() && !words.empty() && is_word_byte(words.back().back())) {
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        const AnswerToken& token = tokens[at];
+        const std::string word = name_word(token.text);
+        const std::string before = words.empty() ? "" : words.back();
+        // In "the FFN in layer 2", "in" is no part of the name.
+        const bool preposition = token.text == "in" && token.after_space && at + 1 < tokens.size() &&
+                                 is_among(name_word(tokens[at + 1].text),
+                                          {"the", "layer", "pass", "device", "head", "attn", "ffn", "prelude", "coda"});
+        if (token.is_digits() && !before.empty() && is_word_byte(before.back())) {
             words.back() += token.text;
-        } else if (token.is_digits() || (token.is_word() && !is_among(token.text, {"the", "of", "s", "stream"}))) {
-            words.push_back(name_word(token.text));
+        } else if (before == "x" && is_among(token.text, {"'", "prime"})) {
+            words.back() += "'";
+        } else if (token.is_digits() || token.is_word()) {
+            const bool filler =
+                is_among(token.text, {"the", "of", "s", "box"}) || (word == "resid" && has_word(words, word));
+            if (!filler && !preposition) words.push_back(word);
+        } else if (!is_name_mark(tokens, at)) {
+            words.push_back(token.text);
         }
     }
     return {words.begin(), words.end()};
@@ -69,10 +93,32 @@ std::vector<std::string> names_that_fit(const std::string& plain, const std::vec
     return by_distance.empty() ? std::vector<std::string>{} : by_distance.begin()->second;
 }
 
-std::string name_meant(const std::string& plain, const std::vector<std::string>& names) {
+/// One name for each tensor that has the label.
+std::vector<std::string> labels_that_fit(const std::string& plain, const std::vector<BoxLabel>& labels) {
+    const std::multiset<std::string> typed = name_words(plain);
+    // Those on show come first, and then those whose label leaves the fewest words over.
+    std::map<std::pair<bool, std::size_t>, std::map<Index, std::string>> by_distance;
+    for (const BoxLabel& label : labels) {
+        const std::multiset<std::string> own = name_words(folded_text(label.text));
+        if (own.empty() || !std::ranges::includes(typed, own)) continue;
+        std::multiset<std::string> known = name_words(folded_text(label.name));
+        known.insert(own.begin(), own.end());
+        if (std::ranges::includes(known, typed))
+            by_distance[{!label.on_show, typed.size() - own.size()}].emplace(label.tensor, label.name);
+    }
+    std::vector<std::string> found;
+    if (by_distance.empty()) return found;
+    for (const auto& entry : by_distance.begin()->second) found.push_back(entry.second);
+    return found;
+}
+
+std::string name_meant(std::string plain, const std::vector<std::string>& names, const std::vector<BoxLabel>& labels) {
+    if (plain.size() > 2 && plain.front() == plain.back() && is_among(plain.substr(0, 1), {"'", "`"}))
+        plain = plain.substr(1, plain.size() - 2);
     std::vector<std::string> found = names_that_fit(plain, names);
-    // In "attention output in layer 2", "in" is no part of the name.
-    if (found.empty()) found = names_that_fit(with_replaced(" " + plain + " ", " in ", " "), names);
+    if (found.size() != 1) {
+        if (std::vector<std::string> boxes = labels_that_fit(plain, labels); !boxes.empty()) found = std::move(boxes);
+    }
     if (found.empty()) {
         throw InputError(fmt::format("Nothing here is called {}.{}", quoted_answer(plain), did_you_mean(plain, names)));
     }
@@ -84,83 +130,13 @@ std::string name_meant(const std::string& plain, const std::vector<std::string>&
     throw InputError(fmt::format("{} could mean {}. Say which.", quoted_answer(plain), listed(found)));
 }
 
-[[noreturn]] void refuse_cell() {
-    throw InputError("Type a cell as its row and column, counting from 0, such as \"row 5, column 7\" or [5, 7].");
-}
-
-/// Takes "head 1, row 2, column 3" out of the tokens, in any order.
-std::vector<Index> take_labelled_indices(std::vector<AnswerToken>& tokens) {
-    std::map<int, Index> by_axis;
-    for (Index at = std::ssize(tokens) - 2; at >= 0; --at) {
-        const std::string& word = tokens[at].text;
-        const int axis = is_among(word, {"plane", "head"})        ? 0
-                         : is_among(word, {"row", "r", "token"})  ? 1
-                         : is_among(word, {"column", "col", "c"}) ? 2
-                                                                  : -1;
-        const Index number = at + (at + 1 < std::ssize(tokens) && is_among(tokens[at + 1].text, {"=", ":"}) ? 2 : 1);
-        const bool in_name = at > 0 && tokens[at - 1].text == "." && !tokens[at].after_space;
-        if (axis < 0 || in_name || number >= std::ssize(tokens) || !tokens[number].is_digits()) continue;
-        const Index index = tokens[number].whole() - (is_among(word, {"head", "token"}) ? 1 : 0);
-        if (index < 0) throw InputError("Heads and tokens count from 1.");
-        if (!by_axis.emplace(axis, index).second) refuse_cell();
-        tokens.erase(tokens.begin() + at, tokens.begin() + number + 1);
-    }
-    if (!by_axis.contains(1) || !by_axis.contains(2)) refuse_cell();
-    std::vector<Index> indices;
-    for (const auto& entry : by_axis) indices.push_back(entry.second);
-    return indices;
-}
-
-/// Takes "[0, 2, 1]", "[2][1]" or "2 1" off the end of the tokens. Nothing if they do not end so.
-std::vector<Index> take_bare_indices(std::vector<AnswerToken>& tokens) {
-    std::vector<Index> indices;
-    std::size_t end = tokens.size();
-    for (; end > 0; --end) {
-        const AnswerToken& token = tokens[end - 1];
-        // A number straight after a word belongs to it, as in "norm1".
-        const bool in_name = end > 1 && tokens[end - 2].is_word() && !token.after_space;
-        if (token.is_digits() && !in_name) {
-            indices.insert(indices.begin(), token.whole());
-        } else if (!is_among(token.text, {",", ";", "[", "]", "(", ")"})) {
-            break;
-        }
-        const bool opens = is_among(token.text, {"[", "("}) && !(end > 1 && tokens[end - 2].text == "]");
-        if (opens && indices.size() >= 2) break;
-    }
-    if (indices.size() < 2) return {};
-    if (indices.size() > 3 || (end > 0 && is_among(tokens[end - 1].text, {"-", "."}))) refuse_cell();
-    tokens.resize(end);
-    return indices;
-}
-
 }  // namespace
 
-Reading<std::string> read_node_name(std::string_view typed, const std::vector<std::string>& names) {
+Reading<std::string> read_node_name(std::string_view typed, const std::vector<std::string>& names,
+                                    const std::vector<BoxLabel>& labels) {
     return reading_or_problem([&]() -> Reading<std::string> {
-        const std::string name = name_meant(plain_answer(typed), names);
+        const std::string name = name_meant(plain_answer(typed), names, labels);
         return {name, name};
-    });
-}
-
-Reading<TypedCell> read_cell(std::string_view typed, const std::vector<std::string>& names) {
-    return reading_or_problem([&]() -> Reading<TypedCell> {
-        const std::string plain = plain_answer(typed);
-        std::vector<AnswerToken> tokens = answer_tokens(plain.substr(0, plain.find('@')));
-        TypedCell cell{.indices = take_bare_indices(tokens)};
-        if (cell.indices.empty()) cell.indices = take_labelled_indices(tokens);
-
-        std::erase_if(tokens, [](const AnswerToken& token) {
-            return is_among(token.text, {"cell", "at", "and", "the"});
-        });
-        while (!tokens.empty() && is_among(tokens.back().text, {",", ";", "[", "(", ")"})) tokens.pop_back();
-        std::string name;
-        for (const AnswerToken& token : tokens) name += (token.after_space && !name.empty() ? " " : "") + token.text;
-        if (!name.empty()) cell.tensor = name_meant(name, names);
-
-        const std::size_t row = cell.indices.size() - 2;
-        return {cell, fmt::format("{}{}row {}, column {}", cell.tensor.empty() ? "" : cell.tensor + ", ",
-                                  row > 0 ? fmt::format("plane {}, ", cell.indices[0]) : "", cell.indices[row],
-                                  cell.indices[row + 1])};
     });
 }
 

@@ -9,21 +9,20 @@
 
 namespace blockscope {
 
-/// One of `names`, such as "pass1.layer2.attn.out", in any case and with any marks between its words. Words may be left
-/// out where only one name fits: "layer 2 attention output".
-Reading<std::string> read_node_name(std::string_view typed, const std::vector<std::string>& names);
-
-struct TypedCell {
-    /// One of the names, or empty if none was typed.
-    std::string tensor;
-    /// As in a cell's address, all from 0: [row, column] or [plane, row, column].
-    std::vector<Index> indices;
-
-    bool operator==(const TypedCell&) const = default;
+/// What a figure calls the tensor of this name: "RMSNorm", "Stream x′".
+struct BoxLabel {
+    std::string text;
+    std::string name;
+    /// The same for all names of one tensor.
+    Index tensor = 0;
+    /// Where several boxes have the label, those that are on show are meant.
+    bool on_show = false;
 };
 
-/// From "attn.scores[0,2,1]", "(2, 1)" or "row 2, column 1". Bare indices, planes, rows and columns count from 0;
-/// "head 1" and "token 1" are plane 0 and row 0. An address's "@call" is passed over.
-Reading<TypedCell> read_cell(std::string_view typed, const std::vector<std::string>& names);
+/// One of `names`, such as "pass1.layer2.attn.out", in any case and with spaces or underscores between its words. Words
+/// may be left out where only one name fits: "layer 2 attention output". Failing that it is a whole label, with any of
+/// the words of its name: "FFN RMSNorm".
+Reading<std::string> read_node_name(std::string_view typed, const std::vector<std::string>& names,
+                                    const std::vector<BoxLabel>& labels = {});
 
 }  // namespace blockscope

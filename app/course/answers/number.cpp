@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "app/course/answers/lead_in.h"
+#include "app/course/answers/number_labels.h"
 #include "app/course/answers/numeral.h"
 #include "app/course/answers/typed_sum.h"
 #include "app/course/answers/typed_text.h"
@@ -44,54 +47,8 @@ std::string symbol_for(double value, const AnswerUnit& unit) {
     return symbol.substr(0, symbol.size() - (!one_of_them ? 0 : symbol.ends_with("sses") ? 2 : 1));
 }
 
-/// "12" from "4 × 3 = about 12".
-std::string without_lead_in(std::string text) {
-    const std::size_t sign = text.find_last_of("=~");
-    if (sign != std::string::npos && sign > 0 && text[sign - 1] != '<' && text[sign - 1] != '>') text.erase(0, sign);
-    for (const std::string_view lead : {"=", "~", "it is ", "it's ", "about", "around", "roughly", "approximately",
-                                        "approx.", "approx", "circa", "ca.", "exactly"}) {
-        if (text.starts_with(lead)) text = std::string(trimmed(std::string_view(text).substr(lead.size())));
-    }
-    return text;
-}
-
-bool drop_ending(std::string& text, std::string_view ending) {
-    if (ending.empty() || text.size() <= ending.size() || !text.ends_with(ending)) return false;
-    const std::string_view rest = std::string_view(text).substr(0, text.size() - ending.size());
-    if (is_word_byte(rest.back()) && is_word_byte(ending[0])) return false;
-    text = std::string(trimmed(rest));
-    return true;
-}
-
-/// "per token" and "of memory" add nothing, but "per second" would change what is measured.
-std::string without_qualifier(std::string text) {
-    text = with_replaced(std::move(text), "per cent", "%");
-    for (const std::string_view ending : {"in total", "in all", "total", "per token", "/token", "/ token", "per layer",
-                                          "per block", "per pass", "per head", "per device", "of memory", "of cache"}) {
-        drop_ending(text, ending);
-    }
-    return text;
-}
-
-/// Drops the name of what is counted, and says whether it was there.
-bool drop_noun(std::string& text, const std::string& noun) {
-    std::vector<std::string> spellings{noun, with_replaced(noun, "-", " "), with_replaced(noun, "-", ""),
-                                       noun.substr(noun.rfind(' ') + 1)};
-    if (noun.ends_with("parameters")) spellings.insert(spellings.end(), {"params", "weights"});
-    if (noun.ends_with("columns")) spellings.emplace_back("cols");
-    if (noun.empty()) {
-        spellings = {"parameters", "params", "tokens",  "heads",  "layers",  "blocks", "passes", "loops",
-                     "columns",    "rows",   "devices", "values", "numbers", "times",  "x",      "*"};
-    }
-    return std::any_of(spellings.begin(), spellings.end(), [&](std::string_view plural) {
-        return drop_ending(text, plural) ||
-               (plural.ends_with('s') && drop_ending(text, plural.substr(0, plural.size() - 1))) ||
-               (plural.ends_with("sses") && drop_ending(text, plural.substr(0, plural.size() - 2)));
-    });
-}
-
 AnswerUnit unit_of_form(const NumberForm& form) {
-    const std::string name = without_qualifier(folded_text(form.unit));
+    const std::string name = unit_without_rate(form.unit);
     AnswerUnit unit =
         unit_named(name).value_or(AnswerUnit{.size = multiplier_named(name.substr(0, name.find(' '))).value_or(1)});
     unit.symbol = form.unit;
@@ -114,6 +71,9 @@ std::optional<AnswerUnit> take_unit(std::vector<SumPiece>& pieces, const AnswerU
                                      wanted.symbol.empty() ? "" : ", in " + wanted.symbol));
     }
     const auto is_sum = [](const SumPiece& piece) { return is_among(piece.text, {"+", "-"}); };
+    if (share_of_one && found != pieces.begin() && std::any_of(pieces.begin() + 1, found, is_sum) &&
+        found[-1].text != ")")
+        throw InputError("The % could apply to the last number or to all of the sum. Type the result.");
     const bool in_product = found + 1 != pieces.end() && is_among(found[1].text, {"*", "/"}) &&
                             std::none_of(pieces.begin() + 1, pieces.end(), is_sum) &&
                             std::none_of(pieces.begin(), found, [](auto& piece) { return piece.text == "/"; });
@@ -157,13 +117,12 @@ SumResult settle_decimal_mark(const std::vector<SumPiece>& pieces, bool counting
     ask_which_mark(pieces);
 }
 
-Reading<TypedNumber> number_reading(std::string_view typed, const NumberForm& form) {
+/// One side of an equals sign.
+Reading<TypedNumber> amount_reading(const std::string& text, const NumberForm& form) {
     const AnswerUnit wanted = unit_of_form(form);
-    std::string text = without_qualifier(without_lead_in(plain_answer(typed)));
-    const bool named =
-        wanted.measure == UnitMeasure::Count && drop_noun(text, without_qualifier(folded_text(form.unit)));
-    const bool in_wanted_unit = named && folded_text(typed).find(folded_text(form.unit)) != std::string::npos;
-    std::vector<SumPiece> pieces = sum_pieces(text);
+    const auto [amount, named] = without_labels(text, form, wanted.measure);
+    const bool in_wanted_unit = named && text.find(folded_text(form.unit)) != std::string::npos;
+    std::vector<SumPiece> pieces = sum_pieces(amount);
     const std::optional<AnswerUnit> given = take_unit(pieces, wanted);
 
     const auto multiplier =
@@ -196,6 +155,39 @@ Reading<TypedNumber> number_reading(std::string_view typed, const NumberForm& fo
     if (!sum.working.empty()) echo = sum.working + " = " + echo;
     if (scale != 1) echo += " = " + with_unit_symbol(digits_text(number.value, 6, true), wanted.symbol);
     return {number, echo};
+}
+
+/// Whether the result is `other`, rounded or in another unit.
+bool restates(const TypedNumber& result, const TypedNumber& other) {
+    const double gap = std::abs(other.value - result.value);
+    const double step = result.step > 0 ? result.step : other.step;
+    if (is_same_number(other.value, result.value) || gap < step * (1 - 1e-6)) return true;
+    if (other.scale != result.scale && gap <= 0.01 * std::abs(result.value)) return true;
+    // "12288 = 12 GiB" leaves the first unit unsaid.
+    return other.scale == 1 && std::ranges::any_of(std::array{1000.0, 1024.0}, [&](double base) {
+               const double power = std::log(other.value * result.scale / result.value) / std::log(base);
+               return power > 0.5 && std::abs(power - std::round(power)) < 0.001;
+           });
+}
+
+Reading<TypedNumber> number_reading(std::string_view typed, const NumberForm& form) {
+    // "GiB = 12" names the answer by its unit.
+    Asked asked = form.asked;
+    const std::string unit = unit_without_rate(form.unit);
+    for (const std::string_view word : split(unit, " -")) asked.counts.push_back(noun_of(word));
+    const StatedResult stated = stated_result(plain_answer(typed), asked);
+    Reading<TypedNumber> result = amount_reading(stated.result, form);
+    for (const std::string& text : stated.equals) {
+        const Reading<TypedNumber> other = reading_or_problem([&] { return amount_reading(text, form); });
+        if (!other.value) {
+            throw InputError(fmt::format("{} is not arithmetic, or a name for what is asked. Type only the result.",
+                                         quoted_answer(text)));
+        }
+        if (result.value && !restates(*result.value, *other.value))
+            throw InputError(
+                fmt::format("{} is not the same as {}. Type only the result.", quoted_answer(text), result.read_as));
+    }
+    return result;
 }
 
 /// Whether rounding `expected` to a multiple of `step` can give `value`.

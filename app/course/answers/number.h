@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "app/course/answers/asked.h"
 #include "app/course/answers/reading.h"
 
 namespace blockscope {
@@ -14,6 +15,8 @@ struct NumberForm {
     std::string unit;
     /// A count, which must be exact.
     bool whole = false;
+    /// Which words may stand beside the number.
+    Asked asked;
 };
 
 struct TypedNumber {

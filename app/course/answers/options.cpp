@@ -4,48 +4,12 @@
 
 #include <algorithm>
 
+#include "app/course/answers/option_words.h"
 #include "app/course/answers/typed_text.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
 namespace {
-
-using OptionWords = std::vector<std::string>;
-
-/// Without articles and punctuation. A number keeps its sign and its decimals.
-OptionWords option_words(std::string_view plain) {
-    std::string spaced = with_replaced(with_replaced(std::string(plain), "cannot", "can not"), "n't", " not");
-    for (std::size_t at = 0; at < spaced.size(); ++at) {
-        const char before = at > 0 ? spaced[at - 1] : ' ';
-        const bool in_number =
-            is_ascii_digit(spaced[at + 1]) &&
-            (spaced[at] == '-' ? before == ' '
-                               : is_ascii_digit(before) && is_among(spaced.substr(at, 1), {".", ",", "/"}));
-        if (!in_number && !is_ascii_digit(spaced[at]) && !is_word_byte(spaced[at])) spaced[at] = ' ';
-    }
-    OptionWords words;
-    for (const std::string_view word : split(spaced, " ")) {
-        const bool is_label = word == "a" && words.empty() && plain.find_first_of(").:") <= 2;
-        if (is_label || !is_among(word, {"a", "an", "the"})) words.emplace_back(word);
-    }
-    return words;
-}
-
-bool is_denial(const OptionWords& words) {
-    return std::any_of(words.begin(), words.end(), [](const std::string& word) {
-        return is_among(word, {"no", "not", "never", "nothing", "none", "neither", "without"});
-    });
-}
-
-/// Each typed word is one of the option's, or its first letters. "The same" must not pick "not the same".
-bool is_part_of_option(const OptionWords& typed, const OptionWords& option) {
-    return is_denial(typed) == is_denial(option) &&
-           std::all_of(typed.begin(), typed.end(), [&](const std::string& word) {
-               return std::any_of(option.begin(), option.end(), [&](const std::string& own) {
-                   return own == word || (word.size() >= 3 && is_word_byte(word[0]) && own.starts_with(word));
-               });
-           });
-}
 
 class OptionFinder {
 public:
@@ -53,7 +17,7 @@ public:
         for (const std::string& option : options) {
             std::string plain = folded_text(option);
             plain.erase(plain.find_last_not_of(".? ") + 1);
-            words_.push_back(option_words(plain));
+            words_.emplace_back(plain);
             unspaced_.push_back(with_replaced(plain, " ", ""));
             numbered_ = numbered_ && (plain.empty() || !is_ascii_digit(plain[plain[0] == '-' ? 1 : 0]));
         }
@@ -63,7 +27,10 @@ public:
 
     /// More than one only where options have the same words. Throws if none fits, or different ones do.
     std::vector<Index> find(std::string_view plain) const {
-        if (const Index index = by_label(plain); index >= 0) return {index};
+        if (const Index index = by_label(plain); index >= 0) {
+            refuse_if_named_by_number(plain, index);
+            return {index};
+        }
         std::vector<Index> found = by_words(plain);
         // "B) its words"
         if (const std::size_t end = plain.find_first_of(").:"); found.empty() && end != std::string_view::npos) {
@@ -95,20 +62,32 @@ public:
     }
 
 private:
+    /// Between "Use 3 heads" and "Use 2 heads", "2" is the second only if that is also the one with 2 heads.
+    void refuse_if_named_by_number(std::string_view plain, Index position) const {
+        const std::string number = std::to_string(position + 1);
+        if (plain != number || words_[position].has(number)) return;
+        for (Index index = 0; index < count(); ++index) {
+            const auto is_twin = [&](const OptionWords& other) { return words_[index].differs_only_in_numbers(other); };
+            if (words_[index].has(number) && std::ranges::any_of(words_, is_twin)) {
+                throw InputError(fmt::format("{} could mean {} or {}. Type the letter.", quoted_answer(plain),
+                                             option_letter(std::min(index, position)),
+                                             option_letter(std::max(index, position))));
+            }
+        }
+    }
+
     /// Those that pass the strictest test that any passes.
     std::vector<Index> by_words(std::string_view plain) const {
         const std::string unspaced = with_replaced(std::string(plain), " ", "");
-        const OptionWords typed = option_words(plain);
+        const OptionWords typed(plain);
         std::vector<Index> found;
-        for (int test = 0; test < (typed.empty() ? 1 : 4) && found.empty(); ++test) {
+        for (Index index = 0; index < count(); ++index) {
+            if (unspaced == unspaced_[index]) found.push_back(index);
+        }
+        for (const auto test : {&OptionWords::is_all_of, &OptionWords::is_verdict_of, &OptionWords::is_part_of}) {
+            if (!found.empty()) break;
             for (Index index = 0; index < count(); ++index) {
-                const OptionWords& own = words_[index];
-                const bool verdict = test == 2 && is_among(typed[0], {"yes", "no", "true", "false"}) &&
-                                     typed.size() <= own.size() && std::equal(typed.begin(), typed.end(), own.begin());
-                if ((test == 0 && unspaced == unspaced_[index]) || (test == 1 && typed == own) || verdict ||
-                    (test == 3 && is_part_of_option(typed, own))) {
-                    found.push_back(index);
-                }
+                if ((typed.*test)(words_[index])) found.push_back(index);
             }
         }
         return found;
@@ -119,18 +98,39 @@ private:
     bool numbered_ = true;
 };
 
+/// Between letters, "=" is a tie, "<-" runs backwards, and a lone "/" offers two choices.
+void check_marks_between_labels(std::string_view text, Index gaps) {
+    for (const char mark : text) {
+        const bool orders = std::string_view(" ,;>.()[]'\"").find(mark) != std::string_view::npos;
+        const bool links = mark == '-' && !text.starts_with('-') && text.find('<') == std::string_view::npos;
+        const bool in_every_gap = std::string_view("</|+&*:").find(mark) != std::string_view::npos &&
+                                  std::ranges::count(text, mark) == gaps && !text.starts_with(mark) &&
+                                  text.find_first_of(">,") == std::string_view::npos;
+        if (!is_ascii_digit(mark) && !is_word_byte(mark) && !orders && !links && !in_every_gap) {
+            throw InputError(fmt::format(
+                "\"{}\" has no meaning here. Type the letters from first to last, with commas between.", mark));
+        }
+    }
+}
+
 /// Splits at the widest kind of gap that gives a piece for each option; failing that, at every gap but spaces.
 std::vector<std::string> order_pieces(std::string text, const OptionFinder& finder) {
     for (const std::string_view arrow : {"->", "=>", ", then ", " and then ", " then "}) {
         text = with_replaced(std::move(text), arrow, ">");
     }
     if (text.starts_with("first ")) text.erase(0, 6);
+    if (text.starts_with('>')) throw InputError("Start with the option that comes first.");
     std::string letters = text;
     std::erase_if(letters, [](char letter) { return !is_ascii_digit(letter) && !is_word_byte(letter); });
     std::vector<std::string> singles;
     for (const char letter : letters) singles.emplace_back(1, letter);
     const bool all_labels = std::ranges::all_of(singles, [&](auto& single) { return finder.by_label(single) >= 0; });
-    if (all_labels && finder.count() < 10) return singles;
+    if (all_labels) check_marks_between_labels(text, std::ssize(singles) - 1);
+    if (all_labels && finder.count() < 10) {
+        // In a list of all the options, a digit is a position.
+        for (std::string& single : singles) single = lower_case(option_letter(finder.by_label(single)));
+        return singles;
+    }
 
     for (const std::string_view gaps : {">", ";", ",", ">;,", ">;, "}) {
         const std::vector<std::string_view> pieces = split(text, gaps);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "app/course/answers/asked.h"
+#include "app/course/answers/lead_in.h"
 #include "app/course/answers/typed_text.h"
 #include "engine/base/text.h"
 
@@ -31,23 +33,58 @@ Range range_through(Index first, Index last) {
     return {first, last - first + 1};
 }
 
+/// "1,024-1,151" is one range, and "64,127" its two ends. So commas group thousands only where that leaves two numbers.
+std::vector<AnswerToken> with_thousands_joined(const std::vector<AnswerToken>& tokens) {
+    std::vector<AnswerToken> joined_up;
+    std::vector<Index> numbers;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        AnswerToken& token = joined_up.emplace_back(tokens[at]);
+        if (!token.is_digits() || (at > 0 && is_among(tokens[at - 1].text, {"head", "h"}))) continue;
+        if (token.text.size() < 3 && at + 2 < tokens.size() && tokens[at + 1].text == "," &&
+            tokens[at + 2].is_digits() && tokens[at + 2].text.size() == 3 && !tokens[at + 2].after_space) {
+            at += 2;
+            token.text += tokens[at].text;
+        }
+        numbers.push_back(token.whole());
+    }
+    return numbers.size() == 2 && numbers[0] < numbers[1] ? joined_up : tokens;
+}
+
+/// With "-" for every way to say "to", and without the name of what is counted.
+std::vector<AnswerToken> range_tokens(std::string text, const RangeOwners& owners) {
+    for (const std::string_view dash : {"...", "..", "--", "~", " up to "})
+        text = with_replaced(std::move(text), dash, "-");
+    std::vector<AnswerToken> tokens;
+    bool between = false;
+    for (AnswerToken& token : answer_tokens(with_replaced(std::move(text), "->", ">"))) {
+        if (is_among(token.text, {"to", "through", "thru"}) || (between && token.text == "and")) token.text = "-";
+        between = token.text == "between" || (between && token.text != "-");
+        if (token.text == "between") token.text = "from";
+        const std::string noun = noun_of(token.text);
+        if (is_among(noun, {"row", "column"}) && noun != owners.axis)
+            refuse_ranges(fmt::format("The question asks for {}s, not {}s.", owners.axis, noun));
+        if (noun != owners.axis) tokens.push_back(std::move(token));
+    }
+    return tokens;
+}
+
 class RangeScanner {
 public:
-    explicit RangeScanner(std::string text) {
-        for (const std::string_view dash : {"...", "..", "--", "~"}) text = with_replaced(std::move(text), dash, "-");
-        for (AnswerToken& token : answer_tokens(with_replaced(std::move(text), "->", ">"))) {
-            if (is_among(token.text, {"to", "through", "thru"})) token.text = "-";
-            if (!is_among(token.text, {"column", "columns", "col", "cols", "row", "rows", "from", "up", "inclusive"})) {
-                tokens_.push_back(std::move(token));
-            }
-        }
-    }
+    RangeScanner(std::vector<AnswerToken> tokens, const RangeOwners& owners)
+        : tokens_(std::move(tokens)), owners_(owners) {}
 
     std::vector<RangeEntry> entries() && {
         while (at_ < tokens_.size()) {
             if (!take_label() && !take_entry()) take_gap();
         }
         if (entries_.empty()) refuse_ranges("There is no range in that.");
+        if (!closers_.empty()) refuse_ranges("A bracket is not closed.");
+        if (inclusive_ && exclusive_) refuse_ranges("That leaves the last number out, and also says \"inclusive\".");
+        if (label_unused_) {
+            // "64-127 for head 2"
+            if (entries_.size() > 1 || entries_[0].label) refuse_ranges("Put each label before its range.");
+            entries_[0].label = label_;
+        }
         return std::move(entries_);
     }
 
@@ -68,15 +105,20 @@ private:
     }
 
     bool take_label() {
+        const std::string word = tokens_[at_].text;
+        const auto name = std::ranges::find(owners_.names, word);
         if (take({"#", ":", "#", "-"})) {
             at_ -= 2;
         } else if (take({"#", ":", "["})) {
             --at_;
-        } else {
-            const std::string word = tokens_[at_].text;
-            if (!is_among(word, {"head", "h", "device", "shard", "group"}) || !take({word, "#"})) return false;
+        } else if (name != owners_.names.end() && take({word})) {
+            numbers_ = {name - owners_.names.begin() + 1};
+        } else if (!has_word(owners_.words, word) || !(take({word, "#"}) || take({word, "-", "#"}))) {
+            return false;
         }
+        if (label_unused_) refuse_ranges("A label has no range.");
         label_ = numbers_[0];
+        label_unused_ = true;
         gap_ = RangeGap::Wide;
         while (at_ < tokens_.size() && is_among(tokens_[at_].text, {":", "=", ">", "-", "owns", "has", "gets", "is"}))
             ++at_;
@@ -86,12 +128,15 @@ private:
     bool take_entry() {
         RangeEntry entry{.gap_before = gap_, .label = label_};
         if (gap_ == RangeGap::TightComma && tokens_[at_].after_space) entry.gap_before = RangeGap::Comma;
+        if (take({"from", "#", "-", "#"})) at_ -= 3;
         if (take({"range", "(", "#", ",", "#", ")"}) || take({"[", "#", ",", "#", ")"}) || take({"#", ":", "#"})) {
             entry.range = range_through(numbers_[0], numbers_[1] - 1);
+            exclusive_ = true;
         } else if (take({"[", "#", ",", "#", "]"}) || take({"(", "#", ",", "#", ")"}) || take({"#", "-", "#"})) {
             entry.range = range_through(numbers_[0], numbers_[1]);
         } else if (!tokens_[at_].is_digits() && gap_ != RangeGap::Space && take({":", "#"})) {
             entry.range = range_through(0, numbers_[0] - 1);
+            exclusive_ = true;
         } else if (take({"#"})) {
             entry.range = {numbers_[0], 1};
             entry.bare = true;
@@ -100,6 +145,7 @@ private:
         }
         entries_.push_back(entry);
         gap_ = RangeGap::Space;
+        label_unused_ = false;
         return true;
     }
 
@@ -109,19 +155,39 @@ private:
             if (gap_ == RangeGap::Space) gap_ = RangeGap::TightComma;
         } else if (is_among(text, {"and", "&"})) {
             gap_ = std::max(gap_, RangeGap::And);
-        } else if (is_among(text, {";", "|", "/", "(", ")", "[", "]", "{", "}", "then"})) {
+        } else if (is_among(text, {";", "|", "/", "then"})) {
             gap_ = RangeGap::Wide;
-        } else {
-            refuse_ranges(is_among(text, {"-", ":"}) ? "A range needs two ends."
-                                                     : fmt::format("{} has no meaning here.", quoted_answer(text)));
+        } else if (const std::size_t kind = std::string_view("([{").find(text); kind != std::string_view::npos) {
+            closers_ += std::string_view(")]}")[kind];
+            gap_ = RangeGap::Wide;
+        } else if (is_among(text, {")", "]", "}"})) {
+            // "(0, 2]" leaves its first number out.
+            if (!closers_.ends_with(text)) refuse_ranges("The brackets do not match.");
+            closers_.pop_back();
+            gap_ = RangeGap::Wide;
+        } else if (text == "inclusive") {
+            inclusive_ = true;
+        } else if (has_word(RangeOwners{}.words, text) && !has_word(owners_.words, text)) {
+            throw InputError(
+                fmt::format("Here each range belongs to a {}. Label it so, or not at all.", owners_.words[0]));
+        } else if (text != "for" || at_ == tokens_.size() || !has_word(owners_.words, tokens_[at_].text)) {
+            refuse_ranges(is_among(text, {"-", ":", "from"})
+                              ? "A range needs two ends."
+                              : fmt::format("{} has no meaning here.", quoted_answer(text)));
         }
     }
 
     std::vector<AnswerToken> tokens_;
+    const RangeOwners& owners_;
     std::size_t at_ = 0;
     std::vector<Index> numbers_;
     RangeGap gap_ = RangeGap::Wide;
     std::optional<Index> label_;
+    bool label_unused_ = false;
+    /// Those of the brackets that are open.
+    std::string closers_;
+    bool inclusive_ = false;
+    bool exclusive_ = false;
     std::vector<RangeEntry> entries_;
 };
 
@@ -163,15 +229,52 @@ std::vector<RangeEntry> with_lists_joined(const std::vector<RangeEntry>& entries
     return joined_up;
 }
 
+/// "64, 127" where one range is wanted.
+void join_two_ends(std::vector<RangeEntry>& entries, bool in_braces) {
+    if (entries.size() != 2 || !entries[0].bare || !entries[1].bare || entries[1].gap_before == RangeGap::Wide) return;
+    const Index first = entries[0].range.first;
+    const Index last = entries[1].range.first;
+    if (last > first + 1 && (in_braces || entries[1].gap_before == RangeGap::And))
+        refuse_ranges(fmt::format("{} and {} could be two columns or the ends of a range.", first, last));
+    entries = {{.range = range_through(first, last), .label = entries[0].label}};
+}
+
+/// Each range must have its own label, and that must be the one asked for in its place.
+void sort_by_labels(std::vector<RangeEntry>& entries, const RangeOwners& owners) {
+    if (!entries.back().label) return;
+    if (!entries.front().label) refuse_ranges("Put each label before its range.");
+    std::vector<Index> wanted = owners.numbers;
+    while (wanted.size() < entries.size()) wanted.push_back(wanted.empty() ? 1 : wanted.back() + 1);
+    if (wanted[0] != 0 && std::ranges::count(entries, 0, &RangeEntry::label) > 0)
+        throw InputError(fmt::format("There is no {} 0: they count from 1.", owners.words[0]));
+    const auto owner_text = [&](Index label) {
+        return label >= 1 && label <= std::ssize(owners.names) ? quoted_answer(owners.names[label - 1])
+                                                               : fmt::format("{} {}", owners.words.front(), label);
+    };
+    std::vector<RangeEntry> sorted;
+    for (const Index label : std::span(wanted).first(entries.size())) {
+        const auto count = std::ranges::count(entries, label, &RangeEntry::label);
+        if (count > 1) refuse_ranges(fmt::format("There are {} ranges for {}.", count, owner_text(label)));
+        if (count == 0)
+            throw InputError(
+                fmt::format("The question asks about {}, and no range has that label.", owner_text(label)));
+        sorted.push_back(*std::ranges::find(entries, label, &RangeEntry::label));
+    }
+    entries = sorted;
+}
+
 }  // namespace
 
-Reading<std::vector<Range>> read_ranges(std::string_view typed, Index ranges_wanted) {
+Reading<std::vector<Range>> read_ranges(std::string_view typed, Index ranges_wanted, const RangeOwners& owners) {
     return reading_or_problem([&]() -> Reading<std::vector<Range>> {
-        std::vector<RangeEntry> entries = RangeScanner(plain_answer(typed)).entries();
-        if (!entries.front().label && entries.back().label) refuse_ranges("Put each label before its range.");
+        const std::string plain(without_hedge(plain_answer(typed)));
+        std::vector<AnswerToken> tokens = range_tokens(plain, owners);
+        if (ranges_wanted == 1) tokens = with_thousands_joined(tokens);
+        std::vector<RangeEntry> entries = RangeScanner(std::move(tokens), owners).entries();
+        if (ranges_wanted == 1) join_two_ends(entries, plain.find('{') != std::string::npos);
         settle_ands(entries);
         entries = with_lists_joined(entries, ranges_wanted);
-        std::stable_sort(entries.begin(), entries.end(), [](auto& a, auto& b) { return a.label < b.label; });
+        sort_by_labels(entries, owners);
         std::vector<Range> ranges;
         for (const RangeEntry& entry : entries) ranges.push_back(entry.range);
         return {ranges, ranges_text(ranges)};

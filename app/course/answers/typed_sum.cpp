@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/course/answers/number_words.h"
 #include "app/course/answers/numeral.h"
 #include "app/course/answers/typed_text.h"
 #include "app/course/answers/unit_words.h"
@@ -50,10 +51,6 @@ void bracket_mixed_fractions(SumPieces& pieces) {
     }
 }
 
-bool is_sum_function(std::string_view word) {
-    return is_among(word, {"sqrt", "exp", "ln", "log2", "log10"});
-}
-
 /// The formula holds only what work_out_sum() wrote, so muparser's variables, assignment and lists are out of reach.
 double evaluate_sum(const std::string& formula) {
     try {
@@ -68,12 +65,33 @@ double evaluate_sum(const std::string& formula) {
 
 }  // namespace
 
+bool is_sum_function(std::string_view word) {
+    return is_among(word, {"sqrt", "exp", "ln", "log2", "log10"});
+}
+
+std::string without_library_names(std::string_view plain) {
+    std::string text(plain);
+    for (const std::string library : {"math.", "numpy.", "np.", "torch."}) {
+        for (const std::string name : {"sqrt(", "exp(", "log2(", "log10(", "tensor(", "e"})
+            text = with_replaced(std::move(text), library + name, " " + name);
+        // Python's log is the natural one. With no library, "log" could have any base.
+        text = with_replaced(std::move(text), library + "log(", " ln(");
+    }
+    return with_replaced(std::move(text), "tensor(", "(");
+}
+
 std::vector<SumPiece> sum_pieces(std::string_view plain) {
-    std::string text = with_replaced(std::string(plain), "**", "^");
+    if (plain.starts_with("+-") || plain.starts_with("-+")) throw InputError("That has two signs. Type one.");
+    std::string text = with_replaced(without_library_names(plain), "**", "^");
     std::replace(text.begin(), text.end(), '[', '(');
     std::replace(text.begin(), text.end(), ']', ')');
     SumPieces pieces;
     for (std::string_view rest = trimmed(text); !rest.empty();) {
+        if (const std::optional<SpeltNumber> spelt = spelt_number(rest)) {
+            pieces.push_back({SumPiece::Kind::Numeral, spelt->numeral});
+            rest = trimmed(rest.substr(spelt->length));
+            continue;
+        }
         SumPiece piece{SumPiece::Kind::Numeral};
         std::size_t length = numeral_length(rest);
         if (length == 0) {
@@ -86,9 +104,8 @@ std::vector<SumPiece> sum_pieces(std::string_view plain) {
         rest = trimmed(rest.substr(length));
 
         if (is_among(piece.text, {"x", "times"})) piece = {SumPiece::Kind::Mark, "*"};
-        if (piece.text == "minus") piece = {SumPiece::Kind::Mark, "-"};
+        if (is_among(piece.text, {"minus", "negative"})) piece = {SumPiece::Kind::Mark, "-"};
         if (piece.text == "plus") piece = {SumPiece::Kind::Mark, "+"};
-        if (const auto named = number_named(piece.text)) piece = {SumPiece::Kind::Numeral, fmt::format("{}", *named)};
         if (piece.kind == SumPiece::Kind::Mark && !is_among(piece.text, {"+", "-", "*", "/", "^", "(", ")"})) {
             throw InputError(fmt::format("{} has no meaning here. Type one number, or arithmetic with + − × / and ^.",
                                          quoted_answer(piece.text)));

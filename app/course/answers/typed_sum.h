@@ -14,6 +14,10 @@ struct SumPiece {
     std::string text;
 };
 
+bool is_sum_function(std::string_view word);
+/// "sqrt(2)" for "math.sqrt(2)", "np.sqrt(2)" and "torch.sqrt(torch.tensor(2))".
+std::string without_library_names(std::string_view plain);
+
 /// Splits folded text into numerals, words and the marks + - * / ^ ( ). Throws an InputError at any other mark.
 std::vector<SumPiece> sum_pieces(std::string_view plain);
 

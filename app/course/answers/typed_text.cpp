@@ -58,6 +58,16 @@ std::string with_raised_digits_apart(std::string_view text) {
     return apart;
 }
 
+/// A Cyrillic keyboard has no other sign for "times".
+std::string with_latin_x(std::string plain) {
+    constexpr std::string_view cyrillic = "х";
+    for (std::size_t at = plain.find(cyrillic); at != std::string::npos; at = plain.find(cyrillic, at + 1)) {
+        const bool in_word = (at > 0 && is_word_byte(plain[at - 1])) || is_word_byte(plain[at + cyrillic.size()]);
+        if (!in_word) plain.replace(at, cyrillic.size(), "x");
+    }
+    return plain;
+}
+
 }  // namespace
 
 std::string folded_text(std::string_view text) {
@@ -88,7 +98,7 @@ std::string plain_answer(std::string_view typed) {
     plain.erase(0, plain.find_first_not_of("= "));
     plain.erase(plain.find_last_not_of(".?;, ") + 1);
     if (plain.size() > 2 && plain.front() == '"' && plain.back() == '"') plain = plain.substr(1, plain.size() - 2);
-    return plain;
+    return with_latin_x(std::move(plain));
 }
 
 std::string quoted_answer(std::string_view text) {
@@ -99,6 +109,10 @@ std::string quoted_answer(std::string_view text) {
 }
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+bool has_word(const std::vector<std::string>& words, std::string_view word) {
     return std::find(words.begin(), words.end(), word) != words.end();
 }
 
@@ -126,6 +140,12 @@ std::vector<AnswerToken> answer_tokens(std::string_view plain) {
         previous = letter;
     }
     return tokens;
+}
+
+std::string tokens_text(std::span<const AnswerToken> tokens) {
+    std::string text;
+    for (const AnswerToken& token : tokens) text += (token.after_space && !text.empty() ? " " : "") + token.text;
+    return text;
 }
 
 }  // namespace blockscope

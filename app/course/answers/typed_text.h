@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,7 +18,8 @@ std::string folded_text(std::string_view text);
 
 /// Throws if the answer is blank or too long.
 void check_answer_length(std::string_view typed);
-/// Checked and folded, with ";" between lines and without a leading "=" or a closing full stop.
+/// Checked and folded, with ";" between lines and without a leading "=" or a closing full stop. A Cyrillic "х" that is
+/// in no word is an "x".
 std::string plain_answer(std::string_view typed);
 /// In quotes, and cut short if it is long.
 std::string quoted_answer(std::string_view text);
@@ -30,6 +32,7 @@ inline bool is_word_byte(char letter) {
     return (letter >= 'a' && letter <= 'z') || static_cast<unsigned char>(letter) >= 0x80;
 }
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words);
+bool has_word(const std::vector<std::string>& words, std::string_view word);
 std::string with_replaced(std::string text, std::string_view old, std::string_view replacement);
 
 /// A run of digits, a run of letters, or one other mark.
@@ -43,6 +46,7 @@ struct AnswerToken {
     Index whole() const;
 };
 std::vector<AnswerToken> answer_tokens(std::string_view plain);
+std::string tokens_text(std::span<const AnswerToken> tokens);
 
 /// `read` returns the Reading, or throws.
 template <class Read>

@@ -69,20 +69,6 @@ std::optional<double> multiplier_named(std::string_view word) {
     return std::nullopt;
 }
 
-std::optional<double> number_named(std::string_view word) {
-    constexpr std::array<std::string_view, 21> words{
-        "zero",     "one",     "two",     "three",     "four",     "five",     "six",
-        "seven",    "eight",   "nine",    "ten",       "eleven",   "twelve",   "thirteen",
-        "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"};
-    if (word == "none") return 0;
-    if (word == "half") return 0.5;
-    if (word == "once") return 1;
-    if (word == "twice") return 2;
-    const auto* found = std::find(words.begin(), words.end(), word);
-    if (found == words.end()) return std::nullopt;
-    return static_cast<double>(found - words.begin());
-}
-
 std::string_view measure_text(AnswerUnit::Measure measure) {
     constexpr std::array<std::string_view, 5> texts{"a plain number", "a size", "an amount of arithmetic", "a time",
                                                     "a percentage"};

@@ -24,8 +24,6 @@ struct AnswerUnit {
 std::optional<AnswerUnit> unit_named(std::string_view word);
 /// 1e6 for "m" or "million".
 std::optional<double> multiplier_named(std::string_view word);
-/// 3 for "three".
-std::optional<double> number_named(std::string_view word);
 
 /// "a size", "a time".
 std::string_view measure_text(AnswerUnit::Measure measure);

@@ -1,8 +1,12 @@
 #include <fmt/core.h>
 
+#include <utility>
+
+#include "app/course/answers/cell.h"
 #include "app/course/answers/changes.h"
-#include "app/course/answers/names.h"
+#include "app/course/answers/typed_text.h"
 #include "app/course/kinds/answer_forms.h"
+#include "app/course/kinds/box_labels.h"
 #include "app/lab/narration.h"
 #include "app/lab/settings.h"
 #include "app/lab/stepping.h"
@@ -23,14 +27,32 @@ std::string typed_cell_text(const Graph& graph, const CellRef& ref) {
                                                         : fmt::format("column {}", cell.column));
 }
 
-/// A key is a token, and counts from 1: "key 3" is "column 2".
-std::string with_key_as_column(std::string_view typed) {
-    std::string text = lower_case(typed);
-    const std::size_t word = text.rfind("key ");
-    if (word == std::string::npos) return text;
-    const std::size_t end = std::min(text.find_first_not_of("0123456789", word + 4), text.size());
-    const std::optional<Index> key = parse_whole(text.substr(word + 4, end - word - 4));
-    return key ? text.replace(word, end - word, fmt::format("column {}", *key - 1)) : text;
+/// The plane, row and column in this tensor. Throws an InputError if it has no axis of a kind that was named.
+Cell cell_in(const Run& run, const Node& node, const TypedCell& typed) {
+    const std::vector<Index>& at = typed.indices;
+    const Shape& shape = node.shape;
+    if (at.size() == 2 && shape.planes.size > 1)
+        throw InputError("Say which head too, as in \"head 1, token 2, key 1\".");
+    Cell cell{at.size() == 3 ? at[0] : 0, at[at.size() - 2], at.back()};
+    if (has_word(typed.axes, "key") && shape.columns.axis != Axis::Key)
+        throw InputError(fmt::format("The columns of {} are not keys. Give a column, counting from 0.", node.name));
+    const bool of_tokens = shape.rows.axis == Axis::Token || shape.rows.axis == Axis::Position;
+    if (!of_tokens && (has_word(typed.axes, "token") || has_word(typed.axes, "query")))
+        throw InputError(fmt::format("The rows of {} are not tokens. Give a row, counting from 0.", node.name));
+    if (!has_word(typed.axes, "head") || shape.planes.size > 1) return cell;
+
+    const Index head = std::exchange(cell.plane, 0);
+    if (node.place.head >= 0 || shape.planes.axis == Axis::Head) {
+        if (head == std::max(node.place.head, shape.planes.first)) return cell;
+        throw InputError(fmt::format("{} has no head {}.", node.name, head + 1));
+    }
+    // Where the heads lie side by side, the column counts within the head or within the whole row.
+    const Index width = run.spec().head_width;
+    const bool by_head =
+        node.part == Part::Query || node.part == Part::Key || node.part == Part::Value || node.part == Part::Gather;
+    if (by_head && cell.column < width) cell.column += head * width;
+    if (by_head && cell.column / width == head) return cell;
+    throw InputError(fmt::format("Column {} of {} does not belong to head {}.", cell.column, node.name, head + 1));
 }
 
 std::optional<CellRef> cell_meant(const Question& question, const Passage& answer) {
@@ -40,16 +62,20 @@ std::optional<CellRef> cell_meant(const Question& question, const Passage& answe
 ReadAnswer read_clicked_cell(const Question& question, std::string_view typed, const CellRef& expected) {
     const Run& run = question.scope.run();
     const Index call = question.scope.focus().call;
-    const Reading<TypedCell> reading = read_cell(with_key_as_column(typed), tensor_names(run.graph(), call));
+    const Reading<TypedCell> reading =
+        read_cell(typed, tensor_names(run.graph(), call), box_labels(question, expected.node));
     if (!reading.value) return {.problem = reading.problem};
-    std::vector<Index> at = reading.value->indices;
-    const std::string tensor = reading.value->tensor.empty() ? run.graph()[expected.node].name : reading.value->tensor;
+    const TypedCell& named = *reading.value;
+    const std::string tensor = named.tensor.empty() ? run.graph()[expected.node].name : named.tensor;
     const NodeId node = run.graph().find(call, tensor).value_or(expected.node);
-    if (at.size() == 2 && run.graph()[node].shape.planes.size > 1)
-        return {.problem = "Say which head too, as in \"head 1, token 2, key 1\"."};
-    if (at.size() == 2) at.insert(at.begin(), 0);
+    const Reading<Cell> at = reading_or_problem([&] { return Reading<Cell>{cell_in(run, run.graph()[node], named)}; });
+    if (!at.value) return {.problem = at.problem};
+    if (named.call && (*named.call < 1 || *named.call > std::ssize(run.graph().calls)))
+        return {.problem = fmt::format("There is no forward call {}.", *named.call)};
     const std::optional<CellRef> cell =
-        cell_at(run.graph(), call, fmt::format("{}[{},{},{}]", tensor, at[0], at[1], at[2]));
+        cell_at(run.graph(), call,
+                fmt::format("{}[{},{},{}]{}", tensor, at.value->plane, at.value->row, at.value->column,
+                            named.call ? fmt::format("@{}", *named.call) : ""));
     if (!cell)
         return {.problem = fmt::format("{} has no such cell: its shape is {}.", tensor,
                                        shape_text(run.graph()[node].shape, true))};
@@ -80,7 +106,10 @@ ReadAnswer read_click_answer(const Question& question, std::string_view typed) {
         return read_clicked_cell(question, typed, *expected);
     const Run& run = question.scope.run();
     const Index call = question.scope.focus().call;
-    const Reading<std::string> reading = read_node_name(typed, tensor_names(run.graph(), call));
+    const NodeId expected =
+        run.graph().find(call, question.scope.evaluate(question.exercise->answer).text()).value_or(no_node);
+    const Reading<std::string> reading =
+        read_node_name(typed, tensor_names(run.graph(), call), box_labels(question, expected));
     const std::optional<NodeId> node = reading.value ? run.graph().find(call, *reading.value) : std::nullopt;
     if (!node) return {.problem = reading.problem};
     const auto gives = [&question, name = run.graph()[*node].name](const Passage& answer) {

@@ -5,6 +5,8 @@
 #include "app/course/answers/ranges.h"
 #include "app/course/answers/shape.h"
 #include "app/course/kinds/answer_forms.h"
+#include "app/course/kinds/by_hand.h"
+#include "app/course/kinds/question_labels.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -17,7 +19,8 @@ NumberTolerance tolerance_for(const Exercise& exercise) {
 
 ReadAnswer read_number_answer(const Question& question, std::string_view typed) {
     const Exercise& exercise = *question.exercise;
-    const Reading<TypedNumber> reading = read_number(typed, question.form);
+    const NumberForm form{question.form.unit, question.form.whole, asked_in(plain_text(question.text))};
+    const Reading<TypedNumber> reading = read_number(typed, form);
     if (!reading.value) return {.problem = reading.problem};
     const TypedNumber number = *reading.value;
     const NumberTolerance tolerance = tolerance_for(exercise);
@@ -27,10 +30,11 @@ ReadAnswer read_number_answer(const Question& question, std::string_view typed) 
         return matches(number, question.scope.evaluate(answer).number(), tolerance) ||
                matches(number, printed.evaluate(answer).number(), tolerance);
     };
-    ReadAnswer read{
-        .read_as = reading.read_as,
-        .right = matches_any_answer(question, gives) || (!exercise.working.empty() && gives(exercise.working)),
-        .makes = [gives](const KnownMistake& mistake) { return gives(mistake.answer); }};
+    ReadAnswer read{.read_as = reading.read_as,
+                    .right = matches_any_answer(question, gives) ||
+                             (!exercise.working.empty() && gives(exercise.working)) ||
+                             is_worked_by_hand(question, number.value),
+                    .makes = [gives](const KnownMistake& mistake) { return gives(mistake.answer); }};
 
     const double expected = question.scope.evaluate(exercise.answer).number();
     if (matches_with_prefix_swapped(number, expected, tolerance)) {
@@ -46,7 +50,7 @@ ReadAnswer read_number_answer(const Question& question, std::string_view typed) 
     } else if (!read.right && number.scale == 1) {
         // A bare number that is right in bytes or FLOP could mean either, so it is asked about and costs no attempt.
         for (const std::string_view plain_unit : {"B", "FLOP"}) {
-            const Reading<TypedNumber> plain = read_number(fmt::format("{} {}", typed, plain_unit), question.form);
+            const Reading<TypedNumber> plain = read_number(fmt::format("{} {}", typed, plain_unit), form);
             if (!plain.value || plain.value->scale >= 1 || !matches(*plain.value, expected, tolerance)) continue;
             return {.problem = fmt::format("A number with no unit is read in {}. If you mean {}, write that after it.",
                                            question.form.unit, plain_unit == "B" ? "bytes" : plain_unit)};
@@ -56,13 +60,14 @@ ReadAnswer read_number_answer(const Question& question, std::string_view typed) 
 }
 
 ReadAnswer read_shape_answer(const Question& question, std::string_view typed) {
-    const Reading<std::vector<Index>> reading = read_shape(typed);
+    const std::vector<Index> expected = question.scope.evaluate(question.exercise->answer).wholes();
+    const Asked asked = asked_in(plain_text(question.text));
+    const Reading<std::vector<Index>> reading = read_shape(typed, axes_asked(question, asked, expected.size()), asked);
     if (!reading.value) return {.problem = reading.problem};
     const std::vector<Index> sizes = *reading.value;
     const auto gives = [&question, sizes](const Passage& answer) {
         return question.scope.evaluate(answer).wholes() == sizes;
     };
-    const std::vector<Index> expected = question.scope.evaluate(question.exercise->answer).wholes();
     return {.read_as = reading.read_as,
             .right = matches_any_answer(question, gives),
             .makes = [gives](const KnownMistake& mistake) { return gives(mistake.answer); },
@@ -75,7 +80,8 @@ ReadAnswer read_shape_answer(const Question& question, std::string_view typed) {
 
 ReadAnswer read_columns_answer(const Question& question, std::string_view typed) {
     const std::vector<Range> expected = question.scope.evaluate(question.exercise->answer).ranges();
-    const Reading<std::vector<Range>> reading = read_ranges(typed, std::ssize(expected));
+    const RangeOwners owners = owners_asked(*question.exercise, asked_in(plain_text(question.text)), expected.size());
+    const Reading<std::vector<Range>> reading = read_ranges(typed, std::ssize(expected), owners);
     if (!reading.value) return {.problem = reading.problem};
     const std::vector<Range> ranges = *reading.value;
     const auto gives = [&question, ranges](const Passage& answer) {

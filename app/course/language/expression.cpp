@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <muParser.h>
 
+#include <algorithm>
 #include <cmath>
 #include <deque>
 
@@ -49,6 +50,9 @@ public:
     explicit ExpressionRun(const LessonScope& scope) : scope_(scope) {
         parser_.ClearFun();
         parser_.EnableOptimizer(false);
+        const HandRounding& steps = scope.steps();
+        if (steps.products) parser_.DefineOprt("#", rounding_product(steps.decimals), mu::prMUL_DIV);
+        if (steps.quotients) parser_.DefineOprt("$", rounding_quotient(steps.decimals), mu::prMUL_DIV);
     }
 
     Datum evaluate(std::string_view expression) {
@@ -202,6 +206,8 @@ private:
             plain += letter == '\n' ? " " : rest.substr(0, length);
             rest.remove_prefix(length);
         }
+        if (scope_.steps().products) std::ranges::replace(plain, '*', '#');
+        if (scope_.steps().quotients) std::ranges::replace(plain, '/', '$');
         return plain;
     }
 

@@ -40,8 +40,20 @@ double total_of(const std::vector<double>& numbers) {
     return std::accumulate(numbers.begin(), numbers.end(), 0.0);
 }
 
-double mean_of_list(const std::vector<double>& numbers) {
-    return total_of(numbers) / static_cast<double>(numbers.size());
+double mean_of_list(const LessonScope& scope, const std::vector<double>& numbers) {
+    return scope.steps().quotient(total_of(numbers) / static_cast<double>(numbers.size()));
+}
+
+/// On paper, a mean is also worked as a sum of equal shares.
+Datum mean_of_shares(const LessonScope& scope, DatumList a) {
+    const std::vector<double> all = flattened(a);
+    if (!scope.steps().products) return Datum::of(mean_of_list(scope, all));
+    const auto share = [&](double x) { return scope.steps().product(x / static_cast<double>(all.size())); };
+    return Datum::of(total_of(each_number(Datum::of(all), share).numbers));
+}
+
+Datum products_of(const LessonScope& scope, DatumList pair) {
+    return place_by_place(pair, [&](double x, double y) { return scope.steps().product(x * y); });
 }
 
 Index bounded(const Datum& value, Index least, Index most, std::string_view what) {
@@ -50,10 +62,12 @@ Index bounded(const Datum& value, Index least, Index most, std::string_view what
     return value.whole();
 }
 
-Datum softmax_of_list(const LessonScope& /*scope*/, DatumList a) {
+Datum softmax_of_list(const LessonScope& scope, DatumList a) {
     const std::vector<double> scores = flattened(a);
-    const double top = *std::max_element(scores.begin(), scores.end());
-    const Datum raised = each_number(Datum::of(scores), [&](double score) { return std::exp(score - top); });
+    // On paper, nobody takes the largest score off first.
+    const double top = scope.steps().functions ? 0 : *std::max_element(scores.begin(), scores.end());
+    const Datum raised =
+        each_number(Datum::of(scores), [&](double score) { return scope.steps().function(std::exp(score - top)); });
     const double total = total_of(raised.numbers);
     return each_number(raised, [&](double share) { return share / total; });
 }
@@ -107,8 +121,10 @@ std::vector<LessonFunction> number_functions() {
                                        }).numbers) == 0);
          }},
         {"abs(x)", [](S, A a) { return each_number(a[0], [](double x) { return std::abs(x); }); }},
-        {"sqrt(x)", [](S, A a) { return each_number(a[0], [](double x) { return std::sqrt(x); }); }},
-        {"exp(x)", [](S, A a) { return each_number(a[0], [](double x) { return std::exp(x); }); }},
+        {"sqrt(x)",
+         [](S s, A a) { return each_number(a[0], [&](double x) { return s.steps().function(std::sqrt(x)); }); }},
+        {"exp(x)",
+         [](S s, A a) { return each_number(a[0], [&](double x) { return s.steps().function(std::exp(x)); }); }},
         {"ln(x)", [](S, A a) { return each_number(a[0], [](double x) { return std::log(x); }); }},
         {"floor(x)", [](S, A a) { return each_number(a[0], [](double x) { return std::floor(x); }); }},
         {"ceil(x)", [](S, A a) { return each_number(a[0], [](double x) { return std::ceil(x); }); }},
@@ -131,7 +147,7 @@ std::vector<LessonFunction> number_functions() {
              return Datum::of(std::vector(first, first + bounded(a[2], 1, all.end() - first, "The count")));
          }},
         {"sum(x, …)", [](S, A a) { return Datum::of(total_of(flattened(a))); }},
-        {"mean(x, …)", [](S, A a) { return Datum::of(mean_of_list(flattened(a))); }},
+        {"mean(x, …)", mean_of_shares},
         {"min(x, …)", [](S, A a) { return Datum::of(std::ranges::min(flattened(a))); }},
         {"max(x, …)", [](S, A a) { return Datum::of(std::ranges::max(flattened(a))); }},
         {"argmax(x, …)",
@@ -140,15 +156,15 @@ std::vector<LessonFunction> number_functions() {
              return Datum::of(Index{std::max_element(all.begin(), all.end()) - all.begin()});
          }},
         {"rms(x, …)",
-         [](S, A a) {
-             return Datum::of(
-                 std::sqrt(mean_of_list(each_number(Datum::of(flattened(a)), [](double x) { return x * x; }).numbers)));
+         [](S s, A a) {
+             const Datum squares =
+                 each_number(Datum::of(flattened(a)), [&](double x) { return s.steps().product(x * x); });
+             return Datum::of(s.steps().function(std::sqrt(mean_of_list(s, squares.numbers))));
          }},
         {"softmax(x, …)", softmax_of_list},
         {"add(list, other)", [](S, A a) { return place_by_place(a, std::plus<>{}); }},
-        {"scale(list, other)", [](S, A a) { return place_by_place(a, std::multiplies<>{}); }},
-        {"dot(list, other)",
-         [](S, A a) { return Datum::of(total_of(place_by_place(a, std::multiplies<>{}).numbers)); }},
+        {"scale(list, other)", products_of},
+        {"dot(list, other)", [](S s, A a) { return Datum::of(total_of(products_of(s, a).numbers)); }},
         {"ranges(count, size, [first], [stride])", even_ranges},
     };
 }

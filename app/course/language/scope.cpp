@@ -117,6 +117,12 @@ LessonScope LessonScope::rounded(int decimals) const {
     return other;
 }
 
+LessonScope LessonScope::by_hand(const HandRounding& rounding) const {
+    LessonScope other = *this;
+    other.steps_ = rounding;
+    return other;
+}
+
 const Scene& LessonScope::scene() const {
     return scene_ ? *scene_ : givens_->scene;
 }
@@ -148,6 +154,7 @@ Datum LessonScope::given(const std::string& name) const {
     own.scene_.reset();
     own.run_.reset();
     own.changed_.clear();
+    own.steps_ = {};
     own.random_ = &stream;
     under_way.push_back(name);
     try {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "app/course/language/datum.h"
+#include "app/course/language/hand_rounding.h"
 #include "app/course/language/workbench.h"
 #include "app/course/lesson.h"
 #include "app/lab/focus.h"
@@ -26,6 +27,8 @@ public:
     LessonScope watching(const Scene& scene, RunPtr run) const;
     /// Where cells, rows and matrices read as they are printed.
     LessonScope rounded(int decimals) const;
+    /// Where the steps of an expression are rounded. Those of the givens are not.
+    LessonScope by_hand(const HandRounding& rounding) const;
 
     Datum evaluate(const Passage& expression) const;
     bool holds(const Passage& condition) const;
@@ -45,6 +48,7 @@ public:
     /// Throws an InputError outside a given.
     Random& random() const;
     double as_printed(double value) const { return decimals_ ? rounded_to(value, *decimals_) : value; }
+    const HandRounding& steps() const { return steps_; }
 
 private:
     struct Givens;
@@ -59,6 +63,7 @@ private:
     std::optional<Scene> scene_;
     std::set<std::string> changed_;
     std::optional<int> decimals_;
+    HandRounding steps_;
     Random* random_ = nullptr;
     mutable RunPtr run_;
 };

@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "app/course/answers/cell.h"
 #include "app/course/answers/changes.h"
 #include "app/course/answers/names.h"
 #include "app/course/answers/number.h"
