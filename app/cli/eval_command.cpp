@@ -12,7 +12,7 @@ namespace {
 
 void print_likeliest(const Run& run) {
     const std::span<const float> logits = run.inference.logits();
-    const std::vector<float> chances = sampling_chances(logits, {1, 0});
+    const std::vector<float> chances = sampling_chances(logits, run.request.setup.sampling);
     std::vector<Index> ids(logits.size());
     std::iota(ids.begin(), ids.end(), 0);
     std::stable_sort(ids.begin(), ids.end(), [&](Index a, Index b) { return logits[a] > logits[b]; });
@@ -27,8 +27,8 @@ void print_evaluation(const Run& run, const Json& result) {
                result["ids"].dump());
     if (!result["generated"].empty())
         fmt::print("generated    {}\ntext         {}\n", result["generated"].dump(), result["text"].get<std::string>());
-    fmt::print("parameters   {}\ncache        {} bytes\nall-reduces  {}\n", grouped(result["parameters"]),
-               grouped(result["cache_bytes"]), result["all_reduces"].dump());
+    fmt::print("parameters   {}\ncache        {} bytes\nall-reduces  {} in a forward call\n",
+               grouped(result["parameters"]), grouped(result["cache_bytes"]), result["all_reduces"].dump());
     print_likeliest(run);
     for (const auto& [tensor, rows] : result["tensors"].items()) {
         fmt::print("\n{}\n", tensor);
@@ -43,7 +43,7 @@ class EvalCommand final : public Command {
 public:
     EvalCommand() {
         name = "eval";
-        summary = "Runs a model, decoding greedily through the cache.";
+        summary = "Runs a model, and decodes through the cache: greedily, unless a temperature is set.";
         example =
             "blockscope eval --model random --set block=parallel --ids 5,31,7 --generate 3 --tensor "
             "pass1.layer1.ffn.out --json";
@@ -51,7 +51,7 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.scene(scene_);
-        arguments.whole("--generate", generate_, 0, "Decodes this many tokens");
+        arguments.whole("--generate", generate_, 0, "Decodes this many tokens, or up to the model's end token");
         arguments.list("--tensor", tensors_, "Also prints this tensor, a row per token; may be repeated");
         arguments.flag("--json", json_, "Prints one JSON object");
     }
@@ -71,6 +71,7 @@ public:
                     {"generated", generated},
                     {"text", run->source().model.vocabulary.decode(generated)},
                     {"logits", run->inference.logits()},
+                    {"probabilities", sampling_chances(run->inference.logits(), run->request.setup.sampling)},
                     {"parameters", count_parameters(run->spec())},
                     {"cache_bytes", graph.cached_values(run->request.calls - 1) * Index{sizeof(float)}},
                     {"all_reduces", graph.count(graph.calls.back().nodes, Part::AllReduce)},

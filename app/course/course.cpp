@@ -36,15 +36,14 @@ void refuse_repeated_ids(const Course& course, const Lesson& lesson) {
             fmt::format("{} also has the id \"{}\". Give this lesson another.", other->place.file, lesson.id));
     if (lesson.id == "practice")
         throw lesson.place.error("The id \"practice\" is that of practice mode. Give this lesson another.");
-    for (const Exercise& exercise : lesson.exercises) {
-        const Exercise* first = course.find_exercise(exercise.id);
-        if (first == nullptr)
-            first = &*std::find_if(lesson.exercises.begin(), lesson.exercises.end(),
-                                   [&](const Exercise& each) { return each.id == exercise.id; });
-        if (first == &exercise) continue;
-        throw exercise.place.error(
+    const std::vector<const Exercise*> own = lesson.every_exercise();
+    for (const Exercise* exercise : own) {
+        const Exercise* first = course.find_exercise(exercise->id);
+        if (first == nullptr) first = *std::ranges::find(own, exercise->id, &Exercise::id);
+        if (first == exercise) continue;
+        throw exercise->place.error(
             fmt::format("The exercise on line {} of {} also has the id \"{}\". Give this one another.",
-                        first->place.line, first->place.file, exercise.id));
+                        first->place.line, first->place.file, exercise->id));
     }
 }
 
@@ -84,8 +83,8 @@ const Lesson* Course::find_lesson(std::string_view id) const {
 
 const Exercise* Course::find_exercise(std::string_view id) const {
     for (const Lesson& lesson : lessons) {
-        for (const Exercise& exercise : lesson.exercises) {
-            if (exercise.id == id) return &exercise;
+        for (const Exercise* exercise : lesson.every_exercise()) {
+            if (exercise->id == id) return exercise;
         }
     }
     return nullptr;

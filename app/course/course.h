@@ -23,6 +23,7 @@ struct Course {
 
     // Null if there is none.
     const Lesson* find_lesson(std::string_view id) const;
+    /// A retired one too.
     const Exercise* find_exercise(std::string_view id) const;
     /// In any letter case, and in the plural. "head 2" finds "head".
     const GlossaryTerm* find_term(std::string_view name) const;

@@ -27,6 +27,10 @@ public:
                 report_.seeded += exercise.seeded() ? 1 : 0;
                 attempt([&] { check_exercise(lesson, exercise); });
             }
+            for (const Exercise& exercise : lesson.retired) {
+                attempt([&] { check_replacement(exercise.replaced_by); });
+                attempt([&] { check_exercise(lesson, exercise); });
+            }
         }
         return report_;
     }
@@ -132,6 +136,11 @@ private:
         if (over_in(open.scene)) throw step.wait.error("This wait is over before the learner has done anything.");
         check_scene(open.done);
         if (!over_in(open.done)) throw step.wait.error("This wait is not over after the settings under \"do\".");
+    }
+
+    void check_replacement(const Passage& id) const {
+        if (id.empty() || !id.blame([&] { return course_.exercise_named(id.text).retired; })) return;
+        throw id.error(fmt::format("\"{}\" is retired too. Name the exercise that is now offered.", id.text));
     }
 
     void check_exercise(const Lesson& lesson, const Exercise& exercise) {

@@ -21,6 +21,13 @@ bool Exercise::seeded() const {
     });
 }
 
+std::vector<const Exercise*> Lesson::every_exercise() const {
+    std::vector<const Exercise*> all;
+    for (const Exercise& exercise : exercises) all.push_back(&exercise);
+    for (const Exercise& exercise : retired) all.push_back(&exercise);
+    return all;
+}
+
 std::optional<std::size_t> Lesson::find_step(std::string_view name) const {
     for (std::size_t i = 0; i < steps.size(); ++i) {
         if (steps[i].id == name) return i;

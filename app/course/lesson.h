@@ -59,6 +59,10 @@ struct Exercise {
     Backdrop backdrop;
     /// Only for practice and worksheets: no step shows it.
     bool extra = false;
+    /// Offered nowhere, but still posed and marked when its id is named. It is also `extra`.
+    bool retired = false;
+    /// For a retired exercise: the id of the one that is offered in its place, if any.
+    Passage replaced_by;
 
     Passage question;
     /// An expression; for a goal, settings that reach it. A fault and an order have none.
@@ -126,10 +130,14 @@ struct Lesson {
     Passage summary;
     Index minutes = 10;
     std::vector<LessonStep> steps;
+    /// Those on offer.
     std::vector<Exercise> exercises;
+    std::vector<Exercise> retired;
 
     /// By id, or by number from 1.
     std::optional<std::size_t> find_step(std::string_view name) const;
+    /// Those on offer, and then the retired ones.
+    std::vector<const Exercise*> every_exercise() const;
     const Exercise* exercise_of(const LessonStep& step) const {
         return step.exercise ? &exercises[*step.exercise] : nullptr;
     }

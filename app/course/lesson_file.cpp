@@ -106,7 +106,12 @@ Exercise read_exercise(BlockReader& reader, const Backdrop& of_lesson, const Bac
     reader.required("kind", "such as number or choice");
     exercise.kind = reader.choice("kind", ExerciseKind::Number);
     exercise.grade = reader.choice("grade", ExerciseGrade::Easy);
-    exercise.extra = reader.flag("extra");
+    exercise.retired = reader.flag("retired");
+    exercise.extra = reader.flag("extra") || exercise.retired;
+    exercise.replaced_by = reader.text("replaced_by");
+    exercise.replaced_by.text = lower_case(trimmed(exercise.replaced_by.text));
+    if (!exercise.replaced_by.empty() && !exercise.retired)
+        throw exercise.replaced_by.error("Only a retired exercise is replaced by another. Add retired = true.");
     exercise.backdrop = exercise.extra ? of_lesson : of_step;
     read_backdrop(reader, exercise.backdrop);
     exercise.question = reader.required("question", "what the learner is asked");
@@ -150,11 +155,10 @@ void add_step(Lesson& lesson, const LessonSection& section, const Backdrop& inhe
     }
     for (const LessonSection::Block& block : section.blocks) {
         if (block.kind != "exercise") continue;
-        read_block(block, [&](BlockReader& reader) {
-            lesson.exercises.push_back(read_exercise(reader, inherited, step.backdrop));
-        });
-        Exercise& exercise = lesson.exercises.back();
+        Exercise exercise;
+        read_block(block, [&](BlockReader& reader) { exercise = read_exercise(reader, inherited, step.backdrop); });
         exercise.lesson = lesson.id;
+        (exercise.retired ? lesson.retired : lesson.exercises).push_back(exercise);
         if (exercise.extra) continue;
         if (step.exercise || !step.wait.empty())
             throw exercise.place.error(

@@ -52,7 +52,8 @@ std::vector<Figure> explore_figures() {
         {"heads", "Heads", "Which columns belong to which attention head, and what each head does with them.",
          heads_subtitle, draw_heads},
         {"residual", "Residual stream",
-         "The stream is a running sum. Each row is what one part added to it, and how far that pushes one logit.",
+         "The stream is a running sum. Each row is what one part added to it, and how far that pushes one logit above "
+         "the mean of all logits.",
          residual_subtitle, draw_residual},
         {"cache", "KV cache",
          "The keys and values kept from earlier tokens, so that a new token need not compute them again.",

@@ -2,13 +2,14 @@
 
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "app/figures/answer.h"
-#include "app/figures/chips.h"
 #include "app/figures/compare/change_marks.h"
 #include "app/figures/figure.h"
 #include "app/figures/magnify.h"
 #include "app/figures/prose.h"
+#include "app/figures/sampling_controls.h"
 #include "app/figures/training/pass_answers.h"
 #include "app/figures/training/task_board.h"
 #include "app/lab/compare/comparison.h"
@@ -17,9 +18,6 @@
 
 namespace blockscope {
 namespace {
-
-/// A vocabulary larger than this is searched, not read.
-constexpr Index searched_vocabulary = 64;
 
 Hit token_hit(const View& view, Index position) {
     const bool decoded = position >= std::ssize(view.run.request.prompt);
@@ -56,6 +54,16 @@ std::vector<Span> token_spans(const Canvas& canvas, const View& view, float size
     return spans;
 }
 
+/// How a sampled token's probability follows from its logit.
+std::string sampling_working(const View& view, const CellRef& ref, std::span<const float> chances) {
+    const std::string own = fmt::format("At temperature 1, among all tokens, it has {}.", number_text(view.value(ref)));
+    if (chances[ref.cell.column] == 0) return "It cannot be drawn. " + own;
+    return fmt::format("That is softmax of the logits ÷ {}, over the {} that can be drawn. {}",
+                       number_text(view.run.request.setup.sampling.temperature, 3),
+                       counted(std::ssize(chances) - std::ranges::count(chances, 0.0F), "token"), own);
+}
+
+/// `ref` is the token's cell of the plain softmax.
 void draw_probability(Canvas& canvas, Rect row, const View& view, const CellRef& ref, float label_width) {
     const Palette& palette = canvas.palette;
     // The default logit is the answer, which is not to be given away.
@@ -69,48 +77,65 @@ void draw_probability(Canvas& canvas, Rect row, const View& view, const CellRef&
     canvas.fill(track, palette.well, 2);
     if (!view.reached(ref.node)) return;
 
-    const float chance = view.value(ref);
+    const auto chances = view.run.chances_after(view.focus.token);
+    const float chance = (*chances)[ref.cell.column];
+    const bool sampled = !view.run.request.setup.sampling.greedy();
     if (track.w * chance >= 0.5F)
         canvas.fill({track.x, track.y, track.w * chance, track.h}, chosen ? palette.ink : palette.faint_ink, 2);
-    canvas.text(number, fixed_text(100 * chance, 1) + "%", style.right());
-    const std::optional<float> before = value_before(view.run, ref);
-    if (before) mark_changed_corner(canvas, {mark.x, mark.y, mark.w, mark.h / 2 + 4}, mark.w, palette.ink);
-    const float logit = view.value({view.graph()[ref.node].inputs[0], ref.cell});
-    canvas.hit(whole,
-               Hit{select_cell(view, ref),
-                   fmt::format("Token id {}: logit {}, probability {}.\nClick to see who pushed it.", ref.cell.column,
-                               number_text(logit), before ? change_text(chance, *before) : number_text(chance))});
+    if (sampled && chance == 0) {
+        canvas.text(number, "never", style.in(palette.soft_ink).right());
+    } else {
+        canvas.text(number, fixed_text(100 * chance, 1) + "%", style.right());
+    }
+    const float before = view.run.with_baseline
+                             ? (*view.run.with_baseline->other->chances_after(view.focus.token))[ref.cell.column]
+                             : chance;
+    const bool changed = value_gap(before, chance) != 0;
+    if (changed) mark_changed_corner(canvas, {mark.x, mark.y, mark.w, mark.h / 2 + 4}, mark.w, palette.ink);
+    const CellRef logit{view.graph()[ref.node].inputs[0], ref.cell};
+    canvas.hit(whole, [=](Point /*at*/) {
+        // A sampled probability is no cell of the graph, so the inspector gets its logit.
+        return Hit{
+            select_cell(view, sampled ? logit : ref),
+            fmt::format("Token id {}: logit {}, probability {}.\n{}Click to see who pushed it.", ref.cell.column,
+                        number_text(view.value(logit)), changed ? change_text(chance, before) : number_text(chance),
+                        sampled ? sampling_working(view, ref, *chances) + "\n" : "")};
+    });
 }
 
-std::vector<Index> likeliest_ids(std::span<const float> chances, Index count) {
-    std::vector<Index> ids(chances.size());
+std::vector<Index> likeliest_ids(std::span<const float> logits, std::span<const float> chances, Index count) {
+    std::vector<Index> ids(logits.size());
     std::iota(ids.begin(), ids.end(), 0);
-    const auto rank = [&](Index id) { return std::pair(std::isnan(chances[id]) ? 0 : -chances[id], id); };
+    const auto rank = [&](Index id) {
+        return std::isnan(chances[id]) ? std::tuple(0.0F, 0.0F, id) : std::tuple(-chances[id], -logits[id], id);
+    };
     std::partial_sort(ids.begin(), ids.begin() + count, ids.end(), [&](Index a, Index b) { return rank(a) < rank(b); });
     return {ids.begin(), ids.begin() + count};
 }
 
 void draw_probabilities(Canvas& canvas, Rect area, const View& view) {
-    const NodeId node = view.graph().calls[view.focus.token_call].probabilities;
-    const std::span<const float> chances = view.run.trace()[node].row(view.focus.token_row);
-    if (!view.reached(node) && std::ssize(chances) > searched_vocabulary) {
+    const CallRecord& call = view.graph().calls[view.focus.token_call];
+    const NodeId node = call.probabilities;
+    const std::span<const float> logits = view.run.trace()[call.logits].row(view.focus.token_row);
+    if (!view.reached(node) && std::ssize(logits) > searched_vocabulary) {
         const std::string text =
-            fmt::format("The last step gives each of {} a probability.", counted(std::ssize(chances), "token"));
+            fmt::format("The last step gives each of {} a probability.", counted(std::ssize(logits), "token"));
         cut_paragraph(canvas, area, {{text, canvas.note()}});
         for (int bar = 0; bar < 20 && area.h >= 16; ++bar)
             canvas.fill(area.cut_top(16).inset(0, 3.5F), canvas.palette.well, 2);
         return;
     }
     const Index down = std::max<Index>(1, static_cast<Index>(area.h / 16));
-    const Index across = down < std::min<Index>(6, std::ssize(chances)) && area.w > 260 ? 2 : 1;
-    const Index count = std::min({down * across, std::ssize(chances), Index{20}});
+    const Index across = down < std::min<Index>(6, std::ssize(logits)) && area.w > 260 ? 2 : 1;
+    const Index count = std::min({down * across, std::ssize(logits), Index{20}});
 
     // Before they are computed, their order would give the answer away.
     std::vector<Index> ids(count);
     std::iota(ids.begin(), ids.end(), 0);
     if (view.reached(node)) {
-        ids = *view.run.remember(fmt::format("likeliest {} {} {}", node, view.focus.token_row, count),
-                                 [&] { return likeliest_ids(chances, count); });
+        ids = *view.run.remember(fmt::format("likeliest {} {} {}", node, view.focus.token_row, count), [&] {
+            return likeliest_ids(logits, *view.run.chances_after(view.focus.token), count);
+        });
     }
     // A token that was chosen by name has a row, however unlikely it is.
     if (view.scene.has("logit") && count > 1 && std::find(ids.begin(), ids.end(), view.focus.logit) == ids.end())
@@ -130,41 +155,6 @@ void draw_probabilities(Canvas& canvas, Rect area, const View& view) {
                           width - 14, pitch},
                          view, {node, {0, view.focus.token_row, ids[i]}}, std::min(label_width, width * 0.4F));
     }
-}
-
-void draw_sampling(Canvas& canvas, Rect row, const View& view) {
-    const Sampling& sampling = view.run.request.setup.sampling;
-    const bool sampled = sampling.temperature > 0;
-    cut_chips(canvas, row,
-              {{"Greedy", {{"temperature", "0"}}, !sampled, "Always take the most likely token."},
-               {"Sample",
-                {{"temperature", sampled ? view.scene.text("temperature") : "1"}},
-                sampled,
-                "Draw the token at random, by its probability."}});
-    if (view.run.spec().vocabulary > searched_vocabulary) {
-        cut_chips(canvas, row, {{"Find…", {{"find_token", "on"}}, false, "Choose a logit by its token. (Ctrl+F)"}},
-                  Align::Right);
-    }
-    if (!sampled) {
-        constexpr std::string_view remark = "takes the most likely token";
-        canvas.text(row, canvas.width(remark, canvas.tick()) <= row.w ? remark : "takes the likeliest", canvas.tick());
-        return;
-    }
-    const auto warmer = [&](double by) {
-        return Changes{{"temperature", fmt::format("{:.2f}", std::clamp(sampling.temperature + by, 0.25, 100.0))}};
-    };
-    const std::string heat =
-        "Temperature: the logits are divided by it before the draw. The bars show the model's own probabilities, at 1.";
-    cut_chips(canvas, row,
-              {{"↻",
-                {{"sample_seed", std::to_string(sampling.seed % 1'000'000 + 1)}},
-                false,
-                fmt::format("Draw again, with another seed than {}.", sampling.seed)}},
-              Align::Right);
-    cut_chips(canvas, row, {{"−", warmer(-0.25), false, heat}, {"+", warmer(0.25), false, heat}}, Align::Right);
-    canvas.text(row, (row.w > 110 ? "temperature " : "T = ") + number_text(sampling.temperature, 3),
-                canvas.note().right());
-    canvas.tip(row, heat);
 }
 
 /// What the model is for, what it read and what it said.
@@ -207,9 +197,10 @@ float draw_prediction(Canvas& canvas, Rect area, const View& view, bool roomy) {
         canvas.text(heading, fmt::format("Probabilities after token {}", view.focus.token + 1), canvas.body().bold());
     }
     // A long description or prompt pushes the rest down, and the panel scrolls.
-    area.h = std::max(area.h, chip_height + 4 + (roomy ? 48 : 16));
+    const float controls = sampling_controls_height(view);
+    area.h = std::max(area.h, controls + 4 + (roomy ? 48 : 16));
     const float bottom = area.bottom();
-    draw_sampling(canvas, area.cut_bottom(chip_height, 4), view);
+    draw_sampling_controls(canvas, area.cut_bottom(controls, 4), view);
     draw_probabilities(canvas, area, view);
     return bottom;
 }

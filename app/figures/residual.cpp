@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "app/figures/chips.h"
 #include "app/figures/compare/change_marks.h"
@@ -34,7 +35,7 @@ std::string length_text(std::span<const float> vector) {
     return fixed_text(std::sqrt(squares), squares < 100 ? 2 : squares < 1e4 ? 1 : 0);
 }
 
-/// A real model's logits run to thousands, which leaves no room for decimals.
+/// A push in the hundreds leaves no room for decimals.
 std::string push_text(double push, bool with_sign) {
     return fixed_text(push, std::abs(push) < 100 ? 2 : 0, with_sign);
 }
@@ -124,6 +125,12 @@ private:
     }
     const CallRecord& call() const { return view_.graph().calls[asked_.call]; }
 
+    /// The first wording that fits, or else the last.
+    std::string fitting(const std::vector<std::string>& wordings, const TextStyle& style, float width) const {
+        return *std::find_if(wordings.begin(), wordings.end() - 1,
+                             [&](const std::string& text) { return canvas_.width(text, style) <= width; });
+    }
+
     void draw_headings(float y) {
         const auto heading = [&](Rect column, const std::string& text, Align align, std::string tip) {
             TextStyle style = canvas_.tick();
@@ -134,14 +141,17 @@ private:
         heading({where_.x, 0, where_.w + who_.w, 0}, "→ prediction so far", Align::Left,
                 "What the model would predict if it stopped after this block and went straight to its final norm and "
                 "head.");
-        const std::string share = "share of the stream, columns →";
-        heading(vector_, canvas_.width(share, canvas_.tick()) <= vector_.w ? share : "columns →", Align::Left,
-                "This writer's share of the stream as it stands at the cursor.");
+        heading(vector_, fitting({"share of the stream, columns →", "columns →"}, canvas_.tick(), vector_.w),
+                Align::Left, "This writer's share of the stream as it stands at the cursor.");
         heading(size_, "size", Align::Right, "The vector's length: the root of the sum of its squares.");
-        heading({bar_.x, 0, value_.right() - bar_.x, 0}, fmt::format("push on “{}”", view_.run.word(asked_.logit)),
-                Align::Right,
-                "How much of the final logit comes from this writer, with each norm's divisor held at its real value. "
-                "Choose another logit in the Output panel, or search for one with Ctrl+F.");
+        const Rect pushes{bar_.x, 0, value_.right() - bar_.x, 0};
+        const std::string push = fmt::format("push on “{}”", view_.run.word(asked_.logit));
+        heading(
+            pushes, fitting({push + ", against the mean logit", push + " vs mean", push}, canvas_.tick(), pushes.w),
+            Align::Right,
+            "What this writer adds to the token's logit, less what it adds to the mean of all logits: softmax ignores "
+            "a shift common to all. Each norm's divisor is held at its real value. Choose another logit in the "
+            "Output panel, or search for one with Ctrl+F.");
     }
 
     void draw_block_heading(const WriterRow& first, Rect rows, float pitch) {
@@ -233,7 +243,8 @@ private:
     void draw_sum(double total, float y, float pitch) {
         canvas_.line({{where_.x, y - 2}, {value_.right(), y - 2}}, palette_.faint_ink);
         const TextStyle strong = type_.in(palette_.ink).bold();
-        canvas_.text(Rect{where_.x, y, who_.right() - where_.x, pitch}, "sum: stream, logit", strong);
+        const Rect label{where_.x, y, who_.right() - where_.x, pitch};
+        canvas_.text(label, fitting({"sum: stream, logit − mean", "sum: stream, push"}, strong, label.w), strong);
         const Rect strip = in_row(vector_, y, pitch).inset(0, 1.5F);
         if (asked_.stream == no_node) {
             canvas_.fill(strip, palette_.well);
@@ -248,13 +259,18 @@ private:
         if (!done) return;
         const CellRef logit{call().logits, {0, asked_.row, asked_.logit}};
         canvas_.text(in_row(value_, y, pitch), push_text(total, false), strong.right());
-        const std::optional<float> before = value_before(view_.run, logit);
-        if (before) mark_changed(y, pitch);
-        canvas_.hit(
-            {bar_.x, y, value_.right() - bar_.x, pitch},
-            Hit{select_cell(view_, logit),
-                fmt::format("The pushes sum to {}; the model's own logit is {}.", number_text(total, 6),
-                            before ? change_text(view_.value(logit), *before) : number_text(view_.value(logit), 6))});
+        if (std::ranges::any_of(rows_, [](const WriterRow& row) { return row.push_before.has_value(); }))
+            mark_changed(y, pitch);
+        canvas_.hit({bar_.x, y, value_.right() - bar_.x, pitch}, [view = view_, logit, total](Point /*at*/) {
+            const std::span<const float> all = view.run.trace()[logit.node].row(logit.cell.row);
+            const double mean = std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size());
+            const std::optional<float> before = value_before(view.run, logit);
+            return Hit{
+                select_cell(view, logit),
+                fmt::format("The pushes sum to {}: the logit less the mean logit.\nThe mean is {}, and the logit {}.",
+                            number_text(total, 6), number_text(mean, 6),
+                            before ? change_text(view.value(logit), *before) : number_text(view.value(logit), 6))};
+        });
     }
 
     Canvas& canvas_;

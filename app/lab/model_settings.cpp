@@ -154,11 +154,21 @@ void add_work_and_decoding(SetupTable& table) {
               "0 always takes the most likely token. Otherwise the token is drawn at random, the more freely the "
               "higher this is.",
               0, 100);
+    table.add("top_k", "Top-k", &Sampling::top_k,
+              "With a temperature above 0, only this many of the likeliest tokens can be drawn; 0 for all.", 0);
+    table.add("top_p", "Top-p", &Sampling::top_p,
+              "With a temperature above 0, only the fewest tokens whose probabilities add up to this much can be "
+              "drawn. It applies after top-k; 1 keeps all.",
+              0, 1);
     table.add("sample_seed", "Sampling seed", &Sampling::seed, "The same seed draws the same tokens.", 0);
     table.rows.push_back(number_setting(
         Group::Decoding, "generate", "Forward calls",
         "Each call chooses one token: the first reads the prompt, and each later one the token chosen before.",
         Setting::Kind::Whole, 1, unbounded, "1"));
+    table.rows.push_back(switch_setting(Group::Decoding, "stop_at_end", "Stop at end token",
+                                        "Makes no more forward calls once the model has chosen the token that ends "
+                                        "its text. The built-in models have no such token.",
+                                        "on"));
 }
 
 void add_interventions(SetupTable& table) {

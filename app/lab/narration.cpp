@@ -203,6 +203,9 @@ std::string sentence_of(const Run& run, NodeId id) {
         case Part::FinalNorm: return "The final norm rescales the stream for the output head.";
         case Part::Logits: return "The output head gives every token of the vocabulary a score: its logit.";
         case Part::Probabilities:
+            if (!run.request.setup.sampling.greedy())
+                return "Softmax gives the model's own probabilities. The draw also applies temperature, top-k and "
+                       "top-p.";
             return "Softmax turns the logits into probabilities, and the last row chooses the next token.";
         case Part::CacheKeep:
             if (node.op->kind() == "mean")
@@ -216,6 +219,10 @@ std::string sentence_of(const Run& run, NodeId id) {
 }
 
 std::string context_caveat(const View& view) {
+    if (const std::optional<Index> end = view.run.ending_call(); end && *end < view.focus.call) {
+        return fmt::format("The model ended its text with token {}, its end token. It was made to go on.",
+                           std::ssize(view.run.request.prompt) + *end + 1);
+    }
     const NamedModel& source = view.run.source();
     const Index trained = source.task ? source.task->tokens : source.model.spec.max_positions;
     if (source.origin == NamedModel::Origin::Untrained || view.run.spec().positions == Positions::Learned ||

@@ -12,8 +12,8 @@ std::string title_of(const Run& run, NodeId id);
 /// What a step does, in one plain sentence.
 std::string sentence_of(const Run& run, NodeId id);
 
-/// A warning if the text at the cursor is longer than any that the model was trained on, which rotary positions allow.
-/// Otherwise empty.
+/// A warning if the text at the cursor goes on past the model's end token, or is longer than any that it was trained
+/// on, which rotary positions allow. Otherwise empty.
 std::string context_caveat(const View& view);
 
 /// "pass 2 · layer 1", leaving out what the model has only one of. Empty if that is everything.

@@ -52,9 +52,11 @@ public:
         if (earlier != nullptr) take_in(*earlier);
     }
 
-    RunPtr compared(const Request& request) {
-        const std::shared_ptr<Run> run = alone(request);
+    /// A run that `keeps_step` with another makes all its calls, past its own end token too, so that each has a match.
+    RunPtr compared(const Request& asked, bool keeps_step) {
+        const std::shared_ptr<Run> run = alone(asked, keeps_step);
         if (!run) return nullptr;
+        const Request& request = run->request;
         at_hand_.push_back(run.get());
         if (request.setup.intervenes() && 2 * request.estimate.trace_bytes <= limits::trace_bytes) {
             const RunPtr plain = baseline(request);
@@ -62,7 +64,9 @@ public:
             run->with_baseline = compare_runs(*run, plain);
         }
         if (request.side_b && request.side_b->request) {
-            const RunPtr other = compared(*request.side_b->request);
+            Request beside = *request.side_b->request;
+            beside.calls = request.calls;
+            const RunPtr other = compared(beside, true);
             if (!other) return nullptr;
             run->with_b = compare_runs(*run, other);
         }
@@ -87,16 +91,18 @@ private:
         for (const RunPtr& known : baselines_) {
             if (leads_to(known->request, request) && known->request.calls == request.calls) return known;
         }
-        return baselines_.emplace_back(alone(request));
+        return baselines_.emplace_back(alone(request, true));
     }
 
-    std::shared_ptr<Run> alone(const Request& request) const {
-        const auto earlier = std::find_if(at_hand_.rbegin(), at_hand_.rend(),
-                                          [&](const Run* run) { return leads_to(run->request, request); });
+    std::shared_ptr<Run> alone(const Request& request, bool keeps_step) const {
+        const auto ends = [&](Index token) { return !keeps_step && request.stops_at(token); };
+        const auto earlier = std::find_if(at_hand_.rbegin(), at_hand_.rend(), [&](const Run* run) {
+            return leads_to(run->request, request) && std::none_of(run->chosen.begin(), run->chosen.end() - 1, ends);
+        });
         auto run = std::make_shared<Run>(
             earlier != at_hand_.rend() ? Run{request, (*earlier)->inference, (*earlier)->chosen, (*earlier)->altered}
                                        : start_run(request, stop_));
-        while (std::ssize(run->chosen) < request.calls) {
+        while (std::ssize(run->chosen) < request.calls && (run->chosen.empty() || !ends(run->chosen.back()))) {
             run->inference.feed(
                 run->chosen.empty() ? std::span(request.prompt) : std::span<const Index>(&run->chosen.back(), 1),
                 stop_);
@@ -104,6 +110,7 @@ private:
             run->chosen.push_back(
                 choose_token(run->inference.logits(), request.setup.sampling, std::ssize(run->inference.ids())));
         }
+        run->request.calls = std::ssize(run->chosen);
         return run;
     }
 
@@ -113,6 +120,10 @@ private:
 };
 
 }  // namespace
+
+bool Request::stops_at(Index token) const {
+    return stop_at_end && std::ranges::count(source->model.end_tokens, token) > 0;
+}
 
 bool Request::is_quick() const {
     const Index runs = setup.intervenes() ? 2 : 1;
@@ -131,6 +142,7 @@ Request prepare(Library& library, const Scene& scene) {
     request.setup = configure(source.model.spec, scene);
     request.prompt = prompt_ids(source, scene);
     request.calls = scene.whole("generate");
+    request.stop_at_end = scene.flag("stop_at_end");
     if (request.prompt.empty()) throw InputError("The prompt is empty: give at least one token.");
 
     const Spec& spec = request.setup.spec;
@@ -145,7 +157,7 @@ Request prepare(Library& library, const Scene& scene) {
 }
 
 RunPtr execute(const Request& request, const Run* earlier, const std::stop_token& stop) {
-    return Executor(earlier, stop).compared(request);
+    return Executor(earlier, stop).compared(request, false);
 }
 
 Index Run::call_of(Index position) const {
@@ -162,7 +174,21 @@ std::optional<Index> Run::right_answer_after(Index position) const {
     return source().task->right_answer(std::span(inference.ids()).first(position + 1));
 }
 
+std::shared_ptr<const std::vector<float>> Run::chances_after(Index position) const {
+    return remember(fmt::format("chances after {}", position), [&] {
+        const CallRecord& call = graph().calls[call_of(position)];
+        return sampling_chances(trace()[call.logits].row(position - call.tokens.first), request.setup.sampling);
+    });
+}
+
+std::optional<Index> Run::ending_call() const {
+    const auto end = std::ranges::find_first_of(chosen, source().model.end_tokens);
+    return end == chosen.end() ? std::nullopt : std::optional(end - chosen.begin());
+}
+
 std::string Run::why_finished() const {
+    if (request.stops_at(chosen.back()))
+        return "The model chose its end token. To go on, turn off “Stop at end token” in the settings.";
     std::vector<Index> text = inference.ids();
     text.push_back(chosen.back());
     if (spec().positions == Positions::Learned && std::ssize(text) > spec().max_positions) {

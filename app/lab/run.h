@@ -21,11 +21,15 @@ struct Request {
     ModelPtr source;
     Setup setup;
     std::vector<Index> prompt;
+    /// The most forward calls; in a Run, those that were made.
     Index calls = 1;
+    bool stop_at_end = true;
     RunEstimate estimate;
     /// Null unless the scene has a `compare` setting.
     std::shared_ptr<const SideB> side_b;
 
+    /// Whether decoding stops once this token is chosen.
+    bool stops_at(Index token) const;
     /// Whether it takes, with the runs that it is compared with, at most a few frames' time.
     bool is_quick() const;
 };
@@ -60,6 +64,11 @@ struct Run {
     /// What the model says after this position: the token it chose there or, inside the prompt, its most likely.
     Index answer_after(Index position) const;
     std::optional<Index> right_answer_after(Index position) const;
+    /// The next token's distribution after this position, as sampling_chances() gives it. Only for the thread that
+    /// draws.
+    std::shared_ptr<const std::vector<float>> chances_after(Index position) const;
+    /// The first call that chose an end token, if any did.
+    std::optional<Index> ending_call() const;
     /// Why no further token can be decoded; empty if one can.
     std::string why_finished() const;
 

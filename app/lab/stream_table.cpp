@@ -49,7 +49,7 @@ std::vector<EarlyAnswer> early_answers(const Run& run, const StreamQuestion& ask
             streams.push_back(blocks[i].stream_out);
         const Tensor logits = early_logits(run.inference, streams, asked.row);
         for (Index i = 0; i < std::ssize(streams); ++i) {
-            const std::vector<float> chances = sampling_chances(logits.view().row(i), {1, 0});
+            const std::vector<float> chances = sampling_chances(logits.view().row(i), run.request.setup.sampling);
             const auto best = std::max_element(chances.begin(), chances.end());
             answers.push_back({best - chances.begin(), *best});
         }
@@ -64,10 +64,10 @@ bool same_token(const StreamTable* last, const StreamQuestion& asked) {
 StreamTable table_of_shares(const Run& run, const StreamQuestion& asked, const StreamTable* last,
                             const std::stop_token& stop) {
     StreamTable table{asked};
-    table.split =
-        same_token(last, asked) && last->asked.logit == asked.logit
-            ? last->split
-            : std::make_shared<LogitSplit>(split_logit(run.inference, asked.call, asked.row, asked.logit, stop));
+    table.split = same_token(last, asked) && last->asked.logit == asked.logit
+                      ? last->split
+                      : std::make_shared<LogitSplit>(
+                            split_logit(run.inference, asked.call, asked.row, asked.logit, LogitZero::Mean, stop));
     table.written = same_token(last, asked) && last->asked.stream == asked.stream
                         ? last->written
                         : std::make_shared<std::vector<Contribution>>(

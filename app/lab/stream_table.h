@@ -33,6 +33,7 @@ struct WriterRow {
     NodeId added_at = no_node;
     /// Its share of the stream as that stands at the cursor; empty if it has not written yet.
     std::vector<float> vector;
+    /// What it adds to the logit, less what it adds to the mean logit.
     double push = 0;
     /// What the run's interventions changed: the share, and the push from this.
     bool vector_changed = false;

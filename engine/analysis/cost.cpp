@@ -149,7 +149,8 @@ std::vector<std::string> cost_notes(const CostQuery& query) {
     }
     if (query.plan.use_cache && query.plan.cache != CachePolicy::PerPass && spec.loops > 1) {
         notes.emplace_back(
-            "The passes share one cache once a call ends. Prefill keeps one per pass: that is the peak.");
+            "The passes share one cache once a call ends. The peak is a cache per pass, which a prompt needs if it is "
+            "read in chunks. In one piece, each pass could overwrite the last one's.");
     }
     if (query.plan.devices > spec.kv_heads) {
         notes.push_back(

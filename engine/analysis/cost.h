@@ -42,7 +42,7 @@ struct Cost {
     Index decode_flops = 0;
     /// What the cache holds between forward calls.
     Index cache_bytes = 0;
-    /// During prefill, when every pass has a cache of its own whatever the policy.
+    /// During a prefill that keeps every pass's cache until it ends, whatever the policy, as one in chunks must.
     Index peak_cache_bytes = 0;
     /// Those that the model has, in the order of CostPart. They add up to the totals.
     std::vector<PartCost> parts;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace blockscope {
@@ -127,26 +128,49 @@ Tensor rerun_on(const Inference& run, NodeId id, const Tensor& rows) {
     return out;
 }
 
+double mean_of_values(std::span<const float> values) {
+    return std::reduce(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+/// The output head's weights, averaged over the vocabulary: [width]. A tied head is stored as [vocabulary, width].
+std::vector<double> mean_head_weights(const Spec& spec, const TensorView& weights) {
+    std::vector<double> mean(spec.width);
+    if (!spec.tied_head) {
+        for (Index i = 0; i < spec.width; ++i) mean[i] = mean_of_values(weights.row(i));
+        return mean;
+    }
+    for (Index token = 0; token < spec.vocabulary; ++token) {
+        const std::span<const float> row = weights.row(token);
+        for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += row[i];
+    }
+    for (double& sum : mean) sum /= static_cast<double>(spec.vocabulary);
+    return mean;
+}
+
 }  // namespace
 
 std::vector<Contribution> decompose(const Inference& run, NodeId stream, Index row, const std::stop_token& stop) {
     return Decomposer(run, row).parts_of(stream, stop);
 }
 
-LogitSplit split_logit(const Inference& run, Index call, Index row, Index token, const std::stop_token& stop) {
+LogitSplit split_logit(const Inference& run, Index call, Index row, Index token, LogitZero zero,
+                       const std::stop_token& stop) {
     const CallRecord& record = run.graph().calls[call];
     const Node& head = run.graph()[record.logits];
     LogitSplit split{decompose(run, record.final_norm, row, stop), {}};
 
     // The logit's own arithmetic names the weight that meets each column: terms of input × weight, then any bias.
     const Cell cell{0, row, token};
-    const Expr total = head.op->explain(run.trace().inputs(head), cell).lines.back().expr;
+    const std::vector<TensorView> in = run.trace().inputs(head);
+    const Expr total = head.op->explain(in, cell).lines.back().expr;
     const std::span<const Expr> terms =
         total.kind == Expr::Kind::Sum ? std::span(total.arguments) : std::span(&total, 1);
     const Index width = run.spec().width;
+    const bool centred = zero == LogitZero::Mean;
+    const std::vector<double> mean = centred ? mean_head_weights(run.spec(), in[1]) : std::vector<double>(width);
     for (const Contribution& part : split.parts) {
         double push = 0;
-        for (Index i = 0; i < width; ++i) push += part.vector[i] * terms[i].arguments[1].value;
+        for (Index i = 0; i < width; ++i) push += part.vector[i] * (terms[i].arguments[1].value - mean[i]);
         split.pushes.push_back(push);
     }
 
@@ -160,10 +184,14 @@ LogitSplit split_logit(const Inference& run, Index call, Index row, Index token,
         split.parts.push_back({.writer = writer, .vector = std::vector<float>(width)});
         split.pushes.push_back(amount);
     };
-    if (std::ssize(terms) > width) push_directly(Writer::Biases, terms.back().value);
+    if (std::ssize(terms) > width)
+        push_directly(Writer::Biases, terms.back().value - (centred ? mean_of_values(in[2].values()) : 0));
     for (const AppliedEdit& edit : run.trace().edits()) {
-        if (edit.node == record.logits && edit.cell == cell)
-            push_directly(Writer::Edits, run.trace()[edit.node].at(cell) - edit.original);
+        if (edit.node != record.logits || edit.cell.row != row) continue;
+        // An edit of any logit moves the mean.
+        const double share =
+            (edit.cell == cell ? 1 : 0) - (centred ? 1 / static_cast<double>(run.spec().vocabulary) : 0);
+        if (share != 0) push_directly(Writer::Edits, share * (run.trace()[edit.node].at(edit.cell) - edit.original));
     }
     return split;
 }

@@ -27,12 +27,18 @@ struct Contribution {
 /// the run. If it is stopped there are no parts.
 std::vector<Contribution> decompose(const Inference& run, NodeId stream, Index row, const std::stop_token& stop = {});
 
-/// The same split of one logit: the parts of the final norm's row, and each one's push. The pushes sum to the logit.
+/// What a logit is measured from. Softmax ignores a shift common to all logits, so only a distance from their mean says
+/// what a writer did to the prediction.
+enum class LogitZero { Absolute, Mean };
+
+/// The same split of one logit: the parts of the final norm's row, and each one's push. The pushes sum to the logit,
+/// less the mean of its row's logits if it is measured from that.
 struct LogitSplit {
     std::vector<Contribution> parts;
     std::vector<double> pushes;
 };
-LogitSplit split_logit(const Inference& run, Index call, Index row, Index token, const std::stop_token& stop = {});
+LogitSplit split_logit(const Inference& run, Index call, Index row, Index token, LogitZero zero,
+                       const std::stop_token& stop = {});
 
 /// The logits that one row of the stream would give if the model stopped there: its own final norm and head, run early.
 std::vector<float> early_logits(const Inference& run, NodeId stream, Index row);

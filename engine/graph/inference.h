@@ -4,22 +4,10 @@
 #include <vector>
 
 #include "engine/graph/builder.h"
+#include "engine/graph/sampling.h"
 #include "engine/graph/trace.h"
 
 namespace blockscope {
-
-struct Sampling {
-    /// 0 always takes the most likely token.
-    double temperature = 0;
-    Index seed = 0;
-
-    bool operator==(const Sampling&) const = default;
-};
-
-/// The chances with which `sampling` picks each token.
-std::vector<float> sampling_chances(std::span<const float> logits, const Sampling& sampling);
-/// The draw depends only on the seed and the position, so replaying a run gives the same tokens.
-Index choose_token(std::span<const float> logits, const Sampling& sampling, Index position);
 
 /// A model at work on one text: its graph and trace, which grow by one forward call at a time.
 class Inference {

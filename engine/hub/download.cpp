@@ -8,6 +8,7 @@
 #include "engine/hub/cache.h"
 #include "engine/hub/hash.h"
 #include "engine/hub/http.h"
+#include "engine/io/end_tokens.h"
 #include "engine/io/files.h"
 #include "engine/io/model_files.h"
 #include "engine/io/platform.h"
@@ -179,8 +180,7 @@ std::optional<DownloadPlan> plan_download(const HubSettings& settings, std::stri
                                           const std::stop_token& stop) {
     check_may_download(settings, name);
     DownloadPlan plan{std::string(name)};
-    constexpr std::string_view generation_config = "generation_config.json";
-    for (const std::string_view file : {config_file, generation_config, tokenizer_file, vocab_file, merges_file,
+    for (const std::string_view file : {config_file, generation_config_file, tokenizer_file, vocab_file, merges_file,
                                         tokenizer_config_file, special_tokens_file, added_tokens_file, weights_file}) {
         const bool has_tokenizer = std::ranges::count(plan.files, tokenizer_file, &RemoteFile::name) > 0;
         if (has_tokenizer && (file == vocab_file || file == merges_file)) continue;

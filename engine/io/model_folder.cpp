@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/base/text.h"
+#include "engine/io/end_tokens.h"
 #include "engine/io/families.h"
 #include "engine/io/files.h"
 #include "engine/io/model_files.h"
@@ -94,6 +95,7 @@ Model load_model(const fs::path& path, const LoadProgress& progress) {
     if (model.family != own_family && is_named(files.config, config_file)) {
         model.vocabulary = read_vocabulary(files.config.parent_path(), model.family, model.spec.vocabulary);
     }
+    model.end_tokens = read_end_tokens(files.config);
     return model;
 }
 

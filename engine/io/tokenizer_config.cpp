@@ -153,7 +153,8 @@ private:
         };
         const auto has_names = [&](const JsonValue& file) { return file.has(newer) && file.at(newer).is_object(); };
         take(config_, newer);
-        const bool renames = config_.mentions(older) && tokens.empty() && (!has_names(config_) || config_.at(newer).keys().empty());
+        const bool renames =
+            config_.mentions(older) && tokens.empty() && (!has_names(config_) || config_.at(newer).keys().empty());
         if (renames) take(config_, older);
         bool is_settled = renames || (config_.mentions(newer) && !has_names(config_));
         if (map_.mentions(newer)) {

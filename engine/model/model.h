@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/model/spec.h"
 #include "engine/model/vocabulary.h"
@@ -31,6 +32,8 @@ struct Model {
     /// For a config with a setting that changes no cost and is not implemented: a sentence that names it.
     std::string why_cost_only;
     std::optional<TrainingRecord> training;
+    /// The ids after which decoding stops.
+    std::vector<Index> end_tokens;
 };
 
 }  // namespace blockscope

@@ -105,7 +105,8 @@ std::vector<const Exercise*> assigned_exercises(const Assignment& assignment, co
 
 std::string exercise_title(const Lesson& lesson, const Exercise& exercise) {
     for (const LessonStep& step : lesson.steps) {
-        if (lesson.exercise_of(step) == &exercise) return step.title;
+        const Exercise* own = lesson.exercise_of(step);
+        if (own != nullptr && (own == &exercise || own->id == exercise.replaced_by.text)) return step.title;
     }
     return "More practice: " + with_replaced(exercise.id, "-", " ");
 }

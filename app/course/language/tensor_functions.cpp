@@ -130,7 +130,7 @@ std::vector<NodeId> nodes_in_focus(const LessonScope& scope, const Datum& patter
     return matching_nodes(scope.run().graph(), scope.focus().call, pattern.text());
 }
 
-Datum is_among(const LessonScope& scope, const Datum& pattern, NodeId id) {
+Datum names_node(const LessonScope& scope, const Datum& pattern, NodeId id) {
     const std::vector<NodeId> nodes = nodes_in_focus(scope, pattern);
     return Datum::of(std::find(nodes.begin(), nodes.end(), id) != nodes.end());
 }
@@ -142,13 +142,14 @@ Datum flops_of_ops(const LessonScope& scope, DatumList a) {
     return Datum::of(total);
 }
 
-Datum push_of_writer(const LessonScope& scope, DatumList a) {
+Datum push_of_writer(const LessonScope& scope, DatumList a, LogitZero zero) {
     const Focus focus = scope.focus();
     const LogitSplit split =
         split_logit(scope.run().inference, focus.token_call, focus.token_row,
                     a.size() > 1 ? place_among(a[1], 0, scope.run().spec().vocabulary, "token id",
                                                scope.run().graph()[scope.run().graph().calls[0].logits])
-                                 : focus.logit);
+                                 : focus.logit,
+                    zero);
     std::optional<double> total;
     for (std::size_t i = 0; i < split.parts.size(); ++i) {
         const Contribution& part = split.parts[i];
@@ -208,16 +209,17 @@ std::vector<LessonFunction> tensor_functions() {
         {"diff(tensor, settings, [token])", difference_from},
         {"count(ops)", [](S scope, A a) { return Datum::of(Index{std::ssize(nodes_in_focus(scope, a[0]))}); }},
         {"flops_of(ops)", flops_of_ops},
-        {"push(writer, [id])", push_of_writer},
+        {"push(writer, [id])", [](S scope, A a) { return push_of_writer(scope, a, LogitZero::Absolute); }},
+        {"centred_push(writer, [id])", [](S scope, A a) { return push_of_writer(scope, a, LogitZero::Mean); }},
         {"reached(tensor)",
          [](S scope, A a) {
              const std::vector<NodeId> nodes = nodes_in_focus(scope, a[0]);
              return Datum::of(!nodes.empty() && scope.focus().reached(scope.run().graph(), nodes.front()));
          }},
-        {"cursor_on(tensor)", [](S scope, A a) { return is_among(scope, a[0], scope.focus().cursor); }},
+        {"cursor_on(tensor)", [](S scope, A a) { return names_node(scope, a[0], scope.focus().cursor); }},
         {"inspecting(tensor)",
          [](S scope, A a) {
-             return is_among(scope, a[0], scope.scene().has("cell") ? scope.focus().trail.back().node : no_node);
+             return names_node(scope, a[0], scope.scene().has("cell") ? scope.focus().trail.back().node : no_node);
          }},
     };
 }

@@ -16,16 +16,11 @@ namespace {
 constexpr float outcome_line = 16;
 constexpr float outcome_picture = 24;
 
-std::span<const float> chances_after(const Run& run, Index position) {
-    const CallRecord& call = run.graph().calls[run.call_of(position)];
-    return run.trace()[call.probabilities].row(position - call.tokens.first);
-}
-
 /// By the greater of their two probabilities, but with each run's own favourite among the first two.
 std::vector<Index> likeliest_in_either(const Run& first, const Run& second, Index position) {
     constexpr std::size_t most = 10;
-    const std::span<const float> ours = chances_after(first, position);
-    const std::span<const float> theirs = chances_after(second, position);
+    const std::vector<float> ours = *first.chances_after(position);
+    const std::vector<float> theirs = *second.chances_after(position);
     const bool one_model = &first.source() == &second.source();
     if (ours.size() != theirs.size() ||
         (!one_model && first.source().model.vocabulary != second.source().model.vocabulary))
@@ -37,7 +32,9 @@ std::vector<Index> likeliest_in_either(const Run& first, const Run& second, Inde
         ids.insert(std::ranges::upper_bound(ids, chance(id), std::greater{}, chance), id);
         ids.resize(std::min(ids.size(), most));
     }
-    for (const std::span<const float> chances : {ours, theirs}) {
+    // Tokens that neither run can draw would stand in the order of their ids.
+    while (ids.size() > 1 && chance(ids.back()) == 0) ids.pop_back();
+    for (const std::span<const float> chances : {std::span(ours), std::span(theirs)}) {
         const Index favourite = std::ranges::max_element(chances) - chances.begin();
         if (favourite == ids.front()) continue;
         std::erase(ids, favourite);
@@ -54,10 +51,13 @@ void draw_chance_bar(Canvas& canvas, Rect cell, float chance) {
     canvas.fill(bar, canvas.palette.stream, 2);
 }
 
-/// "9 5 4": what the model chose in all its calls.
+/// "9 5 4": what the model chose in all its calls, up to an end token at which it stops.
 std::string decoded_text(const Run& run) {
     std::vector<std::string> words;
-    for (const Index id : run.chosen) words.push_back(run.word(id));
+    for (const Index id : run.chosen) {
+        words.push_back(run.word(id));
+        if (run.request.stops_at(id)) break;
+    }
     return joined(words, " ");
 }
 
@@ -71,7 +71,8 @@ void draw_score(Canvas& canvas, Rect line, const Run& run) {
     }
     canvas.text(line, fixed_text(100 * score.evaluation->accuracy, 1) + "%", canvas.body().bold());
     canvas.tip(line,
-               fmt::format("Accuracy {}, measured just now on {} with these weights, settings and interventions.",
+               fmt::format("Accuracy {}, measured just now on {} with these weights, settings and interventions, "
+                           "always taking the likeliest token.",
                            run.source().task->accuracy_note, counted(score.evaluation->examples, "test example")));
 }
 
@@ -88,7 +89,7 @@ void draw_outcome(Canvas& canvas, Rect area, const OutcomeColumn& column, Index 
         canvas.text(picture, correct ? "✓" : "✗",
                     canvas.body().sized(14).in(correct ? canvas.palette.good : canvas.palette.bad).bold());
     }
-    canvas.text(area.cut_top(outcome_line), fixed_text(100 * chances_after(run, position)[answer], 1) + "%",
+    canvas.text(area.cut_top(outcome_line), fixed_text(100 * (*run.chances_after(position))[answer], 1) + "%",
                 canvas.note().in(canvas.palette.ink));
     if (run.request.calls > 1)
         canvas.text(area.cut_top(outcome_line), decoded_text(run), canvas.note().in(canvas.palette.ink));
@@ -114,7 +115,8 @@ void cut_outcomes(Canvas& canvas, Rect& area, const View& view, const OutcomeCol
     labels.cut_top(outcome_line);
     label(labels.cut_top(outcome_picture, 2), fmt::format("After token {}", position + 1),
           "What the model says after the chosen token, once the whole call has run.");
-    label(labels.cut_top(outcome_line), "Probability", "The probability that the model gives its own answer.");
+    label(labels.cut_top(outcome_line), "Probability",
+          "The probability of that answer, after any temperature, top-k and top-p.");
     if (decoded) label(labels.cut_top(outcome_line), "Decoded", "The token that each forward call chose.");
     if (scored) label(labels.cut_top(outcome_line), "Task accuracy", "On test examples, and not on this prompt alone.");
 
@@ -136,7 +138,7 @@ void cut_likeliest(Canvas& canvas, Rect& area, const View& view, const OutcomeCo
                                        [&] { return likeliest_in_either(first.run, second.run, position); });
     if (ids->empty()) return;
     cut_section(canvas, area, fmt::format("The likeliest after token {}", position + 1),
-                "The probability that each run gives each token, once the whole call has run.");
+                "Each token's probability in each run, after any temperature, top-k and top-p.");
     const float room = height - 20 - outcome_line;
     const Index count = std::min(std::ssize(*ids), std::max<Index>(3, static_cast<Index>(room / 17)));
     const float pitch = std::clamp(room / static_cast<float>(count), 17.0F, 24.0F);
@@ -152,7 +154,7 @@ void cut_likeliest(Canvas& canvas, Rect& area, const View& view, const OutcomeCo
         Rect row = area.cut_top(pitch);
         canvas.text(row.cut_left(names - 4, 4), view.run.word(id), canvas.note().in(canvas.palette.ink));
         for (const OutcomeColumn* column : {&first, &second})
-            draw_chance_bar(canvas, row.cut_left(width, 14), chances_after(column->run, position)[id]);
+            draw_chance_bar(canvas, row.cut_left(width, 14), (*column->run.chances_after(position))[id]);
     }
 }
 

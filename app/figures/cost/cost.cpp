@@ -76,8 +76,10 @@ std::vector<CostHeadline> cost_headlines(const Cost& cost) {
         {CostMeasure::Cache, "KV cache", " bytes",
          cost.peak_cache_bytes == cost.cache_bytes ? ""
                                                    : "peak " + format_bytes(static_cast<double>(cost.peak_cache_bytes)),
-         fmt::format("What the cache holds between tokens: {} in powers of 1,024, which is {} in powers of 1,000.",
-                     format_bytes(cache), format_decimal_bytes(cache))}};
+         fmt::format(
+             "What the cache holds between tokens: {} in powers of 1,024, which is {} in powers of 1,000.{}",
+             format_bytes(cache), format_decimal_bytes(cache),
+             cost.peak_cache_bytes == cost.cache_bytes ? "" : " The peak is for a prompt that is read in chunks.")}};
 }
 
 void cut_cost_headlines(Canvas& canvas, Rect& area, const ShownCost& shown) {

@@ -90,9 +90,7 @@ void cut_family_orders(Canvas& canvas, Rect& area, const Model& open) {
     cut_paragraph(
         canvas, area,
         {{"Real families' orders  ", canvas.body().bold()},
-         {"Numbers are heads, 8 in each example. The bug is often credited to GPT-NeoX, wrongly: that fuses only Q, K "
-          "and V.",
-          canvas.note()}});
+         {"Numbers are heads, 8 in each example. Only Mesh Transformer JAX fuses the FFN too.", canvas.note()}});
     const bool wide = area.w >= 700;
     const std::vector<FamilyOrder> orders = family_orders(open);
     const float height = std::clamp(area.h / static_cast<float>(orders.size()) - 3, 16.0F, 32.0F);

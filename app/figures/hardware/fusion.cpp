@@ -204,7 +204,9 @@ void draw_count_table(Canvas& canvas, Rect area, const View& view) {
                                            [&] { return count_wirings(view.run.spec(), tokens); });
     const std::array<std::pair<std::string, std::string>, 6> labels{{
         {"Norms", "Norm ops in one block."},
-        {"Input matmuls, separate", "Matmuls that read a norm's output. Two more write to the stream in every block."},
+        {"Input matmuls, separate",
+         "Matmuls that read a norm's output. Two more write to the stream. A parallel block could join those too, "
+         "which Blockscope does not."},
         {"Input matmuls, fused", "The same, with all joined that read the same vector."},
         {"FLOPs for " + counted(tokens.size, "token"),
          "Of all the block's matrix products; a multiply-add counts as 2."},

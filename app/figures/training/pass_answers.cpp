@@ -71,7 +71,7 @@ std::vector<PassAnswer> pass_answers(const Run& run, Index call, Index row) {
         const std::span<const float> logits =
             pass < std::ssize(streams) ? early.view().row(pass) : run.trace()[record.logits].row(row);
         answer.token = choose_token(logits, {}, 0);
-        answer.chance = sampling_chances(logits, {1, 0})[answer.token];
+        answer.chance = sampling_chances(logits, run.request.setup.sampling)[answer.token];
         if (pass < std::ssize(record.exit_scores)) answer.exit_score = record.exit_scores[pass];
     }
     return answers;

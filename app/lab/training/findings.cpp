@@ -79,6 +79,12 @@ std::vector<std::string> rival_findings(const Experiment& experiment, const Expe
             findings.push_back(
                 fmt::format("The mean is higher for “{}” {}.", series[i], at_places(experiment, ahead.at(i))));
     }
+    const auto norms_between_passes = [](const ExperimentRun& run) {
+        return run.setup.spec.norm_between_passes && run.setup.spec.loops > 1;
+    };
+    const auto runs_once = [](const ExperimentRun& run) { return run.setup.spec.loops == 1; };
+    if (std::ranges::any_of(experiment.runs, norms_between_passes) && std::ranges::any_of(experiment.runs, runs_once))
+        findings.emplace_back("Only the looped models have a norm between passes, which may explain some of the gap.");
     if (!overlapping.empty()) {
         findings.push_back(fmt::format("The seeds overlap {}, so these few runs do not settle the order there.",
                                        at_places(experiment, overlapping)));

@@ -61,8 +61,7 @@ private:
         const NodeId chances = view.graph().calls[view.focus.token_call].probabilities;
         std::string detail = fmt::format("id {}", token);
         if (view.reached(chances))
-            detail +=
-                fmt::format(" · {}%", number_text(100 * view.value({chances, {0, view.focus.token_row, token}}), 2));
+            detail += fmt::format(" · {}%", number_text(100 * (*view.run.chances_after(view.focus.token))[token], 2));
         // A token may hold "##", which would end a label.
         if (ImGui::Selectable(fmt::format("##token {}", token).c_str(), token == view.focus.logit)) choose(ui, token);
         describe_item(ui, fmt::format("found: {}", token));

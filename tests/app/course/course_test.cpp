@@ -114,6 +114,9 @@ TEST_CASE("Expressions give what a hand calculation gives", "[course]") {
         {"{{with('block=parallel', diff('ffn.out', 'mute=layer1.attn'))}}", "0"},
         {"{{matmuls}} {{with('devices=1, projection=fused', matmuls)}}", "6 4"},
         {"{{near(push('embed') + push('attn') + push('ffn'), cell('logits', 4, logit))}}", "1"},
+        {"{{near(centred_push('embed', 3) + centred_push('attn', 3) + centred_push('ffn', 3), "
+         "cell('logits', 4, 3) - mean(row('logits', 4)))}}",
+         "1"},
         {"$x_{{{r}}}$ {{softmax(0, ln(3))}}", "$x_{4}$ (0.25, 0.75)"},
     };
     for (const auto& row : rows) CHECK(scope.markdown({row.first}) == row.second);

@@ -31,6 +31,7 @@ Lab shaken_lab(Random& random) {
         if (setting.kind == Setting::Kind::Whole && !setting.key.ends_with("width"))
             lab.apply({{setting.key, std::to_string(1 + random.below(3))}});
     }
+    if (random.below(3) == 0) lab.apply({{"temperature", "1.25"}, {"top_p", "0.95"}});
     lab.wait();
     lab.apply(move_to(lab.view(), random.below(std::ssize(lab.view().graph().steps))));
     return lab;

@@ -63,7 +63,9 @@ TEST_CASE("A deep model's stream table, made in the background from the last one
         }
         const auto at = [&](NodeId node, Index column) { return view.value({node, {0, view.focus.token, column}}); };
         CHECK(view.graph()[asked.stream].name == "pass1.layer20.resid_mid");
-        CHECK(logit == Approx(at(view.call().logits, view.focus.logit)).margin(1e-3));
+        double mean = 0;
+        for (Index id = 0; id < 45; ++id) mean += at(view.call().logits, id) / 45;
+        CHECK(logit == Approx(at(view.call().logits, view.focus.logit) - mean).margin(1e-3));
         CHECK(first_column == Approx(at(asked.stream, 0)).margin(1e-3));
         // After the last block, the early answer is the model's own.
         REQUIRE(table->answers.size() == 30);

@@ -169,6 +169,8 @@ TEST_CASE("Findings follow the numbers", "[training]") {
     CHECK_THAT(findings("depth", result), Contains("“serial” at 1 layer.") && Contains("“parallel” at 2 layers.") &&
                                               Contains("overlap at 2 layers") && Contains("30 and 10 percentage") &&
                                               Contains("1 seed diverged"));
+    CHECK_THAT(findings("depth", result), !Contains("norm between passes"));
+    CHECK_THAT(findings("loops", recorded_result("loops")), Contains("Only the looped models have a norm between"));
     result = recorded_result("cache");
     for (ResultPoint& point : result.points) point.accuracies.assign(3, point.x == "mean" ? 0.9 : 0.3);
     CHECK_THAT(findings("cache", result), Contains("30% as trained and 30% to 90%") && Contains("“mean” does best"));

@@ -76,6 +76,11 @@ TEST_CASE("Loops multiply Ouro's arithmetic and cache, and not its parameters", 
     CHECK(figures() == std::vector<Index>{2'667'974'657, 8'355'053'568, 3'221'225'472, 3'221'225'472});
 }
 
+TEST_CASE("A longest context is the one that the model's makers state, not a default of its config", "[catalogue]") {
+    const Catalogue catalogue = shipped_catalogue();
+    for (const char* name : {"deepseek-v3", "command-r"}) CHECK(catalogue.at(name).spec.max_positions == 128 * 1024);
+}
+
 TEST_CASE("Windows, latents, experts and adapters match hand calculations", "[catalogue]") {
     const Catalogue catalogue = shipped_catalogue();
     CHECK(cost_of(query_for(catalogue.at("mistral-7b"), 100'000)).cache_bytes == Index{2} * 32 * 8 * 128 * 4096 * 2);

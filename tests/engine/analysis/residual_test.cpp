@@ -28,7 +28,8 @@ TEST_CASE("Contributions sum to the stream and to the logit") {
     Plan plan = random_plan(random, spec);
     if (coin(random)) plan.mute = {"layer1.attn.head1", "pass1.layer1.ffn"};
     std::vector<Edit> edits;
-    if (coin(random)) edits = {{"pass1.layer1.resid_post", {0, 3, 1}, 2}, {"logits", {0, 3, 2}, 1}};
+    if (coin(random))
+        edits = {{"pass1.layer1.resid_post", {0, 3, 1}, 2}, {"logits", {0, 3, 2}, 1}, {"logits", {0, 3, 1}, 9}};
     const Inference run = run_text(spec, plan, 1, edits);
 
     for (Index call = 0; call < 2; ++call) {
@@ -38,9 +39,13 @@ TEST_CASE("Contributions sum to the stream and to the logit") {
              {record.embedding, record.blocks.front().stream_out, record.blocks.back().stream_out, record.final_norm}) {
             CHECK(largest_gap(sum_of_parts(decompose(run, stream, row)), run.trace()[stream].row(row)) < 2e-4);
         }
-        const LogitSplit split = split_logit(run, call, row, 2);
+        const LogitSplit split = split_logit(run, call, row, 2, LogitZero::Absolute);
         CHECK(std::accumulate(split.pushes.begin(), split.pushes.end(), 0.0) ==
               Approx(run.logits(call)[2]).margin(2e-4));
+        const std::span<const float> logits = run.logits(call);
+        const double mean = std::accumulate(logits.begin(), logits.end(), 0.0) / static_cast<double>(logits.size());
+        const std::vector<double> centred = split_logit(run, call, row, 2, LogitZero::Mean).pushes;
+        CHECK(std::accumulate(centred.begin(), centred.end(), 0.0) == Approx(logits[2] - mean).margin(2e-4));
         const auto written_by = [&](Contribution::Writer writer) {
             return std::count_if(split.parts.begin(), split.parts.end(),
                                  [&](const Contribution& c) { return c.writer == writer; });
@@ -48,6 +53,20 @@ TEST_CASE("Contributions sum to the stream and to the logit") {
         CHECK(written_by(Contribution::Writer::Head) == spec.executed_layers() * spec.heads);
         CHECK(written_by(Contribution::Writer::Ffn) == spec.executed_layers());
     }
+}
+
+TEST_CASE("Measured from the mean, a writer's push is its push on one logit less its mean push on all") {
+    const int seed = GENERATE(range(0, 20));
+    CAPTURE(seed);
+    Random random(seed);
+    const Spec spec = random_spec(random);
+    const Inference run = run_text(spec, {}, 0);
+    std::vector<double> expected = split_logit(run, 0, 3, 1, LogitZero::Absolute).pushes;
+    for (Index token = 0; token < spec.vocabulary; ++token) {
+        const std::vector<double> pushes = split_logit(run, 0, 3, token, LogitZero::Absolute).pushes;
+        for (std::size_t i = 0; i < pushes.size(); ++i) expected[i] -= pushes[i] / static_cast<double>(spec.vocabulary);
+    }
+    CHECK_THAT(split_logit(run, 0, 3, 1, LogitZero::Mean).pushes, Catch::Approx(expected).margin(1e-6));
 }
 
 TEST_CASE("A head's contribution is what muting that head takes from attention's output") {

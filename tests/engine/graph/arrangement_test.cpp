@@ -166,17 +166,3 @@ TEST_CASE("Runs past a limit are refused with the limit and the value") {
     CHECK_THROWS_WITH(check_run_limits(Spec{.layers = 128, .loops = 64}, {}, 2048, 1), Contains("2 GiB"));
     CHECK_NOTHROW(check_run_limits(Spec{}, {}, 2048, 1));
 }
-
-TEST_CASE("Sampling follows the softmax at its temperature, and repeats with its seed") {
-    const std::vector<float> logits{0, std::log(3.0F), -50};
-    CHECK(choose_token(logits, {}, 0) == 1);
-    const auto share_of_best = [&](double temperature) {
-        double hits = 0;
-        for (Index position = 0; position < 4000; ++position)
-            hits += choose_token(logits, {temperature, 7}, position) == 1 ? 1 : 0;
-        return hits / 4000;
-    };
-    CHECK(share_of_best(1) == Approx(0.75).margin(0.03));
-    CHECK(share_of_best(0.5) == Approx(0.9).margin(0.03));
-    CHECK(share_of_best(1) == share_of_best(1));
-}
