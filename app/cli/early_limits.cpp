@@ -36,7 +36,7 @@ void refuse_before_loading(const Scene& scene) {
         model.vocabulary = read_vocabulary(files.config.parent_path(), model.family, model.spec.vocabulary);
     // Preparing a run looks at no weight.
     NamedModel weightless = describe_model(name, std::move(model));
-    weightless.origin = NamedModel::Origin::Checkpoint;
+    weightless.origin = NamedModel::Origin::Pretrained;
     Library library;
     library.add(std::move(weightless));
     prepare(library, scene.with({{"compare", ""}}));

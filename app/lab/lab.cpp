@@ -186,7 +186,7 @@ void Lab::finish_loading(Pending finished) {
         const Changes asked =
             changes_between(scene_, finished.scene, [](const Setting& any) { return any.computes(); });
         problem_ = Problem{error.what(), asked, working_fixes(asked, error.fixes())};
-        if (run_->source().origin == NamedModel::Origin::Checkpoint) library_.keep(run_->request.source);
+        if (run_->source().origin == NamedModel::Origin::Pretrained) library_.keep(run_->request.source);
     }
     stopping_.push_back(let_go(std::move(finished.loaded)));
 }

@@ -54,7 +54,7 @@ NamedModel describe_model(std::string name, Model model) {
     std::string title = title_of_model_path(name);
     NamedModel named{std::move(name), std::move(title), "Opened", {}, example_prompt(model)};
     named.task = task_of(model);
-    named.origin = model.training ? NamedModel::Origin::Trained : NamedModel::Origin::Checkpoint;
+    named.origin = model.training ? NamedModel::Origin::Trained : NamedModel::Origin::Pretrained;
     if (model.weights.empty()) named.origin = NamedModel::Origin::ConfigOnly;
     named.description =
         fmt::format("Of the {} family: {}, width {}.", model.family, wiring_summary(model.spec), model.spec.width);
@@ -160,7 +160,7 @@ void Library::keep(ModelPtr model) {
     std::erase_if(unlisted_, [](const auto& each) { return each.expired(); });
     // A checkpoint can take gigabytes, so only the latest is kept.
     std::erase_if(models_, [&](const ModelPtr& each) {
-        const bool displaced = each->origin == model->origin && model->origin == NamedModel::Origin::Checkpoint;
+        const bool displaced = each->origin == model->origin && model->origin == NamedModel::Origin::Pretrained;
         if (displaced) unlisted_.insert(unlisted_.begin(), each);
         return displaced || each->name == model->name;
     });

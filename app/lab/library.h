@@ -11,7 +11,7 @@ namespace blockscope {
 
 /// A model with what the window says about it.
 struct NamedModel {
-    enum class Origin { Untrained, Trained, Checkpoint, ConfigOnly };
+    enum class Origin { Untrained, Trained, Pretrained, ConfigOnly };
 
     /// As a scene's `model` gives it.
     std::string name;

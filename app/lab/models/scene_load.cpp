@@ -24,7 +24,7 @@ bool SceneLoad::open_in(Lab& lab) {
         lab.library().add(std::move(named));
         if (lab.open(scene_)) return true;
         // The library lists one checkpoint, and that must be the one on show.
-        if (before->source().origin == NamedModel::Origin::Checkpoint) lab.library().keep(before->request.source);
+        if (before->source().origin == NamedModel::Origin::Pretrained) lab.library().keep(before->request.source);
     } catch (const InputError& error) {
         lab.report(error.what());
     }
