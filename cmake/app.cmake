@@ -6,8 +6,17 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
+pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
+# Debian 12's Mbed TLS comes with neither a CMake package nor a pkg-config file.
+find_path(MBEDTLS_HEADERS mbedtls/md.h REQUIRED)
+find_library(MBEDCRYPTO_LIBRARY mbedcrypto REQUIRED)
+add_library(mbedcrypto UNKNOWN IMPORTED)
+set_target_properties(mbedcrypto PROPERTIES
+    IMPORTED_LOCATION ${MBEDCRYPTO_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MBEDTLS_HEADERS})
 
-blockscope_layer(blockscope_lab app/lab USES blockscope_engine LINKS tomlplusplus::tomlplusplus)
+blockscope_layer(blockscope_platform app/platform USES blockscope_engine LINKS PkgConfig::curl)
+blockscope_layer(blockscope_lab app/lab USES blockscope_platform
+    LINKS tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json mbedcrypto)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/assets ${PROJECT_SOURCE_DIR}/assets/*)
 list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/assets/\\1")
 blockscope_embed(blockscope_lab bundled_assets ${assets})

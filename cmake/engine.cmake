@@ -5,17 +5,10 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(oniguruma REQUIRED IMPORTED_TARGET oniguruma)
-pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
-# Debian 12's Mbed TLS comes with neither a CMake package nor a pkg-config file.
-find_path(MBEDTLS_HEADERS mbedtls/md.h REQUIRED)
-find_library(MBEDCRYPTO_LIBRARY mbedcrypto REQUIRED)
-add_library(mbedcrypto UNKNOWN IMPORTED)
-set_target_properties(mbedcrypto PROPERTIES
-    IMPORTED_LOCATION ${MBEDCRYPTO_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MBEDTLS_HEADERS})
 
 blockscope_layer(blockscope_engine engine
     USES fmt::fmt Threads::Threads
-    LINKS Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::utf8proc PkgConfig::oniguruma PkgConfig::curl mbedcrypto)
+    LINKS Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::utf8proc PkgConfig::oniguruma)
 
 # The hot loops are built once more for each newer instruction set; engine/kernels/kernels.cpp picks one at run time.
 file(GLOB kernel_loops CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/kernels/loops/*.cpp)

@@ -24,7 +24,7 @@ blockscope_tests(engine blockscope_engine nlohmann_json::nlohmann_json)
 
 # Built only for tests/reference/check_real_models.py.
 add_executable(real_model_probe EXCLUDE_FROM_ALL tests/reference/real_model_probe.cpp)
-target_link_libraries(real_model_probe PRIVATE blockscope_engine nlohmann_json::nlohmann_json)
+target_link_libraries(real_model_probe PRIVATE blockscope_lab nlohmann_json::nlohmann_json)
 blockscope_warnings(real_model_probe)
 
 # Helpers that start the built program.

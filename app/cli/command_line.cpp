@@ -9,7 +9,7 @@
 #include "app/shell/packaged.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/io/platform.h"
+#include "engine/files/platform.h"
 
 namespace blockscope {
 namespace {

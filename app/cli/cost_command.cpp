@@ -3,8 +3,8 @@
 #include "app/cli/command.h"
 #include "app/cli/json_output.h"
 #include "app/lab/cost/costing.h"
-#include "engine/analysis/units.h"
 #include "engine/base/text.h"
+#include "engine/cost/units.h"
 
 namespace blockscope {
 namespace {

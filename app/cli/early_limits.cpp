@@ -1,10 +1,10 @@
 #include "app/cli/early_limits.h"
 
 #include "app/lab/run.h"
-#include "engine/io/model_files.h"
-#include "engine/io/model_folder.h"
-#include "engine/io/own_config.h"
-#include "engine/io/tokenizer_files.h"
+#include "engine/formats/model_files.h"
+#include "engine/formats/model_folder.h"
+#include "engine/formats/own_config.h"
+#include "engine/formats/tokenizer_files.h"
 
 namespace blockscope {
 namespace {

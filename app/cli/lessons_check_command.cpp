@@ -3,7 +3,7 @@
 #include "app/course/course_check.h"
 #include "app/panels/panel.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {

@@ -5,8 +5,8 @@
 #include "app/cli/json_output.h"
 #include "app/course/marking/marker.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
-#include "engine/io/folders.h"
+#include "engine/files/files.h"
+#include "engine/files/folders.h"
 
 namespace blockscope {
 namespace {

@@ -3,7 +3,7 @@
 #include "app/lab/carried_models.h"
 #include "app/lab/scene_file.h"
 #include "engine/base/text.h"
-#include "engine/io/folders.h"
+#include "engine/files/folders.h"
 
 namespace blockscope {
 namespace {

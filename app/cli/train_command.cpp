@@ -6,9 +6,9 @@
 #include "app/lab/training/training_request.h"
 #include "app/lab/training/training_run.h"
 #include "engine/base/text.h"
-#include "engine/io/folders.h"
-#include "engine/io/model_files.h"
-#include "engine/io/model_folder.h"
+#include "engine/files/folders.h"
+#include "engine/formats/model_files.h"
+#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {

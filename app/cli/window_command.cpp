@@ -10,8 +10,8 @@
 #include "app/lab/desk.h"
 #include "app/lab/training/kept_runs.h"
 #include "app/shell/window.h"
-#include "engine/io/files.h"
-#include "engine/io/platform.h"
+#include "engine/files/files.h"
+#include "engine/files/platform.h"
 
 #include <utility>
 

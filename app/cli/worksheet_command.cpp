@@ -6,8 +6,8 @@
 #include "app/course/question.h"
 #include "app/worksheet/worksheet.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
-#include "engine/io/folders.h"
+#include "engine/files/files.h"
+#include "engine/files/folders.h"
 
 namespace blockscope {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "app/course/course.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {

@@ -5,9 +5,9 @@
 #include "app/figures/chips.h"
 #include "app/figures/figure.h"
 #include "app/figures/prose.h"
-#include "engine/analysis/cost_formulas.h"
-#include "engine/analysis/units.h"
 #include "engine/base/text.h"
+#include "engine/cost/cost_formulas.h"
+#include "engine/cost/units.h"
 
 namespace blockscope {
 namespace {

@@ -5,7 +5,7 @@
 #include "app/figures/raster.h"
 #include "app/figures/svg.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 
 namespace blockscope {
 

@@ -6,9 +6,9 @@
 #include "engine/base/base64.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
-#include "engine/io/model_folder.h"
-#include "engine/io/own_config.h"
-#include "engine/io/safetensors.h"
+#include "engine/formats/model_folder.h"
+#include "engine/formats/own_config.h"
+#include "engine/formats/safetensors.h"
 
 #include <utility>
 

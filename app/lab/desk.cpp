@@ -4,7 +4,7 @@
 
 #include "app/lab/scene_file.h"
 #include "app/lab/toml_input.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "app/lab/scene.h"
-#include "engine/io/folders.h"
-#include "engine/io/platform.h"
+#include "engine/files/folders.h"
+#include "engine/files/platform.h"
 
 namespace blockscope {
 

@@ -10,7 +10,7 @@
 #include "app/lab/models/model_load.h"
 #include "app/lab/starters.h"
 #include "engine/base/text.h"
-#include "engine/io/model_folder.h"
+#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {

@@ -10,7 +10,7 @@
 #include "app/lab/compare/side_b.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
-#include "engine/io/model_folder.h"
+#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {

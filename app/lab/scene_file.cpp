@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "app/lab/carried_models.h"
+#include "app/lab/hub/settings.h"
 #include "app/lab/library.h"
 #include "app/lab/settings.h"
 #include "app/lab/toml_input.h"
 #include "engine/base/text.h"
-#include "engine/hub/settings.h"
-#include "engine/io/files.h"
-#include "engine/io/model_files.h"
+#include "engine/files/files.h"
+#include "engine/formats/model_files.h"
 
 #include <cstdlib>
 

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "engine/base/text.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 
 namespace blockscope {
 

@@ -11,7 +11,7 @@
 #include "app/shell/opengl.h"
 #include "app/shell/packaged.h"
 #include "app/shell/theme.h"
-#include "engine/io/platform.h"
+#include "engine/files/platform.h"
 
 namespace blockscope {
 namespace {

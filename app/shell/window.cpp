@@ -13,7 +13,7 @@
 #include "app/shell/imgui_versions.h"
 #include "app/shell/input_queue.h"
 #include "app/shell/report.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/analysis/single_block.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
+#include "engine/graph/single_block.h"
 #include "engine/model/weights.h"
 
 namespace blockscope {

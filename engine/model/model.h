@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "engine/model/spec.h"
-#include "engine/model/vocabulary.h"
 #include "engine/model/weights.h"
+#include "engine/text/vocabulary.h"
 
 namespace blockscope {
 

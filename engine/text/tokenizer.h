@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "engine/model/vocabulary.h"
 #include "engine/text/pattern.h"
+#include "engine/text/vocabulary.h"
 
 namespace blockscope {
 
@@ -32,7 +32,7 @@ struct Merge {
     Index id = 0;
 };
 
-/// Byte-level byte-pair encoding. engine/io/tokenizer_files.h reads one.
+/// Byte-level byte-pair encoding. engine/formats/tokenizer_files.h reads one.
 struct Tokenizer {
     std::vector<AddedToken> added;
     /// The text is put into Unicode's normal form C.

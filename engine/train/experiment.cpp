@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/analysis/cost.h"
 #include "engine/base/text.h"
+#include "engine/cost/cost.h"
 #include "engine/train/evaluate.h"
 
 namespace blockscope {

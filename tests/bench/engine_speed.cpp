@@ -8,8 +8,8 @@
 
 #include "bench/timing.h"
 #include "engine/base/text.h"
+#include "engine/formats/model_folder.h"
 #include "engine/graph/inference.h"
-#include "engine/io/model_folder.h"
 #include "engine/train/trainer.h"
 
 using namespace blockscope;

@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "engine/io/platform.h"
+#include "engine/files/platform.h"
 #include "fuzz/targets.h"
 #include "support/catch.h"
 

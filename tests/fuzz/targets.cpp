@@ -15,10 +15,10 @@
 #include "app/course/progress/practice.h"
 #include "app/course/progress/progress_file.h"
 #include "app/lab/scene_file.h"
-#include "engine/io/files.h"
-#include "engine/io/model_folder.h"
-#include "engine/io/safetensors.h"
-#include "engine/io/tokenizer_files.h"
+#include "engine/files/files.h"
+#include "engine/formats/model_folder.h"
+#include "engine/formats/safetensors.h"
+#include "engine/formats/tokenizer_files.h"
 #include "support/scratch_folder.h"
 
 namespace blockscope {

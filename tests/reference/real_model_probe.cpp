@@ -6,11 +6,11 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "app/lab/hub/cache.h"
+#include "app/lab/hub/download.h"
+#include "engine/files/files.h"
+#include "engine/formats/model_folder.h"
 #include "engine/graph/inference.h"
-#include "engine/hub/cache.h"
-#include "engine/hub/download.h"
-#include "engine/io/files.h"
-#include "engine/io/model_folder.h"
 
 namespace blockscope {
 namespace {

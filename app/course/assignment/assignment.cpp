@@ -9,7 +9,7 @@
 #include "app/course/block_reader.h"
 #include "app/lab/scene_file.h"
 #include "engine/base/random.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "app/lab/merge.h"
 #include "engine/base/text.h"
-#include "engine/io/model_files.h"
+#include "engine/formats/model_files.h"
 
 namespace blockscope {
 namespace {

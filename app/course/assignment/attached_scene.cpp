@@ -4,7 +4,7 @@
 #include "app/lab/models/model_load.h"
 #include "app/lab/scene_file.h"
 #include "app/lab/settings.h"
-#include "engine/io/model_folder.h"
+#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "app/lab/narration.h"
-#include "engine/analysis/units.h"
 #include "engine/base/text.h"
+#include "engine/cost/units.h"
 
 namespace blockscope {
 namespace {

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include "app/course/language/expression.h"
+#include "app/lab/hub/cache.h"
 #include "app/lab/settings.h"
-#include "engine/analysis/cost.h"
-#include "engine/analysis/misreading.h"
-#include "engine/analysis/schedule.h"
 #include "engine/base/text.h"
-#include "engine/hub/cache.h"
+#include "engine/cost/cost.h"
+#include "engine/cost/schedule.h"
+#include "engine/interpret/misreading.h"
 
 namespace blockscope {
 namespace {

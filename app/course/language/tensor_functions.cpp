@@ -5,8 +5,8 @@
 #include "app/course/language/expression.h"
 #include "app/course/tensor_names.h"
 #include "app/lab/tensor_rows.h"
-#include "engine/analysis/residual.h"
 #include "engine/base/text.h"
+#include "engine/interpret/residual.h"
 
 namespace blockscope {
 namespace {

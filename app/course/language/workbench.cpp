@@ -9,7 +9,7 @@
 #include "app/lab/carried_models.h"
 #include "app/lab/settings.h"
 #include "engine/base/text.h"
-#include "engine/io/model_folder.h"
+#include "engine/formats/model_folder.h"
 #include "engine/train/evaluate.h"
 
 namespace blockscope {

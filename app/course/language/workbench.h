@@ -7,7 +7,7 @@
 
 #include "app/lab/job.h"
 #include "app/lab/run.h"
-#include "engine/analysis/catalogue.h"
+#include "engine/cost/catalogue.h"
 
 namespace blockscope {
 

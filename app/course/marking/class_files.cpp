@@ -8,8 +8,8 @@
 #include "app/course/marking/marks.h"
 #include "app/course/progress/progress_file.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
-#include "engine/io/platform.h"
+#include "engine/files/files.h"
+#include "engine/files/platform.h"
 
 namespace blockscope {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "app/course/progress/profile_files.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
-#include "engine/io/folders.h"
-#include "engine/io/model_files.h"
+#include "engine/files/files.h"
+#include "engine/files/folders.h"
+#include "engine/formats/model_files.h"
 
 namespace blockscope {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/course/progress/progress.h"
-#include "engine/io/platform.h"
+#include "engine/files/platform.h"
 
 // Where progress lies in the data folder: a folder for each course, and in it a file for each profile.
 namespace blockscope {

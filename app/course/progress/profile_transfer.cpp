@@ -8,8 +8,8 @@
 #include "app/course/progress/progress_file.h"
 #include "app/course/progress/store.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
-#include "engine/io/folders.h"
+#include "engine/files/files.h"
+#include "engine/files/folders.h"
 
 namespace blockscope {
 namespace {

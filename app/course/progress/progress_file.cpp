@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/base/text.h"
-#include "engine/io/json_value.h"
+#include "engine/formats/json_value.h"
 
 namespace blockscope {
 namespace {

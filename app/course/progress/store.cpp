@@ -10,8 +10,8 @@
 #include "app/course/progress/progress_file.h"
 #include "app/lab/merge.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
-#include "engine/io/model_files.h"
+#include "engine/files/files.h"
+#include "engine/formats/model_files.h"
 
 namespace blockscope {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/course/progress/progress.h"
-#include "engine/io/folders.h"
+#include "engine/files/folders.h"
 
 namespace blockscope {
 

@@ -8,9 +8,9 @@
 #include "app/figures/magnify.h"
 #include "app/figures/prose.h"
 #include "app/lab/cost/real_models.h"
-#include "engine/analysis/miniature.h"
-#include "engine/analysis/units.h"
 #include "engine/base/text.h"
+#include "engine/cost/miniature.h"
+#include "engine/cost/units.h"
 
 namespace blockscope {
 namespace {

@@ -7,8 +7,8 @@
 #include "app/figures/chips.h"
 #include "app/figures/compare/line_colour.h"
 #include "app/figures/cost/cost_figures.h"
-#include "engine/analysis/units.h"
 #include "engine/base/text.h"
+#include "engine/cost/units.h"
 
 namespace blockscope {
 namespace {

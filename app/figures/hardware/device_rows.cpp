@@ -1,6 +1,6 @@
 #include "app/figures/hardware/device_rows.h"
 
-#include "engine/analysis/lanes.h"
+#include "engine/cost/lanes.h"
 
 namespace blockscope {
 namespace {

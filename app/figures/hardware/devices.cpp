@@ -10,9 +10,9 @@
 #include "app/figures/prose.h"
 #include "app/lab/narration.h"
 #include "app/lab/stepping.h"
-#include "engine/analysis/lanes.h"
-#include "engine/analysis/units.h"
 #include "engine/base/text.h"
+#include "engine/cost/lanes.h"
+#include "engine/cost/units.h"
 
 namespace blockscope {
 namespace {

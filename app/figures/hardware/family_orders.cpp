@@ -4,7 +4,7 @@
 #include "app/figures/hardware/pieces.h"
 #include "app/figures/prose.h"
 #include "app/lab/narration.h"
-#include "engine/io/fused_order.h"
+#include "engine/formats/fused_order.h"
 
 namespace blockscope {
 namespace {

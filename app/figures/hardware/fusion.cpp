@@ -9,8 +9,8 @@
 #include "app/figures/heatmap.h"
 #include "app/figures/prose.h"
 #include "app/lab/narration.h"
-#include "engine/analysis/units.h"
 #include "engine/base/text.h"
+#include "engine/cost/units.h"
 #include "engine/graph/fused_layout.h"
 
 namespace blockscope {

@@ -6,8 +6,8 @@
 #include "app/figures/hardware/pieces.h"
 #include "app/figures/prose.h"
 #include "app/lab/narration.h"
-#include "engine/analysis/misreading.h"
 #include "engine/base/text.h"
+#include "engine/interpret/misreading.h"
 
 namespace blockscope {
 namespace {

@@ -10,8 +10,8 @@
 #include "app/lab/hardware/simulation.h"
 #include "app/lab/narration.h"
 #include "app/lab/settings.h"
-#include "engine/analysis/units.h"
 #include "engine/base/text.h"
+#include "engine/cost/units.h"
 
 namespace blockscope {
 namespace {

@@ -9,8 +9,8 @@
 #include "app/figures/prose.h"
 #include "app/lab/training/experiment_results.h"
 #include "app/lab/training/findings.h"
-#include "engine/analysis/units.h"
 #include "engine/base/text.h"
+#include "engine/cost/units.h"
 #include "engine/train/experiment_list.h"
 
 namespace blockscope {

@@ -6,7 +6,7 @@
 #include "app/lab/analyst.h"
 #include "app/lab/narration.h"
 #include "app/lab/stepping.h"
-#include "engine/analysis/residual.h"
+#include "engine/interpret/residual.h"
 
 namespace blockscope {
 namespace {

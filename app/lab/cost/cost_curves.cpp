@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/analysis/units.h"
+#include "engine/cost/units.h"
 
 namespace blockscope {
 namespace {

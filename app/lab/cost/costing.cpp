@@ -11,8 +11,8 @@
 #include "app/lab/models/model_load.h"
 #include "app/lab/settings.h"
 #include "engine/base/text.h"
-#include "engine/io/model_files.h"
-#include "engine/io/model_folder.h"
+#include "engine/formats/model_files.h"
+#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "app/lab/focus.h"
-#include "engine/analysis/catalogue.h"
-#include "engine/analysis/cost_formulas.h"
+#include "engine/cost/catalogue.h"
+#include "engine/cost/cost_formulas.h"
 
 namespace blockscope {
 

@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "app/lab/assets.h"
-#include "engine/analysis/miniature.h"
 #include "engine/base/text.h"
+#include "engine/cost/miniature.h"
 
 namespace blockscope {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/lab/library.h"
-#include "engine/analysis/catalogue.h"
+#include "engine/cost/catalogue.h"
 
 namespace blockscope {
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "app/lab/run.h"
-#include "engine/analysis/fusion_timing.h"
+#include "engine/cost/fusion_timing.h"
 
 /// What the hardware figures find out by running a model again. After a stop, a result means nothing.
 namespace blockscope {

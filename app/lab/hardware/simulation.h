@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/lab/scene.h"
-#include "engine/analysis/schedule.h"
+#include "engine/cost/schedule.h"
 
 namespace blockscope {
 

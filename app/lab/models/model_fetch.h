@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "app/lab/hub/download.h"
 #include "app/lab/job.h"
-#include "engine/hub/download.h"
 
 namespace blockscope {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "engine/io/model_folder.h"
+#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 

@@ -5,7 +5,7 @@
 #include "app/lab/cost/costing.h"
 #include "app/lab/stepping.h"
 #include "engine/base/text.h"
-#include "engine/io/model_folder.h"
+#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {

@@ -5,10 +5,10 @@
 #include "app/lab/scene_file.h"
 #include "app/lab/training/training_request.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
-#include "engine/io/folders.h"
-#include "engine/io/model_files.h"
-#include "engine/io/model_folder.h"
+#include "engine/files/files.h"
+#include "engine/files/folders.h"
+#include "engine/formats/model_files.h"
+#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {

@@ -5,9 +5,9 @@
 #include "app/lab/settings.h"
 #include "app/lab/training/twins.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
-#include "engine/io/model_folder.h"
-#include "engine/io/platform.h"
+#include "engine/files/files.h"
+#include "engine/files/platform.h"
+#include "engine/formats/model_folder.h"
 #include "engine/train/evaluate.h"
 
 namespace blockscope {

@@ -11,7 +11,7 @@
 #include "app/lab/carried_models.h"
 #include "app/panels/classroom/class_rows.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {

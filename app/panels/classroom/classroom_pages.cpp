@@ -11,7 +11,7 @@
 #include "app/panels/course/lesson_panel.h"
 #include "app/panels/files/files.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {

@@ -11,9 +11,9 @@
 #include "app/panels/classroom/class_rows.h"
 #include "app/panels/files/files.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
-#include "engine/io/folders.h"
-#include "engine/io/platform.h"
+#include "engine/files/files.h"
+#include "engine/files/folders.h"
+#include "engine/files/platform.h"
 
 namespace blockscope {
 

@@ -10,8 +10,8 @@
 #include "app/panels/file_dialog.h"
 #include "app/panels/files/files.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
-#include "engine/io/folders.h"
+#include "engine/files/files.h"
+#include "engine/files/folders.h"
 
 namespace blockscope {
 namespace {

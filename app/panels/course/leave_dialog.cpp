@@ -4,7 +4,7 @@
 
 #include "app/course/assignment/hand_in.h"
 #include "app/course/progress/profile_transfer.h"
-#include "engine/io/platform.h"
+#include "engine/files/platform.h"
 
 namespace blockscope {
 

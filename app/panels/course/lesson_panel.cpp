@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/io/platform.h"
+#include "engine/files/platform.h"
 
 namespace blockscope {
 

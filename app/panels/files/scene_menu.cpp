@@ -12,8 +12,8 @@
 #include "app/panels/models/model_card.h"
 #include "app/panels/models/scene_opener.h"
 #include "app/panels/widgets.h"
-#include "engine/io/files.h"
-#include "engine/io/platform.h"
+#include "engine/files/files.h"
+#include "engine/files/platform.h"
 
 namespace blockscope {
 namespace {

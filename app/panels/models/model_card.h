@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "app/lab/hub/cache.h"
 #include "app/lab/models/model_fetch.h"
 #include "app/panels/file_dialog.h"
-#include "engine/hub/cache.h"
 
 namespace blockscope {
 

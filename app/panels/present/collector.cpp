@@ -9,7 +9,7 @@
 #include "app/panels/files/files.h"
 #include "app/panels/widgets.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 
 #include <utility>
 

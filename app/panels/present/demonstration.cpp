@@ -7,7 +7,7 @@
 #include "app/lab/scene_file.h"
 #include "app/lab/settings.h"
 #include "engine/base/text.h"
-#include "engine/io/model_files.h"
+#include "engine/formats/model_files.h"
 
 namespace blockscope {
 namespace {

@@ -12,8 +12,8 @@
 #include "app/panels/training/training_panels.h"
 #include "app/panels/widgets.h"
 #include "engine/base/text.h"
-#include "engine/io/model_folder.h"
-#include "engine/io/platform.h"
+#include "engine/files/platform.h"
+#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {

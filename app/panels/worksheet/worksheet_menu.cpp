@@ -8,7 +8,7 @@
 #include "app/panels/files/saving_card.h"
 #include "app/worksheet/worksheet.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {

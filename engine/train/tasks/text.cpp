@@ -6,7 +6,7 @@
 #include <map>
 
 #include "engine/base/text.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 #include "engine/train/tasks/tasks.h"
 
 namespace blockscope {

@@ -1,5 +1,5 @@
 #include "app/lab/library.h"
-#include "engine/io/model_folder.h"
+#include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/own_course.h"
 #include "support/program.h"

@@ -6,7 +6,7 @@
 #include "app/course/study.h"
 #include "app/worksheet/worksheet.h"
 #include "engine/base/text.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"

@@ -5,9 +5,9 @@
 #include "app/lab/compare/comparison.h"
 #include "app/lab/lab.h"
 #include "app/lab/narration.h"
-#include "engine/io/fixtures.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
+#include "support/fixtures.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"
 

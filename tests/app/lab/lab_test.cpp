@@ -5,7 +5,7 @@
 #include "app/lab/head_modes.h"
 #include "app/lab/narration.h"
 #include "app/lab/stepping.h"
-#include "engine/io/model_folder.h"
+#include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
 

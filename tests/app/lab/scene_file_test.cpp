@@ -2,7 +2,7 @@
 
 #include "app/lab/lab.h"
 #include "app/lab/settings.h"
-#include "engine/io/files.h"
+#include "engine/files/files.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
 

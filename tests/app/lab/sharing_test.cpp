@@ -10,7 +10,7 @@
 #include "app/lab/tensor_files.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
-#include "engine/io/model_folder.h"
+#include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
 #include "support/scratch_folder.h"

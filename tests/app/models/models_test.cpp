@@ -3,14 +3,14 @@
 #include <chrono>
 #include <thread>
 
+#include "app/lab/hub/hash.h"
+#include "app/lab/hub/loopback_server.h"
 #include "app/lab/models/model_fetch.h"
 #include "app/lab/models/scene_load.h"
-#include "engine/hub/hash.h"
-#include "engine/hub/loopback_server.h"
-#include "engine/io/fixtures.h"
-#include "engine/io/platform.h"
+#include "engine/files/platform.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
+#include "support/fixtures.h"
 #include "support/scratch_folder.h"
 
 using namespace blockscope;

@@ -10,8 +10,8 @@
 #include "app/course/progress/progress_file.h"
 #include "app/course/progress/store.h"
 #include "engine/base/random.h"
-#include "engine/io/files.h"
-#include "engine/io/platform.h"
+#include "engine/files/files.h"
+#include "engine/files/platform.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
 

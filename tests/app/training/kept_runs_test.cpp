@@ -6,7 +6,7 @@
 #include "app/lab/scene_file.h"
 #include "app/lab/training/training_desk.h"
 #include "app/lab/training/training_request.h"
-#include "engine/io/model_folder.h"
+#include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/io/model_files.h"
+#include "engine/formats/model_files.h"
 #include "support/catch.h"
 
 using namespace blockscope;

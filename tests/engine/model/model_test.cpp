@@ -1,6 +1,6 @@
 #include "engine/base/random.h"
-#include "engine/model/vocabulary.h"
 #include "engine/model/weights.h"
+#include "engine/text/vocabulary.h"
 #include "support/catch.h"
 
 using namespace blockscope;

@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "engine/base/text.h"
-#include "engine/io/fixtures.h"
-#include "engine/io/model_folder.h"
-#include "engine/io/tokenizer_files.h"
+#include "engine/formats/model_folder.h"
+#include "engine/formats/tokenizer_files.h"
 #include "engine/text/spelling.h"
 #include "support/catch.h"
+#include "support/fixtures.h"
 #include "support/scratch_folder.h"
 
 namespace blockscope {

@@ -1,13 +1,13 @@
 #include <map>
 #include <utility>
 
-#include "../io/fixtures.h"
+#include "engine/formats/model_folder.h"
 #include "engine/graph/inference.h"
-#include "engine/io/model_folder.h"
 #include "engine/train/evaluate.h"
 #include "engine/train/experiment_file.h"
 #include "engine/train/experiment_list.h"
 #include "support/catch.h"
+#include "support/fixtures.h"
 
 using namespace blockscope;
 

@@ -1,9 +1,9 @@
 #include "engine/train/experiment.h"
 
-#include "../io/fixtures.h"
 #include "engine/train/experiment_file.h"
 #include "engine/train/experiment_list.h"
 #include "support/catch.h"
+#include "support/fixtures.h"
 
 using namespace blockscope;
 

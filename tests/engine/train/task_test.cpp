@@ -1,7 +1,7 @@
 #include "engine/train/task.h"
 
-#include "../io/fixtures.h"
 #include "support/catch.h"
+#include "support/fixtures.h"
 #include "support/scratch_folder.h"
 
 using namespace blockscope;

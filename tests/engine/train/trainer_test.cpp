@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "../io/fixtures.h"
-#include "engine/io/model_folder.h"
-#include "engine/io/safetensors.h"
+#include "engine/formats/model_folder.h"
+#include "engine/formats/safetensors.h"
 #include "support/catch.h"
+#include "support/fixtures.h"
 #include "support/random_models.h"
 #include "support/scratch_folder.h"
 

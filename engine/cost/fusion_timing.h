@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "engine/cost/fusion.h"
+
+namespace blockscope {
+
+struct FusionTrial {
+    FusedMatrix matrix;
+    Index tokens = 1;
+    Index rounds = 21;
+};
+
+/// Half of the rounds lie between `low` and `high`.
+struct Quartiles {
+    double low = 0;
+    double median = 0;
+    double high = 0;
+};
+Quartiles quartiles(std::vector<double> samples);
+
+struct FusionTiming {
+    /// For one product of the tokens with all the pieces.
+    Quartiles separate_seconds;
+    Quartiles fused_seconds;
+    /// Separate ÷ fused, round by round; above 1, fused is faster.
+    Quartiles ratio;
+    /// Products timed in one round, each way.
+    Index repeats = 0;
+    /// The same either way.
+    Index flops = 0;
+    /// Between the two ways' results.
+    double largest_difference = 0;
+
+    /// Whether the middle half of the ratios lies on one side of 1.
+    bool clear() const { return ratio.low > 1 || ratio.high < 1; }
+};
+
+/// Throws an InputError if the trial needs too much memory, or if one product would be too long to wait for.
+void validate(const FusionTrial& trial);
+
+/// Times the kernel that the model runs, on this thread. `keep_going` is told the progress, from 0 to 1, between
+/// timings; if it returns false there is no result.
+std::optional<FusionTiming> time_fusion(const FusionTrial& trial, const std::function<bool(double)>& keep_going);
+
+}  // namespace blockscope

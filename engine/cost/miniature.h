@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/cost/catalogue.h"
+
+namespace blockscope {
+
+struct Miniature {
+    /// Small enough to draw, with the real model's block, loops, norms, activation, biases and kind of attention.
+    Spec spec;
+    /// One sentence each.
+    std::vector<std::string> leaves_out;
+};
+
+/// Nothing for a model with extras, whose wiring no graph can hold.
+std::optional<Miniature> miniature(const CatalogueEntry& entry);
+
+}  // namespace blockscope

@@ -1,0 +1,183 @@
+#include "engine/formats/checkpoint.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/base/large_pages.h"
+#include "engine/base/text.h"
+#include "engine/formats/fused_order.h"
+
+namespace blockscope {
+namespace {
+
+/// The tensor's numbers, once it is known to be there and to have the shape that the config implies.
+std::vector<float> read_expected(const Checkpoint& checkpoint, std::string_view place, std::string_view name,
+                                 const std::vector<Index>& shape) {
+    const auto found = checkpoint.find(name);
+    if (found == checkpoint.end()) {
+        throw InputError(fmt::format("{} has no tensor {}, which its config.json calls for.", place, name));
+    }
+    const StoredTensor& stored = found->second;
+    if (stored.shape != shape) {
+        throw InputError(fmt::format("{}: {} has shape {}, but config.json implies {}.", stored.file->name, stored.name,
+                                     stored_shape_text(stored.shape), stored_shape_text(shape)));
+    }
+    return stored.read();
+}
+
+[[noreturn]] void refuse_unused(const StoredTensor& stored) {
+    throw InputError(fmt::format("{} holds {}, but the model that config.json describes has no place for it.",
+                                 stored.file->name, stored.name));
+}
+
+template <class ReadSlot>
+Weights read_slots(const Spec& spec, const LoadProgress& progress, ReadSlot read_slot) {
+    Weights weights;
+    const Index total = count_parameters(spec);
+    Index done = 0;
+    for (const WeightSlot& slot : weight_slots(spec)) {
+        if (progress) progress(done, total);
+        auto tensor = std::make_shared<Tensor>();
+        tensor->shape = slot.shape;
+        tensor->values = read_slot(slot);
+        weights.emplace(slot.name, std::move(tensor));
+        done += slot.shape.size();
+    }
+    return weights;
+}
+
+std::vector<float> swap_axes(const std::vector<float>& matrix, Index rows, Index columns) {
+    // A band of rows at a time, so that both the reads and the writes stay in the cache.
+    constexpr Index band = 16;
+    std::vector<float> swapped = reserved_floats(rows * columns);
+    swapped.resize(matrix.size());
+    for (Index first = 0; first < rows; first += band) {
+        for (Index column = 0; column < columns; ++column) {
+            for (Index row = first; row < std::min(first + band, rows); ++row) {
+                swapped[column * rows + row] = matrix[row * columns + column];
+            }
+        }
+    }
+    return swapped;
+}
+
+class Importer {
+public:
+    Importer(const Checkpoint& checkpoint, std::string_view place, const TensorNames& names)
+        : place_(place), names_(names) {
+        for (const auto& [name, tensor] : checkpoint) {
+            checkpoint_.emplace(name.starts_with(names.base) ? name.substr(names.base.size()) : name, tensor);
+        }
+        // GPT-NeoX's checkpoints have a name of their own for the head.
+        rename("embed_out.weight", head_name);
+    }
+
+    /// Tied weights are saved under either name or both. As in transformers, two that differ are both used.
+    bool keeps_tie() {
+        const std::string embedding = fmt::format("{}.weight", names_.modules.at("embed.tokens"));
+        rename(head_name, embedding);
+        const auto head = checkpoint_.find(head_name);
+        return head == checkpoint_.end() || head->second.read() == checkpoint_.at(embedding).read();
+    }
+
+    std::vector<float> read(const WeightSlot& slot, const std::optional<FusedOrder>& order) {
+        // "layer3.attn.q.weight" is layer "layer3", module "attn.q" and part "weight".
+        std::string_view module = slot.name;
+        std::string stem;
+        if (constexpr std::string_view word = "layer"; module.starts_with(word)) {
+            const std::size_t dot = module.find('.');
+            stem = fmt::format("{}{}.", names_.layers,
+                               parse_whole(module.substr(word.size(), dot - word.size())).value() - 1);
+            module.remove_prefix(dot + 1);
+        }
+        if (slot.kind != WeightKind::Embedding) module = module.substr(0, module.rfind('.'));
+        const std::string_view part = slot.kind == WeightKind::Bias ? "bias" : "weight";
+        const bool inputs_first = slot.kind == WeightKind::Embedding || (names_.inputs_first && !stem.empty());
+
+        const std::optional<QkvRole> role = from_name<QkvRole>(module.substr(module.rfind('.') + 1));
+        if (!role || !order) {
+            const std::string_view theirs = module == "head" ? "lm_head" : names_.modules.at(module);
+            return read_as_ours(fmt::format("{}{}.{}", stem, theirs, part), slot, slot.shape.columns.size,
+                                inputs_first);
+        }
+        const Index fused_width = order->runs.back().columns.end();
+        const std::vector<float> fused = read_as_ours(fmt::format("{}{}.{}", stem, names_.modules.at("attn.qkv"), part),
+                                                      slot, fused_width, inputs_first);
+        std::vector<float> values(slot.shape.size());
+        for (Index row = 0; row < slot.shape.rows.size; ++row) {
+            for (const FusedRun& run : order->runs) {
+                if (run.role != *role) continue;
+                std::copy_n(&fused[row * fused_width + run.columns.first], run.columns.size,
+                            &values[row * slot.shape.columns.size + run.head * run.columns.size]);
+            }
+        }
+        return values;
+    }
+
+    /// A weight left over inside a layer means that the config describes another model. Masks and rotary tables are
+    /// not weights, and extra heads outside the layers do not change the logits.
+    void refuse_leftovers() const {
+        constexpr std::array<std::string_view, 7> buffers{".attn.bias",   ".attention.bias", ".masked_bias",
+                                                          ".causal_mask", ".inv_freq",       ".embed_positions",
+                                                          "_cached"};
+        for (const auto& entry : checkpoint_) {
+            const std::string& name = entry.first;
+            if (!name.starts_with(names_.layers) || used_.contains(name)) continue;
+            if (std::ranges::none_of(buffers, [&](auto end) { return name.ends_with(end); }))
+                refuse_unused(entry.second);
+        }
+    }
+
+private:
+    static constexpr const char* head_name = "lm_head.weight";
+
+    /// Unless `to` is taken.
+    void rename(const std::string& from, const std::string& to) {
+        if (!checkpoint_.contains(from) || checkpoint_.contains(to)) return;
+        checkpoint_.emplace(to, checkpoint_.at(from));
+        checkpoint_.erase(from);
+    }
+
+    /// [the slot's rows, `columns`].
+    std::vector<float> read_as_ours(const std::string& name, const WeightSlot& slot, Index columns, bool inputs_first) {
+        used_.insert(name);
+        const Index rows = slot.shape.rows.size;
+        if (slot.kind == WeightKind::Gain || slot.kind == WeightKind::Bias) {
+            return read_expected(checkpoint_, place_, name, {columns});
+        }
+        if (inputs_first) return read_expected(checkpoint_, place_, name, {rows, columns});
+        return swap_axes(read_expected(checkpoint_, place_, name, {columns, rows}), columns, rows);
+    }
+
+    Checkpoint checkpoint_;
+    std::string_view place_;
+    const TensorNames& names_;
+    std::set<std::string> used_;
+};
+
+}  // namespace
+
+Weights import_weights(const Checkpoint& checkpoint, std::string_view place, std::string_view family,
+                       const TensorNames& names, Spec& spec, const LoadProgress& progress) {
+    Importer importer(checkpoint, place, names);
+    spec.tied_head = spec.tied_head && importer.keeps_tie();
+    const std::optional<FusedOrder> order = fused_order(family, spec);
+    Weights weights = read_slots(spec, progress, [&](const WeightSlot& slot) { return importer.read(slot, order); });
+    importer.refuse_leftovers();
+    return weights;
+}
+
+Weights read_own_weights(const Checkpoint& checkpoint, std::string_view place, const Spec& spec,
+                         const LoadProgress& progress) {
+    Weights weights = read_slots(spec, progress, [&](const WeightSlot& slot) {
+        return read_expected(checkpoint, place, slot.name, {slot.shape.rows.size, slot.shape.columns.size});
+    });
+    for (const auto& [name, stored] : checkpoint) {
+        if (!weights.contains(name)) refuse_unused(stored);
+    }
+    return weights;
+}
+
+}  // namespace blockscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/files/platform.h"
+#include "engine/model/weights.h"
+
+namespace blockscope {
+
+/// A tensor in a safetensors file. Its numbers stay there until asked for.
+struct StoredTensor {
+    std::string name;
+    std::string type;
+    std::vector<Index> shape;
+    std::shared_ptr<const ByteSource> file;
+    Range bytes;
+
+    /// Row-major. Takes F32, F16, BF16 and F64, and refuses NaN and infinity.
+    std::vector<float> read() const;
+};
+
+using Checkpoint = std::map<std::string, StoredTensor, std::less<>>;
+
+/// Reads the header, and checks that its tensors fill the rest of the file exactly, as the format demands.
+Checkpoint open_safetensors(ByteSource source);
+
+/// Throws if the file starts like something that is mistaken for safetensors: a Git LFS pointer, a pickle, GGUF.
+void refuse_other_formats(const ByteSource& source);
+
+/// A whole file, each weight as an F32 matrix.
+std::string to_safetensors(const Weights& weights);
+
+/// "[768, 2304]".
+std::string stored_shape_text(const std::vector<Index>& shape);
+
+}  // namespace blockscope

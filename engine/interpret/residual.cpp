@@ -1,0 +1,212 @@
+#include "engine/interpret/residual.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+namespace blockscope {
+namespace {
+
+using Writer = Contribution::Writer;
+using Parts = std::vector<Contribution>;
+
+/// Joins parts of one writer: the biases, the edits, or an FFN's partial sums from several devices.
+void absorb(Parts& parts, Contribution part) {
+    const bool joinable = part.writer == Writer::Biases || part.writer == Writer::Edits || part.added_at == no_node;
+    const auto same =
+        !joinable ? parts.end() : std::find_if(parts.begin(), parts.end(), [&](const Contribution& other) {
+            return other.writer == part.writer && other.place == part.place;
+        });
+    if (same == parts.end()) return parts.push_back(std::move(part));
+    for (std::size_t i = 0; i < part.vector.size(); ++i) same->vector[i] += part.vector[i];
+}
+
+/// Follows the ops that add, from the writers to the stream, carrying each writer's share through them.
+class Decomposer {
+public:
+    Decomposer(const Inference& run, Index row)
+        : graph_(run.graph()), trace_(run.trace()), head_width_(run.spec().head_width), row_(row) {}
+
+    Parts parts_of(NodeId stream, const std::stop_token& stop) {
+        for (const NodeId id : path_to(stream)) {
+            if (stop.stop_requested()) return {};
+            pending_[id] = is_writer(id) ? written_by(id) : summed_by(id);
+        }
+        Parts parts = std::move(pending_[stream]);
+        std::stable_sort(parts.begin(), parts.end(), [](const Contribution& a, const Contribution& b) {
+            const auto order = [](const Contribution& c) {
+                return std::tuple(std::max(c.writer, Writer::Ffn), c.added_at, c.writer);
+            };
+            return order(a) < order(b);
+        });
+        return parts;
+    }
+
+private:
+    bool is_writer(NodeId id) const { return !graph_[id].op->adds(0); }
+
+    std::set<NodeId> path_to(NodeId stream) const {
+        std::set<NodeId> path;
+        for (std::vector<NodeId> open{stream}; !open.empty();) {
+            const NodeId id = open.back();
+            open.pop_back();
+            if (graph_[id].is_weight() || !path.insert(id).second) continue;
+            for (Index i = 0; i < std::ssize(graph_[id].inputs); ++i) {
+                if (graph_[id].op->adds(i)) open.push_back(graph_[id].inputs[i]);
+            }
+        }
+        return path;
+    }
+
+    Parts written_by(NodeId id) const {
+        const Node& node = graph_[id];
+        const std::span<const float> values = trace_[id].row(row_);
+        Contribution whole{Writer::Ffn, node.place, id, no_node, {values.begin(), values.end()}};
+        whole.place.device = -1;
+        if (node.role == Role::Stream) {
+            whole.writer = node.part == Part::PositionEmbedding ? Writer::Position : Writer::Token;
+            whole.added_at = graph_.calls[node.place.call].embedding;
+        }
+        if (node.part != Part::Gather) return {whole};
+
+        Parts heads;
+        for (Index first = 0; first < std::ssize(values); first += head_width_) {
+            Contribution& head = heads.emplace_back(
+                Contribution{Writer::Head, whole.place, id, no_node, std::vector<float>(values.size())});
+            head.place.head = (node.shape.columns.first + first) / head_width_;
+            std::copy_n(values.begin() + first, head_width_, head.vector.begin() + first);
+        }
+        return heads;
+    }
+
+    Parts summed_by(NodeId id) {
+        const Node& node = graph_[id];
+        const std::vector<TensorView> in = trace_.inputs(node);
+        Parts sum;
+        for (Index i = 0; i < std::ssize(in); ++i) {
+            if (!node.op->adds(i)) continue;
+            Parts terms = std::move(pending_[node.inputs[i]]);
+            if (graph_[node.inputs[i]].is_weight()) {
+                terms = {{.writer = Writer::Biases, .vector = {in[i].values().begin(), in[i].values().end()}}};
+            }
+            for (Contribution& term : terms) node.op->carry(in, i, row_, term.vector);
+            // One input's parts are distinct already.
+            if (sum.empty()) {
+                sum = std::move(terms);
+            } else {
+                for (Contribution& term : terms) absorb(sum, std::move(term));
+            }
+        }
+        for (const AppliedEdit& edit : trace_.edits()) {
+            if (edit.node != id || edit.cell.row != row_) continue;
+            Contribution change{.writer = Writer::Edits, .vector = std::vector<float>(node.shape.columns.size)};
+            change.vector[edit.cell.column] = trace_[id].at(edit.cell) - edit.original;
+            absorb(sum, std::move(change));
+        }
+        for (Contribution& part : sum) {
+            if (node.part == Part::ResidualAdd && part.source != no_node && part.added_at == no_node)
+                part.added_at = id;
+        }
+        return sum;
+    }
+
+    const Graph& graph_;
+    const Trace& trace_;
+    Index head_width_;
+    Index row_;
+    std::map<NodeId, Parts> pending_;
+};
+
+/// Runs a node's op on these rows in place of its first input.
+Tensor rerun_on(const Inference& run, NodeId id, const Tensor& rows) {
+    const Node& node = run.graph()[id];
+    std::vector<TensorView> in = run.trace().inputs(node);
+    in[0] = rows.view();
+    Tensor out(matrix_shape(rows.shape.rows, node.shape.columns));
+    node.op->forward(in, out.mutable_view());
+    return out;
+}
+
+double mean_of_values(std::span<const float> values) {
+    return std::reduce(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+/// The output head's weights, averaged over the vocabulary: [width]. A tied head is stored as [vocabulary, width].
+std::vector<double> mean_head_weights(const Spec& spec, const TensorView& weights) {
+    std::vector<double> mean(spec.width);
+    if (!spec.tied_head) {
+        for (Index i = 0; i < spec.width; ++i) mean[i] = mean_of_values(weights.row(i));
+        return mean;
+    }
+    for (Index token = 0; token < spec.vocabulary; ++token) {
+        const std::span<const float> row = weights.row(token);
+        for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += row[i];
+    }
+    for (double& sum : mean) sum /= static_cast<double>(spec.vocabulary);
+    return mean;
+}
+
+}  // namespace
+
+std::vector<Contribution> decompose(const Inference& run, NodeId stream, Index row, const std::stop_token& stop) {
+    return Decomposer(run, row).parts_of(stream, stop);
+}
+
+LogitSplit split_logit(const Inference& run, Index call, Index row, Index token, LogitZero zero,
+                       const std::stop_token& stop) {
+    const CallRecord& record = run.graph().calls[call];
+    const Node& head = run.graph()[record.logits];
+    LogitSplit split{decompose(run, record.final_norm, row, stop), {}};
+
+    // The logit's own arithmetic names the weight that meets each column: terms of input × weight, then any bias.
+    const Cell cell{0, row, token};
+    const std::vector<TensorView> in = run.trace().inputs(head);
+    const Expr total = head.op->explain(in, cell).lines.back().expr;
+    const std::span<const Expr> terms =
+        total.kind == Expr::Kind::Sum ? std::span(total.arguments) : std::span(&total, 1);
+    const Index width = run.spec().width;
+    const bool centred = zero == LogitZero::Mean;
+    const std::vector<double> mean = centred ? mean_head_weights(run.spec(), in[1]) : std::vector<double>(width);
+    for (const Contribution& part : split.parts) {
+        double push = 0;
+        for (Index i = 0; i < width; ++i) push += part.vector[i] * (terms[i].arguments[1].value - mean[i]);
+        split.pushes.push_back(push);
+    }
+
+    const auto push_directly = [&](Writer writer, double amount) {
+        const auto own = std::find_if(split.parts.begin(), split.parts.end(),
+                                      [&](const auto& part) { return part.writer == writer; });
+        if (own != split.parts.end()) {
+            split.pushes[own - split.parts.begin()] += amount;
+            return;
+        }
+        split.parts.push_back({.writer = writer, .vector = std::vector<float>(width)});
+        split.pushes.push_back(amount);
+    };
+    if (std::ssize(terms) > width)
+        push_directly(Writer::Biases, terms.back().value - (centred ? mean_of_values(in[2].values()) : 0));
+    for (const AppliedEdit& edit : run.trace().edits()) {
+        if (edit.node != record.logits || edit.cell.row != row) continue;
+        // An edit of any logit moves the mean.
+        const double share =
+            (edit.cell == cell ? 1 : 0) - (centred ? 1 / static_cast<double>(run.spec().vocabulary) : 0);
+        if (share != 0) push_directly(Writer::Edits, share * (run.trace()[edit.node].at(edit.cell) - edit.original));
+    }
+    return split;
+}
+
+std::vector<float> early_logits(const Inference& run, NodeId stream, Index row) {
+    return early_logits(run, std::span(&stream, 1), row).values;
+}
+
+Tensor early_logits(const Inference& run, std::span<const NodeId> streams, Index row) {
+    const Node& first = run.graph()[streams.front()];
+    const CallRecord& call = run.graph().calls[first.place.call];
+    Tensor rows(matrix_shape({Axis::None, std::ssize(streams)}, first.shape.columns));
+    for (Index i = 0; i < std::ssize(streams); ++i)
+        std::ranges::copy(run.trace()[streams[i]].row(row), rows.mutable_view().row(i).begin());
+    return rerun_on(run, call.logits, rerun_on(run, call.final_norm, rows));
+}
+
+}  // namespace blockscope
