@@ -15,32 +15,33 @@ set_target_properties(mbedcrypto PROPERTIES
     IMPORTED_LOCATION ${MBEDCRYPTO_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MBEDTLS_HEADERS})
 
 blockscope_layer(blockscope_platform app/platform USES blockscope_engine LINKS PkgConfig::curl)
-blockscope_layer(blockscope_lab app/lab USES blockscope_platform
+blockscope_layer(blockscope_session app/session USES blockscope_platform
     LINKS tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json mbedcrypto)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/assets ${PROJECT_SOURCE_DIR}/assets/*)
 list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/assets/\\1")
-blockscope_embed(blockscope_lab bundled_assets ${assets})
+blockscope_embed(blockscope_session bundled_assets ${assets})
 
-blockscope_layer(blockscope_course app/course USES blockscope_lab
+blockscope_layer(blockscope_course app/course USES blockscope_session EXCEPT /app/course/worksheet/
     LINKS tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::md4c PkgConfig::muparser
         PkgConfig::utf8proc)
 file(GLOB lessons CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/lessons ${PROJECT_SOURCE_DIR}/lessons/*.md)
 list(TRANSFORM lessons REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/lessons/\\1")
 blockscope_embed(blockscope_course bundled_lessons ${lessons})
 
-blockscope_layer(blockscope_figures app/figures USES blockscope_lab LINKS Freetype::Freetype PkgConfig::stb)
+blockscope_layer(blockscope_draw app/draw USES blockscope_session LINKS Freetype::Freetype PkgConfig::stb)
 set(font_folders /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/inter /usr/share/fonts/truetype/dejavu
     /usr/share/fonts/truetype/jetbrains-mono /usr/share/fonts/TTF /usr/share/fonts/inter)
 find_file(FONT_REGULAR NAMES Inter-Regular.otf Inter-Regular.ttf PATHS ${font_folders} REQUIRED)
 find_file(FONT_BOLD NAMES Inter-SemiBold.otf Inter-SemiBold.ttf PATHS ${font_folders} REQUIRED)
 find_file(FONT_MONO NAMES JetBrainsMono-Regular.ttf PATHS ${font_folders} REQUIRED)
 find_file(FONT_FALLBACK NAMES DejaVuSans.ttf PATHS ${font_folders} REQUIRED)
-blockscope_embed(blockscope_figures embedded_fonts
+blockscope_embed(blockscope_draw embedded_fonts
     regular=${FONT_REGULAR} bold=${FONT_BOLD} mono=${FONT_MONO} fallback=${FONT_FALLBACK})
 
-blockscope_layer(blockscope_worksheet app/worksheet USES blockscope_figures blockscope_course)
-blockscope_layer(blockscope_panels app/panels USES blockscope_worksheet LINKS imgui)
-blockscope_layer(blockscope_shell app/shell USES blockscope_panels LINKS imgui_backends nlohmann_json::nlohmann_json)
+blockscope_layer(blockscope_figures app/figures USES blockscope_draw)
+blockscope_layer(blockscope_worksheet app/course/worksheet USES blockscope_figures blockscope_course)
+blockscope_layer(blockscope_ui app/ui USES blockscope_worksheet LINKS imgui)
+blockscope_layer(blockscope_shell app/shell USES blockscope_ui LINKS imgui_backends nlohmann_json::nlohmann_json)
 blockscope_layer(blockscope_cli app/cli USES blockscope_shell LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(blockscope_cli PRIVATE BLOCKSCOPE_VERSION="${PROJECT_VERSION}")
 

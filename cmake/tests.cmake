@@ -24,7 +24,7 @@ blockscope_tests(engine blockscope_engine nlohmann_json::nlohmann_json)
 
 # Built only for tests/reference/check_real_models.py.
 add_executable(real_model_probe EXCLUDE_FROM_ALL tests/reference/real_model_probe.cpp)
-target_link_libraries(real_model_probe PRIVATE blockscope_lab nlohmann_json::nlohmann_json)
+target_link_libraries(real_model_probe PRIVATE blockscope_session nlohmann_json::nlohmann_json)
 blockscope_warnings(real_model_probe)
 
 # Helpers that start the built program.
@@ -44,6 +44,6 @@ endforeach()
 
 add_executable(monkey tests/monkey/monkey.cpp)
 target_include_directories(monkey PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(monkey PRIVATE blockscope_panels imgui)
+target_link_libraries(monkey PRIVATE blockscope_ui imgui)
 blockscope_warnings(monkey)
 add_test(NAME monkey COMMAND monkey)

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "app/figures/geometry.h"
-#include "app/lab/scene.h"
+#include "app/draw/canvas/geometry.h"
+#include "app/session/scene/scene.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;

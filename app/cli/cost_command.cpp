@@ -2,7 +2,7 @@
 
 #include "app/cli/command.h"
 #include "app/cli/json_output.h"
-#include "app/lab/cost/costing.h"
+#include "app/session/cost/costing.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"
 

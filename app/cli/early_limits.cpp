@@ -1,6 +1,6 @@
 #include "app/cli/early_limits.h"
 
-#include "app/lab/run.h"
+#include "app/session/runs/run.h"
 #include "engine/formats/model_files.h"
 #include "engine/formats/model_folder.h"
 #include "engine/formats/own_config.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/lab/scene.h"
+#include "app/session/scene/scene.h"
 
 namespace blockscope {
 

@@ -3,8 +3,8 @@
 #include "app/cli/command.h"
 #include "app/cli/early_limits.h"
 #include "app/cli/json_output.h"
-#include "app/lab/focus.h"
-#include "app/lab/tensor_rows.h"
+#include "app/session/runs/focus.h"
+#include "app/session/runs/tensor_rows.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -1,7 +1,7 @@
 #include "app/cli/course_commands.h"
 #include "app/cli/json_output.h"
-#include "app/course/course.h"
-#include "app/course/question.h"
+#include "app/course/exercises/question.h"
+#include "app/course/format/course.h"
 
 namespace blockscope {
 namespace {

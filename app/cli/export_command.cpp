@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/early_limits.h"
-#include "app/lab/lab.h"
-#include "app/lab/stepping.h"
-#include "app/lab/tensor_files.h"
+#include "app/session/lab.h"
+#include "app/session/runs/stepping.h"
+#include "app/session/runs/tensor_files.h"
 
 namespace blockscope {
 namespace {

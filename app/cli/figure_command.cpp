@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/early_limits.h"
-#include "app/figures/figure_file.h"
-#include "app/lab/cost/costing.h"
-#include "app/lab/lab.h"
+#include "app/figures/registry/figure_file.h"
+#include "app/session/cost/costing.h"
+#include "app/session/lab.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -1,7 +1,7 @@
 #include "app/cli/course_commands.h"
 #include "app/cli/json_output.h"
-#include "app/course/course_check.h"
-#include "app/panels/panel.h"
+#include "app/course/study/course_check.h"
+#include "app/ui/frame/panel.h"
 #include "engine/base/text.h"
 #include "engine/files/files.h"
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/authoring_commands.h"
-#include "app/course/lesson_template.h"
+#include "app/course/format/lesson_template.h"
 
 namespace blockscope {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/cli/course_commands.h"
-#include "app/course/course.h"
-#include "app/course/open_step.h"
+#include "app/course/format/course.h"
+#include "app/course/study/open_step.h"
 
 namespace blockscope {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "app/cli/course_commands.h"
 #include "app/cli/json_output.h"
-#include "app/course/marking/marker.h"
+#include "app/course/classroom/marking/marker.h"
 #include "engine/base/text.h"
 #include "engine/files/files.h"
 #include "engine/files/folders.h"

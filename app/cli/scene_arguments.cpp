@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
-#include "app/course/assignment/assignment.h"
-#include "app/lab/carried_models.h"
-#include "app/lab/scene_file.h"
+#include "app/course/classroom/assignment/assignment.h"
+#include "app/session/scene/carried_models.h"
+#include "app/session/scene/scene_file.h"
 #include "engine/base/text.h"
 #include "engine/files/folders.h"
 

@@ -2,9 +2,9 @@
 
 #include "app/cli/command.h"
 #include "app/cli/json_output.h"
-#include "app/lab/settings.h"
-#include "app/lab/training/training_request.h"
-#include "app/lab/training/training_run.h"
+#include "app/session/settings/settings.h"
+#include "app/session/training/training_request.h"
+#include "app/session/training/training_run.h"
 #include "engine/base/text.h"
 #include "engine/files/folders.h"
 #include "engine/formats/model_files.h"

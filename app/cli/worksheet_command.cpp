@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "app/cli/authoring_commands.h"
-#include "app/course/question.h"
-#include "app/worksheet/worksheet.h"
+#include "app/course/exercises/question.h"
+#include "app/course/worksheet/worksheet.h"
 #include "engine/base/text.h"
 #include "engine/files/files.h"
 #include "engine/files/folders.h"

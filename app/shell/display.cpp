@@ -6,7 +6,7 @@
 #include <imgui_impl_opengl3.h>
 #include <stb_image.h>
 
-#include "app/figures/svg.h"
+#include "app/draw/export/svg.h"
 #include "app/shell/imgui_versions.h"
 #include "app/shell/opengl.h"
 #include "app/shell/packaged.h"

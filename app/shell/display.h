@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "app/figures/palette.h"
+#include "app/draw/canvas/palette.h"
 
 struct GLFWwindow;
 struct ImFont;

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "app/panels/ui.h"
+#include "app/ui/frame/ui.h"
 
 struct ImDrawList;
 

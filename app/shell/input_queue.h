@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/panels/ui.h"
+#include "app/ui/frame/ui.h"
 
 struct GLFWwindow;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/lab/assets.h"
+#include "app/platform/assets.h"
 
 namespace blockscope {
 

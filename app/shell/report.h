@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/panels/ui.h"
+#include "app/ui/frame/ui.h"
 
 namespace blockscope {
 

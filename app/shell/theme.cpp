@@ -2,8 +2,8 @@
 
 #include <imgui.h>
 
-#include "app/panels/widgets.h"
 #include "app/shell/imgui_versions.h"
+#include "app/ui/widgets/widgets.h"
 
 namespace blockscope {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/figures/palette.h"
+#include "app/draw/canvas/palette.h"
 
 struct ImFont;
 

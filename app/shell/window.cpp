@@ -5,14 +5,14 @@
 
 #include <cmath>
 
-#include "app/course/course_watch.h"
-#include "app/panels/workspace.h"
+#include "app/course/format/course_watch.h"
 #include "app/shell/display.h"
 #include "app/shell/full_screen.h"
 #include "app/shell/gl_painter.h"
 #include "app/shell/imgui_versions.h"
 #include "app/shell/input_queue.h"
 #include "app/shell/report.h"
+#include "app/ui/frame/workspace.h"
 #include "engine/files/files.h"
 
 namespace blockscope {

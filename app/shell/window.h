@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "app/figures/geometry.h"
-#include "app/lab/lab.h"
+#include "app/draw/canvas/geometry.h"
+#include "app/session/lab.h"
 
 namespace blockscope {
 

@@ -8,11 +8,11 @@
 
 #include <thread>
 
-#include "app/course/course.h"
-#include "app/panels/course/step_view.h"
-#include "app/panels/workspace.h"
+#include "app/course/format/course.h"
 #include "app/shell/display.h"
 #include "app/shell/gl_painter.h"
+#include "app/ui/frame/workspace.h"
+#include "app/ui/pages/course/step_view.h"
 #include "bench/timing.h"
 #include "engine/base/text.h"
 #include "support/scratch_home.h"

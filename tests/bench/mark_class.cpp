@@ -6,10 +6,10 @@
 #include <ctime>
 #include <set>
 
-#include "app/course/assignment/hand_in.h"
-#include "app/course/marking/marker.h"
+#include "app/course/classroom/assignment/hand_in.h"
+#include "app/course/classroom/marking/marker.h"
+#include "app/course/exercises/question.h"
 #include "app/course/progress/progress_file.h"
-#include "app/course/question.h"
 #include "support/scratch_folder.h"
 
 using namespace blockscope;

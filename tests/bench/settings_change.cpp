@@ -2,9 +2,9 @@
 // scene, building and running the graph, and laying out all six panels at 1600 × 900. Painting is left out.
 #include <fmt/core.h>
 
-#include "app/figures/figure.h"
-#include "app/figures/motion.h"
-#include "app/lab/lab.h"
+#include "app/draw/canvas/motion.h"
+#include "app/figures/registry/figure.h"
+#include "app/session/lab.h"
 #include "bench/timing.h"
 
 using namespace blockscope;

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "app/lab/settings.h"
-#include "app/panels/workspace.h"
+#include "app/session/settings/settings.h"
+#include "app/ui/frame/workspace.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "support/scratch_home.h"

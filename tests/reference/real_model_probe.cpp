@@ -6,8 +6,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "app/lab/hub/cache.h"
-#include "app/lab/hub/download.h"
+#include "app/session/hub/cache.h"
+#include "app/session/hub/download.h"
 #include "engine/files/files.h"
 #include "engine/formats/model_folder.h"
 #include "engine/graph/inference.h"

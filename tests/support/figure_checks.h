@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "app/figures/figure.h"
-#include "app/figures/motion.h"
+#include "app/draw/canvas/motion.h"
+#include "app/figures/registry/figure.h"
 
 namespace blockscope::testing {
 

@@ -7,7 +7,7 @@
 
 #include "app/course/answers/number.h"
 #include "app/course/answers/typed_text.h"
-#include "app/lab/settings.h"
+#include "app/session/settings/settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

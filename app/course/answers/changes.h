@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "app/course/answers/reading.h"
-#include "app/lab/scene.h"
+#include "app/session/scene/scene.h"
 
 namespace blockscope {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "app/course/course.h"
+#include "app/course/format/course.h"
 #include "app/course/progress/progress.h"
 
 namespace blockscope {

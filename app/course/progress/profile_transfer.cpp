@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/course/assignment/attached_scene.h"
+#include "app/course/classroom/assignment/attached_scene.h"
 #include "app/course/progress/course_key.h"
 #include "app/course/progress/profile_files.h"
 #include "app/course/progress/progress_file.h"

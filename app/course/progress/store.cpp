@@ -8,7 +8,7 @@
 #include "app/course/answers/typed_text.h"
 #include "app/course/progress/profile_files.h"
 #include "app/course/progress/progress_file.h"
-#include "app/lab/merge.h"
+#include "app/session/user_state/merge.h"
 #include "engine/base/text.h"
 #include "engine/files/files.h"
 #include "engine/formats/model_files.h"

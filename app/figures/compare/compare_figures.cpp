@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "app/figures/figure.h"
-#include "app/lab/compare/interventions.h"
+#include "app/figures/registry/figure.h"
+#include "app/session/compare/interventions.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

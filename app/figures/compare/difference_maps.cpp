@@ -2,13 +2,13 @@
 
 #include <cmath>
 
-#include "app/figures/compare/chip_rows.h"
+#include "app/draw/heatmap/gap_scale.h"
+#include "app/draw/heatmap/heatmap.h"
+#include "app/draw/text/chip_rows.h"
+#include "app/draw/text/prose.h"
 #include "app/figures/compare/differences.h"
-#include "app/figures/compare/gap_scale.h"
-#include "app/figures/heatmap.h"
-#include "app/figures/prose.h"
-#include "app/lab/compare/comparison.h"
-#include "app/lab/narration.h"
+#include "app/session/compare/comparison.h"
+#include "app/session/runs/narration.h"
 
 namespace blockscope {
 namespace {

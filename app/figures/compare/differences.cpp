@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "app/figures/compare/chip_rows.h"
+#include "app/draw/canvas/magnify.h"
+#include "app/draw/text/chip_rows.h"
+#include "app/draw/text/prose.h"
 #include "app/figures/compare/compare_figures.h"
 #include "app/figures/compare/gap_map.h"
 #include "app/figures/compare/outcomes.h"
-#include "app/figures/magnify.h"
-#include "app/figures/prose.h"
-#include "app/lab/compare/comparison.h"
-#include "app/lab/compare/presets.h"
-#include "app/lab/compare/side_b.h"
-#include "app/lab/settings.h"
+#include "app/session/compare/comparison.h"
+#include "app/session/compare/presets.h"
+#include "app/session/compare/side_b.h"
+#include "app/session/settings/settings.h"
 
 namespace blockscope {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "app/figures/canvas.h"
-#include "app/lab/focus.h"
+#include "app/draw/canvas/canvas.h"
+#include "app/session/runs/focus.h"
 
 /// The sections of the Differences figure. Each draws at the top of `area` and takes its room off. A's run has a B.
 namespace blockscope {

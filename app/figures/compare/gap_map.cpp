@@ -4,13 +4,13 @@
 
 #include <cmath>
 
-#include "app/figures/compare/chip_rows.h"
-#include "app/figures/compare/gap_scale.h"
+#include "app/draw/heatmap/gap_scale.h"
+#include "app/draw/heatmap/heatmap.h"
+#include "app/draw/text/chip_rows.h"
 #include "app/figures/hardware/pieces.h"
-#include "app/figures/heatmap.h"
-#include "app/lab/compare/comparison.h"
-#include "app/lab/narration.h"
-#include "app/lab/stepping.h"
+#include "app/session/compare/comparison.h"
+#include "app/session/runs/narration.h"
+#include "app/session/runs/stepping.h"
 
 namespace blockscope {
 namespace {

@@ -1,16 +1,16 @@
 #include <algorithm>
 
-#include "app/figures/compare/chip_rows.h"
+#include "app/draw/canvas/magnify.h"
+#include "app/draw/text/chip_rows.h"
+#include "app/draw/text/prose.h"
 #include "app/figures/compare/compare_figures.h"
 #include "app/figures/compare/gap_map.h"
 #include "app/figures/compare/outcomes.h"
 #include "app/figures/compare/part_map.h"
-#include "app/figures/magnify.h"
-#include "app/figures/prose.h"
-#include "app/lab/compare/comparison.h"
-#include "app/lab/compare/interventions.h"
-#include "app/lab/narration.h"
-#include "app/lab/stepping.h"
+#include "app/session/compare/comparison.h"
+#include "app/session/compare/interventions.h"
+#include "app/session/runs/narration.h"
+#include "app/session/runs/stepping.h"
 
 namespace blockscope {
 namespace {

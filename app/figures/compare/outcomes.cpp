@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-#include "app/figures/answer.h"
-#include "app/figures/compare/chip_rows.h"
-#include "app/lab/compare/accuracy.h"
-#include "app/lab/narration.h"
+#include "app/draw/text/chip_rows.h"
+#include "app/figures/output/answer.h"
+#include "app/session/compare/accuracy.h"
+#include "app/session/runs/narration.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

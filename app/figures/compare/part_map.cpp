@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <array>
 
-#include "app/figures/compare/change_marks.h"
-#include "app/figures/compare/chip_rows.h"
+#include "app/draw/heatmap/change_marks.h"
+#include "app/draw/text/chip_rows.h"
 #include "app/figures/hardware/pieces.h"
-#include "app/lab/compare/comparison.h"
-#include "app/lab/compare/interventions.h"
-#include "app/lab/narration.h"
-#include "app/lab/stepping.h"
+#include "app/session/compare/comparison.h"
+#include "app/session/compare/interventions.h"
+#include "app/session/runs/narration.h"
+#include "app/session/runs/stepping.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

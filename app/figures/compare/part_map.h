@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "app/figures/canvas.h"
-#include "app/lab/focus.h"
+#include "app/draw/canvas/canvas.h"
+#include "app/session/runs/focus.h"
 
 namespace blockscope {
 

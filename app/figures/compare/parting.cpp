@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "app/figures/compare/chip_rows.h"
+#include "app/draw/text/chip_rows.h"
+#include "app/draw/text/prose.h"
 #include "app/figures/compare/differences.h"
-#include "app/figures/prose.h"
-#include "app/lab/compare/comparison.h"
-#include "app/lab/narration.h"
-#include "app/lab/stepping.h"
+#include "app/session/compare/comparison.h"
+#include "app/session/runs/narration.h"
+#include "app/session/runs/stepping.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -2,14 +2,14 @@
 
 #include <memory>
 
-#include "app/figures/compare/chip_rows.h"
+#include "app/draw/canvas/magnify.h"
+#include "app/draw/text/chip_rows.h"
+#include "app/draw/text/prose.h"
 #include "app/figures/compare/compare_figures.h"
-#include "app/figures/figure.h"
-#include "app/figures/magnify.h"
-#include "app/figures/prose.h"
-#include "app/lab/compare/comparison.h"
-#include "app/lab/compare/presets.h"
-#include "app/lab/compare/side_b.h"
+#include "app/figures/registry/figure.h"
+#include "app/session/compare/comparison.h"
+#include "app/session/compare/presets.h"
+#include "app/session/compare/side_b.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "app/figures/compare/chip_rows.h"
+#include "app/draw/canvas/magnify.h"
+#include "app/draw/text/chip_rows.h"
+#include "app/draw/text/prose.h"
 #include "app/figures/cost/cost_figures.h"
-#include "app/figures/magnify.h"
-#include "app/figures/prose.h"
-#include "app/lab/cost/real_models.h"
+#include "app/session/cost/real_models.h"
 #include "engine/base/text.h"
 #include "engine/cost/miniature.h"
 #include "engine/cost/units.h"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "app/figures/chips.h"
+#include "app/draw/text/chips.h"
+#include "app/draw/text/prose.h"
 #include "app/figures/cost/cost_figures.h"
-#include "app/figures/prose.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"
 

@@ -4,9 +4,9 @@
 #include <bit>
 #include <cstdint>
 
-#include "app/figures/chips.h"
+#include "app/draw/text/chips.h"
 #include "app/figures/cost/cost_figures.h"
-#include "app/lab/settings.h"
+#include "app/session/settings/settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

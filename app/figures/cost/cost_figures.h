@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "app/figures/figure.h"
-#include "app/lab/cost/cost_curves.h"
+#include "app/figures/registry/figure.h"
+#include "app/session/cost/cost_curves.h"
 
 namespace blockscope {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "app/draw/text/prose.h"
 #include "app/figures/cost/cost_figures.h"
-#include "app/figures/prose.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/figures/chart.h"
-#include "app/figures/chips.h"
-#include "app/figures/compare/line_colour.h"
+#include "app/draw/chart/chart.h"
+#include "app/draw/chart/line_colour.h"
+#include "app/draw/text/chips.h"
 #include "app/figures/cost/cost_figures.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "app/lab/focus.h"
+#include "app/session/runs/focus.h"
 
 namespace blockscope {
 

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "app/draw/heatmap/heatmap.h"
+#include "app/draw/text/prose.h"
 #include "app/figures/hardware/device_rows.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
 #include "app/figures/hardware/step_boxes.h"
-#include "app/figures/heatmap.h"
-#include "app/figures/prose.h"
-#include "app/lab/narration.h"
-#include "app/lab/stepping.h"
+#include "app/session/runs/narration.h"
+#include "app/session/runs/stepping.h"
 #include "engine/base/text.h"
 #include "engine/cost/lanes.h"
 #include "engine/cost/units.h"

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
+#include "app/draw/text/prose.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
-#include "app/figures/prose.h"
-#include "app/lab/narration.h"
+#include "app/session/runs/narration.h"
 #include "engine/formats/fused_order.h"
 
 namespace blockscope {

@@ -3,12 +3,12 @@
 #include <array>
 #include <cmath>
 
-#include "app/figures/cells.h"
+#include "app/draw/heatmap/cells.h"
+#include "app/draw/heatmap/heatmap.h"
+#include "app/draw/text/prose.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
-#include "app/figures/heatmap.h"
-#include "app/figures/prose.h"
-#include "app/lab/narration.h"
+#include "app/session/runs/narration.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"
 #include "engine/graph/fused_layout.h"

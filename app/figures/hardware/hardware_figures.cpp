@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "app/figures/figure.h"
-#include "app/lab/narration.h"
+#include "app/figures/registry/figure.h"
+#include "app/session/runs/narration.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

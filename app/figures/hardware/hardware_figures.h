@@ -3,9 +3,9 @@
 #include <functional>
 #include <optional>
 
-#include "app/figures/canvas.h"
-#include "app/lab/focus.h"
-#include "app/lab/hardware/measurements.h"
+#include "app/draw/canvas/canvas.h"
+#include "app/session/hardware/measurements.h"
+#include "app/session/runs/focus.h"
 
 /// Each draws as Figure::draw does. A measurement that is missing is still being taken.
 namespace blockscope {

@@ -1,7 +1,7 @@
 #include "app/figures/hardware/pieces.h"
 
-#include "app/lab/hardware/measurements.h"
-#include "app/lab/settings.h"
+#include "app/session/hardware/measurements.h"
+#include "app/session/settings/settings.h"
 
 namespace blockscope {
 

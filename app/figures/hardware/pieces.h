@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "app/figures/compare/chip_rows.h"
-#include "app/lab/run.h"
+#include "app/draw/text/chip_rows.h"
+#include "app/session/runs/run.h"
 
 /// What the hardware figures have in common.
 namespace blockscope {

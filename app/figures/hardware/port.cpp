@@ -2,10 +2,10 @@
 
 #include <array>
 
+#include "app/draw/text/prose.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
-#include "app/figures/prose.h"
-#include "app/lab/narration.h"
+#include "app/session/runs/narration.h"
 #include "engine/base/text.h"
 #include "engine/interpret/misreading.h"
 

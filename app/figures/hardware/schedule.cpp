@@ -3,13 +3,13 @@
 #include <array>
 #include <cmath>
 
+#include "app/draw/text/prose.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
-#include "app/figures/prose.h"
-#include "app/lab/cost/real_models.h"
-#include "app/lab/hardware/simulation.h"
-#include "app/lab/narration.h"
-#include "app/lab/settings.h"
+#include "app/session/cost/real_models.h"
+#include "app/session/hardware/simulation.h"
+#include "app/session/runs/narration.h"
+#include "app/session/settings/settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"
 

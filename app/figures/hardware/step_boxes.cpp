@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "app/figures/hardware/pieces.h"
-#include "app/lab/narration.h"
-#include "app/lab/stepping.h"
+#include "app/session/runs/narration.h"
+#include "app/session/runs/stepping.h"
 
 namespace blockscope {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "app/figures/canvas.h"
-#include "app/lab/focus.h"
+#include "app/draw/canvas/canvas.h"
+#include "app/session/runs/focus.h"
 
 namespace blockscope {
 

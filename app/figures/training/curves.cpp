@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "app/figures/chart.h"
-#include "app/figures/compare/line_colour.h"
+#include "app/draw/chart/chart.h"
+#include "app/draw/chart/line_colour.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "app/figures/canvas.h"
-#include "app/lab/training/desk_run.h"
+#include "app/draw/canvas/canvas.h"
+#include "app/session/training/desk_run.h"
 
 namespace blockscope {
 

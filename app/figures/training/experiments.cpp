@@ -4,11 +4,11 @@
 
 #include <cmath>
 
-#include "app/figures/chart.h"
-#include "app/figures/compare/chip_rows.h"
-#include "app/figures/prose.h"
-#include "app/lab/training/experiment_results.h"
-#include "app/lab/training/findings.h"
+#include "app/draw/chart/chart.h"
+#include "app/draw/text/chip_rows.h"
+#include "app/draw/text/prose.h"
+#include "app/session/training/experiment_results.h"
+#include "app/session/training/findings.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"
 #include "engine/train/experiment_list.h"

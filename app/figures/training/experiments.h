@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/figures/canvas.h"
-#include "app/lab/focus.h"
+#include "app/draw/canvas/canvas.h"
+#include "app/session/runs/focus.h"
 #include "engine/train/experiment.h"
 
 namespace blockscope {

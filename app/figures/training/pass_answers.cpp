@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "app/figures/answer.h"
-#include "app/lab/analyst.h"
-#include "app/lab/narration.h"
-#include "app/lab/stepping.h"
+#include "app/figures/output/answer.h"
+#include "app/session/analyses/analyst.h"
+#include "app/session/runs/narration.h"
+#include "app/session/runs/stepping.h"
 #include "engine/interpret/residual.h"
 
 namespace blockscope {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "app/figures/canvas.h"
-#include "app/lab/focus.h"
+#include "app/draw/canvas/canvas.h"
+#include "app/session/runs/focus.h"
 
 namespace blockscope {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "app/figures/answer.h"
-#include "app/lab/stepping.h"
+#include "app/figures/output/answer.h"
+#include "app/session/runs/stepping.h"
 
 namespace blockscope {
 namespace {

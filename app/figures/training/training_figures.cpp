@@ -1,4 +1,4 @@
-#include "app/figures/figure.h"
+#include "app/figures/registry/figure.h"
 #include "app/figures/training/experiments.h"
 #include "engine/train/experiment_list.h"
 

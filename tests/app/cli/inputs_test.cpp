@@ -1,4 +1,4 @@
-#include "app/lab/library.h"
+#include "app/session/models/library.h"
 #include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/own_course.h"

@@ -2,10 +2,10 @@
 #include <thread>
 
 #include "app/course/answers/typed_text.h"
-#include "app/course/course_check.h"
-#include "app/course/language/expression.h"
-#include "app/course/lesson_file.h"
-#include "app/course/study.h"
+#include "app/course/expressions/expression.h"
+#include "app/course/format/lesson_file.h"
+#include "app/course/study/course_check.h"
+#include "app/course/study/study.h"
 #include "engine/base/text.h"
 #include "engine/files/files.h"
 #include "support/catch.h"

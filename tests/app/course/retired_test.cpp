@@ -1,10 +1,10 @@
 #include <sstream>
 
-#include "app/course/course_check.h"
-#include "app/course/marking/marker.h"
+#include "app/course/classroom/marking/marker.h"
 #include "app/course/progress/store.h"
-#include "app/course/study.h"
-#include "app/worksheet/worksheet.h"
+#include "app/course/study/course_check.h"
+#include "app/course/study/study.h"
+#include "app/course/worksheet/worksheet.h"
 #include "engine/base/text.h"
 #include "engine/files/files.h"
 #include "support/catch.h"

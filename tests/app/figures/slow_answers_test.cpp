@@ -1,9 +1,9 @@
 #include <future>
 #include <thread>
 
-#include "app/lab/lab.h"
-#include "app/lab/long_working.h"
-#include "app/lab/stream_table.h"
+#include "app/session/analyses/long_working.h"
+#include "app/session/analyses/stream_table.h"
+#include "app/session/lab.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
 

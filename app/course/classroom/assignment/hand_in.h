@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/course/classroom/assignment/assignment.h"
+#include "app/course/progress/progress.h"
+
+namespace blockscope {
+
+/// The question that this student is given.
+QuestionKey assigned_question(const Assignment& assignment, std::string_view name, const Exercise& exercise);
+/// Where this person's answer to each of the assignment's "explain why" is kept, or is to be. An answer follows its
+/// question when others are inserted, and stays in its place when the question is reworded.
+std::vector<QuestionKey> explanation_keys(const Assignment& assignment, const Progress& progress);
+
+/// All that belongs to this assignment, and nothing else that the student did.
+Progress work_on(const Assignment& assignment, const Progress& progress);
+
+/// "Week 3 - Ada Lovelace.json", without the signs that some systems refuse in a file's name.
+std::string hand_in_file_name(std::string_view title, std::string_view name);
+
+/// The settings that open this assignment. Throws an InputError if it cannot be worked on.
+Changes changes_to_work_on(const std::filesystem::path& path);
+
+}  // namespace blockscope

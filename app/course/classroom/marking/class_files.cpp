@@ -1,0 +1,107 @@
+#include "app/course/classroom/marking/class_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/course/answers/typed_text.h"
+#include "app/course/classroom/marking/marks.h"
+#include "app/course/progress/progress_file.h"
+#include "engine/base/text.h"
+#include "engine/files/files.h"
+#include "engine/files/platform.h"
+
+namespace blockscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_hidden_by_system(const fs::path& path) {
+    const std::string name = lower_case(path.filename().string());
+    return name.starts_with('.') || name.starts_with("~$") || name.ends_with(":zone.identifier") ||
+           is_among(name, {"__macosx", "thumbs.db", "desktop.ini"});
+}
+
+/// Also once a spreadsheet has saved it with other quotes or separators.
+bool is_table_of_marks(const fs::path& path) try {
+    if (lower_case(path.extension().string()) != ".csv") return false;
+    const ByteSource file = open_file(path);
+    const std::string start = file.read({0, std::min<Index>(file.size, 200)});
+    return start.find(status_key(ExerciseStatus::RightFirstTry)) != std::string::npos;
+} catch (const InputError&) {
+    return false;
+}
+
+/// Links to folders are not followed, so it ends.
+void list_submissions(const fs::path& root, const fs::path& inside, std::vector<Submission>& found) {
+    const std::size_t before = found.size();
+    std::error_code error;
+    fs::directory_iterator entry(root / inside, error);
+    for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
+        if (is_hidden_by_system(entry->path())) continue;
+        const fs::path path = inside / entry->path().filename();
+        if (std::error_code unknown; fs::is_directory(entry->symlink_status(unknown))) {
+            list_submissions(root, path, found);
+        } else {
+            found.push_back({path.generic_string(), lms_name_in(path)});
+        }
+    }
+    Submission folder{inside.generic_string(), lms_name_in(inside)};
+    if (error) {
+        folder.problem = fmt::format("The folder {} cannot be read: {}.", (inside.empty() ? root : inside).string(),
+                                     error.message());
+        if (inside.empty()) throw InputError(folder.problem);
+    } else if (folder.lms && found.size() == before) {
+        folder.problem = fmt::format("The folder {} is empty.", folder.file);
+    }
+    if (!folder.problem.empty()) found.push_back(std::move(folder));
+}
+
+Progress progress_to_mark(std::vector<Progress> courses, const Course& course, const Assignment* assignment) {
+    if (assignment != nullptr) {
+        for (std::size_t i = 1; i < courses.size(); ++i) courses.front().merge(courses[i]);
+        return std::move(courses.front());
+    }
+    return std::move(*std::ranges::max_element(courses, {}, [&](const Progress& progress) {
+        return std::ranges::count_if(progress.attempts, [&](const Attempt& attempt) {
+            return courses.size() > 1 && course.find_exercise(attempt.question.exercise) != nullptr;
+        });
+    }));
+}
+
+std::string why_no_hand_in(const fs::path& path, const std::string& file, const InputError& error) {
+    if (is_assignment_path(path)) return file + " is not a hand-in, but an assignment.";
+    const bool may_be_one = lower_case(file).find(".json") != std::string::npos;
+    return may_be_one || lower_case(file).ends_with(".zip")
+               ? fmt::format("{} is not a hand-in that can be read. {}", file, error.what())
+               : file + " is not a hand-in.";
+}
+
+}  // namespace
+
+std::vector<Submission> read_class_files(const fs::path& folder, const Course& course, const Assignment* assignment,
+                                         std::span<const fs::path> own_files, const std::stop_token& stop) {
+    std::vector<Submission> found;
+    list_submissions(folder, {}, found);
+    std::ranges::sort(found, {}, &Submission::file);
+    for (Submission& each : found) {
+        if (!each.problem.empty() || stop.stop_requested()) continue;
+        try {
+            const std::string text = read_text_file(folder / each.file, progress_file_bytes);
+            each.progress = progress_to_mark(parse_all_progress(text, each.file), course, assignment);
+        } catch (const InputError& error) {
+            each.problem = why_no_hand_in(folder / each.file, each.file, error);
+        }
+    }
+    std::erase_if(found, [&](const Submission& each) {
+        const auto is_this = [&](const fs::path& own) {
+            std::error_code missing;
+            return fs::equivalent(own, folder / each.file, missing);
+        };
+        return !each.progress && !each.lms &&
+               (is_table_of_marks(folder / each.file) || std::ranges::any_of(own_files, is_this));
+    });
+    return found;
+}
+
+}  // namespace blockscope

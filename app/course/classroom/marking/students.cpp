@@ -1,0 +1,196 @@
+#include "app/course/classroom/marking/students.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/course/answers/typed_text.h"
+#include "engine/base/text.h"
+
+namespace blockscope {
+namespace {
+
+using Files = std::vector<const Submission*>;
+
+std::string typed_name(const Submission& file) {
+    return file.progress ? folded_text(file.progress->profile) : "";
+}
+
+/// Names such as hw_1_2026_x.json have Canvas's form by chance, and would make one student of a whole class.
+bool only_look_like_canvas(const Files& files) {
+    std::set<std::string> file_ids;
+    std::set<std::string> names;
+    bool stranger = false;
+    for (const Submission* file : files) {
+        const LmsName& lms = file->lms.value();
+        if (lms.file_id.empty()) return false;
+        file_ids.insert(lms.file_id);
+        const std::string name = typed_name(*file);
+        if (name.empty()) continue;
+        names.insert(name);
+        stranger = stranger || std::ranges::none_of(split(name, " .,-'"), [&](std::string_view word) {
+                       return word.size() > 1 && folded_text(lms.name).find(word) != std::string::npos;
+                   });
+    }
+    return file_ids.size() < files.size() || (names.size() > 1 && stranger);
+}
+
+bool share_history(const Progress& a, const Progress& b) {
+    const auto in_b = [&](const Attempt& attempt) {
+        return std::ranges::any_of(b.attempts, [&](const Attempt& other) { return other.is_copy_of(attempt); });
+    };
+    return (a == b && a.has_work()) || std::ranges::any_of(a.attempts, in_b) ||
+           std::ranges::any_of(a.explanations, [&](const auto& entry) {
+               const auto other = b.explanations.find(entry.first);
+               return other != b.explanations.end() && other->second == entry.second;
+           });
+}
+
+/// Splits files of one name, which have no number, into people.
+std::vector<Files> people_among(const Files& files) {
+    std::vector<Files> people;
+    for (const Submission* file : files) {
+        Files own;
+        std::erase_if(people, [&](const Files& person) {
+            const bool same = file->progress && std::ranges::any_of(person, [&](const Submission* other) {
+                                  return other->progress && share_history(*file->progress, *other->progress);
+                              });
+            if (same) own.insert(own.end(), person.begin(), person.end());
+            return same;
+        });
+        own.push_back(file);
+        people.push_back(std::move(own));
+    }
+    return people;
+}
+
+auto recency(const Submission* file) {
+    std::int64_t latest = 0;
+    const Progress& work = file->progress.value();
+    for (const Attempt& attempt : work.attempts) latest = std::max(latest, attempt.time);
+    for (const auto& entry : work.explanations) latest = std::max(latest, entry.second.time);
+    return std::pair(latest, work.attempts.size() + work.explanations.size());
+}
+
+/// Help has no time of its own, but what one answer was given with was there for every later one.
+void carry_help_forward(Progress& progress) {
+    Progress seen;
+    for (Attempt& attempt : progress.attempts) {
+        seen.add_help(attempt.question, attempt.help);
+        attempt.help = seen.help_for(attempt.question);
+    }
+}
+
+/// `older` is no later than what `student` holds. Says whether it added anything.
+bool merge_older_file(HandedIn& student, const Submission& older) {
+    Progress& merged = student.progress.value();
+    Progress work = older.progress.value();
+    const std::size_t before = merged.attempts.size() + merged.explanations.size();
+    for (const auto& [question, given] : std::exchange(work.explanations, {})) {
+        OpenAnswer& kept = merged.explanations.try_emplace(question, given).first->second;
+        const bool later = given.time > kept.time;
+        if ((later ? given : kept).text.find(trimmed((later ? kept : given).text)) == std::string::npos)
+            student.row.notes.push_back(
+                fmt::format("{} differs between the files, and the latest is shown.", question.exercise));
+        if (later) kept = given;
+    }
+    merged.merge(work);
+    carry_help_forward(merged);
+    return merged.attempts.size() + merged.explanations.size() > before;
+}
+
+void note_solutions_of_unknown_time(HandedIn& student, const Files& files) {
+    std::set<std::string> exercises;
+    for (const Attempt& attempt : student.progress.value().attempts) {
+        const auto read_it_without_this = [&](const Submission* file) {
+            const Progress& work = file->progress.value();
+            return work.help_for(attempt.question).solution && work.attempts_at(attempt.question).empty();
+        };
+        if (!attempt.help.solution && std::ranges::any_of(files, read_it_without_this))
+            exercises.insert(attempt.question.exercise);
+    }
+    for (const std::string& id : exercises) {
+        student.row.notes.push_back(fmt::format(
+            "One file shows the solution to {} as read, and another holds the answer. Which came first is not known.",
+            id));
+    }
+}
+
+HandedIn student_from(Files files, std::vector<SkippedFile>& skipped) {
+    HandedIn student;
+    MarkedStudent& row = student.row;
+    const Submission& first = *files.front();
+    row.file = first.file;
+    row.name = first.lms ? first.lms->name : std::filesystem::path(first.file).replace_extension().generic_string();
+    if (first.lms) row.id = first.lms->id;
+    for (const Submission* file : files) {
+        row.files.push_back(file->file);
+        if (file->progress) continue;
+        row.notes.push_back(file->problem);
+        skipped.push_back({file->file, false, file->problem});
+    }
+    std::erase_if(files, [](const Submission* file) { return !file->progress; });
+    if (files.empty()) return student;
+
+    std::ranges::stable_sort(files, std::greater(), recency);
+    row.file = files.front()->file;
+    student.progress = files.front()->progress;
+    std::vector<std::string> spellings;
+    for (const Submission* file : files) {
+        if (!typed_name(*file).empty() && student.names.insert(typed_name(*file)).second)
+            spellings.emplace_back(trimmed(file->progress.value().profile));
+        if (file != files.front() && !merge_older_file(student, *file))
+            skipped.push_back({file->file, true, fmt::format("{} adds no answer to {}.", file->file, row.file)});
+    }
+    if (!spellings.empty()) row.name = spellings.front();
+    if (files.size() == 1) return student;
+    row.notes.push_back(fmt::format("{} files were merged.", files.size()));
+    if (spellings.size() > 1) row.notes.push_back(fmt::format("They give the names {}.", listed(spellings, "and")));
+    note_solutions_of_unknown_time(student, files);
+    return student;
+}
+
+void note_shared_names(std::vector<HandedIn>& students) {
+    std::map<std::string, std::vector<MarkedStudent*>> by_name;
+    for (HandedIn& student : students) by_name[folded_text(student.row.name)].push_back(&student.row);
+    for (const auto& entry : by_name) {
+        const std::vector<MarkedStudent*>& rows = entry.second;
+        if (rows.size() == 1 || std::ranges::all_of(rows, [](const MarkedStudent* row) { return row->id.has_value(); }))
+            continue;
+        for (MarkedStudent* row : rows)
+            row->notes.push_back(
+                fmt::format("{} rows have this name, and nothing shows that they are one person's.", rows.size()));
+    }
+}
+
+}  // namespace
+
+Roll students_of(std::vector<Submission> submissions) {
+    std::map<std::string, Files> numbered;
+    for (const Submission& file : submissions) {
+        if (file.lms) numbered[file.lms->id].push_back(&file);
+    }
+    std::erase_if(numbered, [](const auto& entry) { return only_look_like_canvas(entry.second); });
+    std::map<std::string, Files> named;
+    for (Submission& file : submissions) {
+        if (file.lms && !numbered.contains(file.lms->id)) file.lms.reset();
+        if (!file.lms) named[typed_name(file)].push_back(&file);
+    }
+
+    Roll roll;
+    for (const auto& entry : numbered) roll.students.push_back(student_from(entry.second, roll.skipped));
+    for (const auto& entry : named) {
+        for (const Files& files : people_among(entry.second))
+            roll.students.push_back(student_from(files, roll.skipped));
+    }
+    std::ranges::sort(roll.skipped, {}, &SkippedFile::file);
+    std::multimap<std::string, HandedIn> by_name;
+    for (HandedIn& student : roll.students) by_name.emplace(folded_text(student.row.name), std::move(student));
+    roll.students.clear();
+    for (auto& entry : by_name) roll.students.push_back(std::move(entry.second));
+    note_shared_names(roll.students);
+    return roll;
+}
+
+}  // namespace blockscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+
+#include "app/course/expressions/scope.h"
+
+namespace blockscope {
+
+/// The language of lessons: muparser's operators, with the functions below. docs/lesson-format.md describes it.
+Datum evaluate_expression(const LessonScope& scope, std::string_view expression);
+
+using DatumList = std::span<const Datum>;
+
+struct LessonFunction {
+    /// As the docs give it: "cell(tensor, row, column, [head])". Brackets mark what may be left out, and "…" any more.
+    std::string_view signature;
+    Datum (*call)(const LessonScope& scope, DatumList arguments);
+
+    std::string_view name() const { return signature.substr(0, signature.find('(')); }
+};
+
+const std::vector<LessonFunction>& lesson_functions();
+std::vector<LessonFunction> number_functions();
+std::vector<LessonFunction> tensor_functions();
+std::vector<LessonFunction> model_functions();
+
+/// A setting, or a fact about the model or its run; nothing if there is none of this name.
+std::optional<Datum> model_variable(const LessonScope& scope, const std::string& name);
+std::vector<std::string> model_variable_names();
+
+/// Throws an InputError if the vocabulary has no such id.
+std::string token_name(const Run& run, Index id);
+/// The largest difference between two runs' tensors of this name, in the row `only` or in all.
+double largest_difference(const Run& a, const Run& b, std::string_view tensor, std::optional<Index> only = {});
+
+}  // namespace blockscope

@@ -1,0 +1,167 @@
+#include "app/course/expressions/workbench.h"
+
+#include <fmt/core.h>
+
+#include "app/course/answers/changes.h"
+#include "app/session/compare/gains.h"
+#include "app/session/cost/real_models.h"
+
+#include "app/session/scene/carried_models.h"
+#include "app/session/settings/settings.h"
+#include "engine/base/text.h"
+#include "engine/formats/model_folder.h"
+#include "engine/train/evaluate.h"
+
+namespace blockscope {
+namespace {
+
+std::string computation_key(const Scene& scene) {
+    std::string key;
+    for (const auto& [name, value] : scene.values()) {
+        if (setting_named(name).computes()) key += fmt::format("{}={}\n", name, value);
+    }
+    return key;
+}
+
+void share_checkpoint(const Scene& scene, const Library& from, Library& to) {
+    if (!to.must_read(scene.text("model"))) return;
+    for (const ModelPtr& model : from.models()) {
+        if (scene.is("model", model->name)) to.keep(model);
+    }
+}
+
+}  // namespace
+
+Library& Workbench::library() {
+    return library_ ? *library_ : library_.emplace();
+}
+
+void Workbench::take_delivery() {
+    if (!job_ || !job_->done()) return;
+    Job<Delivery> finished = std::move(*job_);
+    job_.reset();
+    try {
+        finished.take()(*this);
+    } catch (const InputError&) {
+        // Whoever still wants it does the work again, and gets the error.
+        return;
+    }
+}
+
+void Workbench::do_slow_work(const std::string& name, const std::function<Delivery(const std::stop_token&)>& work) {
+    // Work is handed over only once, or an expression that needs more large runs than are kept would never end.
+    if (window_ == nullptr || (!job_ && handed_over_.contains(name))) return work({})(*this);
+    if (!job_) {
+        handed_over_.insert(name);
+        job_.emplace(work);
+    }
+    throw StillComputing{};
+}
+
+void Workbench::lend_checkpoint(const Scene& scene, Library& other) {
+    share_checkpoint(scene, library(), other);
+}
+
+void Workbench::load_checkpoint(const Scene& scene) {
+    if (window_ == nullptr) return;
+    share_checkpoint(scene, *window_, library());
+    if (!library().must_read(scene.text("model"))) return;
+    do_slow_work("load " + scene.text("model"), [path = scene.text("model")](const std::stop_token& stop) -> Delivery {
+        Model model = load_model(path, [&](Index /*read*/, Index /*all*/) {
+            if (stop.stop_requested()) throw InputError("Loading was cancelled.");
+        });
+        return [named = std::make_shared<const NamedModel>(describe_model(path, std::move(model)))](Workbench& bench) {
+            bench.library().keep(named);
+        };
+    });
+}
+
+void Workbench::keep_large_run(const std::string& key, RunPtr run) {
+    // Enough to compare two scenes with a third.
+    constexpr std::size_t most_kept = 3;
+    if (large_runs_.size() == most_kept) {
+        runs_.erase(large_runs_.front());
+        large_runs_.pop_front();
+    }
+    large_runs_.push_back(key);
+    runs_[key] = std::move(run);
+}
+
+RunPtr Workbench::run(const Scene& scene) {
+    take_delivery();
+    const std::string key = computation_key(scene);
+    if (const auto known = runs_.find(key); known != runs_.end()) return known->second;
+    if (built_in_catalogue().find(scene.text("model")) != nullptr)
+        throw InputError(
+            fmt::format("{} has no weights here: it can be costed inside with(…), but not run.", scene.text("model")));
+    load_checkpoint(scene);
+    const Request request = prepare(library(), scene);
+    if (!request.is_quick()) {
+        do_slow_work("run " + key, [request, key](const std::stop_token& stop) -> Delivery {
+            return [key, done = execute(request, nullptr, stop)](Workbench& bench) { bench.keep_large_run(key, done); };
+        });
+        return runs_.at(key);
+    }
+    constexpr std::size_t most_kept = 32;
+    if (runs_.size() >= most_kept)
+        std::erase_if(runs_, [](const auto& entry) { return entry.second->request.is_quick(); });
+    return runs_[key] = execute(request);
+}
+
+Setup Workbench::setup(const Scene& scene) {
+    unpack_carried_models(library(), scene);
+    const CatalogueEntry* entry = built_in_catalogue().find(scene.text("model"));
+    return configure(entry != nullptr ? entry->spec : library().open_without_weights(scene.text("model"))->model.spec,
+                     scene);
+}
+
+Extras Workbench::extras(const Scene& scene) const {
+    const CatalogueEntry* entry = built_in_catalogue().find(scene.text("model"));
+    return entry != nullptr ? entry->extras : Extras{};
+}
+
+double Workbench::accuracy(const Scene& scene) {
+    take_delivery();
+    const std::string key = computation_key(scene.with({{"prompt", ""}, {"generate", ""}}));
+    if (const auto known = accuracies_.find(key); known != accuracies_.end()) return known->second;
+    load_checkpoint(scene);
+    const Request request = prepare(library(), scene);
+
+    if (!request.source->task)
+        throw InputError(fmt::format("{} was not trained on a task, so it has no accuracy.", request.source->name));
+    do_slow_work("score " + key, [request, key](const std::stop_token& stop) -> Delivery {
+        const Setup& asked = request.setup;
+        Weights weights = fit_weights(asked.spec, request.source->model.weights, asked.seed).weights;
+        scale_gains(weights, asked.gains);
+        const std::optional<Evaluation> scored =
+            evaluate(*request.source->task, asked.spec, asked.plan, weights, asked.edits,
+                     {.cancelled = [&] { return stop.stop_requested(); }});
+        return
+            [key, share = scored.value_or(Evaluation{}).accuracy](Workbench& bench) { bench.accuracies_[key] = share; };
+    });
+    return accuracies_.at(key);
+}
+
+Changes parse_changes(std::string_view text) {
+    if (trimmed(text).empty()) return {};
+    // An author may leave a value out, to put its setting back to the default.
+    std::string whole = std::string(trimmed(text)) + ",";
+    for (std::size_t at = whole.find("=,", 1); at != std::string::npos; at = whole.find("=,", at + 1)) {
+        if (std::isalpha(static_cast<unsigned char>(whole[at - 1])) != 0) whole.insert(at + 1, "\"\"");
+    }
+    whole.pop_back();
+    const Reading<Changes> reading = read_changes(whole);
+    if (!reading.value) throw InputError(fmt::format("The settings \"{}\" cannot be read. {}", text, reading.problem));
+    return *reading.value;
+}
+
+Scene changed_scene(const Scene& scene, const Changes& changes) {
+    Scene changed = scene;
+    for (const Change& change : changes) {
+        if (change.key == "model" && !scene.is("model", change.value))
+            changed.apply(changes_to_open(scene, change.value));
+    }
+    return changed.with(changes);
+}
+
+}  // namespace blockscope

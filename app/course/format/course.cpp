@@ -1,0 +1,172 @@
+#include "app/course/format/course.h"
+
+#include <fmt/core.h>
+
+#include "app/course/format/lesson_file.h"
+#include "engine/base/text.h"
+#include "engine/files/files.h"
+
+namespace blockscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_markdown_name(const fs::path& path) {
+    return lower_case(path.extension().string()) == ".md";
+}
+
+bool is_glossary_name(const fs::path& path) {
+    return lower_case(path.filename().string()).starts_with("glossary");
+}
+
+std::vector<fs::path> markdown_files_in(const fs::path& folder) {
+    std::vector<fs::path> files;
+    std::error_code unreadable;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+        const std::string name = lower_case(entry.path().filename().string());
+        if (is_markdown_name(name) && name != "readme.md" && !name.starts_with('.')) files.push_back(entry.path());
+    }
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+void refuse_repeated_ids(const Course& course, const Lesson& lesson) {
+    if (const Lesson* other = course.find_lesson(lesson.id))
+        throw lesson.place.error(
+            fmt::format("{} also has the id \"{}\". Give this lesson another.", other->place.file, lesson.id));
+    if (lesson.id == "practice")
+        throw lesson.place.error("The id \"practice\" is that of practice mode. Give this lesson another.");
+    const std::vector<const Exercise*> own = lesson.every_exercise();
+    for (const Exercise* exercise : own) {
+        const Exercise* first = course.find_exercise(exercise->id);
+        if (first == nullptr) first = *std::ranges::find(own, exercise->id, &Exercise::id);
+        if (first == exercise) continue;
+        throw exercise->place.error(
+            fmt::format("The exercise on line {} of {} also has the id \"{}\". Give this one another.",
+                        first->place.line, first->place.file, exercise->id));
+    }
+}
+
+template <class Read>
+void add_course_file(Course& course, const std::string& file, const Read& read) {
+    try {
+        if (is_glossary_name(file)) {
+            for (GlossaryTerm& term : parse_glossary(read(), file)) {
+                std::erase_if(course.glossary,
+                              [&](const GlossaryTerm& old) { return lower_case(old.name) == lower_case(term.name); });
+                course.glossary.push_back(std::move(term));
+            }
+            return;
+        }
+        Lesson lesson = parse_lesson(read(), file);
+        refuse_repeated_ids(course, lesson);
+        course.lessons.push_back(std::move(lesson));
+    } catch (const InputError& error) {
+        course.problems.emplace_back(error.what());
+    }
+}
+
+[[noreturn]] void refuse_unknown_id(const Course& course, std::string_view what, std::string_view id,
+                                    const std::vector<std::string>& ids) {
+    throw InputError(fmt::format("There is no {} \"{}\".{} {}", what, id, did_you_mean(id, ids),
+                                 course.problems.empty() ? "\"blockscope lessons list\" lists them."
+                                                         : "A file could not be read: " + course.problems.front()));
+}
+
+}  // namespace
+
+const Lesson* Course::find_lesson(std::string_view id) const {
+    const auto found =
+        std::find_if(lessons.begin(), lessons.end(), [&](const Lesson& lesson) { return lesson.id == id; });
+    return found == lessons.end() ? nullptr : &*found;
+}
+
+const Exercise* Course::find_exercise(std::string_view id) const {
+    for (const Lesson& lesson : lessons) {
+        for (const Exercise* exercise : lesson.every_exercise()) {
+            if (exercise->id == id) return exercise;
+        }
+    }
+    return nullptr;
+}
+
+const GlossaryTerm* Course::find_term(std::string_view name) const {
+    std::string word = lower_case(trimmed(name));
+    std::replace(word.begin(), word.end(), '\n', ' ');
+    std::vector<std::string> forms{word};
+    if (word.ends_with('s')) forms.push_back(word.substr(0, word.size() - 1));
+    if (word.ends_with("es")) forms.push_back(word.substr(0, word.size() - 2));
+    if (word.ends_with("ies")) forms.push_back(word.substr(0, word.size() - 3) + "y");
+    if (const std::size_t space = word.rfind(' '); space != std::string::npos && parse_whole(word.substr(space)))
+        forms.push_back(word.substr(0, space));
+    for (const std::string& form : forms) {
+        for (const GlossaryTerm& term : glossary) {
+            if (lower_case(term.name) == form || std::find(term.also.begin(), term.also.end(), form) != term.also.end())
+                return &term;
+        }
+    }
+    return nullptr;
+}
+
+const Lesson& Course::lesson_named(std::string_view id) const {
+    const std::string wanted = lower_case(trimmed(id));
+    if (const Lesson* exact = find_lesson(wanted)) return *exact;
+    std::vector<std::string> ids;
+    for (const Lesson& lesson : lessons) {
+        if (lesson.number &&
+            (lesson.number == parse_whole(wanted) || lesson.id.substr(lesson.id.find('-') + 1) == wanted))
+            return lesson;
+        ids.push_back(lesson.id);
+    }
+    refuse_unknown_id(*this, "lesson", id, ids);
+}
+
+const Exercise& Course::exercise_named(std::string_view id) const {
+    if (const Exercise* exact = find_exercise(lower_case(trimmed(id)))) return *exact;
+    std::vector<std::string> ids;
+    for (const Lesson& lesson : lessons) {
+        for (const Exercise& exercise : lesson.exercises) ids.push_back(exercise.id);
+    }
+    refuse_unknown_id(*this, "exercise", id, ids);
+}
+
+std::vector<fs::path> course_files(const fs::path& path) {
+    std::error_code missing;
+    if (path.empty()) return {};
+    if (fs::is_directory(path, missing)) return markdown_files_in(path);
+    std::vector<fs::path> files = markdown_files_in(path.has_parent_path() ? path.parent_path() : ".");
+    std::erase_if(files, [](const fs::path& file) { return !is_glossary_name(file); });
+    files.push_back(path);
+    return files;
+}
+
+bool is_course_path(const fs::path& path) {
+    std::error_code missing;
+    if (!fs::is_directory(path, missing)) return is_markdown_name(path);
+    return !fs::exists(path / "config.json", missing) && !markdown_files_in(path).empty();
+}
+
+Course load_course(const fs::path& path) {
+    const std::vector<fs::path> files = course_files(path);
+    if (!path.empty()) {
+        std::error_code missing;
+        if (!fs::exists(path, missing))
+            throw InputError(fmt::format("{}: there is no such file or folder.", path.string()));
+        if (files.empty()) throw InputError(fmt::format("{} holds no lessons: their names end in .md.", path.string()));
+    }
+    Course course{.files = files};
+    for (const Asset& asset : bundled_lessons()) {
+        if (path.empty() || is_glossary_name(asset.name))
+            add_course_file(course, "lessons/" + std::string(asset.name), [&] { return asset.bytes; });
+    }
+    for (const fs::path& file : files) add_course_file(course, file.string(), [&] { return read_text_file(file); });
+
+    const auto rank = [](const Lesson& lesson) { return lesson.id == "tour" ? -1 : lesson.number.value_or(INT64_MAX); };
+    std::stable_sort(course.lessons.begin(), course.lessons.end(),
+                     [&](const Lesson& a, const Lesson& b) { return rank(a) < rank(b); });
+    std::sort(course.glossary.begin(), course.glossary.end(),
+              [](const GlossaryTerm& a, const GlossaryTerm& b) { return lower_case(a.name) < lower_case(b.name); });
+    return course;
+}
+
+}  // namespace blockscope

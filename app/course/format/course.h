@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "app/course/format/lesson.h"
+#include "app/platform/assets.h"
+
+namespace blockscope {
+
+/// The files of lessons/, compiled into the program.
+std::span<const Asset> bundled_lessons();
+
+struct Course {
+    /// The tour first, then in the order of their files' names.
+    std::vector<Lesson> lessons;
+    /// In alphabetical order: the built-in terms and the course's own.
+    std::vector<GlossaryTerm> glossary;
+    /// Why each file that is left out could not be read, with its line.
+    std::vector<std::string> problems;
+    /// Those of course_files().
+    std::vector<std::filesystem::path> files;
+
+    // Null if there is none.
+    const Lesson* find_lesson(std::string_view id) const;
+    /// A retired one too.
+    const Exercise* find_exercise(std::string_view id) const;
+    /// In any letter case, and in the plural. "head 2" finds "head".
+    const GlossaryTerm* find_term(std::string_view name) const;
+
+    // These throw an InputError that suggests the id that was meant.
+    /// Also by its number, or by its id without the number.
+    const Lesson& lesson_named(std::string_view id) const;
+    const Exercise& exercise_named(std::string_view id) const;
+};
+
+/// A lesson's file or a folder of them; the built-in course if `path` is empty. Throws an InputError if there is no
+/// lesson file there.
+Course load_course(const std::filesystem::path& path = {});
+
+/// The files that load_course() reads, in order.
+std::vector<std::filesystem::path> course_files(const std::filesystem::path& path);
+
+/// Whether this is a Markdown file, or a folder that has some and is not a model's.
+bool is_course_path(const std::filesystem::path& path);
+
+}  // namespace blockscope

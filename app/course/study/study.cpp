@@ -1,0 +1,227 @@
+#include "app/course/study/study.h"
+
+#include "app/course/answers/typed_text.h"
+#include "app/course/exercises/recorded_answer.h"
+#include "app/course/progress/course_key.h"
+#include "app/course/progress/practice.h"
+
+namespace blockscope {
+
+Study::Study(const std::filesystem::path& course_path, std::filesystem::path data_folder,
+             std::shared_ptr<Workbench> bench)
+    : course_(load_course(course_path)),
+      data_folder_(std::move(data_folder)),
+      name_(course_key(data_folder_, course_path, course_)),
+      bench_(std::move(bench)) {
+    use_profile("");
+}
+
+void Study::use_profile(std::string_view profile) {
+    store_ = std::make_unique<ProgressStore>(data_folder_, name_, profile);
+    close();
+}
+
+bool Study::follow_progress() {
+    store_->follow_file();
+    const bool left = store_->has_left();
+    if (left) use_profile("");
+    return left;
+}
+
+Progress Study::work_of(std::string_view profile) {
+    store_->refresh();
+    if (folded_text(profile) == folded_text(progress().profile)) return progress();
+    return ProgressStore(data_folder_, name_, profile).progress();
+}
+
+QuestionKey Study::key() const {
+    return {question()->exercise->id, question()->seed, assignment_};
+}
+
+void Study::close() {
+    lesson_ = nullptr;
+    open_.reset();
+    assignment_.clear();
+    terms_ = {};
+}
+
+void Study::show(const std::function<OpenStep()>& open, const std::vector<Attempt>& earlier) try {
+    OpenStep fresh = open();
+    QuestionHelp worked = fresh.question ? work_out_help(*fresh.question) : QuestionHelp{};
+    const std::optional<std::string> last =
+        earlier.empty() ? std::nullopt : typed_today(fresh.question.value(), earlier.back());
+    const Index misread = std::ranges::count_if(earlier, [&](const Attempt& attempt) {
+        return attempt.correct && attempt.chosen.empty() && !attempt.question.assignment.empty() &&
+               judge_answer(fresh.question.value(), attempt.typed).verdict == AnswerVerdict::Unreadable;
+    });
+    judgement_ = last ? std::optional(judge_answer(fresh.question.value(), *last)) : std::nullopt;
+    close();
+    changed_ = !earlier.empty() && has_changed_since(fresh.question.value(), earlier.back());
+    open_ = std::move(fresh);
+    worked_ = std::move(worked);
+    misread_ = misread;
+    last_answer_ = last.value_or("");
+    solved_ = judgement_ ? judgement_->verdict == AnswerVerdict::Correct : !earlier.empty() && earlier.back().correct;
+    waited_ = false;
+    watched_.reset();
+    help_ = {};
+} catch (const InputError&) {
+    close();
+    throw;
+}
+
+void Study::enter(const Lesson& lesson, std::size_t step) {
+    const Exercise* exercise = lesson.exercise_of(lesson.steps[step]);
+    std::vector<Attempt> earlier =
+        exercise != nullptr ? progress().attempts_at_exercise(exercise->id) : std::vector<Attempt>{};
+    std::erase_if(earlier, [](const Attempt& attempt) { return !attempt.question.assignment.empty(); });
+    const Index seed = earlier.empty() ? default_exercise_seed : earlier.back().question.seed;
+    show([&] { return open_step(*bench_, lesson, lesson.steps[step], seed); }, earlier);
+    lesson_ = &lesson;
+    step_ = step;
+    if (question() != nullptr) help_ = progress().help_for(key());
+}
+
+void Study::enter_assigned(const Exercise& exercise, const QuestionKey& asked, const ExerciseTerms& terms) {
+    show([&] { return open_exercise(*bench_, exercise, asked.seed); },
+         progress().attempts_at({exercise.id, exercise.seeded() ? asked.seed : 0, asked.assignment}));
+    assignment_ = asked.assignment;
+    terms_ = terms;
+    help_ = progress().help_for(key());
+}
+
+std::optional<Index> Study::attempts_left() const {
+    if (terms_.attempts == 0) return std::nullopt;
+    return std::max<Index>(terms_.attempts + misread_ - std::ssize(progress().attempts_at(key())), 0);
+}
+
+void Study::practise() {
+    const std::string on_show = question() != nullptr ? question()->exercise->id : "";
+    const auto has_practice = [](const Lesson& lesson) { return lesson.id != "tour" && !lesson.exercises.empty(); };
+    const auto begun = [&](const Lesson& lesson) { return has_practice(lesson) && steps_done(lesson) > 0; };
+    const bool any_begun = std::ranges::any_of(course_.lessons, begun);
+    std::vector<PracticeItem> items;
+    for (const Lesson& lesson : course_.lessons) {
+        if (any_begun ? !begun(lesson) : !has_practice(lesson) || !items.empty()) continue;
+        for (const Exercise& exercise : lesson.exercises)
+            items.push_back({exercise.id, lesson.id, static_cast<int>(exercise.grade) + 1, exercise.seeded()});
+    }
+    show([&] {
+        const std::optional<PracticePick> pick =
+            pick_practice(items, progress(), progress().attempts.size() + draws_ + 1, on_show);
+        if (!pick) throw InputError("This course has no exercises to practise.");
+        return open_exercise(*bench_, course_.exercise_named(pick->question.exercise), pick->question.seed);
+    });
+    ++draws_;
+}
+
+void Study::another() {
+    const Question before = *question();
+    const Lesson* lesson = lesson_;
+    Index seed = before.seed;
+    for (const Attempt& attempt : progress().attempts_at_exercise(before.exercise->id)) {
+        if (attempt.question.assignment.empty()) seed = std::max(seed, attempt.question.seed);
+    }
+    show([&] {
+        constexpr int most_draws = 20;
+        for (int draw = 1;; ++draw) {
+            seed = seed < INT64_MAX ? seed + 1 : 0;
+            OpenStep fresh = lesson != nullptr ? open_step(*bench_, *lesson, *step(), seed)
+                                               : open_exercise(*bench_, *before.exercise, seed);
+            if (draw == most_draws || fresh.scene != before.scene || fresh.question.value().plain() != before.plain())
+                return fresh;
+        }
+    });
+    lesson_ = lesson;
+}
+
+void Study::answer(const std::string& typed) {
+    // Another window may have used the last attempt.
+    store_->refresh();
+    if (solved_ || attempts_left() == 0) return;
+    const Judgement judged = judge_answer(*question(), typed);
+    const bool repeated = judgement_ && judgement_->read_as == judged.read_as;
+    judgement_ = judged;
+    if (judged.verdict == AnswerVerdict::Unreadable || repeated) return;
+    last_answer_ = typed;
+    solved_ = judged.verdict == AnswerVerdict::Correct;
+    changed_ = false;
+    store_->record_attempt(attempt_at(*question(), key(), typed, solved_));
+    mark_if_finished();
+}
+
+HelpSeen Study::help() const {
+    return {std::min(help_.hints, std::ssize(question()->exercise->hints)), help_.solution};
+}
+
+void Study::take_hint() {
+    store_->see_hints(key(), ++help_.hints);
+}
+
+void Study::reveal_solution() {
+    help_.solution = true;
+    store_->see_solution(key());
+    mark_if_finished();
+}
+
+void Study::watch(const Scene& scene, const RunPtr& run) {
+    if (!open_ || step() == nullptr || step()->wait.empty() || waited_ || watched_ == scene) return;
+    try {
+        waited_ = open_->scope.watching(scene, run).holds(step()->wait);
+    } catch (const InputError&) {
+        // The learner has wandered to a model that lacks what the condition names.
+        waited_ = false;
+    }
+    watched_ = scene;
+    if (waited_) mark_if_finished();
+}
+
+bool Study::finished() const {
+    if (question() != nullptr) return solved_ || help_.solution;
+    return step() == nullptr || step()->wait.empty() || waited_;
+}
+
+void Study::mark_if_finished() {
+    if (lesson_ == nullptr || !finished()) return;
+    if (!is_done(*lesson_, *step())) store_->finish_step({lesson_->id, step()->id});
+    if (steps_done(*lesson_) == std::ssize(lesson_->steps) && !progress().lessons_done.contains(lesson_->id))
+        store_->finish_lesson(lesson_->id);
+}
+
+Index Study::steps_done(const Lesson& lesson) const {
+    return std::count_if(lesson.steps.begin(), lesson.steps.end(),
+                         [&](const LessonStep& each) { return is_done(lesson, each); });
+}
+
+const LessonStep& Study::first_step_to_do(const Lesson& lesson) const {
+    const auto found = std::find_if(lesson.steps.begin(), lesson.steps.end(),
+                                    [&](const LessonStep& each) { return !is_done(lesson, each); });
+    return found == lesson.steps.end() ? lesson.steps.front() : *found;
+}
+
+std::optional<CoursePlace> Study::resume_place() const {
+    const CoursePlace& place = progress().place;
+    const Lesson* left = course_.find_lesson(place.lesson);
+    const std::size_t start = left != nullptr ? left - course_.lessons.data() : 0;
+    for (std::size_t i = 0; i < course_.lessons.size(); ++i) {
+        const Lesson& lesson = course_.lessons[(start + i) % course_.lessons.size()];
+        if (progress().lessons_done.contains(lesson.id)) continue;
+        const std::optional<std::size_t> step = &lesson == left ? lesson.find_step(place.step) : std::nullopt;
+        const bool at_end = step && *step + 1 == lesson.steps.size() && is_done(lesson, lesson.steps.back());
+        return step && !at_end ? place : CoursePlace{lesson.id, first_step_to_do(lesson).id};
+    }
+    return std::nullopt;
+}
+
+Changes changes_to_study(const std::filesystem::path& path) {
+    const Course course = load_course(path);
+    if (course.lessons.empty())
+        throw InputError(course.problems.empty() ? path.string() + " holds terms, but no lesson."
+                                                 : course.problems.front());
+    return {{"page", "lessons"},
+            {"course", path.string()},
+            {"lesson", std::filesystem::is_directory(path) ? "" : course.lessons.front().id},
+            {"lesson_step", ""}};
+}
+
+}  // namespace blockscope

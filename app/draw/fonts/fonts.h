@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "app/platform/assets.h"
+
+namespace blockscope {
+
+enum class Face : std::uint8_t { Regular, Bold, Mono };
+
+/// The font files compiled into the program: "regular", "bold", "mono", and "fallback" for what those lack.
+std::span<const Asset> embedded_fonts();
+
+/// Coverage from 0 to 255, row by row, and where its corner is from the pen on the baseline.
+struct GlyphBitmap {
+    int left = 0;
+    int top = 0;
+    int width = 0;
+    int height = 0;
+    std::vector<std::uint8_t> coverage;
+};
+
+/// Measures and draws text at any size with no window, so that the screen and an exported figure are laid out alike.
+class Fonts {
+public:
+    Fonts();
+    Fonts(const Fonts&) = delete;
+    Fonts& operator=(const Fonts&) = delete;
+    ~Fonts();
+
+    /// In ems.
+    float advance(char32_t character, Face face) const;
+    float width(std::string_view text, float size, Face face = Face::Regular) const;
+    /// `shift` moves the outline right by a fraction of a pixel.
+    GlyphBitmap rasterise(char32_t character, Face face, float pixels, float shift) const;
+
+    /// From the middle of a capital down to the baseline, in ems. Text is placed by that middle.
+    static constexpr float baseline_drop = 0.36F;
+
+private:
+    struct Faces;
+    std::unique_ptr<Faces> faces_;
+};
+
+}  // namespace blockscope

@@ -1,0 +1,52 @@
+#include "app/draw/text/chips.h"
+
+#include "app/session/settings/settings.h"
+
+namespace blockscope {
+namespace {
+
+constexpr float chip_gap = 2;
+
+float chip_width(const Canvas& canvas, const Chip& chip) {
+    return std::max(chip_height, canvas.width(chip.label, canvas.note()) + 13);
+}
+
+}  // namespace
+
+std::vector<Chip> setting_chips(const std::string& key, std::string_view current,
+                                const std::vector<std::pair<std::string, std::string>>& options) {
+    std::vector<Chip> chips;
+    chips.reserve(options.size());
+    for (const auto& [value, label] : options)
+        chips.push_back({label, {{key, value}}, value == current, setting_named(key).help});
+    return chips;
+}
+
+float chips_width(const Canvas& canvas, const std::vector<Chip>& chips) {
+    float width = 0;
+    for (const Chip& chip : chips)
+        width += canvas.interactive() || chip.active ? chip_width(canvas, chip) + chip_gap : 0;
+    return std::max(0.0F, width - chip_gap);
+}
+
+void cut_chips(Canvas& canvas, Rect& row, const std::vector<Chip>& chips, Align side) {
+    const Palette& palette = canvas.palette;
+    const float width = chips_width(canvas, chips);
+    Rect strip =
+        (side == Align::Right ? row.cut_right(width, 8) : row.cut_left(width, 8)).inset(0, (row.h - chip_height) / 2);
+    for (const Chip& chip : chips) {
+        if (!canvas.interactive() && !chip.active) continue;
+        const Rect box = strip.cut_left(chip_width(canvas, chip), chip_gap);
+        const bool solid = chip.active && canvas.interactive();
+        canvas.fill(box, solid ? palette.ink : palette.well, 5);
+        canvas.text(box, chip.label,
+                    canvas.note()
+                        .in(solid                  ? palette.card
+                            : chip.changes.empty() ? palette.faint_ink
+                                                   : palette.ink)
+                        .centred());
+        canvas.hit(box, Hit{chip.changes, chip.tip});
+    }
+}
+
+}  // namespace blockscope

@@ -1,0 +1,110 @@
+#include "app/draw/text/prose.h"
+
+#include "engine/base/text.h"
+
+namespace blockscope {
+namespace {
+
+/// A piece of one span on one line.
+struct Fragment {
+    const Span* span = nullptr;
+    std::string_view text;
+    float x = 0;
+    float width = 0;
+    Index line = 0;
+};
+
+TextStyle set_style(const Span& span) {
+    TextStyle style = span.script == Span::Script::None ? span.style : span.style.sized(span.style.size * 0.75F);
+    style.align = Align::Left;
+    return style;
+}
+
+/// The length of the text up to and including its first space or line end, but no wider than a whole line.
+std::size_t word_length(const Canvas& canvas, std::string_view text, const TextStyle& style, float width) {
+    const std::size_t end = std::min(text.find_first_of(" \n"), text.size() - 1) + 1;
+    if (canvas.width(text.substr(0, end), style) <= width) return end;
+    std::size_t fits = 0;
+    next_character(text, fits);
+    for (std::size_t at = fits; at < end && canvas.width(text.substr(0, at), style) <= width; next_character(text, at))
+        fits = at;
+    return fits;
+}
+
+std::vector<Fragment> break_lines(const Canvas& canvas, float width, const std::vector<Span>& spans) {
+    std::vector<Fragment> words;
+    float x = 0;
+    Index line = 0;
+    // A word can run over several spans, and then moves to the next line whole.
+    std::size_t word_start = 0;
+    for (const Span& span : spans) {
+        const TextStyle style = set_style(span);
+        for (std::string_view rest = span.text; !rest.empty();) {
+            const std::string_view word = rest.substr(0, word_length(canvas, rest, style, width));
+            rest.remove_prefix(word.size());
+            const std::string_view shown = word.substr(0, word.find('\n'));
+            if (x > 0 && x + canvas.width(shown.substr(0, shown.find(' ')), style) > width) {
+                if (word_start < words.size() && words[word_start].x == 0) word_start = words.size();
+                const float shift = word_start < words.size() ? words[word_start].x : x;
+                ++line;
+                x -= shift;
+                for (std::size_t i = word_start; i < words.size(); ++i)
+                    words[i] = {words[i].span, words[i].text, words[i].x - shift, words[i].width, line};
+            }
+            words.push_back({&span, shown, x, canvas.width(shown, style), line});
+            x += words.back().width;
+            if (word.ends_with(' ') || word.ends_with('\n')) word_start = words.size();
+            if (word.ends_with('\n')) {
+                ++line;
+                x = 0;
+            }
+        }
+    }
+
+    std::vector<Fragment> fragments;
+    for (const Fragment& word : words) {
+        if (fragments.empty() || fragments.back().span != word.span || fragments.back().line != word.line) {
+            fragments.push_back(word);
+        } else {
+            fragments.back().text = {fragments.back().text.data(), fragments.back().text.size() + word.text.size()};
+            fragments.back().width += word.width;
+        }
+    }
+    return fragments;
+}
+
+float line_height(const std::vector<Span>& spans) {
+    float size = 0;
+    for (const Span& span : spans) size = std::max(size, span.style.size);
+    return size * 1.42F;
+}
+
+}  // namespace
+
+float prose_height(const Canvas& canvas, float width, const std::vector<Span>& spans) {
+    const std::vector<Fragment> fragments = break_lines(canvas, width, spans);
+    return fragments.empty() ? 0 : static_cast<float>(fragments.back().line + 1) * line_height(spans);
+}
+
+float draw_prose(Canvas& canvas, Rect area, const std::vector<Span>& spans) {
+    const float pitch = line_height(spans);
+    float height = 0;
+    for (const Fragment& fragment : break_lines(canvas, area.w, spans)) {
+        const Span& span = *fragment.span;
+        height = static_cast<float>(fragment.line + 1) * pitch;
+        const Rect box{area.x + fragment.x, area.y + height - pitch, fragment.width, pitch};
+        if (!canvas.shows(box)) continue;
+        if (span.background.a > 0) canvas.fill(box.inset(-1.5F, 1), span.background, 3);
+        const float lift = span.script == Span::Script::Super ? -0.3F : span.script == Span::Script::Sub ? 0.28F : 0;
+        canvas.text(Point{box.x, box.centre().y + lift * span.style.size}, fragment.text, set_style(span));
+        if (span.hit) canvas.hit(box.inset(-1.5F, 1), *span.hit);
+        if (span.hit_at) canvas.hit(box.inset(-1.5F, 1), span.hit_at);
+    }
+    return height;
+}
+
+void cut_paragraph(Canvas& canvas, Rect& area, const std::vector<Span>& spans, float gap) {
+    area.cut_top(draw_prose(canvas, area, spans), gap);
+}
+
+}  // namespace blockscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/draw/canvas/canvas.h"
+
+namespace blockscope {
+
+/// A stretch of running text in one style. Lines break at spaces and at "\n"; a no-break space holds words together.
+struct Span {
+    enum class Script : std::uint8_t { None, Sub, Super };
+
+    std::string text;
+    TextStyle style;
+    std::optional<Hit> hit;
+    Script script = Script::None;
+    /// A pill behind the text, where its alpha is not 0.
+    Colour background{0, 0, 0, 0};
+    /// In place of `hit`, for one that is worth making only when it is pointed at.
+    std::function<Hit(Point)> hit_at;
+};
+
+/// Sets spans from the top left of `area`, wrapped to its width, and returns the height that they take.
+float draw_prose(Canvas& canvas, Rect area, const std::vector<Span>& spans);
+float prose_height(const Canvas& canvas, float width, const std::vector<Span>& spans);
+
+/// Sets a paragraph at the top of `area`, and takes it and the gap off.
+void cut_paragraph(Canvas& canvas, Rect& area, const std::vector<Span>& spans, float gap = 4);
+
+}  // namespace blockscope

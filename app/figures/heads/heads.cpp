@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+
+#include "app/draw/canvas/magnify.h"
+#include "app/draw/text/chips.h"
+#include "app/figures/heads/head_matrices.h"
+#include "app/figures/heads/head_stages.h"
+#include "app/figures/registry/figure.h"
+#include "app/session/analyses/head_modes.h"
+#include "app/session/runs/narration.h"
+
+namespace blockscope {
+namespace {
+
+void draw_head_modes(Canvas& canvas, Rect row, const View& view) {
+    cut_chips(canvas, row,
+              setting_chips("head_mode", view.scene.text("head_mode"), {{"loop", "Loop"}, {"batched", "Batch"}}));
+    if (!view.scene.flag("head_comparison")) return;
+    if (view.run.request.is_quick() && canvas.interactive() && !head_modes_ready(view)) {
+        canvas.text(row, "Running both ways…", canvas.tick());
+        canvas.drawing.unfinished = true;
+        return;
+    }
+    const std::optional<HeadModeComparison> both = compare_head_modes(view);
+    if (!both) {
+        canvas.text(row, "Too large to run both ways for comparison.", canvas.tick());
+        return;
+    }
+    const std::string gap = number_text(both->largest_difference, 2);
+    const std::string full =
+        fmt::format("This block's heads take {} steps in a loop and {} as a batch. Run both ways, their outputs {}.",
+                    both->loop_steps, both->batched_steps,
+                    both->largest_difference == 0 ? "are identical" : "differ by at most " + gap);
+    const bool fits = canvas.width(full, canvas.tick()) < row.w;
+    canvas.text(
+        row,
+        fits ? full
+             : fmt::format("loop {} steps, batch {}; largest gap {}", both->loop_steps, both->batched_steps, gap),
+        canvas.tick());
+    canvas.tip(row, full);
+}
+
+std::string_view stage_at_cursor(const View& view) {
+    const Part part = view.cursor().part;
+    if (part >= Part::BranchNorm && part <= Part::Value && !view.cursor().name.ends_with("ffn.norm") &&
+        view.cursor().role != Role::Ffn)
+        return "weights";
+    if (part >= Part::Split && part <= Part::CacheWrite) return "slices";
+    if (part == Part::Scores) return "scores";
+    if (part == Part::Mix || part == Part::MuteHead) return "output";
+    return part == Part::Gather || part == Part::AttentionOut ? "gather" : "pattern";
+}
+
+void draw_one_stage(Canvas& canvas, Rect area, const View& view) {
+    const bool follows = view.scene.is("heads_view", "auto");
+    const std::string_view stage = follows ? stage_at_cursor(view) : view.scene.text("heads_view");
+    Rect tabs = area.cut_top(chip_height, 6);
+    cut_chips(canvas, tabs,
+              setting_chips("heads_view", stage,
+                            {{"weights", "Weights"},
+                             {"slices", "Q K V"},
+                             {"scores", "Scores"},
+                             {"pattern", "Pattern"},
+                             {"output", "Output"},
+                             {"gather", "Gather"}}));
+    if (!follows && tabs.w > 36)
+        cut_chips(canvas, tabs, {{"Auto", {{"heads_view", ""}}, false, "Follow the cursor again."}}, Align::Right);
+
+    if (stage == "weights") return draw_head_weights(canvas, area, view);
+    if (stage == "gather") return draw_head_gathering(canvas, area, view);
+    draw_heads_at_stage(canvas, area, view, stage);
+}
+
+}  // namespace
+
+float draw_heads(Canvas& canvas, Rect area, const View& view) {
+    if (area.w < 860 || area.h < 440 || view.scene.has("heads_view")) {
+        area.h = std::max(area.h, 170.0F);
+        const bool small = view.call().tokens.end() <= 8 && view.run.spec().heads <= 4;
+        return draw_magnified(canvas, area, small ? magnification(area, {900, 380}) : 1, [&](Rect inside) {
+            const float bottom = inside.bottom();
+            draw_head_modes(canvas, inside.cut_bottom(chip_height, 4), view);
+            draw_one_stage(canvas, inside, view);
+            return bottom;
+        });
+    }
+    draw_head_modes(canvas, area.cut_top(chip_height, 8), view);
+    draw_head_weights(canvas, area.cut_top(std::clamp(area.h * 0.24F, 140.0F, 220.0F), 8), view);
+    const float gathering = std::clamp(area.h * 0.22F, area.w > 900 ? 92.0F : 135.0F, 190.0F);
+    area.h -= gathering + 6;
+    const float bottom = draw_heads_down(canvas, area, view) + 6;
+    draw_head_gathering(canvas, {area.x, bottom, area.w, gathering}, view);
+    return bottom + gathering;
+}
+
+}  // namespace blockscope

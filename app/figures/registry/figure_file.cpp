@@ -1,0 +1,27 @@
+#include "app/figures/registry/figure_file.h"
+
+#include <fmt/core.h>
+
+#include "app/draw/export/raster.h"
+#include "app/draw/export/svg.h"
+#include "engine/base/text.h"
+#include "engine/files/files.h"
+
+namespace blockscope {
+
+void write_figure(const Figure& figure, const View& view, const Fonts& fonts, const std::filesystem::path& path,
+                  Point size, float scale) {
+    write_plate(draw_plate(figure, view, fonts, size), palette_named(view.scene.text("theme")).card, fonts, path,
+                scale);
+}
+
+void write_plate(const Plate& plate, Colour paper, const Fonts& fonts, const std::filesystem::path& path, float scale) {
+    const std::string ending = lower_case(path.extension().string());
+    if (ending != ".svg" && ending != ".png")
+        throw InputError(fmt::format("\"{}\" must end in .svg or .png.", path.string()));
+    if (ending == ".svg") return write_file_atomically(path, to_svg(plate.drawing, plate.size, paper, fonts));
+    const Raster raster(plate.drawing, plate.size, scale, paper, fonts);
+    write_file_atomically(path, to_png(raster.pixels, raster.width, raster.height));
+}
+
+}  // namespace blockscope

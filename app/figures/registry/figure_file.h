@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+
+#include "app/figures/registry/figure.h"
+
+namespace blockscope {
+
+/// The size of an exported figure, in points, unless another is asked for.
+constexpr Point default_plate_size{1100, 720};
+
+/// Writes a figure with its title and legends as SVG or, at `scale` pixels per point, as PNG, by the path's ending.
+void write_figure(const Figure& figure, const View& view, const Fonts& fonts, const std::filesystem::path& path,
+                  Point size = default_plate_size, float scale = 1);
+/// The same for a figure that is already drawn. It needs no run, so any thread with fonts of its own can do it.
+void write_plate(const Plate& plate, Colour paper, const Fonts& fonts, const std::filesystem::path& path, float scale);
+
+}  // namespace blockscope

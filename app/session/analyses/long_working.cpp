@@ -1,0 +1,44 @@
+#include "app/session/analyses/long_working.h"
+
+#include <fmt/core.h>
+
+namespace blockscope {
+namespace {
+
+/// The total is a constant, whose `source` says how many further terms it stands for.
+void shorten_sum(Expr& sum, Index most_terms, std::span<const double> lines) {
+    if (sum.kind != Expr::Kind::Sum || std::ssize(sum.arguments) <= most_terms + 2) return;
+    // One more is kept than can be written, so that the total is never mistaken for a last term.
+    const auto cut = sum.arguments.begin() + most_terms + 1;
+    Expr rest{.kind = Expr::Kind::Constant, .source = sum.arguments.end() - cut - 1};
+    for (auto term = cut; term != sum.arguments.end(); ++term) rest.value += evaluate(*term, lines);
+    sum.arguments.erase(cut, sum.arguments.end());
+    sum.arguments.push_back(rest);
+    sum.arguments.shrink_to_fit();
+}
+
+}  // namespace
+
+Index written_terms(const Scene& scene) {
+    return scene.flag("all_terms") ? most_written_terms : 64;
+}
+
+Finding<Explanation> long_working(const View& view, bool may_lag) {
+    const Run& run = view.run;
+    const CellRef ref = view.focus.trail.back();
+    const Index terms = written_terms(view.scene);
+    return analyse<Explanation>(run, "working", fmt::format("{} {}", address_of(run.graph(), ref), terms), may_lag,
+                                [&run, ref, terms](const Explanation* /*last*/, const std::stop_token& /*stop*/) {
+                                    Explanation working = run.trace().explain(run.graph(), ref.node, ref.cell);
+                                    const std::vector<double> values = working.evaluate();
+                                    for (Explanation::Line& line : working.lines) shorten_sum(line.expr, terms, values);
+                                    return working;
+                                });
+}
+
+Index count_terms(const Expr& sum) {
+    const Expr& last = sum.arguments.back();
+    return std::ssize(sum.arguments) + (last.kind == Expr::Kind::Constant ? last.source : 0);
+}
+
+}  // namespace blockscope

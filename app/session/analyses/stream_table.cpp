@@ -1,0 +1,131 @@
+#include "app/session/analyses/stream_table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/session/compare/comparison.h"
+
+namespace blockscope {
+namespace {
+
+template <class A, class B>
+bool same_writer(const A& a, const B& b) {
+    return a.writer == b.writer && a.place == b.place;
+}
+
+std::vector<WriterRow> writer_rows(const StreamTable& table) {
+    const std::vector<Contribution>& written = *table.written;
+    std::vector<WriterRow> rows;
+    auto next = written.begin();
+    for (std::size_t i = 0; i < table.split->parts.size(); ++i) {
+        const Contribution& part = table.split->parts[i];
+        const bool folded = part.writer == Contribution::Writer::Head && !table.asked.every_head &&
+                            !part.place.same_block(table.asked.unfolded);
+        if (!folded || part.place.head == 0) rows.push_back({part.writer, part.place, part.added_at});
+        WriterRow& row = rows.back();
+        if (folded) row.place.head = -1;
+        row.push += table.split->pushes[i];
+
+        if (part.added_at > table.asked.stream) continue;
+        const auto same = std::find_if(part.source == no_node ? written.begin() : next, written.end(),
+                                       [&](const Contribution& other) { return same_writer(other, part); });
+        if (same == written.end()) continue;
+        next = same;
+        row.vector.resize(same->vector.size());
+        for (std::size_t column = 0; column < row.vector.size(); ++column) row.vector[column] += same->vector[column];
+    }
+    return rows;
+}
+
+std::vector<EarlyAnswer> early_answers(const Run& run, const StreamQuestion& asked, const std::stop_token& stop) {
+    // Blocks share a reading of the output head, but not all at once: each has a vocabulary's worth of logits.
+    constexpr std::size_t blocks_at_once = 16;
+    const std::vector<BlockRecord>& blocks = run.graph().calls[asked.call].blocks;
+    std::vector<EarlyAnswer> answers;
+    for (std::size_t first = 0; first < blocks.size() && !stop.stop_requested(); first += blocks_at_once) {
+        std::vector<NodeId> streams;
+        for (std::size_t i = first; i < std::min(blocks.size(), first + blocks_at_once); ++i)
+            streams.push_back(blocks[i].stream_out);
+        const Tensor logits = early_logits(run.inference, streams, asked.row);
+        for (Index i = 0; i < std::ssize(streams); ++i) {
+            const std::vector<float> chances = sampling_chances(logits.view().row(i), run.request.setup.sampling);
+            const auto best = std::max_element(chances.begin(), chances.end());
+            answers.push_back({best - chances.begin(), *best});
+        }
+    }
+    return answers;
+}
+
+bool same_token(const StreamTable* last, const StreamQuestion& asked) {
+    return last != nullptr && last->asked.call == asked.call && last->asked.row == asked.row;
+}
+
+StreamTable table_of_shares(const Run& run, const StreamQuestion& asked, const StreamTable* last,
+                            const std::stop_token& stop) {
+    StreamTable table{asked};
+    table.split = same_token(last, asked) && last->asked.logit == asked.logit
+                      ? last->split
+                      : std::make_shared<LogitSplit>(
+                            split_logit(run.inference, asked.call, asked.row, asked.logit, LogitZero::Mean, stop));
+    table.written = same_token(last, asked) && last->asked.stream == asked.stream
+                        ? last->written
+                        : std::make_shared<std::vector<Contribution>>(
+                              asked.stream == no_node ? std::vector<Contribution>{}
+                                                      : decompose(run.inference, asked.stream, asked.row, stop));
+    table.rows = writer_rows(table);
+    return table;
+}
+
+void mark_changed_writers(StreamTable& table, const Run& run, const StreamTable* last, const std::stop_token& stop) {
+    const Run& plain = *run.with_baseline->other;
+    StreamQuestion asked = table.asked;
+    if (asked.stream != no_node)
+        asked.stream = plain.graph().find(asked.call, run.graph()[asked.stream].name).value_or(no_node);
+    table.baseline = std::make_shared<StreamTable>(
+        table_of_shares(plain, asked, last != nullptr ? last->baseline.get() : nullptr, stop));
+    for (WriterRow& row : table.rows) {
+        // Only the edits' own row has no counterpart.
+        const auto found =
+            std::ranges::find_if(table.baseline->rows, [&](const WriterRow& other) { return same_writer(other, row); });
+        const WriterRow none;
+        const WriterRow& before = found != table.baseline->rows.end() ? *found : none;
+        row.vector_changed = !row.vector.empty() && row.vector != before.vector;
+        if (row.push != before.push) row.push_before = before.push;
+    }
+}
+
+}  // namespace
+
+StreamQuestion stream_question(const View& view) {
+    StreamQuestion question{view.focus.token_call, view.focus.token_row, view.focus.logit};
+    const CallRecord& call = view.graph().calls[question.call];
+    for (NodeId id = std::min(view.focus.cursor, call.final_norm - 1); id >= call.embedding; --id) {
+        const Part part = view.graph()[id].part;
+        if (id != call.embedding && part != Part::ResidualAdd && part != Part::PassNorm) continue;
+        question.stream = id;
+        break;
+    }
+    return question;
+}
+
+Finding<StreamTable> stream_table(const Run& run, const StreamQuestion& question, bool may_lag) {
+    const Spec& spec = run.spec();
+    // Each head's share goes through the whole output matrix, and then through every later block.
+    const bool slow = !run.request.is_quick() || spec.executed_layers() > 24 ||
+                      spec.executed_layers() * spec.heads * spec.query_width() * spec.width > 4'000'000;
+    const Place& block = question.unfolded;
+    const std::string key =
+        fmt::format("{} {} {} {} {} {} {} {}", question.call, question.row, question.logit, question.stream,
+                    question.every_head, static_cast<int>(block.stage), block.pass, block.layer);
+    return analyse<StreamTable>(run, "stream table", key, may_lag && slow,
+                                [&run, question](const StreamTable* last, const std::stop_token& stop) {
+                                    StreamTable table = table_of_shares(run, question, last, stop);
+                                    table.answers =
+                                        same_token(last, question) ? last->answers : early_answers(run, question, stop);
+                                    if (run.with_baseline) mark_changed_writers(table, run, last, stop);
+                                    return table;
+                                });
+}
+
+}  // namespace blockscope

@@ -1,0 +1,237 @@
+#include "app/session/compare/side_b.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/session/compare/comparison.h"
+#include "app/session/compare/gains.h"
+#include "app/session/runs/stepping.h"
+#include "app/session/settings/settings.h"
+#include "app/session/training/twins.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
+
+namespace blockscope {
+namespace {
+
+Changes sided_changes(const Scene& from, const Scene& to) {
+    Changes changes;
+    for (const Setting& setting : all_settings()) {
+        if (belongs_to_one_side(setting.key) && from.text(setting.key) != to.text(setting.key))
+            changes.push_back({setting.key, to.text(setting.key)});
+    }
+    return changes;
+}
+
+/// B reads A's tokens or, if it has another vocabulary, A's text.
+Change shared_prompt(const Request& a, const NamedModel& b) {
+    const Vocabulary& vocabulary = a.source->model.vocabulary;
+    if (&b != a.source.get() && b.model.vocabulary.tokens != vocabulary.tokens)
+        return {"prompt", vocabulary.decode(a.prompt)};
+    std::vector<std::string> ids;
+    for (const Index id : a.prompt) ids.push_back(std::to_string(id));
+    return {"ids", joined(ids, ",")};
+}
+
+/// The library keeps only the checkpoint last opened, and a comparison of two needs both.
+ModelPtr open_beside(Library& library, const std::string& name, const NamedModel& open) {
+    ModelPtr opened = library.open(name);
+    const std::vector<ModelPtr>& models = library.models();
+    if (std::none_of(models.begin(), models.end(), [&](const ModelPtr& each) { return each->name == open.name; }))
+        library.add(open);
+    return opened;
+}
+
+Request prepare_beside(Library& library, const Scene& b, const Request& a) {
+    const ModelPtr source = open_beside(library, b.text("model"), *a.source);
+    Request request = prepare(library, b.with({shared_prompt(a, *source)}));
+    if (request.prompt.size() != a.prompt.size()) {
+        throw InputError(fmt::format("B reads the prompt as {} and A as {}, so their rows cannot be matched.",
+                                     counted(std::ssize(request.prompt), "token"), a.prompt.size()));
+    }
+    if (*std::max_element(request.prompt.begin(), request.prompt.end()) >= request.setup.spec.vocabulary)
+        throw InputError("The prompt holds a token id that is not in B's vocabulary.");
+    const auto bytes = [](const Request& side) {
+        return side.estimate.trace_bytes * (side.setup.intervenes() ? 2 : 1);
+    };
+    if (bytes(a) + bytes(request) > limits::trace_bytes) {
+        throw InputError(fmt::format("A and B together would record {} bytes, and the limit is {}.",
+                                     grouped(bytes(a) + bytes(request)), grouped(limits::trace_bytes)));
+    }
+    return request;
+}
+
+void look_for_twin(Library& library, SideB& side, const Request& a, bool wanted) {
+    const Request& b = side.request.value();
+    if (b.setup.spec == b.source->model.spec) return;
+    const ModelPtr twin = find_twin(library, *b.source, b.setup.spec);
+    side.has_twin = twin && twin != b.source;
+    side.uses_twin = side.has_twin && wanted;
+    if (!side.uses_twin) return;
+    for (const Setting& setting : all_settings()) {
+        if (setting.group >= Group::Wiring && setting.group <= Group::Parts) side.scene.set(setting.key, "");
+    }
+    side.scene.set("model", twin->name);
+    side.request = prepare_beside(library, side.scene, a);
+}
+
+bool runs_beside(Library& library, const Scene& b, const Fix& fix, const Request& a) {
+    try {
+        prepare_beside(library, b.with({fix}), a);
+        return belongs_to_one_side(fix.key);
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+std::string b_changes_text(const Changes& changes) {
+    std::vector<std::string> pieces;
+    for (const Change& change : changes) pieces.push_back(change.key + "=" + change.value);
+    return joined(pieces, "; ");
+}
+
+bool belongs_to_one_side(std::string_view key) {
+    const Setting& setting = setting_named(key);
+    return setting.key == "model" || static_cast<bool>(setting.write);
+}
+
+Changes parse_b_changes(std::string_view text) {
+    Changes changes;
+    for (const std::string_view piece : split(text, ";")) {
+        const std::size_t equals = piece.find('=');
+        const std::string_view key = trimmed(piece.substr(0, equals));
+        // Lists of edits and gains have semicolons of their own, and no setting is named as a tensor is.
+        const bool names_tensor = key.find_first_of(".[") != std::string_view::npos || key == "final_norm";
+        if (!changes.empty() && names_tensor) {
+            changes.back().value.append("; ").append(piece);
+            continue;
+        }
+        if (equals == std::string_view::npos) {
+            throw InputError(fmt::format("\"{}\" in compare cannot be read: write key=value, such as block=parallel.",
+                                         piece.substr(0, 80)));
+        }
+        const Setting& setting = setting_named(key);
+        if (!belongs_to_one_side(setting.key))
+            throw InputError(fmt::format("compare sets {}, which A and B always share.", setting.key));
+        const std::string_view value = trimmed(piece.substr(equals + 1));
+        changes.push_back({setting.key, value.empty() ? "" : setting.canonical(value)});
+    }
+    return changes;
+}
+
+std::shared_ptr<const SideB> prepare_side_b(Library& library, const Scene& scene, const Request& a) {
+    const auto side = std::make_shared<SideB>();
+    side->scene = scene.with(parse_b_changes(scene.text("compare"))).with({{"compare", ""}});
+    try {
+        side->request = prepare_beside(library, side->scene, a);
+        look_for_twin(library, *side, a, scene.is("compare_weights", "twin"));
+    } catch (const InputError& error) {
+        side->request.reset();
+        side->problem = error.what();
+        for (const Fix& fix : error.fixes()) {
+            if (runs_beside(library, side->scene, fix, a)) side->fixes.push_back(fix);
+        }
+    }
+    return side;
+}
+
+Changes change_b(const Scene& scene, const Changes& changes) {
+    Changes shared;
+    Scene b = scene.with(parse_b_changes(scene.text("compare")));
+    bool sided = false;
+    for (const Change& change : changes) {
+        if (belongs_to_one_side(change.key)) {
+            b.set(change.key, change.value);
+            sided = true;
+        } else {
+            shared.push_back(change);
+        }
+    }
+    if (sided) shared.push_back({"compare", b_changes_text(sided_changes(scene, b))});
+    return shared;
+}
+
+Changes change_a(const View& view, const Changes& changes) {
+    if (std::none_of(changes.begin(), changes.end(), [](const Change& one) { return belongs_to_one_side(one.key); }))
+        return changes;
+    const Scene b = view.scene.with(parse_b_changes(view.scene.text("compare")));
+    Changes all = changes;
+    all.push_back({"compare", b_changes_text(sided_changes(view.scene.with(changes), b))});
+    return all;
+}
+
+Changes swap_sides(const View& view) {
+    if (!view.run.with_b) return {};
+    const Scene& b = view.run.request.side_b->scene;
+    Changes changes = sided_changes(view.scene, b);
+    changes.insert(changes.end(), {{"compare", b_changes_text(sided_changes(b, view.scene))}, {"compare_weights", ""}});
+    const NamedModel& model = view.run.with_b->other->source();
+    if (view.scene.has("ids") || model.prompt != view.run.source().prompt)
+        changes.push_back(shared_prompt(view.run.request, model));
+    return changes;
+}
+
+Changes share_weights(const View& view) {
+    Changes changes;
+    for (const SettingDifference& each : setting_differences(view.run.request, view.run.with_b->other->request)) {
+        if (each.key != "model") changes.push_back({each.key, each.b});
+    }
+    return {{"compare", b_changes_text(changes)}, {"compare_weights", ""}};
+}
+
+std::vector<SettingDifference> setting_differences(const Request& a, const Request& b) {
+    std::vector<SettingDifference> found;
+    const auto note = [&](const std::string& key, std::string ours, std::string theirs) {
+        if (ours != theirs) found.push_back({key, std::move(ours), std::move(theirs)});
+    };
+    for (const Setting& setting : all_settings()) {
+        if (setting.read) note(setting.key, setting.read(a.setup), setting.read(b.setup));
+    }
+    note("mute", joined(a.setup.plan.mute, ", "), joined(b.setup.plan.mute, ", "));
+    note("edits", edits_text(a.setup.edits), edits_text(b.setup.edits));
+    note("gains", gains_text(a.setup.gains), gains_text(b.setup.gains));
+    note("model", a.source->name, b.source->name);
+    return found;
+}
+
+LinkedView::LinkedView(const View& a) : run_(a.run.with_b ? *a.run.with_b->other : a.run), scene_(a.scene) {
+    if (!a.run.with_b) {
+        focus_ = a.focus;
+        return;
+    }
+    scene_.apply(sided_changes(a.scene, a.run.request.side_b->scene));
+    scene_.set("compare", "");
+    const Graph& graph = run_.graph();
+    const Index call = a.focus.call;
+    if (scene_.has("step") && !graph.find(call, scene_.text("step")))
+        scene_.set("step", graph[matching_step(a.graph(), a.focus.cursor, graph, call)].name);
+    scene_.set("head", std::to_string(a.focus.head + 1));
+
+    std::vector<std::string> trail;
+    for (const std::string_view address : split(a.scene.text("cell"), ">")) {
+        std::optional<CellRef> ref = cell_at(graph, call, address);
+        if (const std::optional<CellRef> ours = cell_at(a.graph(), call, address); !ref && ours)
+            ref = counterpart(a.run.with_b->forward, *ours);
+        if (ref) trail.push_back(address_of(graph, *ref));
+    }
+    scene_.set("cell", joined(trail, " > "));
+    focus_ = focus_of(run_, scene_);
+}
+
+std::shared_ptr<const LinkedView> linked_view(const View& a) {
+    struct Latest {
+        mutable Scene scene;
+        mutable std::shared_ptr<const LinkedView> view;
+    };
+    const auto latest = a.run.remember("linked view", [] { return Latest{}; });
+    if (!latest->view || latest->scene != a.scene) {
+        latest->view = std::make_shared<LinkedView>(a);
+        latest->scene = a.scene;
+    }
+    return latest->view;
+}
+
+}  // namespace blockscope

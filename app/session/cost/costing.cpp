@@ -1,0 +1,201 @@
+#include "app/session/cost/costing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "app/session/cost/real_models.h"
+#include "app/session/models/model_load.h"
+#include "app/session/scene/carried_models.h"
+#include "app/session/settings/settings.h"
+#include "engine/base/text.h"
+#include "engine/formats/model_files.h"
+#include "engine/formats/model_folder.h"
+
+namespace blockscope {
+namespace {
+
+constexpr Index usual_cost_context = 8192;
+/// The settings that the panel has a control for, each under its key with "cost_" in front.
+constexpr std::array<const char*, 4> cost_controls{"loops", "block", "kv_heads", "cache"};
+
+std::string cost_key_for(std::string_view key) {
+    return fmt::format("cost_{}", key);
+}
+
+Changes costing_changes(const Scene& scene) {
+    Changes changes;
+    for (const std::string_view pair : split(scene.text("cost_set"), ";")) {
+        const std::size_t equals = pair.find('=');
+        if (equals == std::string_view::npos || !setting_named(pair.substr(0, equals)).write) {
+            throw InputError(fmt::format("cost_set has \"{}\", but takes settings of a model, such as layers=24.",
+                                         pair.substr(0, 80)));
+        }
+        changes.push_back({std::string(pair.substr(0, equals)), std::string(pair.substr(equals + 1))});
+    }
+    for (const char* key : cost_controls) {
+        if (scene.has(cost_key_for(key))) changes.push_back({key, scene.text(cost_key_for(key))});
+    }
+    return changes;
+}
+
+CostedModel costed_entry(const CatalogueEntry& entry) {
+    return {entry.title, entry.spec, &entry};
+}
+
+ShownCost work_out_shown_cost(const Scene& scene, const Run& run) {
+    const bool open_model = !scene.has("cost_model");
+    const std::string& name = scene.text("cost_model");
+    const CatalogueEntry* entry = built_in_catalogue().find(name);
+    const CostedModel model = open_model         ? CostedModel{run.source().title, run.source().model.spec}
+                              : entry != nullptr ? costed_entry(*entry)
+                                                 : *run.remember("costed " + name, [&] { return costed_model(name); });
+    // A muted part is still computed, and may name a pass that the panel's loops do not have.
+    const Scene settings = open_model ? scene.with({{"mute", ""}}) : Scene{};
+    const Index context = scene.has("cost_context") ? scene.whole("cost_context")
+                          : open_model              ? std::ssize(run.inference.ids())
+                                                    : usual_cost_context;
+    const Index bits = scene.whole("cost_bits");
+    ShownCost shown{"", cost_report(model, settings.with(costing_changes(scene)), context, bits),
+                    cost_report(model, settings, context, bits)};
+
+    const std::vector<std::string> names = overlaid_names(scene);
+    if (names.size() > most_overlaid) {
+        throw InputError(fmt::format("cost_overlay has {} models, and the limit is {}.", names.size(), most_overlaid));
+    }
+    for (const std::string& each : names) shown.overlaid.push_back(&built_in_catalogue().at(each));
+    return shown;
+}
+
+/// Whether a name stands for a folder or a file, and not for a built-in model.
+bool names_a_path(const std::string& name) {
+    std::error_code ignored;
+    return std::filesystem::exists(name, ignored) &&
+           (!Library::is_built_in(name) || built_in_catalogue().find(name) != nullptr);
+}
+
+bool can_be_run(const std::string& path) {
+    return is_runnable(load_model_config(path)) && find_model_files(path).checkpoint;
+}
+
+}  // namespace
+
+CostedModel costed_model(const std::string& name) {
+    if (const CatalogueEntry* entry = catalogue_model(name)) return costed_entry(*entry);
+    if (names_a_path(name)) return {title_of_model_path(name), load_model_config(name).spec};
+    const ModelPtr named = Library().open_without_weights(name);
+    return {named->title, named->model.spec};
+}
+
+CostedModel costed_model(const Scene& scene) {
+    if (!is_carried_name(scene.text("model"))) return costed_model(scene.text("model"));
+    Library library;
+    unpack_carried_models(library, scene);
+    const ModelPtr named = library.open(scene.text("model"));
+    return {named->title, named->model.spec};
+}
+
+CostReport cost_report(CostedModel model, const Scene& settings, Index context, Index cache_bits) {
+    const Setup setup = configure(model.spec, settings);
+    const CatalogueEntry* entry = model.entry;
+    const CostQuery query{setup.spec, setup.plan, context, cache_bits, entry != nullptr ? entry->extras : Extras{}};
+    CostReport report{std::move(model), query, cost_of(query), cost_formulas(query), cost_notes(query)};
+    if (entry != nullptr && !entry->note.empty()) {
+        report.notes.push_back((setup.spec == entry->spec ? "" : "As published: ") + entry->note);
+    }
+    return report;
+}
+
+std::string shape_text(const CostQuery& query) {
+    const Spec& spec = query.spec;
+    std::string layers = counted(spec.layers, "layer");
+    if (spec.distinct_layers() > spec.layers)
+        layers = fmt::format("{} + {} + {} layers", spec.prelude_layers, spec.layers, spec.coda_layers);
+    std::string text = fmt::format("{} · {} · width {} · {} of {} · FFN {} · vocabulary {}", wiring_label(spec), layers,
+                                   grouped(spec.width), counted(spec.heads, "head"), grouped(spec.head_width),
+                                   grouped(spec.ffn_width), grouped(spec.vocabulary));
+    if (query.plan.devices > 1) text += fmt::format(" · summed over {} devices", query.plan.devices);
+    return text;
+}
+
+std::string costing_key(const Scene& scene) {
+    std::string key;
+    for (const auto& [name, value] : scene.values()) {
+        if (name.starts_with("cost_")) key += fmt::format("{}={}\n", name, value);
+    }
+    return key;
+}
+
+std::shared_ptr<const ShownCost> shown_cost(const View& view) {
+    return view.run.remember("cost\n" + costing_key(view.scene), [&] {
+        try {
+            return work_out_shown_cost(view.scene, view.run);
+        } catch (const InputError& error) {
+            return ShownCost{error.what()};
+        }
+    });
+}
+
+Changes changes_to_reset_cost(const Scene& scene) {
+    Changes changes;
+    for (const char* key : cost_controls) {
+        if (scene.has(cost_key_for(key))) changes.push_back({cost_key_for(key), ""});
+    }
+    if (scene.has("cost_set")) changes.push_back({"cost_set", ""});
+    return changes;
+}
+
+Changes changes_to_cost(const Scene& scene, const std::string& model) {
+    Changes changes = changes_to_reset_cost(scene);
+    changes.insert(changes.begin(), {"cost_model", model});
+    // Real models are compared at one context, but the open model's few tokens are no use to them.
+    if (model.empty() == scene.has("cost_model")) changes.push_back({"cost_context", ""});
+    return changes;
+}
+
+std::vector<std::string> overlaid_names(const Scene& scene) {
+    std::vector<std::string> names;
+    for (const std::string_view piece : split(scene.text("cost_overlay"), ",; ")) {
+        std::string name = lower_case(piece);
+        if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(std::move(name));
+    }
+    return names;
+}
+
+Change toggled_overlay(const Scene& scene, const std::string& name) {
+    std::vector<std::string> names = overlaid_names(scene);
+    if (std::erase(names, name) == 0) names.push_back(name);
+    if (names.size() > most_overlaid) names.erase(names.begin(), names.end() - most_overlaid);
+    return {"cost_overlay", joined(names, ",")};
+}
+
+Scene scene_for_costing(const Scene& scene) {
+    const std::string& name = scene.text("model");
+    const CatalogueEntry* entry = catalogue_model(name);
+    if (entry == nullptr && !names_a_path(name)) return scene;
+    const CostedModel model = costed_model(name);
+    if (entry == nullptr && can_be_run(name)) return scene;
+    // Only for its refusals.
+    cost_report(model, scene, scene.has("cost_context") ? scene.whole("cost_context") : usual_cost_context,
+                scene.whole("cost_bits"));
+
+    Scene shown = scene.with(changes_to_open(scene, entry != nullptr ? miniature_name(*entry) : ""));
+    shown.set("cost_model", entry != nullptr ? entry->name : std::filesystem::absolute(name).string());
+    if (!scene.has("page")) shown.set("page", "cost");
+    std::vector<std::string> others;
+    for (const auto& [key, value] : scene.values()) {
+        const Setting& setting = setting_named(key);
+        if (std::find(cost_controls.begin(), cost_controls.end(), key) != cost_controls.end()) {
+            if (!scene.has(cost_key_for(key))) shown.set(cost_key_for(key), value);
+        } else if (setting.write && setting.group != Group::Interventions) {
+            others.push_back(fmt::format("{}={}", key, value));
+        }
+    }
+    if (scene.has("cost_set")) others.push_back(scene.text("cost_set"));
+    shown.set("cost_set", joined(others, "; "));
+    return shown;
+}
+
+}  // namespace blockscope

@@ -1,0 +1,66 @@
+#include "app/session/cost/real_models.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "app/platform/assets.h"
+#include "engine/base/text.h"
+#include "engine/cost/miniature.h"
+
+namespace blockscope {
+namespace {
+
+constexpr std::string_view miniature_prefix = "mini-";
+
+}  // namespace
+
+const Catalogue& built_in_catalogue() {
+    static const Catalogue catalogue = parse_catalogue(find_asset(bundled_assets(), "catalogue.json"));
+    return catalogue;
+}
+
+const CatalogueEntry* catalogue_model(const std::string& name) {
+    std::error_code ignored;
+    if (std::filesystem::exists(std::filesystem::path(name) / "config.json", ignored)) return nullptr;
+    return built_in_catalogue().find(name);
+}
+
+std::string miniature_name(const CatalogueEntry& entry) {
+    return entry.extras.any() ? "" : std::string(miniature_prefix) + entry.name;
+}
+
+const CatalogueEntry* miniature_original(std::string_view name) {
+    if (!lower_case(name).starts_with(miniature_prefix)) return nullptr;
+    const CatalogueEntry* entry = built_in_catalogue().find(name.substr(miniature_prefix.size()));
+    return entry == nullptr || miniature_name(*entry).empty() ? nullptr : entry;
+}
+
+NamedModel miniature_model(const CatalogueEntry& entry) {
+    const Miniature small = miniature(entry).value_or(Miniature{});
+    NamedModel named = describe_model(miniature_name(entry), Model{small.spec});
+    named.title = "Miniature of " + entry.title;
+    named.shelf = "Miniatures";
+    named.description =
+        fmt::format("A tiny model wired as {} is. It leaves out:\n• {}", entry.title, joined(small.leaves_out, "\n• "));
+    named.origin = NamedModel::Origin::Untrained;
+    return named;
+}
+
+std::vector<std::string> catalogue_names() {
+    std::vector<std::string> all;
+    for (const CatalogueEntry& entry : built_in_catalogue().entries) {
+        all.push_back(entry.name);
+        if (std::string small = miniature_name(entry); !small.empty()) all.push_back(std::move(small));
+    }
+    return all;
+}
+
+std::string wiring_label(const Spec& spec) {
+    std::string block =
+        spec.block == Block::ParallelTwoNorms ? "parallel, two norms" : std::string(name_of(spec.block));
+    if (spec.loops == 1) return block;
+    return fmt::format("{}looped × {}", spec.block == Block::Serial ? "" : block + ", ", spec.loops);
+}
+
+}  // namespace blockscope

@@ -1,0 +1,229 @@
+#include "app/session/hub/download.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/platform/http.h"
+#include "app/session/hub/cache.h"
+#include "app/session/hub/hash.h"
+#include "engine/base/text.h"
+#include "engine/files/files.h"
+#include "engine/files/platform.h"
+#include "engine/formats/end_tokens.h"
+#include "engine/formats/model_files.h"
+#include "engine/formats/tokenizer_config.h"
+
+namespace blockscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check_may_download(const HubSettings& settings, std::string_view name) {
+    constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyz0123456789-_./";
+    if (name.empty() || lower_case(name).find_first_not_of(allowed) != std::string::npos ||
+        std::ranges::count(name, '/') > 1 || name.find("..") != std::string_view::npos) {
+        throw InputError(fmt::format("\"{}\" is not a model's name, such as {}.", name, offered_models[0].name));
+    }
+    if (!settings.forbidden_by.empty()) {
+        throw InputError(fmt::format("{} was not downloaded, because {} is set.", name, settings.forbidden_by));
+    }
+    if (settings.cache.empty()) {
+        throw InputError("There is no folder to download into. Set HF_HUB_CACHE to the full path of one.");
+    }
+}
+
+std::string file_url(const HubSettings& settings, const DownloadPlan& plan, std::string_view file) {
+    return fmt::format("{}/{}/resolve/{}/{}", settings.endpoint, plan.name,
+                       plan.revision.empty() ? "main" : plan.revision, file);
+}
+
+void check_status(const HttpReply& reply, const std::string& url) {
+    if (reply.status / 100 == 2) return;
+    std::string_view meaning = "could not be fetched. Try again later";
+    if (reply.status == 404) meaning = "does not exist";
+    if (reply.status == 401 || reply.status == 403)
+        meaning = "does not exist, or needs an access token, and Blockscope does not send HF_TOKEN";
+    throw InputError(fmt::format("{} {} (HTTP {}).", url, meaning, reply.status));
+}
+
+/// Tags and revisions become file names, so nothing but a hash will do.
+std::string hash_in(std::string_view header, const std::string& url) {
+    if (header.starts_with("W/")) header.remove_prefix(2);
+    const std::vector<std::string_view> parts = split(header, "\"");
+    if (parts.size() != 1 || parts[0].find_first_not_of("0123456789abcdef") != std::string_view::npos) {
+        throw InputError(fmt::format("{} does not answer as a Hugging Face hub does. Check HF_ENDPOINT.", url));
+    }
+    return std::string(parts[0]);
+}
+
+/// The hub describes a file in its redirect to the server that holds it. That server may refuse to be asked for
+/// headers alone, and its tags are not the hub's.
+constexpr const char* linked_tag_header = "x-linked-etag";
+
+RemoteFile remote_file(std::string_view name, const HttpReply& reply, const std::string& url) {
+    std::optional<Index> size = parse_whole(reply.header("x-linked-size"));
+    // A redirect's own length says nothing of the file.
+    if (!size && reply.status / 100 == 2) size = parse_whole(reply.header("content-length"));
+    if (size.value_or(0) < (name == weights_file ? 1 : 0)) {
+        throw InputError(fmt::format("The server gives no size for {}.", url));
+    }
+    const bool linked = reply.headers.contains(linked_tag_header);
+    const std::string tag = hash_in(reply.header(linked ? linked_tag_header : "etag"), url);
+    if (!is_hub_hash(tag)) {
+        throw InputError(fmt::format("The server gives no hash to check {} by. Check HF_ENDPOINT.", url));
+    }
+    return {std::string(name), tag, size};
+}
+
+Index size_on_disk(const fs::path& path) {
+    std::error_code absent;
+    const std::uintmax_t size = fs::file_size(path, absent);
+    return absent ? 0 : static_cast<Index>(size);
+}
+
+/// One file's contents in the cache. A part is named by its tag, so it is never continued with another revision.
+struct Blob {
+    Blob(const fs::path& folder, const RemoteFile& remote)
+        : file(remote), path(folder / "blobs" / file.tag), part(path.string() + ".blockscope-part") {}
+
+    bool has_full_length() const {
+        std::error_code absent;
+        return fs::exists(path, absent) && (!file.size || size_on_disk(path) == *file.size);
+    }
+    /// What counts towards the plan's bytes.
+    Index counted_part(Index bytes) const { return std::min(bytes, file.size.value_or(0)); }
+    Index bytes_present() const { return counted_part(size_on_disk(has_full_length() ? path : part)); }
+
+    const RemoteFile& file;
+    fs::path path;
+    fs::path part;
+};
+
+Index bytes_in_cache(const fs::path& folder, const DownloadPlan& plan) {
+    Index bytes = 0;
+    for (const RemoteFile& file : plan.files) bytes += Blob(folder, file).bytes_present();
+    return bytes;
+}
+
+void check_room(const fs::path& folder, Index needed) {
+    std::error_code unknown;
+    const std::uintmax_t free = fs::space(folder, unknown).available;
+    if (unknown || free >= static_cast<std::uintmax_t>(needed)) return;
+    throw InputError(fmt::format("The download needs {} more, but the disk of {} has room for {}.",
+                                 counted(needed, "byte"), folder.string(), grouped(static_cast<Index>(free))));
+}
+
+/// False if stopped.
+bool fetch_blob(const HttpSettings& http, const std::string& url, const Blob& blob,
+                const std::function<void(Index)>& report, const std::stop_token& stop) {
+    const std::optional<Index> size = blob.file.size;
+    // No larger config or tokenizer would be read.
+    const Index max_size = size.value_or(limits::header_bytes);
+    GrowingFile part(blob.part);
+    if (!size || part.size() > max_size) part.clear();
+    const Index from = part.size();
+    bool started = false;
+    const auto receive = [&](const HttpReply& reply, std::string_view bytes) {
+        // A server that ignores the range sends the whole file.
+        if (!started && reply.status != 206) part.clear();
+        const bool misplaced = !started && reply.status == 206 &&
+                               !reply.header("content-range").starts_with(fmt::format("bytes {}-", from));
+        if (misplaced || part.size() + std::ssize(bytes) > max_size) {
+            part.clear();
+            throw InputError(fmt::format("{} sent other bytes than those asked for. Try again.", url));
+        }
+        started = true;
+        part.append(bytes);
+        report(blob.counted_part(part.size()));
+    };
+    if (from < max_size) {
+        const std::optional<HttpReply> reply = http_fetch(http, {url, from, receive}, stop);
+        if (!reply) return false;
+        // The server refuses the range, and would refuse it again.
+        if (reply->status == 416) part.clear();
+        check_status(*reply, url);
+    }
+    if (size && part.size() != *size) {
+        throw InputError(fmt::format("The download of {} broke off after {} of {}. Try again to resume it.", url,
+                                     grouped(part.size()), counted(*size, "byte")));
+    }
+    const std::optional<std::string> hash = hub_hash_like(blob.file.tag, open_file(blob.part), stop);
+    if (!hash) return false;
+    if (*hash != blob.file.tag) {
+        part.clear();
+        throw InputError(
+            fmt::format("{} arrived damaged: its hash is not the hub's. It was not kept. Try again.", url));
+    }
+    part.finish_as(blob.path);
+    return true;
+}
+
+void link_into_snapshot(const fs::path& link, const RemoteFile& file, bool uses_links) {
+    const fs::path blob = fs::path("../../blobs") / file.tag;
+    std::error_code error;
+    if (fs::equivalent(link, link.parent_path() / blob, error)) return;
+    const fs::path part = link.string() + ".blockscope-part";
+    fs::remove(part, error);
+    if (uses_links) fs::create_symlink(blob, part, error);
+    // Some file systems have no links.
+    if (!uses_links || error) fs::copy_file(link.parent_path() / blob, part, error);
+    if (!error) return replace_file(part, link);
+    std::error_code ignored;
+    fs::remove(part, ignored);
+    throw InputError(fmt::format("{} cannot be written: {}.", link.string(), error.message()));
+}
+
+}  // namespace
+
+std::optional<DownloadPlan> plan_download(const HubSettings& settings, std::string_view name,
+                                          const std::stop_token& stop) {
+    check_may_download(settings, name);
+    DownloadPlan plan{std::string(name)};
+    for (const std::string_view file : {config_file, generation_config_file, tokenizer_file, vocab_file, merges_file,
+                                        tokenizer_config_file, special_tokens_file, added_tokens_file, weights_file}) {
+        const bool has_tokenizer = std::ranges::count(plan.files, tokenizer_file, &RemoteFile::name) > 0;
+        if (has_tokenizer && (file == vocab_file || file == merges_file)) continue;
+        const std::string url = file_url(settings, plan, file);
+        const std::optional<HttpReply> reply =
+            http_fetch(settings.http, {.url = url, .final_header = linked_tag_header}, stop);
+        if (!reply) return std::nullopt;
+        if (reply->status == 404 && file != config_file && file != weights_file) continue;
+        if (reply->status / 100 != 3) check_status(*reply, url);
+        if (plan.revision.empty()) plan.revision = hash_in(reply->header("x-repo-commit"), url);
+        plan.files.push_back(remote_file(file, *reply, url));
+        plan.bytes = checked_sum(plan.bytes, plan.files.back().size.value_or(0));
+    }
+    plan.bytes_present = bytes_in_cache(cache_folder(settings, name), plan);
+    return plan;
+}
+
+std::optional<fs::path> download_model(const HubSettings& settings, const DownloadPlan& plan,
+                                       const DownloadProgress& progress, const std::stop_token& stop) {
+    check_may_download(settings, plan.name);
+    const fs::path folder = cache_folder(settings, plan.name);
+    make_folder(folder / "blobs");
+    check_room(folder, plan.bytes - bytes_in_cache(folder, plan));
+    for (const RemoteFile& file : plan.files) {
+        const Blob blob(folder, file);
+        const Index others = bytes_in_cache(folder, plan) - blob.bytes_present();
+        const auto report = [&](Index bytes) {
+            if (progress) progress(others + bytes, plan.bytes);
+        };
+        report(blob.bytes_present());
+        // Other programs fill the cache too, and not all of them check what they fetch.
+        if (blob.has_full_length() && hub_hash_like(file.tag, open_file(blob.path), stop) == file.tag) continue;
+        if (stop.stop_requested() ||
+            !fetch_blob(settings.http, file_url(settings, plan, file.name), blob, report, stop))
+            return std::nullopt;
+    }
+    // Only now does the model appear, or replace an earlier revision.
+    const fs::path snapshot = folder / "snapshots" / plan.revision;
+    make_folder(snapshot);
+    for (const RemoteFile& file : plan.files) link_into_snapshot(snapshot / file.name, file, settings.uses_links);
+    make_folder(folder / "refs");
+    write_file_atomically(folder / "refs/main", plan.revision);
+    return folder;
+}
+
+}  // namespace blockscope

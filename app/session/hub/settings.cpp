@@ -1,0 +1,72 @@
+#include "app/session/hub/settings.h"
+
+#include <algorithm>
+
+#include "engine/base/text.h"
+#include "engine/text/pattern.h"
+
+namespace blockscope {
+namespace {
+
+/// As Python expands a path: ~ at its start, then $NAME and ${NAME} where they are set.
+std::string expanded_path(std::string path, const Environment& environment) {
+    const char* home = environment("HOME");
+    if (home != nullptr && (path == "~" || path.starts_with("~/"))) path.replace(0, 1, home);
+    std::string expanded;
+    for (const Range range : Pattern(R"(\$([A-Za-z0-9_]+|\{[^}]*\}))").isolate(path)) {
+        const std::string part = path.substr(range.first, range.size);
+        const std::string name = part.starts_with("${") ? part.substr(2, part.size() - 3) : part.substr(1);
+        const char* value = part.starts_with('$') ? environment(name.c_str()) : nullptr;
+        expanded += value != nullptr ? value : part;
+    }
+    return expanded;
+}
+
+}  // namespace
+
+HubSettings hub_settings(const Environment& environment) {
+    const auto value = [&](const char* name) {
+        const char* text = environment(name);
+        return std::string(text == nullptr ? "" : text);
+    };
+    const auto folder = [&](const char* name) -> std::filesystem::path {
+        return expanded_path(value(name), environment);
+    };
+    const auto is_on = [&](const char* name) {
+        const std::string word = lower_case(trimmed(value(name)));
+        return word == "1" || word == "on" || word == "yes" || word == "true";
+    };
+
+    HubSettings settings;
+    // Each overrides those before it.
+    if (const auto home = folder("HOME"); !home.empty()) settings.cache = home / ".cache/huggingface/hub";
+    if (const auto caches = folder("XDG_CACHE_HOME"); !caches.empty()) settings.cache = caches / "huggingface/hub";
+    if (const auto home = folder("HF_HOME"); !home.empty()) settings.cache = home / "hub";
+    for (const char* name : {"HUGGINGFACE_HUB_CACHE", "HF_HUB_CACHE"}) {
+        if (const auto cache = folder(name); !cache.empty()) settings.cache = cache;
+    }
+    // Another user's home is not looked up.
+    if (settings.cache.string().starts_with('~')) settings.cache.clear();
+    settings.uses_links = !is_on("HF_HUB_DISABLE_SYMLINKS");
+
+    settings.endpoint = trimmed(value("HF_ENDPOINT"));
+    while (settings.endpoint.ends_with('/')) settings.endpoint.pop_back();
+    if (settings.endpoint.empty()) settings.endpoint = "https://huggingface.co";
+
+    // The last asks for the hub's test server, where other models have these names.
+    const char* offline = value("HF_HUB_OFFLINE").empty() ? "TRANSFORMERS_OFFLINE" : "HF_HUB_OFFLINE";
+    for (const char* name : {offline, "HUGGINGFACE_CO_STAGING"}) {
+        if (is_on(name) && settings.forbidden_by.empty()) settings.forbidden_by = name;
+    }
+
+    for (const char* name : {"HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"}) {
+        constexpr Index hour = 3600;
+        const Index seconds = std::min(parse_whole(value(name)).value_or(0), hour);
+        settings.http.silent_seconds = std::max(settings.http.silent_seconds, seconds);
+    }
+    settings.http.certificate_file = value("SSL_CERT_FILE");
+    settings.http.certificate_folder = value("SSL_CERT_DIR");
+    return settings;
+}
+
+}  // namespace blockscope

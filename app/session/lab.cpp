@@ -1,0 +1,216 @@
+#include "app/session/lab.h"
+
+#include <utility>
+
+#include "app/session/compare/side_b.h"
+#include "app/session/models/model_load.h"
+#include "app/session/runs/stepping.h"
+#include "app/session/settings/settings.h"
+
+namespace blockscope {
+namespace {
+
+/// The changes that turn `from` into `to`, among the settings that `include` accepts.
+template <class Include>
+Changes changes_between(const Scene& from, const Scene& to, const Include& include) {
+    Changes changes;
+    for (const auto& [key, value] : from.values()) {
+        if (!to.has(key) && include(setting_named(key))) changes.push_back({key, ""});
+    }
+    for (const auto& [key, value] : to.values()) {
+        if (include(setting_named(key))) changes.push_back({key, value});
+    }
+    return changes;
+}
+
+/// The scene's model or that of its B side, if it must be read in the background.
+std::optional<std::string> model_to_wait_for(const Library& library, const Scene& scene) {
+    for (const Scene& side : {scene, scene.with(parse_b_changes(scene.text("compare")))}) {
+        if (is_slow_to_open(library, side.text("model"))) return side.text("model");
+    }
+    return std::nullopt;
+}
+
+/// Ends `held` on another thread: freeing a large trace or a checkpoint takes tens of milliseconds.
+template <class Held>
+Job<RunPtr> let_go(Held held) {
+    return Job<RunPtr>([held = std::move(held)](const std::stop_token& /*stop*/) mutable {
+        held = {};
+        return RunPtr{};
+    });
+}
+
+}  // namespace
+
+Changes with_fix(Changes asked, const Fix& fix) {
+    std::erase_if(asked, [&](const Change& change) { return change.key == fix.key; });
+    asked.push_back(fix);
+    return asked;
+}
+
+Lab::Lab(const Scene& scene, Library library) : library_(std::move(library)) {
+    show(scene, execute(prepare(library_, scene)), false);
+}
+
+bool Lab::apply(const Changes& changes, std::string_view gesture) {
+    if (changes.empty()) return true;
+    const Scene before = scene();
+    try {
+        const bool moves_cursor =
+            std::any_of(changes.begin(), changes.end(), [](const Change& change) { return change.key == "step"; });
+        go_to(before.with(changes), !moves_cursor);
+    } catch (const InputError& error) {
+        problem_ = Problem{error.what(), changes, working_fixes(changes, error.fixes())};
+        return false;
+    }
+    if (same_computation(before, scene())) {
+        // Asking for what is already so also answers a refusal.
+        if (setting_named(changes.front().key).computes()) problem_.reset();
+        return true;
+    }
+    problem_.reset();
+    if (gesture.empty() || gesture != gesture_) past_.push_back(before);
+    gesture_ = gesture;
+    future_.clear();
+    return true;
+}
+
+bool Lab::open(const Scene& scene) {
+    Changes changes = changes_between(this->scene(), scene, [&](const Setting& setting) {
+        return setting.group != Group::Appearance || scene.has(setting.key);
+    });
+    changes.push_back({"step", scene.text("step")});
+    return apply(changes);
+}
+
+std::vector<Fix> Lab::working_fixes(const Changes& asked, const std::vector<Fix>& fixes) {
+    std::vector<Fix> working;
+    for (const Fix& fix : fixes) {
+        try {
+            prepare(library_, scene().with(with_fix(asked, fix)));
+            working.push_back(fix);
+        } catch (const InputError&) {
+            continue;
+        }
+    }
+    return working;
+}
+
+void Lab::go_to(Scene scene, bool keep_cursor) {
+    if (pending_ && same_computation(scene, pending_->scene)) {
+        // The old run stays usable while the new one is computed.
+        scene_.apply(
+            changes_between(pending_->scene, scene, [](const Setting& setting) { return !setting.computes(); }));
+        focus_ = focus_of(*run_, scene_);
+        pending_->scene = std::move(scene);
+        return;
+    }
+    const bool computes = !same_computation(scene, scene_);
+    if (computes && wait_for_model(scene, keep_cursor)) return;
+    const std::optional<Request> request = computes ? std::optional(prepare(library_, scene)) : std::nullopt;
+    drop_pending();
+    if (!request) return show(std::move(scene), run_, false);
+    if (request->is_quick()) return show(std::move(scene), execute(*request, run_.get()), keep_cursor);
+    // Stale runs stop within an op. Waiting for them keeps fast typing from piling up traces.
+    Job<RunPtr> job([request = *request, earlier = run_,
+                     stale = std::exchange(stopping_, {})](const std::stop_token& stop) mutable {
+        stale.clear();
+        const RunPtr at_hand = std::move(earlier);
+        return stop.stop_requested() ? nullptr : execute(request, at_hand.get(), stop);
+    });
+    pending_ = Pending{.scene = std::move(scene), .keep_cursor = keep_cursor, .job = std::move(job)};
+}
+
+bool Lab::wait_for_model(Scene& scene, bool keep_cursor) {
+    const std::optional<std::string> path = model_to_wait_for(library_, scene);
+    if (!path) return false;
+    if (loading() == nullptr || loading()->path() != *path) {
+        drop_pending();
+        pending_ = Pending{.load = std::make_shared<ModelLoad>(*path)};
+    }
+    pending_->scene = std::move(scene);
+    pending_->keep_cursor = keep_cursor;
+    return true;
+}
+
+void Lab::drop_pending() {
+    if (!pending_) return;
+    if (pending_->load) pending_->load->cancel();
+    if (pending_->job) pending_->job->cancel();
+    stopping_.push_back(let_go(std::exchange(pending_, std::nullopt)));
+}
+
+void Lab::show(Scene scene, RunPtr run, bool keep_cursor) {
+    if (keep_cursor && scene.has("step")) {
+        const Index call = std::min(focus_.call, run->request.calls - 1);
+        scene.set("step", run->graph()[matching_step(run_->graph(), focus_.cursor, run->graph(), call)].name);
+    }
+    focus_ = focus_of(*run, scene);
+    scene_ = std::move(scene);
+    std::swap(run_, run);
+    if (run && run != run_ && !run->request.is_quick()) stopping_.push_back(let_go(std::move(run)));
+}
+
+void Lab::travel(std::vector<Scene>& from, std::vector<Scene>& to) {
+    if (from.empty()) return;
+    const Scene now = scene();
+    const Scene target = std::move(from.back());
+    from.pop_back();
+    problem_.reset();
+    gesture_.clear();
+    try {
+        go_to(now.with(
+                  changes_between(now, target, [](const Setting& setting) { return setting.group <= Group::Cursor; })),
+              false);
+        to.push_back(now);
+    } catch (const InputError& error) {
+        report(error.what());
+    }
+}
+
+void Lab::undo() {
+    travel(past_, future_);
+}
+
+void Lab::redo() {
+    travel(future_, past_);
+}
+
+void Lab::finish_loading(Pending finished) {
+    try {
+        finished.loaded.push_back(std::make_shared<NamedModel>(finished.load->take()));
+        library_.keep(finished.loaded.back());
+        go_to(finished.scene, finished.keep_cursor);
+        if (pending_) pending_->loaded = finished.loaded;
+    } catch (const InputError& error) {
+        const Changes asked =
+            changes_between(scene_, finished.scene, [](const Setting& any) { return any.computes(); });
+        problem_ = Problem{error.what(), asked, working_fixes(asked, error.fixes())};
+        if (run_->source().origin == NamedModel::Origin::Pretrained) library_.keep(run_->request.source);
+    }
+    stopping_.push_back(let_go(std::move(finished.loaded)));
+}
+
+void Lab::finish_pending() {
+    Pending finished = std::move(*pending_);
+    pending_.reset();
+    if (finished.load) return finish_loading(std::move(finished));
+    try {
+        show(std::move(finished.scene), finished.job->take(), finished.keep_cursor);
+    } catch (const InputError& error) {
+        report(error.what());
+    } catch (const std::bad_alloc&) {
+        report("There is not enough memory for this run. Use fewer tokens, layers or loops.");
+    }
+}
+
+void Lab::poll() {
+    std::erase_if(stopping_, [](const Job<RunPtr>& job) { return job.done(); });
+    if (pending_ && (pending_->load ? pending_->load->done() : pending_->job->done())) finish_pending();
+}
+
+void Lab::wait() {
+    while (pending_) finish_pending();
+}
+
+}  // namespace blockscope

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/platform/job.h"
+#include "app/session/runs/focus.h"
+
+namespace blockscope {
+
+class ModelLoad;
+
+/// A change that was refused. The scene on show is as it was.
+struct Problem {
+    std::string message;
+    /// What was asked for, and single further changes that each make it possible.
+    Changes asked;
+    std::vector<Fix> fixes;
+};
+
+/// What was asked for, with one of its problem's fixes.
+Changes with_fix(Changes asked, const Fix& fix);
+
+/// The open scene with its run, its history, and the work under way for its next state. It always holds a scene that
+/// runs.
+class Lab {
+public:
+    /// Throws an InputError if the scene cannot be run.
+    explicit Lab(const Scene& scene, Library library = {});
+
+    View view() const { return {scene_, *run_, focus_}; }
+    const RunPtr& run() const { return run_; }
+    /// The scene last accepted; ahead of view() while a large model is being computed.
+    const Scene& scene() const { return pending_ ? pending_->scene : scene_; }
+    Library& library() { return library_; }
+
+    /// Applies the changes, or records a problem and returns false. Changes to the computation can be undone; those in
+    /// a row under one `gesture`, such as typing or a drag, are undone together.
+    bool apply(const Changes& changes, std::string_view gesture = {});
+    /// Replaces the whole scene, as one step to undo. The appearance stays.
+    bool open(const Scene& scene);
+
+    bool can_undo() const { return !past_.empty(); }
+    bool can_redo() const { return !future_.empty(); }
+    void undo();
+    void redo();
+
+    const std::optional<Problem>& problem() const { return problem_; }
+    /// Shows a failure that did not come from a change of scene, such as a file that cannot be read.
+    void report(std::string message) { problem_ = Problem{std::move(message)}; }
+    void dismiss_problem() { problem_.reset(); }
+
+    bool busy() const { return pending_.has_value(); }
+    /// The model that is being read for scene(), if any.
+    const ModelLoad* loading() const { return pending_ ? pending_->load.get() : nullptr; }
+    /// Takes in finished background work. Call it every frame.
+    void poll();
+    void wait();
+
+private:
+    /// A scene that waits for a model to be read, or else for its run.
+    struct Pending {
+        Scene scene;
+        bool keep_cursor = false;
+        std::shared_ptr<ModelLoad> load;
+        /// What has been read for it so far, which the library might not hold on to.
+        std::vector<ModelPtr> loaded;
+        std::optional<Job<RunPtr>> job;
+    };
+
+    void go_to(Scene scene, bool keep_cursor);
+    bool wait_for_model(Scene& scene, bool keep_cursor);
+    void drop_pending();
+    void show(Scene scene, RunPtr run, bool keep_cursor);
+    void travel(std::vector<Scene>& from, std::vector<Scene>& to);
+    void finish_pending();
+    void finish_loading(Pending finished);
+    std::vector<Fix> working_fixes(const Changes& asked, const std::vector<Fix>& fixes);
+
+    Library library_;
+    Scene scene_;
+    RunPtr run_;
+    Focus focus_;
+    std::optional<Pending> pending_;
+    /// Stale work that has been asked to stop, and runs being freed; dropping one at once would wait for it.
+    std::vector<Job<RunPtr>> stopping_;
+    std::optional<Problem> problem_;
+    std::vector<Scene> past_;
+    std::vector<Scene> future_;
+    std::string gesture_;
+};
+
+}  // namespace blockscope

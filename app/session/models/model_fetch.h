@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "app/platform/job.h"
+#include "app/session/hub/download.h"
+
+namespace blockscope {
+
+/// Getting one model from the hub in the background. Only ask() and download() contact it.
+class ModelFetch {
+public:
+    enum class State { Idle, Asking, Ready, Downloading };
+
+    ModelFetch(HubSettings settings, std::string name) : settings_(std::move(settings)), name_(std::move(name)) {}
+
+    /// From Idle: asks for the size.
+    void ask();
+    /// From Ready: starts, or carries on after a cancel or a failure.
+    void download();
+    void cancel();
+    /// Takes in finished work. Gives the model's folder, once, when it is whole.
+    std::optional<std::filesystem::path> poll();
+
+    State state() const;
+    Index bytes() const { return plan_ ? plan_->bytes : 0; }
+    Index bytes_present() const { return present_; }
+    /// Why the last try failed; empty if it did not.
+    const std::string& failure() const { return failure_; }
+
+private:
+    HubSettings settings_;
+    std::string name_;
+    std::optional<DownloadPlan> plan_;
+    std::string failure_;
+    std::atomic<Index> present_ = 0;
+    std::optional<Job<std::optional<DownloadPlan>>> asking_;
+    std::optional<Job<std::optional<std::filesystem::path>>> downloading_;
+};
+
+}  // namespace blockscope

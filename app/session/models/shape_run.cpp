@@ -1,0 +1,66 @@
+#include "app/session/models/shape_run.h"
+
+#include <fmt/core.h>
+
+#include "app/session/cost/costing.h"
+#include "app/session/runs/stepping.h"
+#include "engine/base/text.h"
+#include "engine/formats/model_folder.h"
+
+namespace blockscope {
+namespace {
+
+ShapeRun lay_out_shapes(const ShownCost& cost) {
+    constexpr Index most_layers = 1024;
+    constexpr Index most_heads = 512;
+    if (!cost.problem.empty()) return {cost.problem};
+    const CostQuery& query = cost.report.query;
+    if (query.spec.executed_layers() > most_layers || query.spec.heads > most_heads) {
+        return {fmt::format("The dataflow is drawn for up to {} layers, counting each pass, and {} heads.",
+                            grouped(most_layers), most_heads)};
+    }
+    Plan plan = query.plan;
+    plan.head_mode = HeadMode::Batched;
+    try {
+        const auto source = std::make_shared<NamedModel>();
+        source->title = cost.report.model.title;
+        source->origin = NamedModel::Origin::ConfigOnly;
+        const auto run = std::make_shared<Run>(Run{{source, {query.spec, plan}}, {query.spec, plan, {}}});
+        run->inference.lay_out({0, query.context});
+        return {"", run, {.cursor = std::ssize(run->graph().nodes), .trail = {{no_node, {}}}}};
+    } catch (const InputError& error) {
+        return {error.what()};
+    }
+}
+
+std::string reason_for_no_values(const Scene& scene, const ShownCost& cost) {
+    if (!cost.problem.empty()) return cost.problem;
+    const CostedModel& model = cost.report.model;
+    if (model.entry != nullptr)
+        return fmt::format("The catalogue holds the shape of {}, not its weights.", model.title);
+    try {
+        const Scene alone({{"model", scene.text("cost_model")}});
+        if (scene_for_costing(alone) != alone)
+            return why_no_weights(load_model_config(alone.text("model"))).value_or(MissingWeights{}).message;
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return "Costing reads a model's shape, not its weights.";
+}
+
+}  // namespace
+
+std::shared_ptr<const ShapeRun> shape_run(const View& view) {
+    return view.run.remember("shape run " + costing_key(view.scene), [&] { return lay_out_shapes(*shown_cost(view)); });
+}
+
+Changes move_to_node(const View& view, NodeId id) {
+    return has_values(view.run) ? move_to(view, step_at_or_before(view.graph(), id)) : Changes{};
+}
+
+std::shared_ptr<const std::string> why_no_values(const View& view) {
+    return view.run.remember("no values " + view.scene.text("cost_model") + shown_cost(view)->problem,
+                             [&] { return reason_for_no_values(view.scene, *shown_cost(view)); });
+}
+
+}  // namespace blockscope

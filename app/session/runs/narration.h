@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "app/session/runs/focus.h"
+
+namespace blockscope {
+
+/// A node's name for a box or a heading: "RMSNorm", "FFN up", "Q weights".
+std::string title_of(const Run& run, NodeId id);
+
+/// What a step does, in one plain sentence.
+std::string sentence_of(const Run& run, NodeId id);
+
+/// A warning if the text at the cursor goes on past the model's end token, or is longer than any that it was trained
+/// on, which rotary positions allow. Otherwise empty.
+std::string context_caveat(const View& view);
+
+/// "pass 2 · layer 1", leaving out what the model has only one of. Empty if that is everything.
+std::string place_text(const Spec& spec, const Place& place);
+
+/// "4 heads × 5 × 8", or with `named` axes "4 heads × 5 tokens × 8 columns".
+std::string shape_text(const Shape& shape, bool named = false);
+
+/// "head 2 · token 4 (on) · key 2 (cat)"
+std::string cell_text(const Run& run, const CellRef& ref);
+
+/// "0–1", or "4" for a range of one.
+std::string range_text(Range range);
+
+/// "0.31, changed from 0.5 by the interventions", with enough digits to tell the two apart.
+std::string change_text(double value, double before);
+
+/// With `digits` significant digits, no trailing zeros and a true minus sign.
+std::string number_text(double value, int digits = 4);
+/// With a fixed number of decimals and a true minus sign; `with_sign` also writes the plus.
+std::string fixed_text(double value, int decimals, bool with_sign = false);
+
+}  // namespace blockscope

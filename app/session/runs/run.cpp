@@ -1,0 +1,230 @@
+#include "app/session/runs/run.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/session/compare/comparison.h"
+#include "app/session/compare/gains.h"
+#include "app/session/compare/side_b.h"
+#include "app/session/scene/carried_models.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
+#include "engine/formats/model_folder.h"
+
+namespace blockscope {
+namespace {
+
+std::vector<Index> prompt_ids(const NamedModel& source, const Scene& scene) {
+    if (!scene.has("ids"))
+        return source.model.vocabulary.encode(scene.has("prompt") ? scene.text("prompt") : source.prompt);
+    std::vector<Index> ids;
+    for (const std::string_view piece : split(scene.text("ids"), ", []")) {
+        const std::optional<Index> id = parse_whole(piece);
+        if (!id)
+            throw InputError(
+                fmt::format("Id {} of ids, \"{}\", is not a whole number.", ids.size() + 1, piece.substr(0, 60)));
+        ids.push_back(*id);
+    }
+    return ids;
+}
+
+Run start_run(const Request& request, const std::stop_token& stop) {
+    const Weights& stored = request.source->model.weights;
+    FittedWeights fitted = fit_weights(request.setup.spec, stored, request.setup.seed, stop);
+    if (stored.empty()) fitted.altered.clear();
+    if (!stop.stop_requested()) scale_gains(fitted.weights, request.setup.gains);
+    return {request,
+            {request.setup.spec, request.setup.plan, std::move(fitted.weights), request.setup.edits},
+            {},
+            std::move(fitted.altered)};
+}
+
+bool leads_to(const Request& earlier, const Request& request) {
+    return earlier.source == request.source && earlier.setup == request.setup && earlier.prompt == request.prompt &&
+           earlier.calls <= request.calls;
+}
+
+/// Carries out a request and those that it is compared with, going on from runs at hand where it can.
+class Executor {
+public:
+    Executor(const Run* earlier, const std::stop_token& stop) : stop_(stop) {
+        if (earlier != nullptr) take_in(*earlier);
+    }
+
+    /// A run that `keeps_step` with another makes all its calls, past its own end token too, so that each has a match.
+    RunPtr compared(const Request& asked, bool keeps_step) {
+        const std::shared_ptr<Run> run = alone(asked, keeps_step);
+        if (!run) return nullptr;
+        const Request& request = run->request;
+        at_hand_.push_back(run.get());
+        if (request.setup.intervenes() && 2 * request.estimate.trace_bytes <= limits::trace_bytes) {
+            const RunPtr plain = baseline(request);
+            if (!plain) return nullptr;
+            run->with_baseline = compare_runs(*run, plain);
+        }
+        if (request.side_b && request.side_b->request) {
+            Request beside = *request.side_b->request;
+            beside.calls = request.calls;
+            const RunPtr other = compared(beside, true);
+            if (!other) return nullptr;
+            run->with_b = compare_runs(*run, other);
+        }
+        return run;
+    }
+
+private:
+    void take_in(const Run& run) {
+        at_hand_.push_back(&run);
+        if (run.with_baseline) baselines_.push_back(run.with_baseline->other);
+        for (const auto& comparison : {run.with_baseline, run.with_b}) {
+            if (comparison) take_in(*comparison->other);
+        }
+    }
+
+    /// The very same run as before if there is one, so that what it remembers outlasts a change of intervention.
+    RunPtr baseline(Request request) {
+        request.setup.plan.mute.clear();
+        request.setup.edits.clear();
+        request.setup.gains.clear();
+        request.side_b.reset();
+        for (const RunPtr& known : baselines_) {
+            if (leads_to(known->request, request) && known->request.calls == request.calls) return known;
+        }
+        return baselines_.emplace_back(alone(request, true));
+    }
+
+    std::shared_ptr<Run> alone(const Request& request, bool keeps_step) const {
+        const auto ends = [&](Index token) { return !keeps_step && request.stops_at(token); };
+        const auto earlier = std::find_if(at_hand_.rbegin(), at_hand_.rend(), [&](const Run* run) {
+            return leads_to(run->request, request) && std::none_of(run->chosen.begin(), run->chosen.end() - 1, ends);
+        });
+        auto run = std::make_shared<Run>(
+            earlier != at_hand_.rend() ? Run{request, (*earlier)->inference, (*earlier)->chosen, (*earlier)->altered}
+                                       : start_run(request, stop_));
+        while (std::ssize(run->chosen) < request.calls && (run->chosen.empty() || !ends(run->chosen.back()))) {
+            run->inference.feed(
+                run->chosen.empty() ? std::span(request.prompt) : std::span<const Index>(&run->chosen.back(), 1),
+                stop_);
+            if (stop_.stop_requested()) return nullptr;
+            run->chosen.push_back(
+                choose_token(run->inference.logits(), request.setup.sampling, std::ssize(run->inference.ids())));
+        }
+        run->request.calls = std::ssize(run->chosen);
+        return run;
+    }
+
+    const std::stop_token& stop_;
+    std::vector<const Run*> at_hand_;
+    std::vector<RunPtr> baselines_;
+};
+
+}  // namespace
+
+bool Request::stops_at(Index token) const {
+    return stop_at_end && std::ranges::count(source->model.end_tokens, token) > 0;
+}
+
+bool Request::is_quick() const {
+    const Index runs = setup.intervenes() ? 2 : 1;
+    return estimate.flops < 300'000'000 / runs && estimate.trace_bytes < 20'000'000 / runs &&
+           count_parameters(setup.spec) < 2'000'000 && (!side_b || !side_b->request || side_b->request->is_quick());
+}
+
+Request prepare(Library& library, const Scene& scene) {
+    unpack_carried_models(library, scene);
+    Request request{library.open(scene.text("model"))};
+    const NamedModel& source = *request.source;
+    if (source.origin == NamedModel::Origin::ConfigOnly) {
+        throw InputError(
+            fmt::format("{}: {}", source.name, why_no_weights(source.model).value_or(MissingWeights{}).message));
+    }
+    request.setup = configure(source.model.spec, scene);
+    request.prompt = prompt_ids(source, scene);
+    request.calls = scene.whole("generate");
+    request.stop_at_end = scene.flag("stop_at_end");
+    if (request.prompt.empty()) throw InputError("The prompt is empty: give at least one token.");
+
+    const Spec& spec = request.setup.spec;
+    request.estimate = check_run_limits(spec, request.setup.plan, std::ssize(request.prompt), request.calls);
+    const Index tokens = std::ssize(request.prompt) + request.calls - 1;
+    if (spec.positions == Positions::Learned && tokens > spec.max_positions) {
+        throw InputError(fmt::format("This model has learned positions for {}, and this run needs {}.",
+                                     counted(spec.max_positions, "token"), tokens));
+    }
+    if (scene.has("compare")) request.side_b = prepare_side_b(library, scene, request);
+    return request;
+}
+
+RunPtr execute(const Request& request, const Run* earlier, const std::stop_token& stop) {
+    return Executor(earlier, stop).compared(request, false);
+}
+
+Index Run::call_of(Index position) const {
+    return std::max<Index>(0, position + 1 - std::ssize(request.prompt));
+}
+
+Index Run::answer_after(Index position) const {
+    if (position + 1 >= std::ssize(request.prompt)) return chosen[call_of(position)];
+    return choose_token(trace()[graph().calls[0].logits].row(position), {}, 0);
+}
+
+std::optional<Index> Run::right_answer_after(Index position) const {
+    if (!source().task) return std::nullopt;
+    return source().task->right_answer(std::span(inference.ids()).first(position + 1));
+}
+
+std::shared_ptr<const std::vector<float>> Run::chances_after(Index position) const {
+    return remember(fmt::format("chances after {}", position), [&] {
+        const CallRecord& call = graph().calls[call_of(position)];
+        return sampling_chances(trace()[call.logits].row(position - call.tokens.first), request.setup.sampling);
+    });
+}
+
+std::optional<Index> Run::ending_call() const {
+    const auto end = std::ranges::find_first_of(chosen, source().model.end_tokens);
+    return end == chosen.end() ? std::nullopt : std::optional(end - chosen.begin());
+}
+
+std::string Run::why_finished() const {
+    if (request.stops_at(chosen.back()))
+        return "The model chose its end token. To go on, turn off “Stop at end token” in the settings.";
+    std::vector<Index> text = inference.ids();
+    text.push_back(chosen.back());
+    if (spec().positions == Positions::Learned && std::ssize(text) > spec().max_positions) {
+        return fmt::format("This model has learned positions for {} only.", counted(spec().max_positions, "token"));
+    }
+    if (source().task && source().task->is_complete(text)) return "The answer is complete.";
+    if (std::ssize(text) > limits::tokens) return fmt::format("The limit is {}.", counted(limits::tokens, "token"));
+    return {};
+}
+
+Provenance provenance_of(const Run& run) {
+    const NamedModel& source = run.source();
+    if (source.origin == NamedModel::Origin::Untrained) {
+        return {"Untrained",
+                fmt::format(
+                    "These weights are random, from seed {}: the arithmetic is real, and the predictions mean nothing.",
+                    run.request.setup.seed)};
+    }
+    if (!run.altered.empty()) {
+        return {"Partly untrained",
+                fmt::format("The stored weights do not fill this shape. Cut, or filled with random numbers: {}{}.",
+                            run.altered.front(),
+                            run.altered.size() > 1 ? fmt::format(" and {} more", run.altered.size() - 1) : "")};
+    }
+    if (run.spec() != source.model.spec) {
+        return {"Trained for other wiring",
+                "These weights were trained with other settings. A worse answer here says nothing about how well this "
+                "wiring can learn."};
+    }
+    if (!source.model.training) return {"Checkpoint", "The weights are those of " + source.name + ".", true};
+    const TrainingRecord& record = *source.model.training;
+    return {"Trained",
+            fmt::format("Trained for {} from seed {}. On fresh examples it scored {:.1f}% {}.",
+                        counted(record.steps, "step"), record.seed, 100 * record.accuracy,
+                        source.task ? source.task->accuracy_note : "of tokens"),
+            true};
+}
+
+}  // namespace blockscope

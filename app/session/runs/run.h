@@ -1,0 +1,101 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "app/session/compare/memo.h"
+#include "app/session/models/library.h"
+#include "app/session/settings/setup.h"
+#include "engine/graph/run_limits.h"
+
+namespace blockscope {
+
+struct Comparison;
+struct SideB;
+
+/// A scene's computation, checked and not yet carried out.
+struct Request {
+    ModelPtr source;
+    Setup setup;
+    std::vector<Index> prompt;
+    /// The most forward calls; in a Run, those that were made.
+    Index calls = 1;
+    bool stop_at_end = true;
+    RunEstimate estimate;
+    /// Null unless the scene has a `compare` setting.
+    std::shared_ptr<const SideB> side_b;
+
+    /// Whether decoding stops once this token is chosen.
+    bool stops_at(Index token) const;
+    /// Whether it takes, with the runs that it is compared with, at most a few frames' time.
+    bool is_quick() const;
+};
+
+/// Throws an InputError if the scene cannot be run.
+Request prepare(Library& library, const Scene& scene);
+
+/// A scene, computed. It never changes, so views and threads can hold on to it.
+struct Run {
+    Request request;
+    Inference inference;
+    /// The token that each call chose.
+    std::vector<Index> chosen;
+    /// The model's stored weights that did not fit this shape.
+    std::vector<std::string> altered;
+    /// With the same run without its interventions; null if it has none, or the two would not fit the trace limit.
+    std::shared_ptr<const Comparison> with_baseline;
+    /// With the B side of Compare; null if there is none that can run.
+    std::shared_ptr<const Comparison> with_b;
+
+    const NamedModel& source() const { return *request.source; }
+    const Spec& spec() const { return inference.spec(); }
+    const Plan& plan() const { return inference.plan(); }
+    const Graph& graph() const { return inference.graph(); }
+    const Trace& trace() const { return inference.trace(); }
+    /// The name of a token id, and of the token at a position.
+    std::string word(Index id) const { return source().model.vocabulary.label(id); }
+    std::string token_at(Index position) const { return word(inference.ids()[position]); }
+
+    /// The first call that computes the token at this position.
+    Index call_of(Index position) const;
+    /// What the model says after this position: the token it chose there or, inside the prompt, its most likely.
+    Index answer_after(Index position) const;
+    std::optional<Index> right_answer_after(Index position) const;
+    /// The next token's distribution after this position, as sampling_chances() gives it. Only for the thread that
+    /// draws.
+    std::shared_ptr<const std::vector<float>> chances_after(Index position) const;
+    /// The first call that chose an end token, if any did.
+    std::optional<Index> ending_call() const;
+    /// Why no further token can be decoded; empty if one can.
+    std::string why_finished() const;
+
+    /// Keeps what `compute` returns under `key`, for analyses that figures would otherwise repeat every frame.
+    /// Only for the thread that draws.
+    template <class Compute>
+    std::shared_ptr<const std::invoke_result_t<Compute>> remember(const std::string& key,
+                                                                  const Compute& compute) const {
+        using Value = std::invoke_result_t<Compute>;
+        if (auto known = remembered.find<Value>(key)) return known;
+        std::shared_ptr<const Value> made = std::make_shared<Value>(compute());
+        remembered.keep(key, made);
+        return made;
+    }
+    mutable Memo remembered;
+};
+using RunPtr = std::shared_ptr<const Run>;
+
+/// Goes on from `earlier` if that is the same run with fewer calls. Null if it was stopped.
+RunPtr execute(const Request& request, const Run* earlier = nullptr, const std::stop_token& stop = {});
+
+/// Where the weights come from, in a few words, and whether they still are as they were trained.
+struct Provenance {
+    std::string label;
+    std::string detail;
+    bool as_trained = false;
+};
+Provenance provenance_of(const Run& run);
+
+}  // namespace blockscope

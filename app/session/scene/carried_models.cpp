@@ -1,0 +1,123 @@
+#include "app/session/scene/carried_models.h"
+
+#include <fmt/core.h>
+
+#include "app/session/compare/side_b.h"
+#include "engine/base/base64.h"
+#include "engine/base/random.h"
+#include "engine/base/text.h"
+#include "engine/formats/model_folder.h"
+#include "engine/formats/own_config.h"
+#include "engine/formats/safetensors.h"
+
+#include <utility>
+
+namespace blockscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view carried_prefix = "carried-";
+constexpr std::size_t carried_hash_digits = 16;
+
+std::string carried_name_of(std::string_view packed) {
+    return fmt::format("{}{:016x}", carried_prefix, Random(0, packed).bits());
+}
+
+/// The two files of a model folder, with a full stop between.
+std::string packed_model(const Model& model) {
+    return to_base64(write_own_config(model)) + "." + to_base64(to_safetensors(model.weights));
+}
+
+bool lies_inside(const fs::path& path, const fs::path& folder) {
+    const fs::path inside = fs::absolute(path).lexically_normal().lexically_relative(folder.lexically_normal());
+    return !folder.empty() && !inside.empty() && *inside.begin() != "..";
+}
+
+/// `stays` gives the name of a trained model that is not to be carried, or nothing.
+template <class Stays>
+Scene carrying(const Library& library, const Scene& scene, const Stays& stays) {
+    std::vector<std::string> packed;
+    Scene result = with_models_renamed(scene, [&](const std::string& name) {
+        const ModelPtr model = Library::is_built_in(name) ? nullptr : library.find(name);
+        if (!model || !model->model.training) return name;
+        if (const std::optional<std::string> kept = stays(name, *model)) return *kept;
+        if (const Index size = count_parameters(model->model.spec); size > most_carried_parameters) {
+            throw InputError(
+                fmt::format("This run has {}, and a scene can carry up to {}. Save it on the Train page, open that "
+                            "folder, and send the folder too.",
+                            counted(size, "parameter"), grouped(most_carried_parameters)));
+        }
+        const std::string data = packed_model(model->model);
+        if (std::ranges::count(packed, data) == 0) packed.push_back(data);
+        return carried_name_of(data);
+    });
+    result.set("model_data", joined(packed, " "));
+    return result;
+}
+
+}  // namespace
+
+bool is_carried_name(std::string_view name) {
+    return name.starts_with(carried_prefix) && name.size() == carried_prefix.size() + carried_hash_digits &&
+           name.find_first_not_of("0123456789abcdef", carried_prefix.size()) == std::string_view::npos;
+}
+
+std::vector<std::string> models_named(const Scene& scene) {
+    std::vector<std::string> names;
+    with_models_renamed(scene, [&](const std::string& name) { return names.emplace_back(name); });
+    return names;
+}
+
+Scene with_models_renamed(const Scene& scene, const std::function<std::string(const std::string&)>& rename) {
+    Scene renamed = scene;
+    if (const std::string name = rename(scene.text("model")); name != scene.text("model")) renamed.set("model", name);
+    Changes b = parse_b_changes(scene.text("compare"));
+    for (Change& change : b) {
+        if (change.key != "model" || change.value.empty()) continue;
+        if (const std::string old = std::exchange(change.value, rename(change.value)); old != change.value)
+            renamed.set("compare", b_changes_text(b));
+    }
+    return renamed;
+}
+
+Scene with_models_carried(const Library& library, const Scene& scene, const fs::path& folder) {
+    return carrying(library, scene, [&](const std::string& name, const NamedModel& model) {
+        std::error_code missing;
+        const bool users_own = model.folder.empty() && fs::exists(name, missing);
+        const bool stays =
+            users_own && (lies_inside(name, folder) || count_parameters(model.model.spec) > most_carried_parameters);
+        return stays ? std::optional(name) : std::nullopt;
+    });
+}
+
+Scene with_runs_located(const Library& library, const Scene& scene) {
+    return carrying(library, scene, [](const std::string& name, const NamedModel& model) {
+        std::error_code missing;
+        const std::string& path = model.folder.empty() ? name : model.folder;
+        return fs::exists(path, missing) ? std::optional(path) : std::nullopt;
+    });
+}
+
+void unpack_carried_models(Library& library, const Scene& scene) {
+    for (const std::string& name : models_named(scene)) {
+        if (!is_carried_name(name) || library.find(name)) continue;
+        const std::vector<std::string_view> all = split(scene.text("model_data"), " ");
+        const auto packed = std::ranges::find(all, name, carried_name_of);
+        const std::vector<std::string_view> files =
+            packed == all.end() ? std::vector<std::string_view>{} : split(*packed, ".");
+        if (files.size() != 2) {
+            throw InputError(
+                fmt::format("The model {} should be in this scene's model_data, which is {}. Get a whole "
+                            "copy of the scene.",
+                            name, all.empty() ? "missing" : "cut short or changed"));
+        }
+        NamedModel named =
+            describe_model(name, load_model_from_memory(name, from_base64(files[0]), from_base64(files[1])));
+        named.shelf = "From scenes";
+        named.title = fmt::format("{}: {}", named.task ? named.task->title : "A run", wiring_summary(named.model.spec));
+        library.add(std::move(named));
+    }
+}
+
+}  // namespace blockscope

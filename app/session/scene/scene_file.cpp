@@ -1,0 +1,142 @@
+#include "app/session/scene/scene_file.h"
+
+#include <fmt/core.h>
+
+#include "app/session/hub/settings.h"
+#include "app/session/models/library.h"
+#include "app/session/scene/carried_models.h"
+#include "app/session/scene/toml_input.h"
+#include "app/session/settings/settings.h"
+#include "engine/base/text.h"
+#include "engine/files/files.h"
+#include "engine/formats/model_files.h"
+
+#include <cstdlib>
+
+namespace blockscope {
+namespace {
+
+/// In a scene even the prompt's are taken for slips: one that is meant is written as an escape.
+std::string with_plain_scene_spaces(std::string_view text) {
+    constexpr std::string_view no_break_space = "\u00a0";
+    std::string plain;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const bool no_break = text.substr(at).starts_with(no_break_space);
+        plain += no_break ? ' ' : text[at];
+        if (no_break) at += no_break_space.size() - 1;
+    }
+    return plain;
+}
+
+constexpr std::string_view cached_model_prefix = "models--";
+
+bool is_model_path(std::string_view name) {
+    return !Library::is_built_in(name) && !is_carried_name(name);
+}
+
+std::string portable_path(const std::filesystem::path& model, const std::filesystem::path& folder) {
+    if (std::error_code missing; model.string().starts_with(cached_model_prefix) && !exists(model, missing))
+        return model.generic_string();
+    const std::filesystem::path whole = std::filesystem::absolute(model).lexically_normal();
+    const std::filesystem::path inside = folder.empty() ? "" : whole.lexically_relative(folder.lexically_normal());
+    if (inside.empty() || *inside.begin() == "..") return whole.string();
+    // A folder with a built-in model's name must still read as a folder.
+    return (is_model_path(inside.string()) ? inside : "." / inside).generic_string();
+}
+
+}  // namespace
+
+Scene read_scene(const std::filesystem::path& path) {
+    return parse_scene(read_text_file(path), path.string(), path.parent_path());
+}
+
+Scene parse_scene(std::string_view text, const std::string& name, const std::filesystem::path& folder) {
+    const TomlSource source{name};
+    toml::table table = parse_toml(with_plain_scene_spaces(text), source);
+    for (auto entry = table.begin(); entry != table.end(); ++entry) {
+        if (lower_case(entry->first.str()) != "version") continue;
+        const Index version =
+            entry->second.value_or(parse_whole(entry->second.value_or(std::string_view())).value_or(0));
+        if (version > scene_version) {
+            throw source.error(entry->second.source(),
+                               fmt::format("this is a version {} scene, and this Blockscope reads up to version {}.",
+                                           version, scene_version));
+        }
+        if (version < 1) throw source.error(entry->second.source(), "version must be a whole number from 1.");
+        table.erase(entry);
+        break;
+    }
+
+    return with_paths_resolved(Scene(changes_from(table, source)), folder);
+}
+
+Scene with_paths_resolved(Scene scene, const std::filesystem::path& folder) {
+    const auto from_cache = [&](const std::string& name) {
+        std::error_code missing;
+        const bool cached = name.starts_with(cached_model_prefix) && !exists(folder / name, missing);
+        return cached ? (hub_settings(std::getenv).cache / name).string() : name;
+    };
+    scene.set("model", scene.has("model") ? from_cache(scene.text("model")) : "");
+    if (is_model_path(scene.text("model"))) scene.set("model", (folder / scene.text("model")).string());
+    return scene.text("compare").find(cached_model_prefix) == std::string::npos
+               ? scene
+               : with_models_renamed(scene, from_cache);
+}
+
+Scene with_cache_paths_short(const Scene& scene) {
+    const std::string cache = (hub_settings(std::getenv).cache / cached_model_prefix).string();
+    if ((scene.text("model") + scene.text("compare")).find(cache) == std::string::npos) return scene;
+    return with_models_renamed(scene, [&](const std::string& name) {
+        return name.starts_with(cache) ? name.substr(cache.size() - cached_model_prefix.size()) : name;
+    });
+}
+
+std::string toml_string(std::string_view text) {
+    std::string quoted = "\"";
+    for (std::size_t at = 0; at < text.size();) {
+        const char32_t character = next_character(text, at);
+        if (character == '"' || character == '\\') quoted += '\\';
+        const bool unseen = character < ' ' || character == 0x7F || character == 0xA0;
+        quoted += unseen ? fmt::format("\\u{:04X}", static_cast<int>(character)) : to_utf8(character);
+    }
+    return quoted + '"';
+}
+
+std::string settings_toml(const Scene& scene, const std::filesystem::path& folder) {
+    std::string text;
+    for (const Setting& setting : all_settings()) {
+        // The model is always named, since the default one may change between releases.
+        if (!scene.has(setting.key) && setting.key != "model") continue;
+        std::string value = scene.text(setting.key);
+        if (setting.key == "model" && is_model_path(value)) value = portable_path(value, folder);
+        const bool number = setting.kind != Setting::Kind::Text && parse_real(value);
+        text += fmt::format("{} = {}\n", setting.key, number ? value : toml_string(value));
+    }
+    return text;
+}
+
+std::string scene_text(const Scene& scene, const std::filesystem::path& folder) {
+    Scene shared = with_cache_paths_short(scene);
+    for (const Setting& setting : all_settings()) {
+        if (setting.group == Group::Appearance) shared.set(setting.key, "");
+    }
+    return fmt::format("# A Blockscope scene\nversion = {}\n{}", scene_version, settings_toml(shared, folder));
+}
+
+void write_scene(const Scene& scene, const std::filesystem::path& path) {
+    write_file_atomically(path, scene_text(scene, std::filesystem::absolute(path).parent_path()));
+}
+
+Scene scene_for_path(const std::filesystem::path& path) {
+    std::error_code ignored;
+    const std::string extension = lower_case(path.extension().string());
+    const std::array model_files{".json", ".safetensors", ".gguf", ".bin", ".pt", ".pth"};
+    const bool model = std::filesystem::is_directory(path, ignored) ||
+                       std::find(model_files.begin(), model_files.end(), extension) != model_files.end();
+    if (!model) return read_scene(path);
+    // A scene names the snapshot, so that it keeps its weights when the cache gets a newer one.
+    const bool cached = path.filename().string().starts_with(cached_model_prefix);
+    return Scene({{"model", (cached ? find_model_files(path).config.parent_path() : path).string()}});
+}
+
+}  // namespace blockscope

@@ -1,0 +1,108 @@
+#include "app/session/training/kept_runs.h"
+
+#include <fmt/core.h>
+
+#include "app/session/scene/scene_file.h"
+#include "app/session/training/training_request.h"
+#include "engine/base/text.h"
+#include "engine/files/files.h"
+#include "engine/files/folders.h"
+#include "engine/formats/model_files.h"
+#include "engine/formats/model_folder.h"
+
+namespace blockscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Index run_record_version = 1;
+/// Written last, so a folder without it holds no finished run.
+constexpr std::string_view run_record_file = "run.json";
+
+std::vector<Index> run_numbers_in(const fs::path& folder) {
+    std::vector<Index> numbers;
+    for (const fs::path& entry : list_folder(folder)) {
+        const std::string name = entry.filename().string();
+        if (const auto number = name.starts_with("run-") ? parse_whole(name.substr(4)) : std::nullopt)
+            numbers.push_back(*number);
+    }
+    std::ranges::sort(numbers);
+    return numbers;
+}
+
+}  // namespace
+
+fs::path training_text_in(const fs::path& folder) {
+    const std::vector<fs::path> files = folder.empty() ? std::vector<fs::path>{} : list_folder(folder / "text");
+    return files.empty() ? fs::path() : files.front();
+}
+
+KeptRuns::KeptRuns(const fs::path& data_folder) : folder_(data_folder.empty() ? fs::path() : data_folder / "runs") {}
+
+fs::path KeptRuns::folder_of(Index number) const {
+    return folder_ / fmt::format("run-{}", number);
+}
+
+Index KeptRuns::reserve(Index first, const fs::path& text) const {
+    if (folder_.empty()) throw InputError("There is no data folder.");
+    make_folder(folder_);
+    const std::vector<Index> used = run_numbers_in(folder_);
+    Index number = std::max(first, used.empty() ? 1 : used.back() + 1);
+    std::error_code error;
+    while (!fs::create_directory(folder_of(number), error) && !error) ++number;
+    if (error) throw InputError(fmt::format("{} cannot be made: {}.", folder_of(number).string(), error.message()));
+    if (!text.empty()) {
+        make_folder(folder_of(number) / "text");
+        write_file_atomically(folder_of(number) / "text" / text.filename(), read_text_file(text));
+    }
+    return number;
+}
+
+void KeptRuns::keep(const DeskRun& run) const {
+    save_model(*run.progress.model, folder_of(run.number));
+    std::vector<std::string> points;
+    for (const CurvePoint& point : run.progress.curve)
+        points.push_back(fmt::format("[{}, {}, {}]", point.step, point.loss, point.accuracy));
+    write_file_atomically(
+        folder_of(run.number) / run_record_file,
+        fmt::format("{{\"version\": {}, \"settings\": {}, \"seconds\": {}, \"curve\": [\n{}\n]}}\n", run_record_version,
+                    json_string(settings_toml(Scene(changes_to_train(run.setup)))), run.progress.seconds,
+                    joined(points, ",\n")));
+}
+
+void KeptRuns::remove(Index number) const {
+    std::error_code error;
+    fs::remove_all(folder_of(number), error);
+    if (error) throw InputError(fmt::format("{} cannot be deleted: {}.", folder_of(number).string(), error.message()));
+}
+
+std::vector<Index> KeptRuns::numbers() const {
+    std::vector<Index> numbers = run_numbers_in(folder_);
+    std::erase_if(numbers, [&](Index number) { return !is_present(folder_of(number) / run_record_file); });
+    return numbers;
+}
+
+DeskRun KeptRuns::read(Index number) const {
+    const fs::path folder = folder_of(number);
+    const JsonValue record = read_json_file(folder / run_record_file);
+    if (record.at("version").whole() != run_record_version)
+        record.at("version").refuse(fmt::format("this Blockscope reads version {}.", run_record_version));
+    Scene settings = parse_scene(record.at("settings").text(), record.file());
+    settings.set("train_text", training_text_in(folder).string());
+
+    DeskRun run{number, setup_to_train(settings, task_to_train(settings)), {}, folder.string()};
+    run.progress = {.state = TrainingProgress::State::Finished,
+                    .step = run.setup.recipe.steps,
+                    .seconds = record.at("seconds").real(),
+                    .model = std::make_shared<const Model>(load_model(folder))};
+    if (!run.progress.model->training || run.progress.model->weights.empty())
+        throw InputError(fmt::format("{} holds no trained weights.", folder.string()));
+    for (const JsonValue& point : record.at("curve").items()) {
+        const std::vector<JsonValue> values = point.items();
+        if (values.size() != 3) point.refuse("a point has a step, a loss and an accuracy.");
+        run.progress.curve.push_back({values[0].whole(), values[1].real(), values[2].real()});
+    }
+    return run;
+}
+
+}  // namespace blockscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "app/session/training/desk_run.h"
+
+namespace blockscope {
+
+/// The finished training runs of every window, in `runs/` of the data folder. Each is a model folder that also holds
+/// its settings and curves. Failures throw an InputError.
+class KeptRuns {
+public:
+    /// With an empty folder nothing can be kept.
+    explicit KeptRuns(const std::filesystem::path& data_folder);
+
+    /// Takes a number from `first` up that no window has used. `text` is the user's training text, if there is one: the
+    /// run keeps a copy.
+    Index reserve(Index first, const std::filesystem::path& text) const;
+    /// The run must have finished, and its number must be reserved.
+    void keep(const DeskRun& run) const;
+    void remove(Index number) const;
+
+    /// Of the finished runs, in order.
+    std::vector<Index> numbers() const;
+    DeskRun read(Index number) const;
+    std::filesystem::path folder_of(Index number) const;
+
+private:
+    std::filesystem::path folder_;
+};
+
+/// The copy of the user's text in a kept run's folder; empty if there is none.
+std::filesystem::path training_text_in(const std::filesystem::path& folder);
+
+}  // namespace blockscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/session/training/kept_runs.h"
+
+namespace blockscope {
+
+/// The runs on show, of which only the last can be under way. Each is kept on the disk as soon as it has finished.
+class TrainingDesk {
+public:
+    explicit TrainingDesk(const std::filesystem::path& data_folder) : kept_(data_folder) {}
+
+    /// Takes up the runs that were kept, and says why any of them cannot be opened.
+    std::vector<std::string> open_kept_runs();
+
+    /// Does nothing while busy. `text` is the file that the task was made from, if any.
+    void start(const TrainingSetup& setup, const std::filesystem::path& text = {});
+    void pause(bool paused);
+    void cancel();
+    /// Takes the runs that are over off show. Their models stay in the library and on the disk.
+    void clear();
+    /// Deletes a run that is over. Throws an InputError if the disk refuses.
+    void remove(Index number);
+
+    /// Brings the last run up to date. Gives its model, once, when it has finished.
+    std::optional<NamedModel> poll();
+    bool busy() const { return worker_.has_value(); }
+    const std::vector<DeskRun>& runs() const { return runs_; }
+
+private:
+    KeptRuns kept_;
+    std::vector<DeskRun> runs_;
+    std::optional<TrainingRun> worker_;
+    Index last_number_ = 0;
+};
+
+}  // namespace blockscope

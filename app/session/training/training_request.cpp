@@ -1,0 +1,141 @@
+#include "app/session/training/training_request.h"
+
+#include <fmt/core.h>
+
+#include "app/session/settings/settings.h"
+#include "app/session/training/twins.h"
+#include "engine/base/text.h"
+#include "engine/files/files.h"
+#include "engine/files/platform.h"
+#include "engine/formats/model_folder.h"
+#include "engine/train/evaluate.h"
+
+namespace blockscope {
+namespace {
+
+void check_shapes_training(const Setting& setting) {
+    const bool shapes = setting.group >= Group::Wiring && setting.group <= Group::Work;
+    if (setting.key == "seed") throw InputError("The seed of a training run is train_seed, and not part of train_set.");
+    if (shapes && setting.key != "port") return;
+    throw InputError(
+        fmt::format("{} plays no part in training. Train without it, and set it when you run the model.", setting.key));
+}
+
+bool holds_own_model(const std::filesystem::path& folder) {
+    try {
+        return load_model_config(folder).family == "blockscope";
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+Changes wiring_to_train(const Scene& scene) {
+    Changes wiring;
+    for (const std::string_view piece : split(scene.text("train_set"), ",;")) {
+        const std::size_t equals = piece.find('=');
+        if (equals == std::string_view::npos)
+            throw InputError(fmt::format("train_set takes KEY=VALUE, and \"{}\" has no \"=\".", piece.substr(0, 60)));
+        const Setting& setting = setting_named(piece.substr(0, equals));
+        check_shapes_training(setting);
+        wiring.push_back({setting.key, std::string(trimmed(piece.substr(equals + 1)))});
+    }
+    return wiring;
+}
+
+std::string train_set_text(const Changes& wiring) {
+    std::vector<std::string> pieces;
+    for (const Change& change : wiring) {
+        const Setting& setting = setting_named(change.key);
+        check_shapes_training(setting);
+        pieces.push_back(setting.key + "=" + (change.value.empty() ? "" : setting.canonical(change.value)));
+    }
+    return joined(pieces, ", ");
+}
+
+Change change_wiring_to_train(const Scene& scene, const Task& task, const Changes& wiring) {
+    const Spec spec = configure(task.spec, Scene(wiring_to_train(scene)).with(wiring)).spec;
+    return {"train_set", train_set_text(spec_changes(task.spec, spec))};
+}
+
+TaskPtr task_to_train(const Scene& scene) {
+    if (scene.is("train_task", "text") && scene.has("train_text")) return text_task_from_file(scene.text("train_text"));
+    return task_named(scene.text("train_task"));
+}
+
+TrainingSetup setup_to_train(const Scene& scene, const TaskPtr& task) {
+    const Setup wired = configure(task->spec, Scene(wiring_to_train(scene)));
+    check_suits(*task, wired.spec);
+    TrainingSetup setup(task);
+    setup.spec = wired.spec;
+    setup.plan = wired.plan;
+    setup.recipe.seed = scene.whole("train_seed");
+    if (scene.has("train_steps")) setup.recipe.steps = scene.whole("train_steps");
+    if (scene.has("train_rate")) setup.recipe.peak_rate = scene.real("train_rate");
+    return setup;
+}
+
+TrainingSetup setup_to_retrain(const NamedModel& model, const Spec& spec) {
+    TrainingSetup setup(model.task);
+    setup.spec = spec;
+    setup.recipe.steps = model.model.training.value().steps;
+    setup.recipe.seed = model.model.training.value().seed;
+    return setup;
+}
+
+Changes changes_to_train(const TrainingSetup& setup) {
+    const Task& task = *setup.task;
+    const Recipe& recipe = setup.recipe;
+    return {{"train_task", task.name},
+            {"train_set", train_set_text(spec_changes(task.spec, setup.spec))},
+            {"train_steps", recipe.steps == task.recipe.steps ? "" : std::to_string(recipe.steps)},
+            {"train_rate", recipe.peak_rate == task.recipe.peak_rate ? "" : fmt::format("{}", recipe.peak_rate)},
+            {"train_seed", std::to_string(recipe.seed)}};
+}
+
+std::string setup_summary(const TrainingSetup& setup) {
+    const Spec& spec = setup.spec;
+    const Task& task = *setup.task;
+    std::vector<std::string> parts{std::string(name_of(spec.block))};
+    if (spec.layers > 1 || spec.loops == 1) parts.push_back(counted(spec.layers, "layer"));
+    if (spec.loops > 1) parts.push_back(counted(spec.loops, "loop"));
+    for (const Change& change : spec_changes(task.spec, spec)) {
+        if (change.key != "block" && change.key != "layers" && change.key != "loops")
+            parts.push_back(change.key + " " + change.value);
+    }
+    if (setup.recipe.steps != task.recipe.steps) parts.push_back(counted(setup.recipe.steps, "step"));
+    if (setup.recipe.peak_rate != task.recipe.peak_rate)
+        parts.push_back(fmt::format("rate {}", setup.recipe.peak_rate));
+    parts.push_back(fmt::format("seed {}", setup.recipe.seed));
+    return joined(parts, ", ");
+}
+
+void check_can_save_model(const std::filesystem::path& folder) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    if (fs::exists(folder / "config.json", ignored) && !holds_own_model(folder)) {
+        throw InputError(fmt::format("{} holds a config.json that Blockscope did not save. Choose another folder.",
+                                     folder.string()));
+    }
+    std::vector<fs::path> missing;
+    for (fs::path each = folder.lexically_normal();
+         each.has_relative_path() && !fs::exists(fs::symlink_status(each, ignored)); each = each.parent_path()) {
+        missing.push_back(each);
+    }
+    const auto tidy_up = [&] {
+        for (const fs::path& made : missing) {
+            if (fs::is_directory(made, ignored)) fs::remove(made, ignored);
+        }
+    };
+    try {
+        make_folder(folder);
+        for (const char* file : {"config.json", "model.safetensors"}) const StagedFile trial(folder / file, "trial");
+    } catch (const InputError&) {
+        tidy_up();
+        throw;
+    }
+    tidy_up();
+}
+
+}  // namespace blockscope

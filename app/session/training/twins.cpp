@@ -1,0 +1,92 @@
+#include "app/session/training/twins.h"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+#include "app/session/settings/settings.h"
+#include "engine/base/text.h"
+
+namespace blockscope {
+namespace {
+
+bool is_spec_setting(const Setting& setting) {
+    const bool in_group =
+        setting.group == Group::Wiring || setting.group == Group::Shape || setting.group == Group::Parts;
+    return in_group && setting.read && setting.key != "seed";
+}
+
+bool trained_alike(const Model& a, const Model& b) {
+    return a.training && b.training && a.training->task == b.training->task && a.training->steps == b.training->steps &&
+           a.vocabulary == b.vocabulary;
+}
+
+std::string wiring_phrase(const Change& change, const Spec& spec) {
+    if (change.key == "block")
+        return spec.block == Block::ParallelTwoNorms ? "a parallel block of two norms" : "a " + change.value + " block";
+    if (change.key == "loops") return counted(spec.loops, "loop");
+    if (change.key == "layers") return counted(spec.layers, "layer");
+    if (change.key == "heads") return counted(spec.heads, "head");
+    return change.key + " " + change.value;
+}
+
+}  // namespace
+
+bool same_wiring(Spec a, Spec b) {
+    for (Spec* spec : {&a, &b}) spec->norm_between_passes = spec->norm_between_passes && spec->loops > 1;
+    return a == b;
+}
+
+ModelPtr find_twin(const Library& library, const NamedModel& model, const Spec& wanted) {
+    const auto closeness = [&](const NamedModel& other) {
+        return std::tuple(other.name == model.name, other.model.training->seed == model.model.training->seed,
+                          other.shelf == model.shelf);
+    };
+    ModelPtr best;
+    for (const ModelPtr& other : library.models()) {
+        if (!trained_alike(other->model, model.model) || !same_wiring(other->model.spec, wanted)) continue;
+        if (!best || closeness(*other) > closeness(*best)) best = other;
+    }
+    return best;
+}
+
+Changes spec_changes(const Spec& from, const Spec& to) {
+    Changes changes;
+    for (const Setting& setting : all_settings()) {
+        if (!is_spec_setting(setting)) continue;
+        const std::string value = setting.read(Setup{to});
+        bool implied = value == setting.read(Setup{from});
+        // These two follow the heads and the width unless they are set.
+        if (setting.key == "kv_heads" && to.heads != from.heads) implied = to.kv_heads == to.heads;
+        if (setting.key == "head_width" && from.query_width() == from.width) implied = to.query_width() == to.width;
+        if (!implied) changes.push_back({setting.key, value});
+    }
+    return changes;
+}
+
+Changes changes_to_rewire(const View& view, const NamedModel& model, const Spec& spec) {
+    Changes changes{{"model", model.name}};
+    for (const auto& entry : view.scene.values()) {
+        if (is_spec_setting(setting_named(entry.first))) changes.push_back({entry.first, ""});
+    }
+    for (const Change& change : spec_changes(model.model.spec, spec)) changes.push_back(change);
+    const NamedModel& open = view.run.source();
+    if (model.name != open.name) changes.push_back({"edits", ""});
+    if (!view.scene.has("prompt") && !view.scene.has("ids") && model.prompt != open.prompt)
+        changes.push_back({"prompt", open.prompt});
+    return changes;
+}
+
+Changes changes_to_twin(const View& view, const NamedModel& twin) {
+    return changes_to_rewire(view, twin, twin.model.spec);
+}
+
+std::string wiring_difference(const Spec& spec, const Spec& other, std::string_view if_many) {
+    const Changes changes = spec_changes(other, spec);
+    std::vector<std::string> phrases;
+    for (const Change& change : changes) phrases.push_back(wiring_phrase(change, spec));
+    if (phrases.empty() || phrases.size() > 3) return std::string(if_many);
+    return listed(phrases, "and");
+}
+
+}  // namespace blockscope

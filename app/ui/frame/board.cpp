@@ -1,0 +1,184 @@
+#include "app/ui/frame/board.h"
+
+#include <cmath>
+
+#include "app/ui/frame/spotlight.h"
+#include "app/ui/widgets/widgets.h"
+
+namespace blockscope {
+namespace {
+
+constexpr float card_gap = 8;
+/// What a column and a card need on average; with less, the page becomes tabs.
+constexpr Point least_card{385, 235};
+
+std::vector<std::string> panels_of(const Page& page) {
+    std::vector<std::string> ids;
+    for (const PageColumn& column : page.columns) {
+        for (const PageColumn::Slot& slot : column.slots) ids.push_back(slot.panel);
+    }
+    return ids;
+}
+
+std::vector<PageColumn> even_columns(std::vector<std::vector<std::string>> panels) {
+    std::erase(panels, std::vector<std::string>{});
+    std::vector<PageColumn> columns;
+    for (const std::vector<std::string>& ids : panels) {
+        PageColumn& column = columns.emplace_back(PageColumn{1 / static_cast<float>(panels.size())});
+        float total = 0;
+        // The inspector is a few lines of text, and the others are pictures.
+        for (const std::string& id : ids)
+            total += column.slots.emplace_back(PageColumn::Slot{id, id == "inspector" ? 0.45F : 1}).share;
+        for (PageColumn::Slot& slot : column.slots) slot.share /= total;
+    }
+    return columns;
+}
+
+/// A gap that moves room from one neighbour to the other when dragged.
+void drag_gap(Ui& ui, const std::string& name, Rect gap, bool sideways, float extent, float& before, float& after) {
+    ImGui::SetCursorScreenPos({gap.x, gap.y});
+    ImGui::InvisibleButton(name.c_str(), {gap.w, gap.h});
+    describe_item(ui, name);
+    if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+        ImGui::SetMouseCursor(sideways ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+    if (!ImGui::IsItemActive()) return;
+    const float least = (sideways ? 300 : 120) / extent;
+    const float moved =
+        (sideways ? ImGui::GetIO().MousePos.x - gap.centre().x : ImGui::GetIO().MousePos.y - gap.centre().y) / extent;
+    const float shift = std::clamp(moved, std::min(0.0F, least - before), std::max(0.0F, after - least));
+    before += shift;
+    after -= shift;
+}
+
+void draw_maximise_icon(Canvas& canvas, Rect box, bool maximised) {
+    const Point middle = box.centre();
+    for (const float side : {-1.0F, 1.0F}) {
+        const Point inner{middle.x + side * 1.5F, middle.y - side * 1.5F};
+        const Point outer{middle.x + side * 6, middle.y - side * 6};
+        const Point tip = maximised ? inner : outer;
+        const float arm = maximised ? side * 4 : -side * 4;
+        canvas.line({inner, outer}, canvas.palette.soft_ink, 1.3F);
+        canvas.line({{tip.x + arm, tip.y}, tip, {tip.x, tip.y - arm}}, canvas.palette.soft_ink, 1.3F);
+    }
+}
+
+}  // namespace
+
+Panel* Board::find(std::string_view id) const {
+    // A panel with no id only works in the background.
+    if (id.empty()) return nullptr;
+    const auto found =
+        std::find_if(panels_.rbegin(), panels_.rend(), [&](const auto& panel) { return panel->id == id; });
+    return found == panels_.rend() ? nullptr : found->get();
+}
+
+void Board::update(Ui& ui, std::string_view except) {
+    for (const auto& panel : panels_) {
+        if (except.empty() || panel->id != except) panel->update(ui);
+    }
+}
+
+void Board::draw_presented(Ui& ui, std::vector<std::vector<std::string>> columns, Rect area) {
+    const auto unfit = [&](const std::string& id) { return find(id) == nullptr || id == "lesson" || id == "glossary"; };
+    if (const std::string& alone = ui.scene().text("maximised"); !alone.empty() && !unfit(alone))
+        return draw_card(ui, *find(alone), area, true);
+    for (std::vector<std::string>& ids : columns) std::erase_if(ids, unfit);
+    Page page{.columns = even_columns(std::move(columns))};
+    draw_columns(ui, page, area);
+}
+
+void Board::draw(Ui& ui, Page& page, Rect area) {
+    const std::vector<std::string> ids = panels_of(page);
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        if (ui.pressed(std::to_string(i + 1)))
+            ui.apply({{"maximised", ui.scene().is("maximised", ids[i]) ? "" : ids[i]}});
+    }
+    std::size_t tallest = 0;
+    for (const PageColumn& column : page.columns) tallest = std::max(tallest, column.slots.size());
+    const bool cramped = area.w < least_card.x * static_cast<float>(page.columns.size()) ||
+                         area.h < least_card.y * static_cast<float>(tallest);
+    if (ids.size() > 1 && cramped) return draw_tabs(ui, page, area);
+    if (Panel* alone = find(ui.scene().text("maximised"))) return draw_card(ui, *alone, area, true);
+    draw_columns(ui, page, area);
+}
+
+Page* Board::cut_lesson(Ui& ui, const Page& page, Rect& window) {
+    Panel& lesson = *find(page.columns[0].slots[0].panel);
+    if (ui.staging.panels != staged_ids_) {
+        staged_ids_ = ui.staging.panels.value_or(staged_ids_);
+        std::vector<std::vector<std::string>> known = staged_ids_;
+        for (std::vector<std::string>& ids : known)
+            std::erase_if(ids, [&](const std::string& id) { return find(id) == nullptr || id == lesson.id; });
+        staged_.columns = even_columns(known);
+    }
+    if (staged_.columns.empty()) {
+        constexpr float widest_text = 720;
+        draw_card(ui, lesson, window.inset(std::max(card_gap, (window.w - widest_text) / 2), 6), false);
+        return nullptr;
+    }
+    window.cut_left(card_gap);
+    draw_card(ui, lesson, window.cut_left(std::round(std::clamp(window.w * 0.32F, 350.0F, 520.0F))).inset(0, 6), false);
+    return &staged_;
+}
+
+void Board::draw_columns(Ui& ui, Page& page, Rect area) {
+    const bool several = panels_of(page).size() > 1;
+    const float width = area.w - card_gap * static_cast<float>(page.columns.size() - 1);
+    for (std::size_t c = 0; c < page.columns.size(); ++c) {
+        std::vector<PageColumn::Slot>& slots = page.columns[c].slots;
+        Rect column = area.cut_left(std::round(width * page.columns[c].share));
+        if (c + 1 < page.columns.size()) {
+            drag_gap(ui, "gap right of " + slots[0].panel, area.cut_left(card_gap), true, width, page.columns[c].share,
+                     page.columns[c + 1].share);
+        }
+        const float height = column.h - card_gap * static_cast<float>(slots.size() - 1);
+        for (std::size_t s = 0; s < slots.size(); ++s) {
+            draw_card(ui, *find(slots[s].panel), column.cut_top(std::round(height * slots[s].share)), several);
+            if (s + 1 < slots.size())
+                drag_gap(ui, "gap below " + slots[s].panel, column.cut_top(card_gap), false, height, slots[s].share,
+                         slots[s + 1].share);
+        }
+    }
+}
+
+void Board::draw_tabs(Ui& ui, const Page& page, Rect area) {
+    const auto widest = std::max_element(page.columns.begin(), page.columns.end(),
+                                         [](const auto& a, const auto& b) { return a.share < b.share; });
+    Panel* shown = find(ui.scene().text("maximised"));
+    if (shown == nullptr) shown = find(widest->slots.front().panel);
+
+    place_at(area.cut_top(control_height, 6));
+    for (const std::string& id : panels_of(page)) {
+        const Panel& panel = *find(id);
+        std::string label = panel.title.size() > 16 ? id : panel.title;
+        label[0] = static_cast<char>(std::toupper(label[0]));
+        if (button(ui, label.append("##tab ").append(id), panel.help,
+                   &panel == shown ? Emphasis::Strong : Emphasis::Plain))
+            ui.apply({{"maximised", id}});
+        ImGui::SameLine(0, 4);
+    }
+    draw_card(ui, *shown, area, false);
+}
+
+void Board::draw_card(Ui& ui, Panel& panel, Rect card, bool can_maximise) {
+    Canvas canvas = ui.canvas(card.inset(-2));
+    canvas.fill(card, canvas.palette.card, 8);
+    canvas.outline(card, canvas.palette.rule, 1, 8);
+    if (ui.staging.spotlit_panel == panel.id) draw_spotlight_ring(canvas, card.inset(1), 8);
+    Rect inside = card.inset(12, 7);
+    Rect header = inside.cut_top(22, 4);
+    if (can_maximise) {
+        const bool maximised = ui.scene().is("maximised", panel.id);
+        const Rect box = header.cut_right(20, 6);
+        draw_maximise_icon(canvas, box, maximised);
+        canvas.hit(box, Hit{{{"maximised", maximised ? "" : panel.id}},
+                            maximised ? "Back to all panels (Esc)" : "Fill the page with this panel"});
+    }
+    canvas.tip(header.cut_left(canvas.text(header, panel.title, canvas.body().sized(14.5F).bold()), 12), panel.help);
+    canvas.text(header, panel.subtitle(ui), canvas.note().right());
+    show_canvas(ui, panel.id, canvas);
+    // A listing's lines name ops too, but show none.
+    panel.id == "lesson" ? panel.draw(ui, inside) : draw_with_spotlight(ui, panel, inside);
+}
+
+}  // namespace blockscope

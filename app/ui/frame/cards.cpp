@@ -1,0 +1,134 @@
+#include "app/ui/frame/cards.h"
+
+#include <fmt/core.h>
+
+#include <span>
+
+#include "app/session/settings/settings.h"
+#include "app/ui/widgets/widgets.h"
+
+namespace blockscope {
+namespace {
+
+/// One with no action is a heading.
+struct Shortcut {
+    const char* keys;
+    const char* action = nullptr;
+};
+
+constexpr std::array<Shortcut, 20> model_shortcuts{{
+    {"The cursor"},
+    {"Space", "Play or pause"},
+    {"←  →", "By op; Shift: block; Ctrl: pass"},
+    {"↑  ↓", "By token, decoding at the end"},
+    {"Home  End", "First or last step"},
+    {"N", "Decode the next token"},
+    {"[  ]", "Play slower or faster"},
+    {"H  T", "Next head or token; Shift: back"},
+    {"Ctrl + F", "Find a token's logit"},
+    {"The model"},
+    {"P", "Serial or parallel"},
+    {"L  Shift + L", "One loop more or fewer"},
+    {"/", "Type a prompt"},
+    {"S", "All settings"},
+    {"Ctrl + Z  Y", "Undo, redo"},
+    {"Files"},
+    {"Ctrl + O  S", "Open, save the scene"},
+    {"Ctrl + E  P", "Export, make a worksheet"},
+    {"Ctrl + C  V", "Copy, paste the scene as text"},
+    {"Ctrl + D", "Add it to a demonstration"},
+}};
+
+constexpr std::array<Shortcut, 19> window_shortcuts{{
+    {"Without a mouse"},
+    {"Tab  F6", "Next control, panel; Shift: back"},
+    {"Enter", "Press it"},
+    {"Arrows", "Move in a matrix or a menu"},
+    {"Shift + ↑  ↓", "Scroll its panel"},
+    {"Esc", "Close, or go back"},
+    {"The view"},
+    {"F  +  −", "Fold, zoom the dataflow"},
+    {"1 to 9", "Maximise a panel"},
+    {"Ctrl + +  −  0", "Larger, smaller, normal size"},
+    {"C", "High contrast"},
+    {"Presenting"},
+    {"F5", "Start or stop"},
+    {"Page ↓  ↑", "Reveal or go on, go back"},
+    {"B  or  full stop", "Blank the screen"},
+    {"O", "Pointer spotlight"},
+    {"Shift + N", "Teacher's notes"},
+    {"M", "Next monitor"},
+    {"Shift + 1 to 9", "A second panel"},
+}};
+
+void draw_shortcuts(Canvas& canvas, Rect area, std::span<const Shortcut> shortcuts) {
+    const float pitch = area.h / static_cast<float>(std::max(model_shortcuts.size(), window_shortcuts.size()));
+    for (const Shortcut& shortcut : shortcuts) {
+        Rect row = area.cut_top(pitch);
+        if (shortcut.action == nullptr) {
+            row.cut_left(canvas.text(row, shortcut.keys, canvas.note().bold()), 8);
+            canvas.fill({row.x, row.centre().y, row.w, 1}, canvas.palette.rule);
+            continue;
+        }
+        canvas.text(row.cut_left(96), shortcut.keys, canvas.body().bold());
+        canvas.text(row, shortcut.action, canvas.body());
+    }
+}
+
+}  // namespace
+
+void draw_problem_card(Ui& ui, const Problem& problem, Point corner) {
+    begin_card(ui, "##problem", corner, 480, ui.palette().bad);
+    wrapped_text(problem.message, ui.palette().ink);
+    if (!problem.asked.empty())
+        wrapped_text(problem.fixes.empty() ? "Nothing was changed." : "Nothing was changed. The nearest that work:",
+                     ui.palette().soft_ink);
+    for (const Fix& fix : problem.fixes) {
+        const std::string label = fmt::format("{} {}##fix {}={}", setting_named(fix.key).label,
+                                              fix.value.empty() ? "cleared" : fix.value, fix.key, fix.value);
+        if (button(ui, label)) ui.apply(with_fix(problem.asked, fix));
+        ImGui::SameLine(0, 6);
+    }
+    if (button(ui, "Dismiss", "(Esc)", Emphasis::Quiet)) ui.later([](Lab& lab) { lab.dismiss_problem(); });
+    ImGui::End();
+}
+
+void cut_notice(Ui& ui, Rect& window, const Notice& notice) {
+    const Rect bar = window.cut_top(control_height + 6);
+    Canvas canvas = ui.canvas(bar);
+    canvas.fill(bar, canvas.palette.tint(notice.warning ? canvas.palette.warning : canvas.palette.attention, 0.13F));
+    Rect row = bar.inset(12, 0);
+    float buttons = 0;
+    for (const Offer& offer : notice.offers) buttons += button_width(offer.label) + 6;
+    row.cut_left(canvas.text(Rect{row.x, row.y, row.w - buttons - 6, row.h}, notice.text, canvas.body()), 12);
+    show_canvas(ui, "notice", canvas);
+    for (const Offer& offer : notice.offers) {
+        place_at(row.cut_left(button_width(offer.label), 6));
+        if (button(ui, offer.label, offer.tip)) offer.take(ui);
+    }
+}
+
+void draw_help_card(Ui& ui, Rect area, bool& open) {
+    const float width = std::min(680.0F, area.w - 16);
+    const float height = std::clamp(area.h - 130, 330.0F, 440.0F);
+    begin_card(ui, "##help", {area.centre().x - width / 2, std::max(8.0F, (area.h - height - 110) / 2)}, width,
+               ui.palette().faint_ink, true);
+    ImGui::AlignTextToFramePadding();
+    heading(ui, "Keys");
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
+    if (button(ui, "Close##Close help", "(Esc)")) open = false;
+    Rect sheet{ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y, width - 24, height};
+    Canvas canvas = ui.canvas(sheet);
+    draw_shortcuts(canvas, sheet.cut_left(sheet.w / 2 - 6, 12), model_shortcuts);
+    draw_shortcuts(canvas, sheet, window_shortcuts);
+    show_canvas(ui, "keys", canvas);
+    ImGui::Dummy({1, height});
+    ImGui::Separator();
+    wrapped_text(
+        "Grey cells are not computed yet, and hatched ones are masked. Click any cell to see its arithmetic. Passes, "
+        "layers, heads and tokens count from 1; columns and token ids from 0.",
+        ui.palette().soft_ink);
+    ImGui::End();
+}
+
+}  // namespace blockscope

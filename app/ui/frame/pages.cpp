@@ -1,0 +1,24 @@
+#include "app/ui/frame/figure_panel.h"
+#include "app/ui/pages/authoring/course_menu.h"
+#include "app/ui/pages/classroom/classroom.h"
+#include "app/ui/pages/models/model_panels.h"
+#include "app/ui/pages/worksheet/worksheet_menu.h"
+
+namespace blockscope {
+
+Contents make_contents() {
+    Contents contents;
+    for (const Figure& figure : all_figures()) contents.panels.push_back(std::make_unique<FigurePanel>(figure.id));
+    contents.pages.push_back({"explore",
+                              "Explore",
+                              "Step through the model with every panel live.",
+                              {{0.26F, {{"output", 0.45F}, {"cache", 0.55F}}},
+                               {0.42F, {{"dataflow", 0.75F}, {"inspector", 0.25F}}},
+                               {0.32F, {{"heads", 0.45F}, {"residual", 0.55F}}}}});
+    for (const auto add : {add_files, add_models, add_course_menu, add_worksheets, add_compare, add_training,
+                           add_hardware, add_cost, add_course, add_classroom})
+        add(contents);
+    return contents;
+}
+
+}  // namespace blockscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "app/ui/frame/ui.h"
+
+namespace blockscope {
+
+/// The inside of one card of a page.
+class Panel {
+public:
+    virtual ~Panel() = default;
+
+    virtual void draw(Ui& ui, Rect area) = 0;
+    virtual std::string subtitle(const Ui& /*ui*/) const { return {}; }
+    /// Called every frame, on show or not: the place to look after background work.
+    virtual void update(Ui& /*ui*/) {}
+
+    std::string id;
+    std::string title;
+    std::string help;
+};
+
+/// A share of the page's width, holding panels that share its height.
+struct PageColumn {
+    struct Slot {
+        std::string panel;
+        float share = 1;
+    };
+    float share = 1;
+    std::vector<Slot> slots;
+};
+
+struct Page {
+    /// As the `page` setting names it.
+    std::string id;
+    std::string title;
+    std::string help;
+    std::vector<PageColumn> columns;
+    /// Whether the transport bar is of use on it.
+    bool steps = true;
+};
+
+/// All panels, and the pages in the order of their tabs. A later panel takes the place of an earlier one with its id.
+struct Contents {
+    std::vector<std::unique_ptr<Panel>> panels;
+    std::vector<Page> pages;
+};
+
+/// A panel for each figure and the Explore page, and then what each of the following adds.
+Contents make_contents();
+void add_files(Contents& contents);
+void add_compare(Contents& contents);
+void add_training(Contents& contents);
+void add_hardware(Contents& contents);
+void add_cost(Contents& contents);
+void add_course(Contents& contents);
+
+}  // namespace blockscope

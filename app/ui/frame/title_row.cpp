@@ -1,0 +1,104 @@
+#include "app/ui/frame/title_row.h"
+
+#include "app/ui/widgets/widgets.h"
+
+namespace blockscope {
+namespace {
+
+constexpr float title_gap = 2;
+
+void show_page(Ui& ui, const Page& page) {
+    ui.apply({{"page", page.id}, {"maximised", ""}});
+}
+
+void cut_page_tabs(Ui& ui, Canvas& canvas, Rect& row, const std::vector<Page>& pages, const Page& current) {
+    for (const Page& page : pages) {
+        const Rect tab = row.cut_left(button_width(page.title), title_gap);
+        place_at(tab);
+        if (button(ui, page.title + "##page " + page.id, page.help, Emphasis::Quiet)) show_page(ui, page);
+        if (&page == &current) canvas.fill({tab.x + 6, tab.centre().y + 12, tab.w - 12, 2.5F}, canvas.palette.ink, 1);
+    }
+}
+
+void cut_page_list(Ui& ui, Rect& row, const std::vector<Page>& pages, const Page& current) {
+    constexpr float width = 140;
+    std::vector<std::string> titles;
+    for (const Page& page : pages) titles.push_back(page.title);
+    place_at(row.cut_left(width, title_gap));
+    if (const auto chosen = dropdown(ui, "pages", current.title, titles, current.help, width))
+        show_page(ui, pages[*chosen]);
+}
+
+void draw_file_menu(Ui& ui) {
+    if (!begin_menu(ui, "file menu")) return;
+    for (const Offer& offer : std::vector(ui.file_menu)) {
+        if (ImGui::Selectable(offer.label.c_str())) offer.take(ui);
+        describe_item(ui, "File: " + offer.label, offer.tip);
+    }
+    ImGui::EndPopup();
+}
+
+}  // namespace
+
+void draw_provenance(Canvas& canvas, Rect row, const Run& run) {
+    const Provenance provenance = provenance_of(run);
+    const Colour colour = provenance.as_trained ? canvas.palette.soft_ink : canvas.palette.warning;
+    const TextStyle style = canvas.note().in(colour).bold().centred();
+    if (canvas.width(provenance.label, style) + 18 > row.w) return;
+    const Rect badge = row.cut_right(canvas.width(provenance.label, style) + 18).inset(0, (row.h - 22) / 2);
+    canvas.fill(badge, canvas.palette.tint(colour), 11);
+    canvas.text(badge, provenance.label, style);
+    canvas.tip(badge, provenance.detail);
+}
+
+void toggle_contrast(Ui& ui) {
+    ui.apply({{"theme", ui.scene().is("theme", "contrast") ? "light" : "contrast"}});
+}
+
+bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page& current, bool& help_open) {
+    Canvas canvas = ui.canvas(row);
+    const bool dark = ui.scene().is("theme", "dark");
+    const std::string theme = dark ? "Light##Theme" : "Dark##Theme";
+    float buttons_width = 0;
+    for (const char* label : {"Present", "File", "Undo", "Redo", theme.c_str(), "?"})
+        buttons_width += button_width(label) + title_gap;
+    Rect buttons = row.cut_right(buttons_width, 8);
+
+    // As the row narrows, the name goes first, then the badge, and then the tabs become a list.
+    float tabs_width = 0;
+    for (const Page& page : pages) tabs_width += button_width(page.title) + title_gap;
+    constexpr float name_and_badge = 190;
+    const float badge_room = provenance_of(ui.view().run).as_trained ? 0 : 90;
+    if (row.w > tabs_width + name_and_badge + badge_room)
+        row.cut_left(canvas.text(row, "Blockscope", canvas.body().sized(17).bold()), 20);
+    row.w >= tabs_width + badge_room ? cut_page_tabs(ui, canvas, row, pages, current)
+                                     : cut_page_list(ui, row, pages, current);
+    // A step that hides the model's controls may be asking what is wrong with its wiring.
+    const Run& run = ui.view().run;
+    if (ui.shows_control("block") || run.source().origin == NamedModel::Origin::Untrained ||
+        provenance_of(run).as_trained)
+        draw_provenance(canvas, row, run);
+    show_canvas(ui, "title", canvas);
+
+    const auto next = [&](const std::string& label, std::string_view tip, bool possible = true,
+                          Emphasis emphasis = Emphasis::Quiet) {
+        place_at(buttons.cut_left(button_width(label), title_gap));
+        ImGui::BeginDisabled(!possible);
+        const bool clicked = button(ui, label, tip, emphasis);
+        ImGui::EndDisabled();
+        return clicked;
+    };
+    const bool present =
+        next("Present", "Full screen, in large type: the open lesson, or this scene. (F5)", true, Emphasis::Plain);
+    if (next("File", "Open, save and export")) ImGui::OpenPopup("file menu");
+    draw_file_menu(ui);
+    if (next("Undo", "Takes back the last change to the model or prompt. (Ctrl+Z)", ui.lab.can_undo()))
+        ui.later([](Lab& lab) { lab.undo(); });
+    if (next("Redo", "(Ctrl+Y)", ui.lab.can_redo())) ui.later([](Lab& lab) { lab.redo(); });
+    if (next(theme, "Switches between the light and dark themes. C gives high contrast."))
+        ui.apply({{"theme", dark ? "light" : "dark"}});
+    if (next("?##Help", "The keyboard shortcuts (? or F1)")) help_open = !help_open;
+    return present;
+}
+
+}  // namespace blockscope

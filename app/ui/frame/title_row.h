@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/ui/frame/panel.h"
+
+namespace blockscope {
+
+/// The page tabs, or a drop-down where they do not fit, and the window's own buttons. Returns whether Present was
+/// pressed.
+bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page& current, bool& help_open);
+
+/// A badge at the right of `row`, if it fits, that says whether the model is as it was trained.
+void draw_provenance(Canvas& canvas, Rect row, const Run& run);
+
+void toggle_contrast(Ui& ui);
+
+}  // namespace blockscope

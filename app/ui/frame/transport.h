@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "app/ui/frame/ui.h"
+
+namespace blockscope {
+
+/// Moves the cursor: by buttons, keys, playing and scrubbing. It also says what the current step does.
+class Transport {
+public:
+    static constexpr float height = 66;
+
+    void draw(Ui& ui, Rect area);
+
+private:
+    void draw_buttons(Ui& ui, Rect row);
+    void follow_keys(Ui& ui);
+    void toggle_play(Ui& ui);
+    void play(Ui& ui);
+
+    /// When the next step is due, while playing.
+    std::optional<double> due_;
+};
+
+}  // namespace blockscope

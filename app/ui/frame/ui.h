@@ -1,0 +1,116 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/draw/canvas/canvas.h"
+#include "app/draw/canvas/motion.h"
+#include "app/session/lab.h"
+
+struct ImFont;
+
+namespace blockscope {
+
+class Ui;
+
+/// Paints drawings into the current ImGui window.
+class Painter {
+public:
+    virtual ~Painter() = default;
+    virtual void paint(const Drawing& drawing) = 0;
+};
+
+struct KeyPress {
+    /// A printable key as its lower-case letter or sign; otherwise "left", "space", "home", "escape", "f1" and so on.
+    std::string key;
+    bool ctrl = false;
+    bool shift = false;
+};
+
+/// Something that can be clicked, by name, for programs that drive the window.
+struct Control {
+    std::string name;
+    Rect rect;
+};
+
+/// Something that the user can ask for, as a button or a menu item.
+struct Offer {
+    std::string label;
+    std::string tip;
+    std::function<void(Ui&)> take;
+};
+
+/// A line under the top bars that says what has happened, with what can be done about it.
+struct Notice {
+    std::string text;
+    std::vector<Offer> offers;
+    bool warning = false;
+};
+
+/// How a lesson's step arranges the window.
+struct Staging {
+    /// The top bar's controls on show; all of them if there is no list.
+    std::optional<std::vector<std::string>> controls;
+    /// The columns of panels to the right of the page's first.
+    std::optional<std::vector<std::vector<std::string>>> panels;
+    /// The panel, and the tensors in any panel, that are ringed.
+    std::string spotlit_panel;
+    std::vector<std::string> spotlit_tensors;
+};
+
+/// What panels are given for one frame, and what they ask for in it. All coordinates are points in the window.
+class Ui {
+public:
+    Lab& lab;
+    const Fonts& fonts;
+    Painter& painter;
+    Motion& motion;
+    ImFont* bold_font = nullptr;
+    double now = 0;
+    /// Empty while text is being typed.
+    std::vector<KeyPress> keys;
+    /// Files dropped on the window.
+    std::vector<std::string> dropped;
+    bool lists_controls = false;
+
+    View view() const { return lab.view(); }
+    const Scene& scene() const { return lab.scene(); }
+    const Palette& palette() const { return palette_named(scene().text("theme")); }
+    Canvas canvas(Rect visible) const { return {fonts, palette(), visible, &motion}; }
+    bool pressed(std::string_view key, bool ctrl = false, bool shift = false) const {
+        return std::any_of(keys.begin(), keys.end(),
+                           [&](const KeyPress& k) { return k.key == key && k.ctrl == ctrl && k.shift == shift; });
+    }
+
+    /// "model", "block", "loops", "heads", "settings" or "prompt" in the top bar, or "transport".
+    bool shows_control(std::string_view name) const {
+        const auto& shown = staging.controls;
+        return !shown || std::find(shown->begin(), shown->end(), name) != shown->end();
+    }
+
+    /// The scene changes only between frames, so that all panels of one frame show the same one.
+    void later(std::function<void(Lab&)> action) { actions.push_back(std::move(action)); }
+    void apply(Changes changes, std::string gesture = {}) {
+        later(
+            [changes = std::move(changes), gesture = std::move(gesture)](Lab& open) { open.apply(changes, gesture); });
+    }
+    /// The window sleeps until the next event unless it is asked for another frame.
+    void wake_in(double seconds) { next_frame = std::min(next_frame, seconds); }
+
+    std::vector<std::function<void(Lab&)>> actions;
+    double next_frame = std::numeric_limits<double>::infinity();
+    /// Shown beside the pointer once that rests.
+    std::string tip;
+    std::vector<Control> controls;
+    /// Filled in by Panel::update, anew in every frame.
+    std::vector<Notice> notices;
+    std::vector<Offer> file_menu;
+    Staging staging;
+    /// Whether another window has changed a text, which the box being typed in must then show.
+    bool texts_replaced = false;
+};
+
+}  // namespace blockscope

@@ -1,0 +1,190 @@
+#include "app/ui/frame/workspace.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "app/ui/frame/cards.h"
+#include "app/ui/frame/title_row.h"
+#include "app/ui/widgets/widgets.h"
+#include "engine/base/text.h"
+
+namespace blockscope {
+namespace {
+
+void follow_selection_keys(Ui& ui) {
+    const View view = ui.view();
+    for (const bool back : {false, true}) {
+        const auto next = [&](Index at, Index count) {
+            return std::to_string((at + (back ? count - 1 : 1)) % count + 1);
+        };
+        if (ui.pressed("h", false, back))
+            ui.apply({{"head", next(view.focus.head, view.run.spec().heads)}, {"cell", ""}});
+        if (ui.pressed("t", false, back))
+            ui.apply({{"token", next(view.focus.token, view.call().tokens.end())}, {"cell", ""}, {"logit", ""}});
+    }
+    if (ui.pressed("f")) {
+        ui.apply({{"fold", ui.scene().is("fold", "model")   ? "block"
+                           : ui.scene().is("fold", "block") ? "ops"
+                                                            : "model"},
+                  {"zoom", ""},
+                  {"pan", ""}});
+    }
+}
+
+}  // namespace
+
+float Workspace::scale_for(Point pixels, float native_scale) {
+    constexpr Point roomy_points{1536, 864};
+    const float filling = std::min(pixels.x / roomy_points.x, pixels.y / roomy_points.y);
+    return std::max(native_scale, std::min(std::floor(filling * 8) / 8, 1.5F * native_scale));
+}
+
+Page& Workspace::current_page(const Scene& scene) {
+    const auto found =
+        std::find_if(pages_.begin(), pages_.end(), [&](const Page& page) { return scene.is("page", page.id); });
+    return found == pages_.end() ? pages_.front() : *found;
+}
+
+void Workspace::check_names(const Scene& scene) const {
+    std::vector<std::string> ids;
+    for (const Page& page : pages_) ids.push_back(page.id);
+    if (std::find(ids.begin(), ids.end(), scene.text("page")) == ids.end()) {
+        throw InputError(fmt::format("page is \"{}\", but must be {}.", scene.text("page"), listed(ids)));
+    }
+    if (scene.has("maximised") && board_.find(scene.text("maximised")) == nullptr) {
+        throw InputError(fmt::format("maximised is \"{}\", which is not a panel.", scene.text("maximised")));
+    }
+}
+
+const Page& Workspace::page_of_figures(const Scene& scene) {
+    return scene.is("page", "lessons") ? pages_.front() : current_page(scene);
+}
+
+void Workspace::cut_bars(Ui& ui, Rect& window) {
+    const bool with_model_bar =
+        std::ranges::any_of(std::array{"model", "block", "loops", "heads", "settings", "prompt"},
+                            [&](const char* control) { return ui.shows_control(control); });
+    Rect bars = window.cut_top(with_model_bar ? 74 : 38);
+    Canvas backdrop = ui.canvas(bars);
+    backdrop.fill(bars, backdrop.palette.card);
+    backdrop.fill({0, bars.bottom() - 1, bars.w, 1}, backdrop.palette.rule);
+    ui.painter.paint(backdrop.drawing);
+    bars = bars.inset(12, 2);
+    const Rect title = bars.cut_top(32, 2);
+    if (presenter.active()) {
+        presenter.draw_title(ui, title, page_of_figures(ui.scene()), help_open_, &board_);
+    } else if (draw_title_row(ui, title, pages_, current_page(ui.scene()), help_open_)) {
+        ui.later([this](Lab& lab) { presenter.start(lab); });
+    }
+    model_bar_.draw(ui, bars.cut_top(32), settings_open_);
+    for (const Notice& notice : ui.notices) cut_notice(ui, window, notice);
+}
+
+Rect Workspace::draw_page(Ui& ui, Rect window) {
+    board_.update(ui);
+    collector_.update(ui, page_of_figures(ui.scene()));
+    cut_bars(ui, window);
+    Page* page = &current_page(ui.scene());
+    if (ui.staging.panels) page = board_.cut_lesson(ui, *page, window);
+    if (page != nullptr && page->steps && ui.shows_control("transport"))
+        transport_.draw(ui, window.cut_bottom(Transport::height));
+    const Rect area = window.inset(8, 6);
+    if (page != nullptr) board_.draw(ui, *page, area);
+    return area;
+}
+
+Rect Workspace::draw_presentation(Ui& ui, Rect window) {
+    // The lesson's own panel would record progress.
+    board_.update(ui, "lesson");
+    presenter.update(ui, page_of_figures(ui.scene()));
+    cut_bars(ui, window);
+    if (ui.shows_control("transport") && !ui.staging.panels.value().empty())
+        transport_.draw(ui, window.cut_bottom(Transport::height));
+    Rect area = window.inset(8, 6);
+    const std::vector<std::vector<std::string>> columns = presenter.cut_words(ui, area);
+    board_.draw_presented(ui, columns, area);
+    return window.inset(8, 6);
+}
+
+void Workspace::follow_keys(Ui& ui) {
+    follow_selection_keys(ui);
+    for (const KeyPress& press : ui.keys) {
+        const double step = press.key == "=" || press.key == "+" ? 0.125 : press.key == "-" ? -0.125 : 0;
+        if (press.ctrl && step != 0)
+            ui.apply({{"scale", fmt::format("{}", std::clamp(ui.scene().real("scale") + step, 0.5, 3.0))}});
+        if (!press.ctrl && step != 0)
+            ui.apply({{"zoom", fmt::format("{:.2f}",
+                                           std::clamp(ui.scene().real("zoom") * (step > 0 ? 1.25 : 0.8), 0.25, 8.0))}});
+    }
+    if (ui.pressed("0", true)) ui.apply({{"scale", ""}});
+    if (ui.pressed("z", true)) ui.later([](Lab& lab) { lab.undo(); });
+    if (ui.pressed("y", true) || ui.pressed("z", true, true)) ui.later([](Lab& lab) { lab.redo(); });
+    if (ui.pressed("c")) toggle_contrast(ui);
+    if (ui.pressed("f1") || ui.pressed("?")) help_open_ = !help_open_;
+    if (ui.pressed("f5") || ui.pressed("f5", false, true))
+        ui.later([this](Lab& lab) { presenter.active() ? presenter.stop(lab) : presenter.start(lab); });
+    if (!ui.pressed("escape")) return;
+    if (ui.lab.problem()) {
+        ui.later([](Lab& lab) { lab.dismiss_problem(); });
+    } else if (help_open_ || settings_open_) {
+        help_open_ = settings_open_ = false;
+    } else if (presenter.active()) {
+        ui.later([this](Lab& lab) { presenter.stop(lab); });
+    } else if (collector_.open) {
+        collector_.open = false;
+    } else {
+        ui.apply({{"maximised", ""}});
+    }
+}
+
+void Workspace::show_tip(Ui& ui) {
+    constexpr double rest_seconds = 0.35;
+    const ImGuiIO& io = ImGui::GetIO();
+    if (io.MouseDelta.x != 0 || io.MouseDelta.y != 0) pointer_moved_ = ui.now;
+    // After a click or a key the tip would only cover the result, so it waits for the pointer to move again.
+    if (io.MouseDown[0] || !ui.keys.empty()) pointer_moved_ = std::numeric_limits<double>::infinity();
+    if (ui.tip.empty()) return;
+    if (ui.now < pointer_moved_ + rest_seconds) return ui.wake_in(pointer_moved_ + rest_seconds - ui.now);
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(380);
+    ImGui::TextUnformatted(ui.tip.c_str());
+    ImGui::PopTextWrapPos();
+    // A tooltip is measured in its first frame and seen in its second.
+    if (ImGui::IsWindowAppearing()) ui.wake_in(0);
+    ImGui::EndTooltip();
+}
+
+void Workspace::frame(Ui& ui, Rect window) {
+    ui.lab.poll();
+    ui.motion.advance(ui.now, ui.scene().flag("reduce_motion"));
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize({window.w, window.h});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
+    ImGui::Begin("Blockscope", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::PopStyleVar(2);
+
+    presenter.follow_blank(ui);
+    focus_ring.begin_frame(ui);
+    follow_keys(ui);
+    const Rect area = presenter.active() ? draw_presentation(ui, window) : draw_page(ui, window);
+    ImGui::End();
+
+    if (settings_open_ && ui.shows_control("settings")) settings_.draw_card(ui, area, settings_open_);
+    if (!presenter.active()) collector_.draw_card(ui, area, page_of_figures(ui.scene()), presenter);
+    if (help_open_) draw_help_card(ui, window, help_open_);
+    if (ui.lab.problem() && !model_bar_.explains_problem())
+        draw_problem_card(ui, *ui.lab.problem(), {area.centre().x - 220, area.y + 4});
+    if (presenter.active()) presenter.draw_overlays(ui, area);
+    focus_ring.end_frame(ui);
+    show_tip(ui);
+
+    for (const auto& action : ui.actions) action(ui.lab);
+    if (!ui.actions.empty() || ui.motion.moving()) ui.wake_in(0);
+    if (ui.lab.busy()) ui.wake_in(0.03);
+}
+
+}  // namespace blockscope

@@ -1,0 +1,59 @@
+#include "app/ui/pages/authoring/course_menu.h"
+
+#include "app/course/format/lesson_template.h"
+#include "app/course/study/study.h"
+#include "app/ui/pages/files/files.h"
+#include "app/ui/widgets/file_dialog.h"
+
+namespace blockscope {
+namespace {
+
+class CourseMenu final : public Background {
+public:
+    void update(Ui& ui) override {
+        ui.file_menu.push_back(
+            {"Open course folder…", "A folder of your own lessons.", [this](Ui& /*now*/) { ask_for_folder(); }});
+        ui.file_menu.push_back({"New lesson…", "Writes a working lesson to start from, and opens it.",
+                                [this](Ui& /*now*/) { ask_for_new_lesson(); }});
+        if (ui.scene().has("course")) {
+            ui.file_menu.push_back(
+                {"Built-in course", "Leaves your own lessons.", [](Ui& now) {
+                     now.apply({{"page", "lessons"}, {"course", ""}, {"lesson", ""}, {"lesson_step", ""}});
+                 }});
+        }
+        dialog_.draw(ui);
+        receipt_.show(ui);
+    }
+
+private:
+    void ask_for_folder() {
+        dialog_.ask({FileQuestion::Mode::OpenFolder,
+                     "Open a course folder",
+                     "",
+                     {},
+                     [](Ui& ui, const std::filesystem::path& path) { ui.apply(changes_to_study(path)); }});
+    }
+
+    void ask_for_new_lesson() {
+        dialog_.ask({FileQuestion::Mode::SaveFile,
+                     "New lesson",
+                     "my-lesson.md",
+                     {".md"},
+                     [this](Ui& ui, const std::filesystem::path& path) {
+                         const std::filesystem::path file = write_lesson_template(path);
+                         ui.apply(changes_to_study(file));
+                         receipt_.say(ui, "Edit " + file.string() + " in a text editor. The window follows each save.");
+                     }});
+    }
+
+    FileDialog dialog_;
+    Receipt receipt_;
+};
+
+}  // namespace
+
+void add_course_menu(Contents& contents) {
+    contents.panels.push_back(std::make_unique<CourseMenu>());
+}
+
+}  // namespace blockscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/ui/frame/panel.h"
+
+namespace blockscope {
+
+/// Adds the Class page. It uses the course and the progress of the Lessons page, so that must be there first.
+void add_classroom(Contents& contents);
+
+std::unique_ptr<Panel> marking_panel();
+
+}  // namespace blockscope

@@ -1,0 +1,156 @@
+#include <fmt/core.h>
+
+#include "app/course/answers/typed_text.h"
+#include "app/course/classroom/assignment/attached_scene.h"
+#include "app/course/classroom/assignment/hand_in.h"
+#include "app/course/progress/progress_file.h"
+#include "app/ui/pages/classroom/assignment_form.h"
+#include "app/ui/pages/classroom/class_rows.h"
+#include "app/ui/pages/classroom/classroom.h"
+#include "app/ui/pages/classroom/homework_view.h"
+#include "app/ui/pages/course/lesson_panel.h"
+#include "app/ui/pages/files/files.h"
+#include "engine/base/text.h"
+#include "engine/files/files.h"
+
+namespace blockscope {
+namespace {
+
+/// The student's view of the scene's `assignment`, or without one the teacher's form.
+class AssignmentPanel final : public Panel {
+public:
+    explicit AssignmentPanel(const LessonPanel& lessons) : lessons_(lessons) {
+        id = "assignment";
+        help = "An assignment is a small file that lists exercises and their points.";
+    }
+
+    std::string subtitle(const Ui& /*ui*/) const override { return homework_ ? homework_->student() : ""; }
+
+    void update(Ui& ui) override {
+        form_.update(ui);
+        if (!ui.scene().is("page", "class")) {
+            if (homework_) homework_->wait();
+            return;
+        }
+        if (opened_ != ui.scene().text("assignment")) open(ui);
+        title = homework_ ? "Assignment" : "Make an assignment";
+        if (homework_) return homework_->update(ui);
+        ui.staging.controls.emplace();
+    }
+
+    void draw(Ui& ui, Rect area) override {
+        homework_ ? homework_->draw(ui, area) : form_.draw(ui, area, lessons_.study()->course());
+    }
+
+private:
+    void open(Ui& ui) {
+        opened_ = ui.scene().text("assignment");
+        homework_.reset();
+        try {
+            if (!opened_.empty()) homework_.emplace(opened_);
+        } catch (const InputError& error) {
+            ui.apply({{"assignment", ""}});
+            report_later(ui, error.what());
+        }
+    }
+
+    const LessonPanel& lessons_;
+    std::string opened_;
+    std::optional<HomeworkView> homework_;
+    AssignmentForm form_;
+};
+
+/// Opens an assignment, or exports the progress of the Lessons page under a name.
+class HandInPanel final : public Panel {
+public:
+    explicit HandInPanel(LessonPanel& lessons) : lessons_(lessons) {
+        id = "hand-in";
+        title = "For students";
+        help = "Work on your teacher's assignment, or hand in all that you have done on the Lessons page.";
+    }
+
+    void update(Ui& ui) override {
+        dialog_.draw(ui);
+        receipt_.show(ui);
+    }
+
+    void draw(Ui& ui, Rect area) override {
+        Rect row = area.cut_top(control_height);
+        Canvas canvas = ui.canvas(row);
+        if (left_button(ui, row, "Open an assignment…",
+                        "The .toml file from your teacher. You can also drop it here.")) {
+            dialog_.ask({FileQuestion::Mode::OpenFile,
+                         "Open an assignment",
+                         "",
+                         {".toml"},
+                         [](Ui& now, const std::filesystem::path& path) { now.apply(changes_to_work_on(path)); }});
+        }
+        canvas.text(row.cut_left(30, 6), "or", canvas.note().centred());
+        const std::string& profile = lessons_.study()->progress().profile;
+        const std::string name(trimmed(profile.empty() ? name_ : profile));
+        if (right_button(ui, row, "Export my progress…", "Every answer given on the Lessons page, under your name.",
+                         folded_text(name).empty() ? Emphasis::Disabled : Emphasis::Plain))
+            ask_where_to_export(name);
+        if (profile.empty()) {
+            text_row(ui, row, "progress name", "Your name", name_, "As your teacher knows it.");
+        } else {
+            canvas.text(row, "as " + profile, canvas.body());
+        }
+        show_canvas(ui, id, canvas);
+    }
+
+private:
+    void ask_where_to_export(const std::string& name) {
+        dialog_.ask({FileQuestion::Mode::SaveFile,
+                     "Export my progress",
+                     hand_in_file_name("Progress", name),
+                     {".json"},
+                     [this, name](Ui& ui, const std::filesystem::path& path) { export_progress(ui, name, path); }});
+    }
+
+    /// Someone who has no profile has worked as Guest.
+    void export_progress(Ui& ui, const std::string& name, const std::filesystem::path& path) {
+        Study& study = *lessons_.study();
+        Progress progress = study.work_of(name);
+        const bool as_guest = !progress.has_work() && study.progress().profile.empty();
+        if (as_guest) {
+            progress = study.work_of("");
+            progress.profile = name;
+        }
+        write_file_atomically(path, progress_text(without_own_paths(progress)));
+        const std::string amount = amount_of_work({&progress, 1});
+        if (!progress.has_work()) {
+            report_later(ui, fmt::format("{} holds no work, since none is kept under the name {} in this course. Check "
+                                         "the name against those on the Lessons page.",
+                                         path.string(), name));
+        } else if (as_guest) {
+            receipt_.say(ui, fmt::format("Exported Guest's work ({}) under the name {}. Hand in {}", amount, name,
+                                         path.string()));
+        } else {
+            receipt_.say(ui, fmt::format("Exported the work of {}: {}. Hand in {}", name, amount, path.string()));
+        }
+    }
+
+    LessonPanel& lessons_;
+    std::string name_;
+    FileDialog dialog_;
+    Receipt receipt_;
+};
+
+}  // namespace
+
+void add_classroom(Contents& contents) {
+    const auto found = std::find_if(contents.panels.begin(), contents.panels.end(),
+                                    [](const std::unique_ptr<Panel>& panel) { return panel->id == "lesson"; });
+    auto& lessons = dynamic_cast<LessonPanel&>(**found);
+    contents.panels.push_back(std::make_unique<AssignmentPanel>(lessons));
+    contents.panels.push_back(std::make_unique<HandInPanel>(lessons));
+    contents.panels.push_back(marking_panel());
+    contents.pages.push_back({"class",
+                              "Class",
+                              "Make an assignment, work on one, or mark what a class has handed in.",
+                              {{0.42F, {{"assignment", 1}}}, {0.58F, {{"hand-in", 0.14F}, {"marking", 0.86F}}}},
+                              false});
+}
+
+}  // namespace blockscope

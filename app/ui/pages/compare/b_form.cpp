@@ -1,0 +1,89 @@
+#include "app/ui/pages/compare/b_form.h"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <utility>
+
+#include "app/session/compare/side_b.h"
+#include "app/ui/widgets/widgets.h"
+
+namespace blockscope {
+namespace {
+
+void apply_to_b(Ui& ui, Changes changes) {
+    ui.later([changes = std::move(changes)](Lab& lab) {
+        try {
+            lab.apply(change_b(lab.scene(), changes));
+        } catch (const InputError& error) {
+            lab.report(error.what());
+        }
+    });
+}
+
+std::string value_on_side(const Setting& setting, const Scene& scene, const Setup& setup) {
+    return scene.has(setting.key) || !setting.read ? scene.text(setting.key) : setting.read(setup);
+}
+
+}  // namespace
+
+void BForm::draw_row(Ui& ui, const Setting& setting, const std::string& current, bool differs, float width) {
+    const std::string name = "B " + setting.key;
+    const float field = width * 0.52F;
+    const float left = ImGui::GetCursorPosX();
+    ImGui::AlignTextToFramePadding();
+    if (differs) {
+        heading(ui, setting.label);
+    } else {
+        ImGui::TextUnformatted(setting.label.c_str());
+    }
+    describe_item(ui, "label of " + name, setting.help);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(left + width - field);
+
+    std::vector<std::string> choices = setting.choices;
+    if (setting.key == "model") {
+        for (const ModelPtr& model : ui.lab.library().models()) choices.push_back(model->name);
+    }
+    if (!choices.empty()) {
+        if (const auto chosen = dropdown(ui, name, current, choices, setting.help, field))
+            apply_to_b(ui, {{setting.key, choices[*chosen]}});
+        return;
+    }
+    std::string text = typed_.key == setting.key ? typed_.value : current;
+    ImGui::SetNextItemWidth(field);
+    if (ImGui::InputText(("##" + name).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {setting.key, text};
+    describe_item(ui, name, setting.help);
+    if (typed_.key == setting.key && !ImGui::IsItemActive()) apply_to_b(ui, {std::exchange(typed_, {})});
+}
+
+void BForm::draw(Ui& ui, Rect area) {
+    const View a = ui.view();
+    const SideB* side = a.run.request.side_b.get();
+    const Scene& scene = side != nullptr ? side->scene : a.scene;
+    const Setup& setup = side != nullptr && side->request ? side->request->setup : a.run.request.setup;
+
+    begin_card(ui, "##b form", {area.x, area.y}, std::max(area.w, 340.0F), ui.palette().faint_ink, true);
+    const float width = ImGui::GetContentRegionAvail().x;
+    ImGui::AlignTextToFramePadding();
+    heading(ui, "B's settings");
+    ImGui::SameLine(width - button_width("Done") + 12);
+    if (button(ui, "Done", "(Esc)") || ui.pressed("escape")) ui.apply({{"edit_b", ""}});
+    wrapped_text("Those in bold differ from A's. The others follow A.", ui.palette().soft_ink);
+
+    ImGui::BeginChild("rows", {width, std::max(60.0F, area.h - 75)});
+    Group group = Group::Source;
+    for (const Setting& setting : all_settings()) {
+        if (!belongs_to_one_side(setting.key)) continue;
+        if (std::exchange(group, setting.group) != setting.group) {
+            ImGui::Separator();
+            wrapped_text(std::string(title_of(group)), ui.palette().soft_ink);
+        }
+        const std::string current = value_on_side(setting, scene, setup);
+        draw_row(ui, setting, current, current != value_on_side(setting, a.scene, a.run.request.setup), width - 16);
+    }
+    ImGui::EndChild();
+    ImGui::End();
+}
+
+}  // namespace blockscope

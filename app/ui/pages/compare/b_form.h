@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/session/settings/settings.h"
+#include "app/ui/frame/ui.h"
+
+namespace blockscope {
+
+/// Every setting of Compare's B side, in a card. Whatever is chosen is kept, even if B then cannot run.
+class BForm {
+public:
+    void draw(Ui& ui, Rect area);
+
+private:
+    void draw_row(Ui& ui, const Setting& setting, const std::string& current, bool differs, float width);
+
+    /// What is being typed, and for which setting.
+    Change typed_;
+};
+
+}  // namespace blockscope

@@ -1,0 +1,32 @@
+#include "app/ui/pages/course/leave_dialog.h"
+
+#include <utility>
+
+#include "app/course/classroom/assignment/hand_in.h"
+#include "app/course/progress/profile_transfer.h"
+#include "engine/files/platform.h"
+
+namespace blockscope {
+
+void LeaveDialog::update(Ui& ui, Study& study) {
+    study_ = &study;
+    if (std::exchange(asked_, false)) {
+        const std::string& name = study.progress().profile;
+        dialog_.ask({FileQuestion::Mode::SaveFile,
+                     "Leave this computer: save your work where you can take it with you",
+                     hand_in_file_name("All my work", name.empty() ? "Guest" : name),
+                     {".json"},
+                     [this](Ui& now, const std::filesystem::path& path) {
+                         study_->store().refresh();
+                         said_ = leave_computer(user_data_folder(), study_->progress(), path);
+                         study_->use_profile("");
+                         // The scene on show may be the one attached to their words.
+                         now.apply(changes_to_open(now.scene(), ""));
+                     }});
+    }
+    dialog_.draw(ui);
+    if (said_.empty()) return;
+    ui.notices.push_back({said_, {{"OK##Left", "", [this](Ui&) { said_.clear(); }}}});
+}
+
+}  // namespace blockscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/course/study/study.h"
+#include "app/ui/widgets/file_dialog.h"
+
+namespace blockscope {
+
+/// "Leave this computer": asks where to export the open profile, removes it, and says where the work went.
+class LeaveDialog {
+public:
+    static constexpr const char* label = "Leave this computer…";
+    static constexpr const char* tip =
+        "Saves all your work in one file to take with you, and removes it from this computer.";
+
+    void ask() { asked_ = true; }
+    /// Call it every frame.
+    void update(Ui& ui, Study& study);
+
+private:
+    bool asked_ = false;
+    FileDialog dialog_;
+    /// What the dialog is to export, as of this frame.
+    Study* study_ = nullptr;
+    std::string said_;
+};
+
+}  // namespace blockscope

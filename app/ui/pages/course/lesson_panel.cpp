@@ -1,0 +1,201 @@
+#include "app/ui/pages/course/lesson_panel.h"
+
+#include <fmt/core.h>
+
+#include "engine/files/platform.h"
+
+namespace blockscope {
+
+LessonPanel::LessonPanel() {
+    id = "lesson";
+    title = "Lessons";
+    help = "The course. Your progress is saved as you go.";
+}
+
+void LessonPanel::open_course(const Scene& scene) {
+    if (study_ && scene.text("course") == course_path_) return;
+    course_path_ = scene.text("course");
+    watch_ = CourseWatch(course_path_);
+    opened_.reset();
+    course_problem_.clear();
+    try {
+        study_ = std::make_unique<Study>(course_path_, user_data_folder(), bench_);
+    } catch (const InputError& error) {
+        course_problem_ = error.what();
+        study_ = std::make_unique<Study>("", user_data_folder(), bench_);
+    }
+}
+
+void LessonPanel::open_place(Ui& ui) {
+    const CoursePlace asked{ui.scene().text("lesson"), ui.scene().text("lesson_step")};
+    if (opened_ == asked) return;
+    opened_ = asked;
+    problem_.clear();
+    failed_ = {};
+    study_->store().refresh();
+    if (asked.lesson.empty()) return study_->close();
+    if (asked.lesson == "practice") {
+        study_->practise();
+    } else {
+        const Lesson& lesson = study_->course().lesson_named(asked.lesson);
+        const std::size_t step = lesson.find_step(asked.step).value_or(0);
+        study_->enter(lesson, step);
+        // A window that is only opened on a step, as for a screenshot, leaves the saved place alone.
+        if (!first_frame_) study_->store().go_to({lesson.id, lesson.steps[step].id});
+    }
+    step_.arrive(ui, *study_);
+}
+
+void LessonPanel::reload(Ui& ui) {
+    auto fresh = std::make_unique<Study>(course_path_, user_data_folder(), bench_);
+    fresh->use_profile(study_->progress().profile);
+    const Course& course = fresh->course();
+    CoursePlace place = study_->open() != nullptr ? *opened_ : failed_;
+    if (const Lesson* open = study_->lesson()) {
+        const std::string& file = open->place.file;
+        const auto lesson = std::find_if(course.lessons.begin(), course.lessons.end(),
+                                         [&](const Lesson& each) { return each.place.file == file; });
+        if (lesson == course.lessons.end()) {
+            const auto why = std::find_if(course.problems.begin(), course.problems.end(),
+                                          [&](const std::string& problem) { return problem.starts_with(file); });
+            throw InputError(why != course.problems.end() ? *why : file + " is no longer there.");
+        }
+        const std::size_t step =
+            lesson->find_step(study_->step()->id).value_or(std::min(study_->step_index(), lesson->steps.size() - 1));
+        fresh->enter(*lesson, step);
+        place = {lesson->id, lesson->steps[step].id};
+    }
+    study_ = std::move(fresh);
+    problem_.clear();
+    // The map lists the problems itself.
+    course_problem_ = place.lesson.empty() || course.problems.empty() ? "" : course.problems.front();
+    opened_.reset();
+    if (study_->open() != nullptr) {
+        opened_ = place;
+        step_.arrive(ui, *study_);
+    }
+    ui.apply({{"lesson", place.lesson}, {"lesson_step", place.step}});
+}
+
+void LessonPanel::follow_saves(Ui& ui) {
+    if (course_path_.empty()) return;
+    ui.wake_in(CourseWatch::seconds_between_looks);
+    reload_due_ = watch_.changed(ui.now) || reload_due_;
+    if (!reload_due_) return;
+    try {
+        reload(ui);
+        reload_due_ = false;
+    } catch (const InputError& error) {
+        reload_due_ = false;
+        // A notice has one line, and the fix comes at its end.
+        std::string_view message = error.what();
+        if (study_->lesson() != nullptr && message.starts_with(study_->lesson()->place.file)) {
+            const std::filesystem::path file = study_->lesson()->place.file;
+            message.remove_prefix(file.string().size() - file.filename().string().size());
+        }
+        course_problem_ = fmt::format("Not reloaded. {}", message);
+    }
+}
+
+/// A name is offered and not assumed: on a shared computer, the next student would work in it unawares.
+bool LessonPanel::offer_last_name(Ui& ui) {
+    if (!last_name_) last_name_ = study_->store().latest_named_profile();
+    if (!study_->progress().profile.empty()) last_name_ = "";
+    if (!last_name_->empty() && !study_->store().has_profile(*last_name_)) last_name_ = "";
+    if (last_name_->empty() || !(ui.scene().is("page", "explore") || ui.scene().is("page", "lessons"))) return false;
+    ui.notices.push_back({fmt::format("You are here as Guest. Are you {}?", *last_name_),
+                          {{"Yes, that's me##Take last name", "Your lessons and answers are kept under that name.",
+                            [this](Ui& now) {
+                                now.later([this](Lab&) {
+                                    study_->use_profile(last_name_.value_or(""));
+                                    opened_.reset();
+                                });
+                            }},
+                           {"No##Stay guest", "The Lessons page has the other names, and takes a new one.",
+                            [this](Ui&) { last_name_ = ""; }}}});
+    return true;
+}
+
+void LessonPanel::add_notices(Ui& ui) {
+    for (std::string& notice : study_->store().take_notices()) notices_.push_back(std::move(notice));
+    if (!notices_.empty())
+        ui.notices.push_back({notices_.front(), {{"OK", "", [this](Ui&) { notices_.clear(); }}}, true});
+    if (ui.scene().is("page", "lessons")) {
+        for (const std::string& trouble : {study_->store().warning(), course_problem_, problem_}) {
+            if (trouble.empty()) continue;
+            ui.notices.push_back({trouble, {}, true});
+            if (ui.lists_controls) ui.controls.push_back({"trouble: " + trouble, {}});
+        }
+    }
+
+    if (offer_last_name(ui)) return;
+    const Lesson* tour = study_->course().find_lesson("tour");
+    const Progress& progress = study_->progress();
+    if (tour == nullptr || !ui.scene().is("page", "explore") || !progress.place.lesson.empty() ||
+        !progress.steps_done.empty())
+        return;
+    ui.notices.push_back(
+        {"New here? A two-minute tour shows you around, and the lessons take it from there.",
+         {{"Take the tour", "",
+           [](Ui& clicked) {
+               clicked.apply({{"page", "lessons"}, {"lesson", "tour"}, {"lesson_step", ""}, {"maximised", ""}});
+           }},
+          {"Not now", "The tour stays on the Lessons page.", [this, tour](Ui&) {
+               study_->store().go_to({tour->id, tour->steps.front().id});
+           }}}});
+}
+
+void LessonPanel::follow_place(Ui& ui) {
+    std::optional<CoursePlace> on_show = opened_;
+    try {
+        open_place(ui);
+        on_show = opened_;
+        follow_saves(ui);
+    } catch (const StillComputing&) {
+        // What was open stays on show until the next step is ready.
+        opened_ = on_show;
+        waiting_ = true;
+        ui.wake_in(seconds_between_retries);
+    }
+}
+
+void LessonPanel::update(Ui& ui) {
+    bench_->work_in_background(ui.lab.library());
+    open_course(ui.scene());
+    if (study_->follow_progress()) opened_.reset();
+    map_.update(ui, *study_);
+    waiting_ = false;
+    if (ui.scene().is("page", "lessons")) {
+        try {
+            follow_place(ui);
+            if (study_->open() != nullptr) step_.stage(ui, *study_);
+        } catch (const InputError& error) {
+            problem_ = error.what();
+            failed_ = opened_.value_or(CoursePlace{});
+            study_->close();
+            ui.apply({{"lesson", ""}, {"lesson_step", ""}});
+            opened_ = CoursePlace{};
+        }
+        if (study_->open() == nullptr) ui.staging.controls.emplace();
+    }
+    first_frame_ = first_frame_ && waiting_;
+    if (ui.lists_controls && (waiting_ || ui.lab.busy())) ui.controls.push_back({"computing", {}});
+    title = study_->lesson() != nullptr ? study_->lesson()->title : study_->open() != nullptr ? "Practice" : "Lessons";
+    add_notices(ui);
+}
+
+std::string LessonPanel::subtitle(const Ui& /*ui*/) const {
+    if (waiting_) return "computing…";
+    if (study_->open() != nullptr) return "";
+    const std::vector<Lesson>& lessons = study_->course().lessons;
+    const auto complete = std::count_if(lessons.begin(), lessons.end(), [&](const Lesson& lesson) {
+        return study_->progress().lessons_done.contains(lesson.id);
+    });
+    return fmt::format("{} of {} complete", complete, lessons.size());
+}
+
+void LessonPanel::draw(Ui& ui, Rect area) {
+    study_->open() != nullptr ? step_.draw(ui, area, *study_) : map_.draw(ui, area, *study_);
+}
+
+}  // namespace blockscope

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/course/format/course_watch.h"
+#include "app/ui/frame/panel.h"
+#include "app/ui/pages/course/course_map.h"
+#include "app/ui/pages/course/step_view.h"
+
+namespace blockscope {
+
+/// The course map, or the step that the scene's `course`, `lesson` and `lesson_step` name. It owns the Study.
+class LessonPanel final : public Panel {
+public:
+    LessonPanel();
+
+    void update(Ui& ui) override;
+    void draw(Ui& ui, Rect area) override;
+    std::string subtitle(const Ui& ui) const override;
+
+    /// Null before the first frame.
+    const Study* study() const { return study_.get(); }
+    Study* study() { return study_.get(); }
+
+private:
+    void open_course(const Scene& scene);
+    void follow_place(Ui& ui);
+    void open_place(Ui& ui);
+    void follow_saves(Ui& ui);
+    /// Throws an InputError, and changes nothing, if the open step does not work as it is now written.
+    void reload(Ui& ui);
+    void add_notices(Ui& ui);
+    /// Says whether it did.
+    bool offer_last_name(Ui& ui);
+
+    /// Outlasts each reload, so that a save repeats no slow work.
+    std::shared_ptr<Workbench> bench_ = std::make_shared<Workbench>();
+    std::unique_ptr<Study> study_;
+    std::string course_path_;
+    CourseWatch watch_;
+    bool reload_due_ = false;
+    /// For the bench to work out the step that was asked for.
+    bool waiting_ = false;
+    /// The step that could not be opened, to return to once it is mended.
+    CoursePlace failed_;
+    /// The lesson and the step, as the scene named them when they were opened.
+    std::optional<CoursePlace> opened_;
+    /// Why the course, and why the step, could not be opened.
+    std::string course_problem_;
+    std::string problem_;
+    std::vector<std::string> notices_;
+    bool first_frame_ = true;
+    CourseMap map_;
+    StepView step_;
+    /// Who last worked under a name, looked up once; empty when the offer has been answered.
+    std::optional<std::string> last_name_;
+};
+
+}  // namespace blockscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/course/study/study.h"
+#include "app/ui/widgets/widgets.h"
+
+namespace blockscope {
+
+/// One mark for each step of the open lesson; a click goes there.
+void draw_step_marks(Ui& ui, Rect row, const Study& study);
+
+/// Back, Next and the other ways out of a step. Returns whether Reset was pressed.
+bool draw_step_footer(Ui& ui, Rect row, Study& study);
+
+/// A button at the left of `row`, which it takes off.
+bool cut_step_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip,
+                     Emphasis emphasis = Emphasis::Plain);
+
+}  // namespace blockscope

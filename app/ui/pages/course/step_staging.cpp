@@ -1,0 +1,54 @@
+#include "app/ui/pages/course/step_staging.h"
+
+#include <algorithm>
+
+namespace blockscope {
+namespace {
+
+/// The warning about rewired weights would give a prediction away, and its offers change the model.
+void mute_rewiring_warning(Ui& ui, bool asking) {
+    const Run& run = ui.view().run;
+    if (run.source().origin != NamedModel::Origin::Trained || provenance_of(run).as_trained) return;
+    if (asking) std::erase_if(ui.notices, [](const Notice& notice) { return notice.warning; });
+    for (Notice& notice : ui.notices) {
+        if (notice.warning && !ui.shows_control("model")) notice.offers.clear();
+    }
+}
+
+}  // namespace
+
+void stage_step(Ui& ui, const OpenStep& open, bool answered) {
+    const Exercise* exercise = open.question ? open.question->exercise : nullptr;
+    const auto columns = exercise != nullptr && answered && !exercise->show_panels.empty()
+                             ? Backdrop{.panels = exercise->show_panels}.panel_columns()
+                             : open.backdrop->panel_columns();
+    for (const std::string& name : open.spotlight) {
+        const auto holds_it = [&](const std::vector<std::string>& ids) { return std::ranges::count(ids, name) > 0; };
+        if (std::ranges::any_of(columns, holds_it)) {
+            ui.staging.spotlit_panel = name;
+        } else {
+            ui.staging.spotlit_tensors.push_back(name);
+        }
+    }
+    ui.staging.panels = columns;
+
+    std::vector<std::string> controls = open.backdrop->controls;
+    const bool asking = exercise != nullptr && !answered;
+    // The top bar and the notices would name a fault, or offer to clear it.
+    if (asking && exercise->kind == ExerciseKind::Fault) {
+        std::erase_if(controls, [](const std::string& name) { return name != "transport" && name != "prompt"; });
+        ui.notices.clear();
+    }
+    ui.staging.controls = std::move(controls);
+    mute_rewiring_warning(ui, asking);
+}
+
+void open_step_scene(Lab& lab, Workbench& bench, Scene scene) {
+    for (const char* kept : {"page", "course", "lesson", "lesson_step", "assignment"})
+        scene.set(kept, lab.scene().text(kept));
+    bench.lend_checkpoint(scene, lab.library());
+    lab.dismiss_problem();
+    lab.open(scene);
+}
+
+}  // namespace blockscope

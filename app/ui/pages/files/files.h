@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/ui/frame/panel.h"
+
+namespace blockscope {
+
+/// A panel that is on no page: it only adds to the File menu, and to the notices.
+class Background : public Panel {
+public:
+    void draw(Ui& /*ui*/, Rect /*area*/) final {}
+};
+
+/// Says for a few seconds that something was done.
+class Receipt {
+public:
+    void say(Ui& ui, std::string text);
+    void show(Ui& ui);
+
+private:
+    std::string text_;
+    double until_ = 0;
+};
+
+/// Times the saving of something that changes with every key: a moment after its first unsaved change.
+class Autosave {
+public:
+    /// Call it every frame. Says whether to save now.
+    bool due(Ui& ui, bool unsaved);
+
+private:
+    std::optional<double> at_;
+};
+
+/// False in a frame that brings typing, which a replaced text would lose; another frame is then asked for.
+bool may_replace_texts(Ui& ui);
+
+/// A card's first line. Says whether the card stays open.
+bool card_heading(Ui& ui, const std::string& title, std::string_view close_tip);
+
+/// Makes this the lab's problem once the frame is done.
+void report_later(Ui& ui, std::string message);
+
+/// Runs `action` between frames; an InputError becomes the lab's problem.
+void reporting_errors(Ui& ui, std::function<void(Lab&)> action);
+
+std::unique_ptr<Panel> scene_menu();
+std::unique_ptr<Panel> export_menu();
+
+}  // namespace blockscope

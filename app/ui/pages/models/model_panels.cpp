@@ -1,0 +1,55 @@
+#include "app/ui/pages/models/model_panels.h"
+
+#include "app/session/cost/real_models.h"
+#include "app/session/models/shape_run.h"
+#include "app/ui/pages/files/files.h"
+#include "app/ui/pages/models/scene_opener.h"
+
+namespace blockscope {
+namespace {
+
+class ModelNotices final : public Background {
+public:
+    void update(Ui& ui) override {
+        if (const ModelLoad* load = ui.lab.loading())
+            ui.notices.push_back({loading_text(load->title(), load->share_read())});
+        explain_ids(ui);
+        offer_shapes(ui);
+    }
+
+private:
+    void explain_ids(Ui& ui) {
+        const NamedModel& source = ui.view().run.source();
+        const std::string& why = source.model.vocabulary.why_ids;
+        if (why.empty() || source.name == explained_ || !ui.scene().is("page", "explore")) return;
+        const auto dismiss = [this, name = source.name](Ui& now) {
+            explained_ = name;
+            now.wake_in(0);
+        };
+        ui.notices.push_back({why, {{"OK##Takes ids", "The prompt's tip says it too.", dismiss}}, true});
+    }
+
+    static void offer_shapes(Ui& ui) {
+        const Scene& scene = ui.scene();
+        if (!scene.is("page", "cost") || !scene.has("cost_model") ||
+            catalogue_model(scene.text("cost_model")) != nullptr)
+            return;
+        const bool shown = scene.is("maximised", "shapes");
+        const auto toggle = [shown](Ui& now) { now.apply({{"maximised", shown ? "" : "shapes"}}); };
+        ui.notices.push_back({*why_no_values(ui.view()),
+                              {shown ? Offer{"Show its cost", "(Esc)", toggle}
+                                     : Offer{"Show its dataflow", "Its wiring, with the true shapes.", toggle}}});
+    }
+
+    /// The model whose notice has been dismissed.
+    std::string explained_;
+};
+
+}  // namespace
+
+void add_models(Contents& contents) {
+    contents.panels.push_back(std::make_unique<ModelNotices>());
+    contents.panels.push_back(token_search());
+}
+
+}  // namespace blockscope

@@ -1,0 +1,256 @@
+#include "app/ui/pages/present/presenter.h"
+
+#include <fmt/core.h>
+
+#include "app/session/runs/stepping.h"
+#include "app/session/settings/settings.h"
+#include "app/ui/frame/board.h"
+#include "app/ui/frame/title_row.h"
+#include "app/ui/pages/present/overlay.h"
+#include "app/ui/pages/present/slides.h"
+#include "app/ui/widgets/widgets.h"
+#include "engine/base/text.h"
+
+namespace blockscope {
+namespace {
+
+constexpr std::size_t most_presented = 2;
+
+std::vector<std::string> panels_on(const Page& page) {
+    std::vector<std::string> ids;
+    for (const PageColumn& column : page.columns) {
+        for (const PageColumn::Slot& slot : column.slots) ids.push_back(slot.panel);
+    }
+    return ids;
+}
+
+/// Puts a panel first or second. An empty `id`, or the one that is second already, leaves the first alone.
+void present_panel(Ui& ui, const Page& page, std::size_t place, const std::string& id) {
+    std::vector<std::string> ids = presented_panels(ui.scene(), page);
+    ids.resize(most_presented);
+    ids[place] = place == 1 && ids[1] == id ? "" : id;
+    if (ids[1].empty() || ids[1] == ids[0]) ids.pop_back();
+    ui.apply({{"presented", joined(ids, ",")}, {"maximised", ""}});
+}
+
+void draw_panel_choice(Ui& ui, Rect& row, const Page& page, const Board* board) {
+    const auto title_of = [&](const std::string& id) {
+        const Panel* panel = board != nullptr ? board->find(id) : nullptr;
+        return id.empty() ? "No second panel" : panel != nullptr ? panel->title : id;
+    };
+    std::vector<std::string> shown = presented_panels(ui.scene(), page);
+    shown.resize(most_presented);
+    std::vector<std::string> ids = panels_on(page);
+    const float room = (row.w - 110) / most_presented;
+    for (std::size_t place = 0; place < most_presented; ++place) {
+        if (place == 1) ids.insert(ids.begin(), "");
+        std::vector<std::string> titles(ids.size());
+        std::transform(ids.begin(), ids.end(), titles.begin(), title_of);
+        const std::string title = title_of(shown[place]);
+        const float width = std::min(button_width(title) + control_height, room);
+        place_at(row.cut_left(width, 6));
+        if (const auto chosen =
+                dropdown(ui, place == 0 ? "first panel" : "second panel", title, titles,
+                         place == 0 ? "The panel on show. (1 to 9)" : "A panel beside it. (Shift + 1 to 9)", width))
+            present_panel(ui, page, place, ids[*chosen]);
+    }
+}
+
+}  // namespace
+
+std::vector<std::string> presented_panels(const Scene& scene, const Page& page) {
+    if (scene.has("maximised")) return {scene.text("maximised")};
+    const std::vector<std::string> known = panels_on(page);
+    std::vector<std::string> ids;
+    for (const std::string_view id : split(scene.text("presented"), ", ")) {
+        if (ids.size() < most_presented && std::find(known.begin(), known.end(), id) != known.end())
+            ids.emplace_back(id);
+    }
+    if (!ids.empty()) return ids;
+    const auto widest = std::max_element(page.columns.begin(), page.columns.end(),
+                                         [](const auto& a, const auto& b) { return a.share < b.share; });
+    return {std::max_element(widest->slots.begin(), widest->slots.end(), [](const auto& a, const auto& b) {
+                return a.share < b.share;
+            })->panel};
+}
+
+Presenter::Presenter() = default;
+Presenter::~Presenter() = default;
+
+float Presenter::scale_for(Point pixels) {
+    constexpr Point least_points{720, 540};
+    return std::min(pixels.x / least_points.x, pixels.y / least_points.y);
+}
+
+void Presenter::start(Lab& lab) {
+    if (active()) return;
+    Scene scene = lab.scene();
+    for (const Setting& setting : all_settings()) {
+        if (setting.group == Group::Appearance) scene.set(setting.key, "");
+    }
+    const auto same = [&](const char* key) { return scene.is(key, before_.text(key)); };
+    if (scene.is("page", "lessons") && same("course") && same("lesson") && same("lesson_step")) lab.apply(resume_);
+    before_ = scene;
+    slides_ = std::make_unique<Slides>();
+}
+
+void Presenter::stop(Lab& lab) {
+    if (!active()) return;
+    resume_.clear();
+    if (lab.scene().is("page", "lessons")) {
+        if (lab.scene().is("lesson", before_.text("lesson")))
+            resume_ = {{"lesson_step", lab.scene().text("lesson_step")}};
+        lab.open(before_);
+    }
+    slides_.reset();
+    blank_ = spotlight_ = notes_ = false;
+}
+
+void Presenter::follow_blank(Ui& ui) {
+    if (!blank_) return;
+    // Pause is no shortcut: programs that drive the window use it as a mark.
+    if (std::erase_if(ui.keys, [](const KeyPress& press) { return press.key != "pause"; }) > 0 ||
+        ImGui::IsMouseClicked(0))
+        blank_ = false;
+}
+
+void Presenter::turn(Ui& ui, bool forward) {
+    if (slides_->lesson() != nullptr) return forward ? slides_->forward(ui) : slides_->back(ui);
+    ui.later([forward](Lab& lab) {
+        const View view = lab.view();
+        const Index steps = std::ssize(view.graph().steps);
+        // A run opens at its end, so the first click starts it from the top.
+        lab.apply(forward && view.focus.step + 1 == steps
+                      ? move_to(view, steps_in(view.graph(), view.call().nodes).first)
+                      : step_by(view, Stride::Op, forward));
+    });
+}
+
+/// Each with its key; a capital is typed with Shift.
+std::vector<std::pair<std::string, Offer>> Presenter::commands() {
+    std::vector<std::pair<std::string, Offer>> all{
+        {"b", {"Blank the screen", "B", [this](Ui&) { blank_ = true; }}},
+        {"o", {"Pointer spotlight", "O", [this](Ui&) { spotlight_ = !spotlight_; }}},
+        {"", {"High contrast", "C", toggle_contrast}},
+    };
+    if (slides_->lesson() != nullptr)
+        all.push_back({"N", {"Teacher's notes", "Shift + N", [this](Ui&) { notes_ = !notes_; }}});
+    for (std::size_t i = 0; i < monitors.size(); ++i) {
+        if (i == monitor) continue;
+        const bool next = i == (monitor + 1) % monitors.size();
+        all.push_back(
+            {next ? "m" : "", {fmt::format("Move to monitor {}: {}", i + 1, monitors[i]), next ? "M" : "", [i](Ui& ui) {
+                                   ui.apply({{"monitor", std::to_string(i + 1)}});
+                               }}});
+    }
+    return all;
+}
+
+void Presenter::update(Ui& ui, const Page& page) {
+    slides_->follow(ui);
+    if (slides_->lesson() == nullptr) {
+        const std::vector<std::string> ids = panels_on(page);
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            for (const bool second : {false, true}) {
+                if (ui.pressed(std::to_string(i + 1), false, second)) present_panel(ui, page, second ? 1 : 0, ids[i]);
+            }
+        }
+        ui.staging.panels.emplace();
+        for (const std::string& id : presented_panels(ui.scene(), page)) ui.staging.panels->push_back({id});
+        ui.staging.controls = {"block", "loops", "heads", "prompt"};
+        if (page.steps) ui.staging.controls->emplace_back("transport");
+    }
+    // Some clickers send arrows, and a full stop to blank.
+    const bool arrows = !ui.shows_control("transport");
+    if (ui.pressed("page-down") || (arrows && (ui.pressed("right") || ui.pressed("space")))) turn(ui, true);
+    if (ui.pressed("page-up") || (arrows && ui.pressed("left"))) turn(ui, false);
+    blank_ = blank_ || ui.pressed(".");
+    for (const auto& [key, offer] : commands()) {
+        if (ui.pressed(lower_case(key), false, key != lower_case(key))) offer.take(ui);
+    }
+}
+
+void Presenter::draw_menu(Ui& ui, bool& help_open) {
+    if (!ImGui::BeginPopup("presenting")) return;
+    const auto item = [&](const std::string& label, const std::string& keys) {
+        const bool chosen = ImGui::MenuItem(label.c_str(), keys.c_str());
+        describe_item(ui, "Menu: " + label);
+        return chosen;
+    };
+    for (const auto& [key, offer] : commands()) {
+        if (item(offer.label, offer.tip)) offer.take(ui);
+    }
+    if (item("All keys", "?")) help_open = true;
+    if (item("Stop presenting", "Esc")) ui.later([this](Lab& lab) { stop(lab); });
+    ImGui::EndPopup();
+}
+
+void Presenter::draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, const Board* board) {
+    const Lesson* lesson = slides_->lesson();
+    Canvas canvas = ui.canvas(row);
+    const Rect menu = row.cut_right(button_width("Menu"), 4);
+    if (lesson == nullptr) {
+        draw_panel_choice(ui, row, page, board);
+        draw_provenance(canvas, row, ui.view().run);
+    } else {
+        const Rect onward = row.cut_right(62, 2);
+        const Rect backward = row.cut_right(control_height, 6);
+        const std::string count = fmt::format("{} of {}", slides_->index() + 1, lesson->steps.size());
+        const TextStyle quiet = canvas.note().sized(14);
+        canvas.text(row.cut_right(canvas.width(count, quiet) + 1, 10), count, quiet);
+        const std::string& title = lesson->steps[slides_->index()].title;
+        TextStyle style = canvas.body().sized(22).bold();
+        style.size *= std::clamp((row.w - 2) / std::max(canvas.width(title, style), 1.0F), 0.7F, 1.0F);
+        row.cut_left(canvas.text(row, title, style), 10);
+        if (!ui.staging.panels.value().empty()) draw_provenance(canvas, row, ui.view().run);
+
+        place_at(backward);
+        if (button(ui, "←##slide back", "(Page Up)", Emphasis::Quiet)) turn(ui, false);
+        place_at(onward);
+        const bool held = slides_->holds_back();
+        const bool ended = !held && slides_->index() + 1 == lesson->steps.size();
+        if (button(ui, held ? "Reveal" : "Next##slide next", "(Page Down)",
+                   held    ? Emphasis::Strong
+                   : ended ? Emphasis::Disabled
+                           : Emphasis::Plain,
+                   onward.w))
+            turn(ui, true);
+    }
+    show_canvas(ui, "title", canvas);
+    place_at(menu);
+    if (button(ui, "Menu", "Blank, spotlight, notes, monitors. Esc stops presenting.", Emphasis::Quiet))
+        ImGui::OpenPopup("presenting");
+    ImGui::SetNextWindowPos({menu.right(), menu.bottom() + 2}, ImGuiCond_Always, {1, 0});
+    draw_menu(ui, help_open);
+}
+
+std::vector<std::vector<std::string>> Presenter::cut_words(Ui& ui, Rect& area) {
+    if (slides_->lesson() != nullptr) slides_->cut_words(ui, area);
+    std::vector<std::string> ids;
+    for (const std::vector<std::string>& column : ui.staging.panels.value()) {
+        for (const std::string& id : column) {
+            if (ids.size() < most_presented) ids.push_back(id);
+        }
+    }
+    constexpr float room_for_two = 680;
+    if (ids.size() == most_presented && area.w >= room_for_two) return {{ids[0]}, {ids[1]}};
+    return {ids};
+}
+
+void Presenter::draw_overlays(Ui& ui, Rect area) {
+    if (notes_ && slides_->lesson() != nullptr) slides_->draw_notes(ui, area);
+    if (spotlight_ && !blank_) draw_pointer_spotlight(ui);
+    if (spotlight_ || blank_) ui.tip.clear();
+    if (!blank_) return;
+    // A window of its own takes the click that ends it.
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+    ImGui::SetNextWindowFocus();
+    ImGui::Begin("##blank", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+    ImGui::End();
+    ImGui::GetForegroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize, IM_COL32_BLACK);
+    ImGui::SetMouseCursor(ImGuiMouseCursor_None);
+    if (ui.lists_controls) ui.controls.push_back({"blank", area});
+}
+
+}  // namespace blockscope

@@ -1,0 +1,248 @@
+#include "app/ui/pages/present/slides.h"
+
+#include <cmath>
+#include <utility>
+
+#include "app/course/answers/options.h"
+#include "app/course/format/tensor_names.h"
+#include "app/ui/pages/course/step_staging.h"
+#include "app/ui/pages/course/text_view.h"
+#include "app/ui/pages/files/files.h"
+#include "app/ui/widgets/widgets.h"
+
+namespace blockscope {
+namespace {
+
+constexpr float largest_slide_type = 19;
+constexpr float smallest_slide_type = 15;
+/// For words with no panel beside them.
+constexpr float lone_slide_type = 26;
+
+/// The shape of the matrix whose columns the question asks about, if it has one that can be numbered on a slide.
+std::optional<Shape> matrix_asked_about(const Question& question) {
+    const Exercise& exercise = *question.exercise;
+    if (exercise.kind != ExerciseKind::Columns || exercise.matrix.empty()) return std::nullopt;
+    const Graph& graph = question.scope.run().graph();
+    const Shape& shape =
+        graph[lesson_tensor(graph, question.scope.focus().call, question.scope.plain(exercise.matrix))].shape;
+    return shape.columns.size <= 24 ? std::optional(shape) : std::nullopt;
+}
+
+/// Empty cells under their columns' numbers, for the room to point at.
+void cut_blank_matrix(Canvas& canvas, Rect& area, const Shape& shape) {
+    const float pitch = std::min(56.0F, area.w / static_cast<float>(shape.columns.size));
+    const Rect numbers = area.cut_top(30, 2);
+    const Rect grid = area.cut_top(std::min(170.0F, 26 * static_cast<float>(shape.rows.size)), 12);
+    const float height = grid.h / static_cast<float>(shape.rows.size);
+    for (Index column = 0; column < shape.columns.size; ++column) {
+        const float left = grid.x + pitch * static_cast<float>(column);
+        canvas.text(Point{left + pitch / 2, numbers.centre().y + 4}, std::to_string(column),
+                    canvas.note().sized(std::min(17.0F, pitch * 0.6F)).centred());
+        for (Index row = 0; row < shape.rows.size; ++row)
+            canvas.fill(Rect{left, grid.y + height * static_cast<float>(row), pitch, height}.inset(1),
+                        canvas.palette.rule, 2);
+    }
+}
+
+}  // namespace
+
+void Slides::show_scene(Ui& ui, Scene scene) {
+    arriving_ = true;
+    ui.later([this, alive = std::weak_ptr(bench_), scene = std::move(scene)](Lab& lab) {
+        // The presentation may have been stopped in the same frame.
+        if (alive.expired()) return;
+        arriving_ = false;
+        open_step_scene(lab, *bench_, scene);
+    });
+}
+
+void Slides::close() {
+    lesson_ = nullptr;
+    open_.reset();
+    place_ = {};
+}
+
+void Slides::open_place(Ui& ui, const Place& asked) {
+    if (asked[1].empty()) return close();
+    if (!course_ || asked[0] != course_path_) {
+        close();
+        course_ = load_course(asked[0]);
+        course_path_ = asked[0];
+    }
+    // Until all of the step is worked out, the one before stays on show.
+    const Lesson& lesson = course_->lesson_named(asked[1]);
+    const std::size_t index = lesson.find_step(asked[2]).value_or(0);
+    OpenStep open = open_step(*bench_, lesson, lesson.steps[index]);
+    QuestionHelp worked = open.question ? work_out_help(*open.question) : QuestionHelp{.proof = open.done};
+
+    matrix_ = open.question ? matrix_asked_about(*open.question) : std::nullopt;
+
+    show_scene(ui, open.scene);
+    lesson_ = &lesson;
+    index_ = index;
+    open_ = std::move(open);
+    worked_ = std::move(worked);
+    revealed_ = false;
+    watched_.reset();
+    heights_.clear();
+    scroll_to_ = 0;
+}
+
+void Slides::follow_place(Ui& ui) {
+    const Scene& scene = ui.scene();
+    const bool named = scene.is("page", "lessons") && !scene.is("lesson", "practice");
+    const Place asked{scene.text("course"), named ? scene.text("lesson") : "", scene.text("lesson_step")};
+    if (asked == place_) return;
+    try {
+        open_place(ui, asked);
+    } catch (const InputError& error) {
+        close();
+        report_later(ui, error.what());
+    }
+    place_ = asked;
+}
+
+void Slides::watch_task(Ui& ui) {
+    const Passage& wait = lesson_->steps[index_].wait;
+    if (revealed_ || wait.empty() || arriving_ || ui.lab.busy() || watched_ == ui.scene()) return;
+    try {
+        revealed_ = open_.value().scope.watching(ui.scene(), ui.lab.run()).holds(wait);
+    } catch (const InputError&) {
+        // The model on show lacks what the condition names.
+        revealed_ = false;
+    }
+    if (!revealed_) watched_ = ui.scene();
+}
+
+void Slides::follow(Ui& ui) {
+    bench_->work_in_background(ui.lab.library());
+    try {
+        follow_place(ui);
+        if (lesson_ != nullptr) watch_task(ui);
+    } catch (const StillComputing&) {
+        ui.wake_in(seconds_between_retries);
+        if (ui.lists_controls) ui.controls.push_back({"computing", {}});
+    }
+    if (open_) stage_step(ui, *open_, revealed_);
+}
+
+bool Slides::holds_back() const {
+    const OpenStep& open = open_.value();
+    return !revealed_ && (open.question || !open.task.empty() || !open.after.empty());
+}
+
+void Slides::reveal(Ui& ui) {
+    revealed_ = true;
+    scroll_to_ = 0;
+    if (open_.value().question || !lesson_->steps[index_].wait.empty()) show_scene(ui, worked_.proof);
+}
+
+void Slides::forward(Ui& ui) {
+    if (scrolled_ < overflow_ - 12) {
+        scroll_to_ = std::min(overflow_, scrolled_ + 0.8F * words_height_);
+    } else if (holds_back()) {
+        reveal(ui);
+    } else if (index_ + 1 < lesson_->steps.size()) {
+        ui.apply({{"lesson_step", lesson_->steps[index_ + 1].id}});
+    }
+    ui.wake_in(0);
+}
+
+void Slides::back(Ui& ui) {
+    if (scrolled_ > 0) {
+        scroll_to_ = std::max(0.0F, scrolled_ - 0.8F * words_height_);
+    } else if (std::exchange(revealed_, false)) {
+        show_scene(ui, open_.value().scene);
+    } else if (index_ > 0) {
+        ui.apply({{"lesson_step", lesson_->steps[index_ - 1].id}});
+    }
+    ui.wake_in(0);
+}
+
+float Slides::draw_words(Canvas& canvas, Rect area, const View& view, float size, bool revealed) const {
+    const OpenStep& open = open_.value();
+    const TextSetter setter{canvas, course_.value(), view, size};
+    // An answer takes the place of what led up to its question.
+    if (!revealed || !open.question) setter.cut(area, open.text);
+    if (open.question) {
+        setter.cut(area, open.question->text);
+        if (matrix_ && !revealed) cut_blank_matrix(canvas, area, *matrix_);
+        for (Index i = 0; !revealed && i < std::ssize(open.question->options); ++i)
+            setter.cut(area, {{TextBlock::Kind::Item, {open.question->options[i]}, option_letter(i)}});
+        if (revealed) {
+            RichText answer{{TextBlock::Kind::Paragraph, {TextLine{{.text = worked_.answer, .strong = true}}}}};
+            answer.insert(answer.end(), worked_.solution.begin(), worked_.solution.end());
+            setter.cut_box(area, canvas.palette.good, "Answer", "", answer);
+        }
+    } else if (!revealed && !open.task.empty()) {
+        setter.cut(area, {{TextBlock::Kind::Quote, {open.task.front().lines.front()}}});
+        setter.cut(area, {open.task.begin() + 1, open.task.end()});
+    }
+    if (revealed) setter.cut(area, open.after);
+    return area.y - 6;
+}
+
+void Slides::cut_words(Ui& ui, Rect& area) {
+    const View view = ui.view();
+    const auto height_of = [&](float width, float size, bool revealed) {
+        const auto [height, fresh] = heights_.try_emplace({width, size, revealed});
+        Canvas unseen = ui.canvas({});
+        if (fresh) height->second = draw_words(unseen, {0, 0, width, area.h}, view, size, revealed);
+        return height->second;
+    };
+    // Room is kept for what is held back, so that the panels stay put when it is revealed.
+    const float room = area.w - 20;
+    const auto caption_height = [&](float size) {
+        return std::max(height_of(room, size, false), height_of(room, size, true));
+    };
+    const bool alone = ui.staging.panels.value().empty();
+    // A wide screen has more to spare at the side.
+    const float least_panel_height = area.w > 850 ? 340 : 280;
+    float size = largest_slide_type;
+    while (!alone && size > smallest_slide_type + 1 && caption_height(size) > area.h - least_panel_height) --size;
+    Rect words;
+    if (const float height = caption_height(size); !alone && height <= area.h - least_panel_height) {
+        if (height <= 0) {
+            overflow_ = scrolled_ = 0;
+            return;
+        }
+        words = area.cut_top(height + 2, 6).inset(10, 0);
+    } else {
+        words = alone ? area.inset(std::max(10.0F, (area.w - 760) / 2), 4)
+                      : area.cut_left(std::round(area.w * 0.42F), 6).inset(10, 4);
+        size = alone ? lone_slide_type : largest_slide_type;
+        while (size > smallest_slide_type && height_of(words.w, size, revealed_) > words.h) --size;
+        if (alone) words.cut_top(std::round(std::max(0.0F, words.h - height_of(words.w, size, revealed_)) * 0.35F));
+    }
+
+    words_height_ = words.h;
+    show_scrolling(ui, "slide", words, [&](Canvas& canvas, Rect inside) {
+        const float bottom = draw_words(canvas, inside, view, size, revealed_);
+        overflow_ = std::max(0.0F, bottom - inside.y - words.h);
+        scrolled_ = scroll_to_.value_or(ImGui::GetScrollY());
+        if (std::exchange(scroll_to_, std::nullopt)) ImGui::SetScrollY(scrolled_);
+        return bottom;
+    });
+    if (ui.lists_controls && revealed_) ui.controls.push_back({"revealed", words});
+}
+
+void Slides::draw_notes(Ui& ui, Rect area) const {
+    const RichText& notes = open_.value().notes;
+    const View view = ui.view();
+    const auto draw = [&](Canvas& canvas, Rect inside) {
+        const TextSetter setter{canvas, course_.value(), view, 13};
+        setter.cut_label(inside, notes.empty() ? "This step has no teacher's notes." : "Teacher's notes");
+        setter.cut(inside, notes);
+        return inside.y - 6;
+    };
+    constexpr float width = 420;
+    Canvas unseen = ui.canvas({});
+    const float height = std::clamp(draw(unseen, {0, 0, width - 24, area.h}), 20.0F, area.h - 40);
+    begin_card(ui, "##notes", {area.right() - width, area.bottom() - height - 36}, width, ui.palette().faint_ink);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    show_scrolling(ui, "notes", {corner.x, corner.y, width - 24, height}, draw);
+    describe_item(ui, "notes");
+    ImGui::End();
+}
+
+}  // namespace blockscope

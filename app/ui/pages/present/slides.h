@@ -1,0 +1,70 @@
+#pragma once
+
+#include <tuple>
+
+#include "app/course/format/course.h"
+#include "app/course/study/open_step.h"
+#include "app/ui/frame/ui.h"
+
+namespace blockscope {
+
+/// The lesson that the scene names, a step at a time, for an audience. It has no progress store, so it records nothing.
+class Slides {
+public:
+    /// Opens the scene's step if that is another, and says which panels and controls it wants.
+    void follow(Ui& ui);
+
+    /// Null if no lesson is open. The rest is only for an open one.
+    const Lesson* lesson() const { return lesson_; }
+    std::size_t index() const { return index_; }
+    /// An answer, or the outcome of a task, is still to be revealed.
+    bool holds_back() const;
+
+    /// Reads on in a long text, or else reveals, or else goes to the next step.
+    void forward(Ui& ui);
+    void back(Ui& ui);
+
+    /// Draws the step's words above the panels or, if they are long, beside them, and takes that off `area`.
+    void cut_words(Ui& ui, Rect& area);
+    void draw_notes(Ui& ui, Rect area) const;
+
+private:
+    /// A course, a lesson and a step, as a scene names them.
+    using Place = std::array<std::string, 3>;
+
+    // These may throw StillComputing, and are then called again.
+    void follow_place(Ui& ui);
+    void open_place(Ui& ui, const Place& asked);
+    void watch_task(Ui& ui);
+
+    void close();
+    void show_scene(Ui& ui, Scene scene);
+    void reveal(Ui& ui);
+    float draw_words(Canvas& canvas, Rect area, const View& view, float size, bool revealed) const;
+
+    std::optional<Course> course_;
+    std::string course_path_;
+    /// The one last opened.
+    Place place_;
+    std::shared_ptr<Workbench> bench_ = std::make_shared<Workbench>();
+    const Lesson* lesson_ = nullptr;
+    std::size_t index_ = 0;
+    std::optional<OpenStep> open_;
+    /// For a task, only the `proof`: the scene with the task carried out.
+    QuestionHelp worked_;
+    std::optional<Shape> matrix_;
+    /// The last scene that did not carry out the task.
+    std::optional<Scene> watched_;
+    /// Of the words, by width, type size and whether they are revealed.
+    std::map<std::tuple<float, float, bool>, float> heights_;
+    bool revealed_ = false;
+    /// The scene on show is not yet the step's.
+    bool arriving_ = false;
+    /// How far down the words are to be scrolled, and can be; and how much of them is seen at once.
+    std::optional<float> scroll_to_;
+    float scrolled_ = 0;
+    float overflow_ = 0;
+    float words_height_ = 0;
+};
+
+}  // namespace blockscope

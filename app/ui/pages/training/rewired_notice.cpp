@@ -1,0 +1,59 @@
+#include "app/ui/pages/training/rewired_notice.h"
+
+#include <fmt/core.h>
+
+#include "app/session/training/training_request.h"
+#include "app/session/training/twins.h"
+
+namespace blockscope {
+namespace {
+
+std::string accuracy_now_text(Ui& ui, RewiredAccuracy& meter) {
+    const Run& run = ui.view().run;
+    if (!run.source().task) return "A worse answer says nothing about how well this wiring can learn.";
+    meter.follow(run.request);
+    if (meter.measuring()) ui.wake_in(0.05);
+    std::string now = meter.measuring() ? "measuring…" : "cannot be measured";
+    if (const std::optional<double> accuracy = meter.accuracy()) now = fmt::format("{:.1f}%", 100 * *accuracy);
+    return fmt::format("Accuracy now: {}; as trained: {:.1f}%.", now,
+                       100 * run.source().model.training.value().accuracy);
+}
+
+std::vector<Offer> offers_when_rewired(Ui& ui, TrainingDesk& desk) {
+    const Run& run = ui.view().run;
+    const auto opens = [](const ModelPtr& model) {
+        return [model](Ui& later) { later.apply(changes_to_twin(later.view(), *model)); };
+    };
+    std::vector<Offer> offers;
+    if (const ModelPtr twin = find_twin(ui.lab.library(), run.source(), run.spec())) {
+        offers.push_back({"Take the twin",
+                          fmt::format("Opens {}, which was trained with this wiring and scores {:.1f}%.", twin->name,
+                                      100 * twin->model.training.value().accuracy),
+                          opens(twin)});
+    }
+    if (run.source().task && !desk.busy()) {
+        offers.push_back(
+            {"Retrain", "Trains a model with this wiring from scratch, for as many steps.",
+             [&desk, setup = setup_to_retrain(run.source(), run.spec()), folder = run.source().folder](Ui& later) {
+                 desk.start(setup, training_text_in(folder));
+                 later.apply(with_fix(changes_to_train(setup), {"page", "train"}));
+                 later.apply({{"maximised", ""}});
+             }});
+    }
+    offers.push_back({"As trained", "Puts the wiring back as it was in training.", opens(run.request.source)});
+    return offers;
+}
+
+}  // namespace
+
+void post_rewired_notice(Ui& ui, RewiredAccuracy& meter, TrainingDesk& desk) {
+    const Run& run = ui.view().run;
+    const Spec& trained = run.source().model.spec;
+    if (run.source().origin == NamedModel::Origin::Untrained || same_wiring(run.spec(), trained)) return;
+    ui.notices.push_back(
+        {fmt::format("These weights were trained with {}, not {}. {}", wiring_difference(trained, run.spec()),
+                     wiring_difference(run.spec(), trained, "these"), accuracy_now_text(ui, meter)),
+         ui.shows_control("model") ? offers_when_rewired(ui, desk) : std::vector<Offer>{}, true});
+}
+
+}  // namespace blockscope

@@ -1,0 +1,204 @@
+#include "app/ui/pages/training/train_form.h"
+
+#include <fmt/core.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <utility>
+
+#include "app/draw/text/prose.h"
+#include "app/figures/training/task_board.h"
+#include "app/session/settings/settings.h"
+#include "app/session/training/experiment_results.h"
+#include "app/session/training/training_request.h"
+#include "app/session/training/twins.h"
+#include "app/ui/widgets/widgets.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
+
+namespace blockscope {
+namespace {
+
+constexpr float train_field_width = 176;
+
+/// Writes a setting's label on the next row, and puts the next widget at the row's right.
+Rect cut_train_row(Canvas& canvas, Rect& area, const Setting& setting) {
+    Rect row = area.cut_top(control_height, 4);
+    const Rect field = row.cut_right(train_field_width, 6);
+    canvas.text(row, setting.label, canvas.body());
+    canvas.tip(row, setting.help);
+    place_at(field);
+    return field;
+}
+
+/// "− 4 +" between `lower` and `higher`, where 0 means that there is none. Gives the one that was pressed, or 0.
+Index cut_train_stepper(Ui& ui, Canvas& canvas, Rect& area, const std::string& key, Index value, Index lower,
+                        Index higher) {
+    const Setting& setting = setting_named(key);
+    Rect field = cut_train_row(canvas, area, setting);
+    const auto pressed = [&](const std::string& sign, Rect box, Index to) {
+        place_at(box);
+        return button(ui, fmt::format("{0}##train {1} {0}", sign, key), setting.help,
+                      to > 0 ? Emphasis::Plain : Emphasis::Disabled, box.w);
+    };
+    const bool lowered = pressed("−", field.cut_left(control_height), lower);
+    const bool raised = pressed("+", field.cut_right(control_height), higher);
+    canvas.text(field, std::to_string(value), canvas.body().bold().centred());
+    return lowered ? lower : raised ? higher : 0;
+}
+
+/// Whether reading it would hold up the window.
+bool is_long_text(const std::filesystem::path& file) {
+    std::error_code failure;
+    return std::filesystem::file_size(file, failure) > 100'000 && !failure;
+}
+
+std::string bundled_seed_note(const Library& library, const TrainingSetup& setup) {
+    for (const ModelPtr& named : library.models()) {
+        if (!named->task || named->task->name != setup.task->name || !same_wiring(named->model.spec, setup.spec))
+            continue;
+        if (std::string note = demonstration_seed_note(*named); !note.empty()) return note;
+    }
+    return {};
+}
+
+}  // namespace
+
+void TrainForm::follow(Ui& ui) {
+    Scene choices;
+    for (const auto& [key, value] : ui.scene().values()) {
+        if (key.starts_with("train_")) choices.set(key, value);
+    }
+    std::erase_if(unwanted_, [](const Job<TaskPtr>& job) { return job.done(); });
+    if (choices == read_ && !reading_) return;
+    const bool same_task = (task_ || reading_) && read_ && read_->is("train_task", choices.text("train_task")) &&
+                           read_->is("train_text", choices.text("train_text"));
+    read_ = choices;
+    setup_.reset();
+    problem_.clear();
+    seed_note_.clear();
+    try {
+        if (!same_task) start_reading(choices);
+        if (reading_ && !reading_->done()) return ui.wake_in(0.05);
+        if (std::optional<Job<TaskPtr>> finished = std::exchange(reading_, std::nullopt)) task_ = finished->take();
+        const TrainingSetup setup = setup_to_train(choices, task_);
+        seed_note_ = bundled_seed_note(ui.lab.library(), setup);
+        setup_ = setup;
+    } catch (const InputError& error) {
+        problem_ = error.what();
+    }
+}
+
+void TrainForm::start_reading(const Scene& choices) {
+    task_.reset();
+    if (reading_) unwanted_.push_back(std::move(*reading_));
+    reading_.reset();
+    if (choices.is("train_task", "text") && is_long_text(choices.text("train_text"))) {
+        reading_.emplace([choices](const std::stop_token& /*stop*/) { return task_to_train(choices); });
+    } else {
+        task_ = task_to_train(choices);
+    }
+}
+
+void TrainForm::cut_task(Ui& ui, Canvas& canvas, Rect& area, FileDialog& dialog) {
+    const Setting& setting = setting_named("train_task");
+    cut_train_row(canvas, area, setting);
+    if (const auto chosen =
+            dropdown(ui, "train task", ui.scene().text("train_task"), setting.choices, setting.help, train_field_width))
+        ui.apply(
+            {{"train_task", setting.choices[*chosen]}, {"train_set", ""}, {"train_steps", ""}, {"train_rate", ""}});
+    if (task_) cut_paragraph(canvas, area, {{task_->description, canvas.note()}}, 8);
+    if (reading_) cut_paragraph(canvas, area, {{"Reading the text…", canvas.note()}}, 8);
+    if (!ui.scene().is("train_task", "text")) return;
+
+    cut_train_row(canvas, area, setting_named("train_text"));
+    const bool own = ui.scene().has("train_text");
+    if (button(ui, "Built-in##train built-in text", "A short, repetitive story.",
+               own ? Emphasis::Plain : Emphasis::Strong, 76))
+        ui.apply({{"train_text", ""}});
+    ImGui::SameLine(0, 2);
+    if (button(ui, "My file…##train own text", "Plain text, from 400 characters to 4 MiB.",
+               own ? Emphasis::Strong : Emphasis::Plain, train_field_width - 78)) {
+        dialog.ask({FileQuestion::Mode::OpenFile,
+                    "Choose a text to learn from",
+                    "",
+                    {},
+                    [this](Ui& later, const std::filesystem::path& path) {
+                        // The dialog shows why a short text is refused, and the page why a long one is.
+                        if (!is_long_text(path)) text_task_from_file(path);
+                        // The file may have changed since it was last chosen.
+                        read_.reset();
+                        later.apply({{"train_text", path.string()}});
+                    }});
+    }
+}
+
+void TrainForm::cut_wiring(Ui& ui, Canvas& canvas, Rect& area, const TrainingSetup& setup) {
+    const Spec& spec = setup.spec;
+    const auto change = [&](const Changes& wiring) {
+        try {
+            ui.apply({change_wiring_to_train(ui.scene(), *setup.task, wiring)});
+        } catch (const InputError& error) {
+            ui.later([message = std::string(error.what())](Lab& lab) { lab.report(message); });
+        }
+    };
+    const Setting& block = setting_named("block");
+    cut_train_row(canvas, area, block);
+    if (const auto chosen =
+            dropdown(ui, "train block", std::string(name_of(spec.block)), block.choices, block.help, train_field_width))
+        change({{"block", block.choices[*chosen]}});
+
+    const auto count = [&](const std::string& key, Index value, Index most) {
+        if (const Index to = cut_train_stepper(ui, canvas, area, key, value, value - 1, value < most ? value + 1 : 0))
+            change({{key, std::to_string(to)}});
+    };
+    count("layers", spec.layers, limits::layers);
+    count("loops", spec.loops, limits::loops);
+    // The FFN keeps its proportion to the width.
+    if (const Index to = cut_train_stepper(ui, canvas, area, "width", spec.width,
+                                           spec.width % (4 * spec.heads) == 0 ? spec.width / 2 : 0,
+                                           spec.width < 512 ? spec.width * 2 : 0))
+        change({{"width", std::to_string(to)},
+                {"ffn_width", std::to_string(std::max<Index>(1, spec.ffn_width / spec.width) * to)}});
+    if (const Index to =
+            cut_train_stepper(ui, canvas, area, "heads", spec.heads, spec.heads % 2 == 0 ? spec.heads / 2 : 0,
+                              spec.width % (4 * spec.heads) == 0 ? spec.heads * 2 : 0))
+        change({{"heads", std::to_string(to)}, {"kv_heads", ""}});
+}
+
+void TrainForm::cut_typed(Ui& ui, Canvas& canvas, Rect& area, const std::string& key, const std::string& current) {
+    const Setting& setting = setting_named(key);
+    cut_train_row(canvas, area, setting);
+    std::string text = typed_.key == key ? typed_.value : current;
+    ImGui::SetNextItemWidth(train_field_width);
+    if (ImGui::InputText(("##" + key).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {key, text};
+    describe_item(ui, "setting " + key, setting.help);
+    if (typed_.key == key && !ImGui::IsItemActive()) ui.apply({std::exchange(typed_, {})});
+}
+
+float TrainForm::draw(Ui& ui, Rect area, FileDialog& dialog) {
+    Canvas canvas = ui.canvas({area.x - 4, area.y - 4, area.w + 8, 2000});
+    cut_task(ui, canvas, area, dialog);
+    if (const std::optional<TrainingSetup>& setup = setup_) {
+        cut_wiring(ui, canvas, area, *setup);
+        area.cut_top(6);
+        cut_typed(ui, canvas, area, "train_steps", std::to_string(setup->recipe.steps));
+        cut_typed(ui, canvas, area, "train_rate", fmt::format("{}", setup->recipe.peak_rate));
+        cut_typed(ui, canvas, area, "train_seed", std::to_string(setup->recipe.seed));
+    }
+    Rect row = area.cut_top(control_height, 6);
+    place_at(row.cut_right(button_width("Reset"), 6));
+    if (button(ui, "Reset##train reset", "Back to the task's own model and recipe.", Emphasis::Quiet))
+        ui.apply({{"train_set", ""}, {"train_steps", ""}, {"train_rate", ""}, {"train_seed", ""}});
+    if (setup_)
+        canvas.text(row,
+                    fmt::format("{}, batches of {}", counted(count_parameters(setup_->spec), "parameter"),
+                                setup_->recipe.batch),
+                    canvas.note());
+    cut_paragraph(canvas, area, {{seed_note_, canvas.note()}}, seed_note_.empty() ? 0 : 12);
+    if (task_) cut_task_examples(canvas, area, *task_);
+    show_canvas(ui, "train form", canvas);
+    return area.y;
+}
+
+}  // namespace blockscope

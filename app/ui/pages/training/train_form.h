@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/platform/job.h"
+#include "app/ui/widgets/file_dialog.h"
+#include "engine/train/trainer.h"
+
+namespace blockscope {
+
+/// The Train page's choices: task, wiring and recipe. They live in the scene's train_ settings.
+class TrainForm {
+public:
+    /// Reads the scene's choices anew if they have changed.
+    void follow(Ui& ui);
+    /// Nothing if the choices make no model; problem() then says why, unless a text is still being read.
+    const std::optional<TrainingSetup>& setup() const { return setup_; }
+    const std::string& problem() const { return problem_; }
+
+    /// Returns the y at which it ended.
+    float draw(Ui& ui, Rect area, FileDialog& dialog);
+
+private:
+    void start_reading(const Scene& choices);
+    void cut_task(Ui& ui, Canvas& canvas, Rect& area, FileDialog& dialog);
+    void cut_wiring(Ui& ui, Canvas& canvas, Rect& area, const TrainingSetup& setup);
+    void cut_typed(Ui& ui, Canvas& canvas, Rect& area, const std::string& key, const std::string& current);
+
+    /// The train_ settings that the rest was made from.
+    std::optional<Scene> read_;
+    TaskPtr task_;
+    /// A long text is read on a thread. Dropping a job at once would wait for it.
+    std::optional<Job<TaskPtr>> reading_;
+    std::vector<Job<TaskPtr>> unwanted_;
+    std::optional<TrainingSetup> setup_;
+    std::string problem_;
+    std::string seed_note_;
+    /// What is being typed, and for which setting.
+    Change typed_;
+};
+
+}  // namespace blockscope

@@ -1,0 +1,281 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "app/draw/text/prose.h"
+#include "app/figures/training/curves.h"
+#include "app/session/scene/carried_models.h"
+#include "app/session/training/training_request.h"
+#include "app/ui/pages/files/files.h"
+#include "app/ui/pages/training/rewired_notice.h"
+#include "app/ui/pages/training/train_form.h"
+#include "app/ui/pages/training/training_panels.h"
+#include "app/ui/widgets/widgets.h"
+#include "engine/base/text.h"
+#include "engine/files/platform.h"
+#include "engine/formats/model_folder.h"
+
+namespace blockscope {
+namespace {
+
+/// Opens a finished run on the Explore page, with the prompt on show if it can read that.
+void open_trained_run(Ui& ui, const DeskRun& run) {
+    Changes changes = changes_to_open(ui.scene(), run.model_name());
+    if (ui.view().run.source().model.vocabulary == run.setup.task->vocabulary && ui.scene().has("prompt") &&
+        std::ssize(ui.view().run.request.prompt) <= run.setup.task->tokens)
+        changes.push_back({"prompt", ui.scene().text("prompt")});
+    if (ui.scene().is("page", "train")) changes.insert(changes.end(), {{"page", "explore"}, {"maximised", ""}});
+    ui.apply(changes);
+}
+
+bool went_wrong(const DeskRun& run) {
+    return !run.progress.message.empty();
+}
+
+class TrainPanel final : public Panel {
+public:
+    TrainPanel() {
+        id = "train";
+        title = "Train";
+        help = "Train a tiny model from scratch, watch it learn, and open it in every panel.";
+    }
+
+    std::string subtitle(const Ui& /*ui*/) const override {
+        const std::optional<TrainingSetup>& setup = form_.setup();
+        return setup ? fmt::format("{}: {}", setup->task->title, setup_summary(*setup)) : "";
+    }
+
+    void update(Ui& ui) override {
+        if (!std::exchange(opened_kept_, true)) open_kept_runs(ui);
+        form_.follow(ui);
+        const bool was_busy = desk_.busy();
+        if (std::optional<NamedModel> model = desk_.poll())
+            ui.later([made = std::move(*model)](Lab& lab) { lab.library().add(made); });
+        if (desk_.busy() && !desk_.runs().back().rests()) ui.wake_in(0.15);
+        unseen_ = unseen_ || was_busy;
+        if (std::exchange(drawn_, false) || ui.scene().is("page", "train")) unseen_ = false;
+        if (unseen_) post_run_notice(ui, desk_.runs().back());
+        if (!ui.scene().is("page", "train") && !ui.scene().is("page", "experiments"))
+            post_rewired_notice(ui, meter_, desk_);
+        dialog_.draw(ui);
+    }
+
+    void draw(Ui& ui, Rect area) override {
+        drawn_ = true;
+        if (area.w < 40 || area.h < 20) return;
+        ImGui::SetCursorScreenPos({area.x - 4, area.y - 3});
+        ImGui::BeginChild("train", {area.w + 15, area.h + 6}, false, ImGuiWindowFlags_NoBackground);
+        area.y -= ImGui::GetScrollY();
+        float bottom = 0;
+        if (area.w > 760) {
+            Rect rest = area;
+            bottom = form_.draw(ui, rest.cut_left(290, 28), dialog_);
+            bottom = std::max(bottom, draw_runs(ui, rest));
+        } else {
+            bottom = form_.draw(ui, {area.x, draw_runs(ui, area) + 12, area.w, area.h}, dialog_);
+        }
+        ImGui::SetCursorScreenPos({area.x, bottom});
+        ImGui::Dummy({1, 1});
+        ImGui::EndChild();
+    }
+
+private:
+    void open_kept_runs(Ui& ui) {
+        unreadable_ = joined(desk_.open_kept_runs(), " ");
+        for (const DeskRun& run : desk_.runs()) {
+            if (!ui.lab.library().find(run.model_name()))
+                ui.later([made = run.named_model()](Lab& lab) { lab.library().add(made); });
+        }
+    }
+
+    void delete_run(Lab& lab, const DeskRun& run) {
+        const Scene scene = lab.scene();
+        const ModelPtr model = lab.library().find(run.model_name());
+        const auto is_it = [&](const std::string& name) { return lab.library().find(name) == model; };
+        const bool open = std::ranges::any_of(models_named(scene), is_it);
+        desk_.remove(run.number);
+        if (open) lab.apply(changes_to_open(scene, ""));
+        lab.library().forget(run.model_name());
+    }
+
+    void draw_delete_button(Ui& ui, Rect place, const DeskRun& run) {
+        const std::string name = fmt::format("delete run {}", run.number);
+        place_at(place);
+        if (button(ui, "Delete##" + name, "Runs are kept until you delete them.", Emphasis::Quiet, place.w))
+            ImGui::OpenPopup(name.c_str());
+        if (confirmed(ui, name, fmt::format("Delete run {} for good?", run.number), "Delete it"))
+            reporting_errors(ui, [this, run](Lab& lab) { delete_run(lab, run); });
+    }
+
+    /// For a run that goes on, or ends, while the user looks at something else.
+    void post_run_notice(Ui& ui, const DeskRun& run) {
+        Notice notice{fmt::format("Training run {}: {}.", run.number, run.outcome()), {}, went_wrong(run)};
+        if (run.progress.model) {
+            notice.offers.push_back({"Open it", "Opens the new model in every panel.", [this, run](Ui& later) {
+                                         open_trained_run(later, run);
+                                         unseen_ = false;
+                                     }});
+        }
+        notice.offers.push_back({"Show the curves", "Goes to the Train page.", [](Ui& later) {
+                                     later.apply({{"page", "train"}, {"maximised", ""}});
+                                 }});
+        if (!desk_.busy()) {
+            notice.offers.push_back({"Dismiss##Dismiss the run", "", [this](Ui& later) {
+                                         unseen_ = false;
+                                         later.wake_in(0);
+                                     }});
+        }
+        ui.notices.push_back(std::move(notice));
+    }
+
+    /// The latest few runs on one task: that of the run under way, or else the form's.
+    std::vector<const DeskRun*> runs_on_show(std::size_t most) const {
+        const std::optional<TrainingSetup>& planned = form_.setup();
+        const TaskPtr task = desk_.busy() ? desk_.runs().back().setup.task : planned ? planned->task : nullptr;
+        std::vector<const DeskRun*> runs;
+        for (const DeskRun& run : desk_.runs()) {
+            if (task && run.setup.task->description == task->description) runs.push_back(&run);
+        }
+        if (runs.size() > most) runs.erase(runs.begin(), runs.end() - static_cast<Index>(most));
+        return runs;
+    }
+
+    void cut_controls(Ui& ui, Canvas& canvas, Rect& area) {
+        Rect row = area.cut_top(control_height, 6);
+        const auto pressed = [&](const std::string& label, std::string_view tip, Emphasis emphasis, float width) {
+            place_at(row.cut_left(width, 6));
+            const bool clicked = button(ui, label, tip, emphasis, width);
+            if (clicked) ui.wake_in(0);
+            return clicked;
+        };
+        if (desk_.busy()) {
+            const DeskRun& run = desk_.runs().back();
+            const bool paused = run.progress.state == TrainingProgress::State::Paused;
+            if (pressed(paused ? "Resume##train resume" : "Pause##train pause", "A pause does not change the result.",
+                        Emphasis::Strong, 76))
+                desk_.pause(!paused);
+            if (pressed("Cancel##train cancel", "Stops the run. Its curves stay, but it makes no model.",
+                        Emphasis::Plain, 70))
+                desk_.cancel();
+            row.cut_left(6);
+            draw_progress_bar(canvas, row.cut_bottom(8), run.share_done());
+            canvas.text(row, run.outcome(), canvas.body());
+            return;
+        }
+        const std::optional<TrainingSetup>& setup = form_.setup();
+        if (pressed("Start training", "Trains in the background: you can go on using the other pages.",
+                    setup ? Emphasis::Strong : Emphasis::Disabled, 124)) {
+            desk_.start(setup.value(), ui.scene().is("train_task", "text") ? ui.scene().text("train_text") : "");
+            saved_.clear();
+        }
+        row.cut_left(6);
+        if (!desk_.runs().empty()) {
+            place_at(row.cut_right(button_width("Clear runs"), 6));
+            if (button(ui, "Clear runs", "Hides these curves until the next start. The models stay in the model menu.",
+                       Emphasis::Quiet))
+                ui.later([this](Lab& /*lab*/) { desk_.clear(); });
+        }
+        if (row.w > 480)
+            canvas.text(row,
+                        runs_on_show(1).empty()
+                            ? "The model starts from random weights. Its curves grow below as it learns."
+                            : "Change the wiring or the seed and train again: the curves are overlaid.",
+                        canvas.note());
+    }
+
+    void ask_where_to_save(const DeskRun& run) {
+        dialog_.ask(
+            {FileQuestion::Mode::SaveFolder,
+             fmt::format("Save run {} as a model folder", run.number),
+             fmt::format("{}-{}", run.setup.task->name, run.model_name()),
+             {},
+             [this, number = run.number, model = run.progress.model](Ui& /*ui*/, const std::filesystem::path& folder) {
+                 save_model(*model, folder);
+                 saved_ = fmt::format("Run {} is saved in {}. To open it later, drop that folder on the window.",
+                                      number, folder.string());
+             }});
+    }
+
+    void draw_run_row(Ui& ui, Canvas& canvas, Rect row, const DeskRun& run, bool latest) {
+        const Palette& palette = canvas.palette;
+        canvas.fill({row.x, row.y - 2, row.w, 1}, palette.well);
+        const Rect remove = row.cut_right(58, 4);
+        const Rect save = row.cut_right(60, 4);
+        const Rect open = row.cut_right(56, 12);
+        if (run.progress.model) {
+            place_at(open);
+            if (button(ui, fmt::format("Open##open run {}", run.number), "Opens this model in every panel.",
+                       latest ? Emphasis::Strong : Emphasis::Plain, open.w))
+                open_trained_run(ui, run);
+            place_at(save);
+            if (button(ui, fmt::format("Save…##save run {}", run.number), "Saves it as a model folder.",
+                       Emphasis::Plain, save.w))
+                ask_where_to_save(run);
+            draw_delete_button(ui, remove, run);
+        }
+        canvas.text(row.cut_left(50), fmt::format("run {}", run.number),
+                    canvas.note().in(run_colour(palette, run, latest)).bold());
+        const bool wide = row.w > 480;
+        const Rect outcome = wide ? row.cut_right(250, 8) : row.cut_bottom(row.h / 2);
+        canvas.text(row, setup_summary(run.setup), wide ? canvas.body() : canvas.note());
+        const TextStyle style =
+            (wide ? canvas.body().right() : canvas.note()).in(went_wrong(run) ? palette.bad : palette.ink);
+        canvas.text(outcome, run.progress.active() ? "under way" : run.outcome(),
+                    run.progress.model ? style.bold() : style);
+        if (run.progress.model)
+            canvas.tip(outcome, fmt::format("Accuracy {}, on {} test examples. Training took {:.1f} s.",
+                                            run.setup.task->accuracy_note, grouped(Trainer::test_examples),
+                                            run.progress.seconds));
+        if (went_wrong(run)) canvas.tip(outcome, run.progress.message);
+    }
+
+    float draw_runs(Ui& ui, Rect area) {
+        Canvas canvas = ui.canvas({area.x - 4, area.y - 4, area.w + 8, 2000});
+        cut_controls(ui, canvas, area);
+        const std::vector<const DeskRun*> runs = runs_on_show(6);
+        std::string trouble = form_.problem();
+        if (trouble.empty() && !runs.empty()) trouble = runs.back()->progress.message;
+        if (trouble.empty()) trouble = unreadable_;
+        if (!trouble.empty()) {
+            if (ui.lists_controls) ui.controls.push_back({"train trouble: " + trouble, area});
+            cut_paragraph(canvas, area, {{trouble, canvas.body().in(canvas.palette.bad)}});
+        }
+        if (!saved_.empty()) cut_paragraph(canvas, area, {{saved_, canvas.note().in(canvas.palette.good)}});
+
+        constexpr float row_pitch = control_height + 4;
+        const float list = row_pitch * static_cast<float>(std::max<std::size_t>(runs.size(), 1));
+        area.cut_top(6);
+        const std::optional<TrainingSetup>& planned = form_.setup();
+        const Task* task = !runs.empty() ? runs.back()->setup.task.get() : planned ? planned->task.get() : nullptr;
+        draw_curves(canvas, area.cut_top(std::max(area.h - list - 12, area.w > 560 ? 200.0F : 280.0F), 10), runs,
+                    planned ? planned->recipe.steps : 1, task);
+        if (runs.empty()) {
+            canvas.text(area.cut_top(control_height),
+                        "Each run is listed here with its score on fresh examples, to open or to save.", canvas.note());
+        }
+        for (auto run = runs.rbegin(); run != runs.rend(); ++run)
+            draw_run_row(ui, canvas, area.cut_top(control_height, 4), **run, run == runs.rbegin());
+        show_canvas(ui, "train", canvas);
+        return area.y;
+    }
+
+    TrainForm form_;
+    TrainingDesk desk_{user_data_folder()};
+    bool opened_kept_ = false;
+    /// Why some kept runs could not be opened.
+    std::string unreadable_;
+    RewiredAccuracy meter_;
+    FileDialog dialog_;
+    std::string saved_;
+    bool drawn_ = false;
+    /// Whether the last run has moved on since the panel was on show.
+    bool unseen_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Panel> make_train_panel() {
+    return std::make_unique<TrainPanel>();
+}
+
+}  // namespace blockscope

@@ -1,0 +1,214 @@
+#include "app/ui/widgets/file_dialog.h"
+
+#include <fmt/core.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "app/ui/widgets/widgets.h"
+#include "engine/base/text.h"
+
+namespace blockscope {
+namespace {
+
+std::filesystem::path dialog_home() {
+    const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe)
+    return home != nullptr && *home != 0 ? home : "/";
+}
+
+/// Takes "~" for the home folder, and the quotes that file managers put round a copied path.
+std::filesystem::path typed_path(const std::filesystem::path& folder, std::string_view typed) {
+    typed = trimmed(typed);
+    if (typed.size() > 1 && typed.front() == typed.back() && (typed.front() == '"' || typed.front() == '\''))
+        typed = typed.substr(1, typed.size() - 2);
+    const bool at_home = typed == "~" || typed.starts_with("~/");
+    const std::filesystem::path path =
+        (at_home ? dialog_home() / typed.substr(std::min<std::size_t>(2, typed.size())) : folder / typed)
+            .lexically_normal();
+    return path.has_filename() ? path : path.parent_path();
+}
+
+bool asks_to_save(const FileQuestion& question) {
+    return question.mode == FileQuestion::Mode::SaveFile || question.mode == FileQuestion::Mode::SaveFolder;
+}
+
+bool asks_for_folder(const FileQuestion& question) {
+    return question.mode == FileQuestion::Mode::OpenFolder || question.mode == FileQuestion::Mode::SaveFolder;
+}
+
+}  // namespace
+
+void FileDialog::ask(FileQuestion question) {
+    name_ = question.suggestion;
+    question_ = std::move(question);
+    std::error_code ignored;
+    enter(std::filesystem::is_directory(folder_, ignored) ? folder_ : std::filesystem::current_path(ignored));
+}
+
+void FileDialog::enter(const std::filesystem::path& folder) {
+    namespace fs = std::filesystem;
+    folder_ = folder;
+    entries_.clear();
+    replacing_.clear();
+    wants_focus_ = true;
+    const std::vector<std::string>& endings = question_.value().extensions;
+    std::error_code error;
+    for (fs::directory_iterator each(folder_, error); !error && each != fs::directory_iterator();
+         each.increment(error)) {
+        std::error_code ignored;
+        Entry entry{each->path().filename().string(), each->is_directory(ignored)};
+        const bool wanted = endings.empty() ||
+                            std::ranges::find(endings, lower_case(each->path().extension().string())) != endings.end();
+        if (!entry.name.starts_with('.') && (entry.folder || wanted)) entries_.push_back(std::move(entry));
+    }
+    message_ = error ? fmt::format("Cannot list {}: {}.", folder_.string(), lower_case(error.message())) : "";
+    std::ranges::sort(entries_, {},
+                      [](const Entry& entry) { return std::pair(!entry.folder, lower_case(entry.name)); });
+}
+
+void FileDialog::confirm(Ui& ui, FileQuestion question) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    wants_focus_ = true;
+    if (trimmed(name_).empty() && question.mode != FileQuestion::Mode::OpenFolder) {
+        message_ = asks_to_save(question) ? "Type a name." : "Click a file, or type its name or path.";
+        return;
+    }
+    fs::path path = typed_path(folder_, name_);
+    if (fs::is_directory(path, ignored) && (!asks_for_folder(question) || name_.ends_with('/'))) {
+        name_ = question.suggestion;
+        return enter(path);
+    }
+    if (question.mode == FileQuestion::Mode::SaveFile && !path.has_extension() && !question.extensions.empty())
+        path += question.extensions.front();
+    if (!asks_to_save(question) && !fs::exists(path, ignored)) {
+        message_ = fmt::format("There is no {}.", path.string());
+        return;
+    }
+    if (asks_to_save(question) && fs::exists(path, ignored) && std::exchange(replacing_, path) != path) {
+        message_ =
+            fmt::format("{} is there already. {}", path.filename().string(),
+                        asks_for_folder(question) ? "Files of the same names in it will be replaced." : "Replace it?");
+        return;
+    }
+    try {
+        // `take` may ask a further question.
+        question_.reset();
+        question.take(ui, path);
+    } catch (const InputError& error) {
+        message_ = error.what();
+        replacing_.clear();
+        question_ = std::move(question);
+    }
+}
+
+void FileDialog::draw_folder_row(Ui& ui, float width) {
+    if (button(ui, "↑ Up##dialog up", "To the folder that holds this one",
+               folder_.has_relative_path() ? Emphasis::Plain : Emphasis::Disabled))
+        enter(folder_.parent_path());
+    ImGui::SameLine(0, 4);
+    if (button(ui, "Home##dialog home", "To your home folder")) enter(dialog_home());
+    ImGui::SameLine(0, 10);
+    // The end of a long path says most.
+    const float room = width - button_width("↑ Up") - button_width("Home") - 30;
+    const std::string whole = folder_.string();
+    std::size_t first = 0;
+    while (first < whole.size() && ImGui::CalcTextSize(&whole[first]).x > room) next_character(whole, first);
+    ImGui::TextUnformatted(((first > 0 ? "…" : "") + whole.substr(first)).c_str());
+    describe_item(ui, "dialog folder", whole);
+}
+
+void FileDialog::draw_entries(Ui& ui, float width) {
+    const bool folders_only = asks_for_folder(question_.value());
+    std::optional<Entry> clicked;
+    ImGui::PushID(folder_.c_str());
+    ImGui::BeginChild("entries", {width, std::clamp(ImGui::GetIO().DisplaySize.y - 280, 60.0F, 300.0F)}, true);
+    if (entries_.empty()) wrapped_text("Nothing to choose in this folder.", ui.palette().soft_ink);
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(entries_.size()));
+    while (clipper.Step()) {
+        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+            const Entry& entry = entries_[i];
+            const float left = ImGui::GetCursorPosX();
+            ImGui::BeginDisabled(folders_only && !entry.folder);
+            // A name is never a label, where "##" would hide the rest of it.
+            if (ImGui::Selectable(fmt::format("##{}", i).c_str(), entry.name == name_,
+                                  ImGuiSelectableFlags_DontClosePopups))
+                clicked = entry;
+            describe_item(ui, "dialog entry " + entry.name);
+            ImGui::SameLine(left);
+            entry.folder ? heading(ui, entry.name + "/") : ImGui::TextUnformatted(entry.name.c_str());
+            ImGui::EndDisabled();
+        }
+    }
+    ImGui::EndChild();
+    ImGui::PopID();
+    if (!clicked) return;
+    if (clicked->folder) return enter(folder_ / clicked->name);
+    const bool again = std::exchange(name_, clicked->name) == clicked->name;
+    if (again && !asks_to_save(question_.value())) confirm(ui, question_.value());
+}
+
+void FileDialog::draw_name_row(Ui& ui, float width) {
+    const FileQuestion question = question_.value();
+    const std::string action = !replacing_.empty() ? "Replace" : asks_to_save(question) ? "Save" : "Open";
+    constexpr float action_width = 76;
+    ImGui::SetNextItemWidth(width - 2 * (action_width + 6));
+    if (std::exchange(wants_focus_, false)) {
+        ImGui::SetKeyboardFocusHere();
+        ui.wake_in(0);
+    }
+    const bool entered =
+        ImGui::InputTextWithHint("##name", "A name, or a whole path", &name_,
+                                 ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    describe_item(ui, "dialog name");
+    if (ImGui::IsItemEdited() && !entered) {
+        replacing_.clear();
+        message_.clear();
+    }
+    const bool escaped = ui.pressed("text-escape") || ui.pressed("escape");
+    ImGui::SameLine(0, 6);
+    const bool confirmed = button(ui, action + "##dialog confirm", "(Enter)", Emphasis::Strong, action_width);
+    ImGui::SameLine(0, 6);
+    if (button(ui, "Cancel##dialog cancel", "(Esc)", Emphasis::Plain, action_width) || escaped)
+        return question_.reset();
+    if (entered || confirmed) confirm(ui, question);
+}
+
+void FileDialog::draw(Ui& ui) {
+    if (!question_) return;
+    ImGui::PushID(this);
+    if (!ImGui::IsPopupOpen("##file dialog")) {
+        ImGui::OpenPopup("##file dialog");
+        opened_ = ui.now;
+    }
+    // The window behind takes a moment to dim.
+    if (ui.now < opened_ + 0.25) ui.wake_in(0);
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    const float width = std::min(600.0F, window.x - 48);
+    ImGui::SetNextWindowPos({window.x / 2, std::min(90.0F, window.y / 10)}, ImGuiCond_Always, {0.5F, 0});
+    if (ImGui::BeginPopupModal(
+            "##file dialog", nullptr,
+            ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize)) {
+        heading(ui, question_->title);
+        draw_folder_row(ui, width);
+        draw_entries(ui, width);
+        if (question_) draw_name_row(ui, width);
+        if (!message_.empty()) {
+            ImGui::PushTextWrapPos(width);
+            wrapped_text(message_, replacing_.empty() ? ui.palette().bad : ui.palette().warning);
+            ImGui::PopTextWrapPos();
+            describe_item(ui, "dialog message: " + message_);
+        }
+        if (!question_) ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    }
+    ImGui::PopID();
+    // Pause is no shortcut: programs that drive the window use it as a mark.
+    std::erase_if(ui.keys, [](const KeyPress& press) { return press.key != "pause"; });
+}
+
+}  // namespace blockscope

@@ -1,0 +1,88 @@
+#include "app/ui/widgets/settings_form.h"
+
+#include <fmt/core.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <utility>
+
+#include "app/ui/widgets/widgets.h"
+#include "engine/base/text.h"
+
+namespace blockscope {
+
+void SettingsForm::draw_typed(Ui& ui, const Setting& setting, const std::string& current, float width) {
+    std::string text = typed_.key == setting.key ? typed_.value : current;
+    ImGui::SetNextItemWidth(width);
+    if (ImGui::InputText(("##" + setting.key).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll))
+        typed_ = {setting.key, text};
+    describe_item(ui, "setting " + setting.key, setting.help);
+    if (typed_.key == setting.key && !ImGui::IsItemActive()) ui.apply({std::exchange(typed_, {})});
+}
+
+void SettingsForm::draw_row(Ui& ui, const Setting& setting, float width) {
+    const std::string current = setting.read ? setting.read(ui.view().run.request.setup) : ui.scene().text(setting.key);
+    const float field = std::min(190.0F, width * 0.52F);
+    const float left = ImGui::GetCursorPosX();
+    ImGui::AlignTextToFramePadding();
+    if (ui.scene().has(setting.key)) {
+        heading(ui, setting.label);
+    } else {
+        ImGui::TextUnformatted(setting.label.c_str());
+    }
+    describe_item(ui, setting.label, setting.help);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(left + width - field);
+
+    const std::string name = "setting " + setting.key;
+    if (setting.is_switch()) {
+        bool on = current == "on";
+        if (ImGui::Checkbox(("##" + setting.key).c_str(), &on)) ui.apply({{setting.key, on ? "on" : "off"}});
+        describe_item(ui, name, setting.help);
+    } else if (setting.kind == Setting::Kind::Choice) {
+        if (const auto chosen = dropdown(ui, name, current, setting.choices, setting.help, field))
+            ui.apply({{setting.key, setting.choices[*chosen]}});
+    } else if (setting.kind == Setting::Kind::Whole) {
+        draw_typed(ui, setting, current, field - 2 * (control_height + 2));
+        const Index value = std::min(parse_whole(current).value_or(0), Index{1} << 62);
+        for (const Index step : {-1, 1}) {
+            const std::string sign = step < 0 ? "−" : "+";
+            const bool allowed =
+                static_cast<double>(value + step) >= setting.least && static_cast<double>(value + step) <= setting.most;
+            ImGui::SameLine(0, 2);
+            if (button(ui, fmt::format("{0}##{1} {0}", sign, name), setting.help,
+                       allowed ? Emphasis::Plain : Emphasis::Disabled, control_height)) {
+                ui.apply({{setting.key, std::to_string(value + step)}});
+            }
+        }
+    } else {
+        draw_typed(ui, setting, current, field);
+    }
+}
+
+void SettingsForm::draw_card(Ui& ui, Rect area, bool& open) {
+    begin_card(ui, "##settings", {area.x, area.y}, 400, ui.palette().faint_ink, true);
+    const float width = ImGui::GetContentRegionAvail().x;
+    ImGui::AlignTextToFramePadding();
+    heading(ui, "All settings");
+    ImGui::SameLine(width - button_width("Reset") - button_width("Close") + 6);
+    if (button(ui, "Reset", "Back to the model as it comes. Changed settings are in bold."))
+        ui.apply(changes_to_open(ui.scene(), ui.scene().text("model")));
+    ImGui::SameLine(0, 6);
+    if (button(ui, "Close", "(Esc)")) open = false;
+
+    ImGui::BeginChild("rows", {width, std::max(60.0F, area.h - 62)});
+    Group group = Group::Source;
+    for (const Setting& setting : all_settings()) {
+        if (setting.group == Group::Source || (!setting.computes() && setting.group != Group::Appearance)) continue;
+        if (std::exchange(group, setting.group) != setting.group) {
+            ImGui::Separator();
+            wrapped_text(std::string(title_of(group)), ui.palette().soft_ink);
+        }
+        draw_row(ui, setting, width - 16);
+    }
+    ImGui::EndChild();
+    ImGui::End();
+}
+
+}  // namespace blockscope

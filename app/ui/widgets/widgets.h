@@ -1,0 +1,62 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/ui/frame/ui.h"
+
+namespace blockscope {
+
+constexpr float control_height = 30;
+
+inline ImVec2 to_imgui(Point point) {
+    return {point.x, point.y};
+}
+inline ImVec4 to_imgui(Colour colour) {
+    return {colour.r / 255.0F, colour.g / 255.0F, colour.b / 255.0F, colour.a / 255.0F};
+}
+
+/// Puts the next widget at the left of `row`, centred vertically.
+void place_at(Rect row);
+/// Gives the last widget its name for driving programs and its tip.
+void describe_item(Ui& ui, const std::string& name, std::string_view tip = {});
+
+enum class Emphasis { Plain, Strong, Quiet, Disabled };
+/// Text after "##" in a label is not shown, and tells buttons with the same text apart.
+bool button(Ui& ui, const std::string& label, std::string_view tip = {}, Emphasis emphasis = Emphasis::Plain,
+            float width = 0);
+float button_width(const std::string& label);
+
+/// "Loops − 2 +". Gives −1 or +1 when a button is pressed.
+int stepper(Ui& ui, const std::string& label, const std::string& value, std::string_view tip, bool can_lower = true,
+            bool can_raise = true);
+
+/// A drop-down list. Gives the index that was chosen in this frame, if any.
+std::optional<std::size_t> dropdown(Ui& ui, const std::string& name, const std::string& current,
+                                    const std::vector<std::string>& options, std::string_view tip, float width);
+
+/// A text box that follows `Ui::texts_replaced`, even while it is being typed in. It has one line and a hint or, given
+/// a size, several lines. Gives what ImGui's own does.
+bool text_box(Ui& ui, const std::string& name, const char* hint, std::string& text, ImGuiInputTextFlags flags = 0,
+              Point size = {});
+
+void heading(Ui& ui, const std::string& text);
+void wrapped_text(const std::string& text, Colour colour);
+
+/// Paints a finished canvas in the current window, and answers the pointer on its regions and viewports.
+void show_canvas(Ui& ui, const std::string& name, const Canvas& canvas);
+
+/// Shows a figure in a child window, which scrolls if `draw` ends below the area.
+void show_scrolling(Ui& ui, const std::string& name, Rect area, const std::function<float(Canvas&, Rect)>& draw);
+
+/// Starts a floating card of this width with its top left at `corner`. Always pair it with ImGui::End().
+void begin_card(Ui& ui, const char* id, Point corner, float width, Colour border, bool takes_focus = false);
+/// Starts a popup, if it is open, under the last widget. If it is true, end it with ImGui::EndPopup().
+bool begin_menu(Ui& ui, const char* id);
+/// Asks in the popup `id`, if that is open. Says whether `yes` was pressed; the other button is "Keep it".
+bool confirmed(Ui& ui, const std::string& id, const std::string& question, const std::string& yes);
+
+}  // namespace blockscope

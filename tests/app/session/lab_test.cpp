@@ -1,0 +1,233 @@
+#include "app/session/lab.h"
+
+#include "app/session/compare/comparison.h"
+
+#include "app/session/analyses/head_modes.h"
+#include "app/session/runs/narration.h"
+#include "app/session/runs/stepping.h"
+#include "engine/formats/model_folder.h"
+#include "support/catch.h"
+#include "support/scratch_folder.h"
+
+using namespace blockscope;
+using Catch::Contains;
+
+namespace {
+
+Lab six_with(const Changes& changes = {}) {
+    return Lab(Scene(Changes{{"model", "six"}}).with(changes));
+}
+
+std::vector<std::string> fixes_of(const Lab& lab) {
+    std::vector<std::string> fixes;
+    for (const Fix& fix : lab.problem().value().fixes) fixes.push_back(fix.key + "=" + fix.value);
+    return fixes;
+}
+
+}  // namespace
+
+TEST_CASE("An impossible setting changes nothing and offers the nearest that work") {
+    Lab lab = six_with();
+    const Scene before = lab.scene();
+    CHECK_FALSE(lab.apply({{"width", "7"}}));
+    CHECK(lab.scene() == before);
+    CHECK_THAT(lab.problem()->message, Contains("7 columns") && Contains("3 heads"));
+    CHECK(fixes_of(lab) == std::vector<std::string>{"width=6", "width=9", "heads=1", "heads=7"});
+
+    CHECK(lab.apply(with_fix(lab.problem()->asked, {"heads", "7"})));
+    CHECK(lab.view().run.spec().head_width == 1);
+    CHECK_FALSE(lab.problem());
+}
+
+TEST_CASE("KV heads follow the heads unless they are set") {
+    CHECK(six_with({{"heads", "6"}}).view().run.spec().kv_heads == 6);
+    CHECK(six_with({{"heads", "6"}, {"kv_heads", "2"}}).view().run.spec().kv_heads == 2);
+    CHECK(six_with({{"heads", "4"}, {"head_width", "5"}}).view().run.spec().query_width() == 20);
+}
+
+TEST_CASE("A change of settings keeps the cursor on the matching op") {
+    const auto after = [](const Changes& start, const std::string& step, const Changes& change) {
+        Lab lab = six_with(start);
+        lab.apply({{"step", step}});
+        REQUIRE(lab.apply(change));
+        return lab.view().cursor().name;
+    };
+    CHECK(after({}, "pass1.layer1.ffn.act", {{"block", "parallel"}}) == "pass1.layer1.ffn.act");
+    CHECK(after({}, "pass1.layer1.ffn.norm", {{"block", "parallel"}}) == "pass1.layer1.attn.norm");
+    CHECK(after({}, "pass1.layer1.resid_mid", {{"block", "parallel"}}) == "pass1.layer1.resid_post");
+    CHECK(after({}, "pass1.layer1.attn.scores", {{"head_mode", "loop"}}) == "pass1.layer1.attn.head1.scores");
+    CHECK(after({}, "pass1.layer1.attn.k_heads", {{"head_mode", "loop"}}) == "pass1.layer1.attn.head1.k");
+    CHECK(after({{"head_mode", "loop"}}, "pass1.layer1.attn.head2.mix", {{"head_mode", "batched"}}) ==
+          "pass1.layer1.attn.mix");
+    CHECK(after({{"loops", "3"}}, "pass3.layer1.attn.scores", {{"loops", "2"}}) == "pass2.layer1.attn.scores");
+    CHECK(after({{"heads", "2"}}, "pass1.layer1.ffn.up", {{"devices", "2"}}) == "pass1.layer1.device1.ffn.up");
+}
+
+TEST_CASE("Undo takes back changes to the model, a gesture at a time, and leaves the view alone") {
+    Lab lab = six_with();
+    lab.apply({{"loops", "2"}});
+    lab.apply({{"prompt", "the"}}, "typing");
+    lab.apply({{"prompt", "the dog"}}, "typing");
+    lab.apply({{"theme", "dark"}, {"fold", "ops"}});
+
+    lab.undo();
+    CHECK(lab.scene() == Scene(Changes{{"model", "six"}, {"loops", "2"}, {"theme", "dark"}, {"fold", "ops"}}));
+    lab.undo();
+    CHECK(lab.view().run.spec().loops == 1);
+    CHECK_FALSE(lab.can_undo());
+    lab.redo();
+    lab.redo();
+    CHECK(lab.view().run.request.prompt == std::vector<Index>{0, 2});
+}
+
+TEST_CASE("Each stride stops at the ends of its units, forward and back") {
+    const auto stops = [](Stride stride) {
+        Lab lab = six_with({{"loops", "2"}, {"layers", "2"}, {"generate", "2"}, {"call", "1"}, {"step", "embed"}});
+        std::vector<std::string> names;
+        for (int i = 0; i < 3 && !step_by(lab.view(), stride, true).empty(); ++i) {
+            const Index from = lab.view().focus.step;
+            lab.apply(step_by(lab.view(), stride, true));
+            names.push_back(std::to_string(lab.view().focus.call + 1) + " " + lab.view().cursor().name);
+            const Scene there = lab.scene();
+            lab.apply(step_by(lab.view(), stride, false));
+            CHECK(lab.view().focus.step <= from);
+            lab.open(there);
+        }
+        return names;
+    };
+    using Names = std::vector<std::string>;
+    CHECK(stops(Stride::Op) == Names{"1 pass1.layer1.attn.norm", "1 pass1.layer1.attn.q", "1 pass1.layer1.attn.k"});
+    CHECK(stops(Stride::Block) ==
+          Names{"1 pass1.layer1.resid_post", "1 pass1.layer2.resid_post", "1 pass2.layer1.resid_post"});
+    CHECK(stops(Stride::Pass) == Names{"1 pass1.layer2.resid_post", "1 pass2.layer2.resid_post", "1 probabilities"});
+    CHECK(stops(Stride::Token) == Names{"1 probabilities", "2 probabilities"});
+}
+
+TEST_CASE("Decoding token by token gives what decoding all at once does") {
+    const Changes sampled{{"temperature", "1.5"}, {"sample_seed", "4"}};
+    Lab stepwise = six_with(sampled);
+    for (int i = 0; i < 5; ++i) stepwise.apply(decode_next(stepwise.view().run));
+    const Lab at_once(Scene(Changes{{"model", "six"}, {"generate", "6"}}).with(sampled));
+    CHECK(stepwise.view().run.chosen == at_once.view().run.chosen);
+    CHECK(stepwise.view().run.chosen != six_with({{"generate", "6"}}).view().run.chosen);
+}
+
+TEST_CASE("Following first operands from a decoded logit ends in the embedding table") {
+    Lab lab = six_with({{"generate", "2"}, {"projection", "fused"}, {"cell", "pass1.layer1.attn.mix[1,4,0]"}});
+    // The first term of a head's mix is the share of token 1 times its value, which comes from the cache.
+    bool took_value = false;
+    while (lab.view().graph()[lab.view().focus.trail.back().node].part != Part::Weight) {
+        const View view = lab.view();
+        Expr operand = view.focus.working.lines.back().expr;
+        while (operand.kind != Expr::Kind::Operand) {
+            const bool value = operand.kind == Expr::Kind::Product && !std::exchange(took_value, true);
+            operand = Expr(operand.arguments.at(value ? 1 : 0));
+        }
+        const CellRef next{view.graph()[view.focus.trail.back().node].inputs[operand.source], operand.cell};
+        REQUIRE(view.focus.lit.contains(next));
+        lab.apply(select_cell(view, next, std::ssize(view.focus.trail)));
+    }
+    CHECK(address_of(lab.view().graph(), lab.view().focus.trail.back()) == "embed.tokens[0,0,0]");
+}
+
+TEST_CASE("An operand lights up in the stored weight that a head's slice was cut from") {
+    const Lab lab = six_with({{"head_mode", "loop"}, {"cell", "pass1.layer1.attn.head2.q[0,0,1]"}});
+    const NodeId weight = lab.view().graph().find(0, "layer1.attn.q.weight").value();
+    for (Index column = 0; column < 6; ++column)
+        CHECK(lab.view().focus.lit.contains({weight, {0, 4, column}}) == (column == 3));
+}
+
+TEST_CASE("Both head modes are run, counted and compared") {
+    const HeadModeComparison both = compare_head_modes(six_with().view()).value();
+    // A head takes Q, K, V, two cache writes, scores, softmax and mix. A batch also splits Q, K and V. Both gather
+    // once.
+    CHECK(both.loop_steps == 3 * 8 + 1);
+    CHECK(both.batched_steps == 8 + 3 + 1);
+    CHECK(both.largest_difference < 1e-6);
+}
+
+TEST_CASE("A large run is computed in the background while the old one stays on show") {
+    Lab lab = six_with();
+    REQUIRE(lab.apply({{"width", "768"}}));
+    REQUIRE(lab.apply({{"layers", "2"}}));
+    CHECK(lab.busy());
+    CHECK(lab.view().run.spec().width == 6);
+    lab.wait();
+    CHECK(lab.view().run.spec().width == 768);
+    CHECK(lab.view().run.spec().layers == 2);
+}
+
+TEST_CASE("A stopped run gives nothing") {
+    Library library;
+    std::stop_source stopper;
+    stopper.request_stop();
+    const Scene scene(Changes{{"model", "six"}, {"gains", "final_norm=2"}, {"generate", "3"}});
+    CHECK(execute(prepare(library, scene), nullptr, stopper.get_token()) == nullptr);
+    CHECK(execute(prepare(library, scene))->chosen.size() == 3);
+}
+
+TEST_CASE("A large model is read in the background, however it comes to be asked for") {
+    const ScratchFolder folder;
+    const auto saved = [&](std::string_view name, Index seed) {
+        Model model = Library().open("serial")->model;
+        model.spec.ffn_width = 8192;
+        model.weights = fit_weights(model.spec, {}, seed).weights;
+        save_model(model, folder / name);
+        return (folder / name).string();
+    };
+    const std::string first = saved("first", 1);
+    const std::string second = saved("second", 2);
+    Lab lab = six_with();
+    REQUIRE(lab.apply({{"model", first}, {"compare", "model=" + second}}));
+    CHECK(lab.loading() != nullptr);
+    CHECK(lab.view().run.source().name == "six");
+
+    SECTION("both sides arrive, with what was changed meanwhile, and are not read again") {
+        REQUIRE(lab.apply({{"loops", "2"}}));
+        lab.wait();
+        CHECK(lab.view().run.source().name == first);
+        CHECK(lab.view().run.with_b->other->source().name == second);
+        CHECK(lab.view().run.spec().loops == 2);
+        std::filesystem::remove_all(first);
+        std::filesystem::remove_all(second);
+        REQUIRE(lab.apply({{"loops", "3"}}));
+        lab.wait();
+        CHECK(lab.view().run.with_b->other->spec().loops == 3);
+    }
+    SECTION("undo abandons it, and redo starts it again") {
+        lab.undo();
+        CHECK_FALSE(lab.busy());
+        lab.redo();
+        lab.wait();
+        CHECK(lab.view().run.source().name == first);
+    }
+    SECTION("a refusal that shows only after the reading leaves the scene, and has its fixes") {
+        REQUIRE(lab.apply({{"loops", "65"}}));
+        lab.wait();
+        CHECK(lab.scene().is("model", "six"));
+        CHECK(fixes_of(lab) == std::vector<std::string>{"loops=64"});
+    }
+    SECTION("a damaged file is named, and leaves the scene") {
+        folder.write("second/model.safetensors", std::string(3'000'000, 'x'));
+        lab.wait();
+        CHECK(lab.scene().is("model", "six"));
+        CHECK_THAT(lab.problem().value().message, Contains("model.safetensors"));
+    }
+}
+
+TEST_CASE("Weights say where they come from") {
+    const auto label = [](const Changes& changes) { return provenance_of(Lab(Scene(changes)).view().run).label; };
+    CHECK(label({{"model", "six"}}) == "Untrained");
+    CHECK(label({{"model", "cups-4"}, {"head_mode", "loop"}}) == "Trained");
+    CHECK(label({{"model", "cups-4"}, {"block", "parallel"}}) == "Trained for other wiring");
+    CHECK(label({{"model", "cups-4"}, {"layers", "2"}}) == "Partly untrained");
+}
+
+TEST_CASE("Numbers are written with the digits that a calculator needs") {
+    CHECK(number_text(-0.123456) == "−0.1235");
+    CHECK(number_text(0.00001, 6) == "0.00001");
+    CHECK(number_text(12345.6) == "12346");
+    CHECK(number_text(100) == "100");
+    CHECK(fixed_text(-0.001, 2, true) == "0.00");
+    CHECK(fixed_text(0.5, 2, true) == "+0.50");
+}

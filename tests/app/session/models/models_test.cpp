@@ -1,0 +1,196 @@
+#include <fmt/core.h>
+
+#include <chrono>
+#include <thread>
+
+#include "app/session/hub/hash.h"
+#include "app/session/hub/loopback_server.h"
+#include "app/session/models/model_fetch.h"
+#include "app/session/models/scene_load.h"
+#include "engine/files/platform.h"
+#include "support/catch.h"
+#include "support/figure_checks.h"
+#include "support/fixtures.h"
+#include "support/scratch_folder.h"
+
+using namespace blockscope;
+using namespace blockscope::testing;
+using Catch::Contains;
+
+namespace {
+
+Scene scene_of_model(const std::filesystem::path& path) {
+    return Scene(Changes{{"model", path.string()}});
+}
+
+std::string tiny_gpt2_file(std::string_view name) {
+    const ByteSource source = open_file(reference_checkpoint("gpt2") / name);
+    return source.read({0, source.size});
+}
+
+std::optional<std::filesystem::path> await_fetch(ModelFetch& fetch) {
+    while (fetch.state() == ModelFetch::State::Asking || fetch.state() == ModelFetch::State::Downloading) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        if (auto folder = fetch.poll()) return folder;
+    }
+    return std::nullopt;
+}
+
+/// The region whose tip starts so.
+std::optional<Hit> hit_with_tip(const Drawing& drawing, std::string_view start) {
+    for (const Drawing::Region& region : drawing.regions) {
+        if (Hit hit = region.at(region.rect.centre()); hit.tip.starts_with(start)) return hit;
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+TEST_CASE("A model is loaded in the background, and a bad or cancelled one leaves the scene", "[models]") {
+    Lab lab{Scene(Changes{{"model", "six"}})};
+    const Scene tiny = scene_of_model(reference_checkpoint("gpt2"));
+    REQUIRE(needs_loading(lab.library(), tiny));
+
+    SceneLoad cancelled(tiny);
+    cancelled.cancel();
+    CHECK_FALSE(cancelled.open_in(lab));
+    CHECK_FALSE(lab.problem());
+
+    const ScratchFolder folder;
+    folder.write("config.json", tiny_gpt2_file("config.json"));
+    folder.write("model.safetensors", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
+    CHECK_FALSE(SceneLoad(scene_of_model(folder.path)).open_in(lab));
+    CHECK_THAT(lab.problem().value().message, Contains("LFS"));
+    CHECK(lab.scene().is("model", "six"));
+
+    CHECK(SceneLoad(tiny).open_in(lab));
+    CHECK(lab.run()->source().model.family == "gpt2");
+    CHECK_FALSE(needs_loading(lab.library(), tiny));
+
+    // A scene that its model refuses must not push the open model out of the library.
+    CHECK_FALSE(SceneLoad(scene_of_model(reference_checkpoint("llama")).with({{"heads", "7"}})).open_in(lab));
+    CHECK_FALSE(needs_loading(lab.library(), tiny));
+}
+
+TEST_CASE("A model in the hub's cache is named after its repository", "[models]") {
+    CHECK(title_of_model_path("/c/models--EleutherAI--pythia-70m/snapshots/a39f") == "pythia-70m");
+    CHECK(title_of_model_path("/c/models--gpt2/snapshots/a39f/config.json") == "gpt2");
+    CHECK(title_of_model_path("/home/mine/") == "mine");
+}
+
+TEST_CASE("A lone config opens for costing, and its dataflow has true shapes", "[models]") {
+    const ScratchFolder folder;
+    const auto config = folder.write("config.json", R"({"model_type": "llama", "hidden_size": 4096, "vocab_size": 32000,
+        "intermediate_size": 11008, "num_hidden_layers": 32, "num_attention_heads": 32})");
+    Lab lab{Scene{}};
+    REQUIRE(SceneLoad(scene_of_model(config)).open_in(lab));
+    CHECK(lab.scene().is("page", "cost"));
+
+    const Fonts fonts;
+    lab.apply({{"cost_context", "100"}, {"fold", GENERATE("block", "ops", "model")}});
+    const Drawing drawing = panel_drawing(fonts, "shapes", lab.view(), {1200, 700});
+    CHECK_THAT(text_of(drawing), Contains("no values") && Contains("over the limit") && Contains("100 × 4"));
+    CHECK(layout_faults(fonts, drawing, 1200) == std::vector<std::string>{});
+    for (const Drawing::Region& region : drawing.regions) {
+        for (const Change& change : region.at(region.rect.centre()).changes) CHECK(change.key != "step");
+    }
+}
+
+TEST_CASE("A checkpoint with a scaled rotary opens for costing, and says why it does not run", "[models]") {
+    const ScratchFolder folder;
+    std::filesystem::copy(reference_checkpoint("mistral"), folder.path);
+    folder.write("config.json", R"({"rope_scaling": {"type": "yarn"},)" + folder.read("config.json").substr(1));
+    Lab lab{Scene{}};
+    CHECK_FALSE(lab.open(scene_of_model(folder.path)));
+    CHECK_THAT(lab.problem().value().message, Contains("rope_scaling.type"));
+
+    REQUIRE(SceneLoad(scene_of_model(folder.path)).open_in(lab));
+    CHECK(lab.scene().is("page", "cost"));
+    CHECK_THAT(text_of(panel_drawing(Fonts(), "shapes", lab.view(), {1200, 700})), Contains("rope_scaling.type"));
+}
+
+TEST_CASE("The layer strip goes to the same op in another layer", "[models]") {
+    Lab lab{Scene(Changes{{"model", "random"}, {"layers", "6"}, {"step", "pass1.layer1.ffn.up"}})};
+    const Drawing drawing = panel_drawing(Fonts(), "dataflow", lab.view(), {520, 400});
+    lab.apply(hit_with_tip(drawing, "Go to layer 5").value().changes);
+    CHECK(lab.view().cursor().name == "pass1.layer5.ffn.up");
+}
+
+TEST_CASE("A large matrix zooms down to the number under the pointer", "[models]") {
+    const Fonts fonts;
+    Lab lab{Scene(Changes{{"model", "random"}, {"width", "256"}, {"cell", "layer1.attn.q.weight[0,0,0]"}})};
+    const auto draw = [&] { return panel_drawing(fonts, "inspector", lab.view(), {900, 600}); };
+    CHECK_THAT(text_of(draw()), !Contains("(part)"));
+
+    const Rect grid = draw().viewports.at(0).rect;
+    lab.apply(draw().viewports.at(0).navigate({grid.right(), grid.bottom()}, {}, 20));
+    const Drawing zoomed = draw();
+    const Point corner{zoomed.viewports.at(0).rect.right() - 1, zoomed.viewports.at(0).rect.bottom() - 1};
+    const auto cells = std::find_if(zoomed.regions.rbegin(), zoomed.regions.rend(),
+                                    [&](const Drawing::Region& region) { return region.rect.contains(corner); });
+    REQUIRE(cells != zoomed.regions.rend());
+    const Hit last = cells->at(corner);
+    CHECK(last.changes.at(0).value == "layer1.attn.q.weight[0,255,255]");
+    CHECK(last.outline.w >= 29);
+    CHECK(layout_faults(fonts, zoomed, 900) == std::vector<std::string>{});
+
+    lab.apply(hit_with_tip(zoomed, "Back to the whole").value().changes);
+    CHECK_FALSE(lab.scene().has("matrix_zoom"));
+}
+
+TEST_CASE("Ouro's exit gate has its score in the Output panel, pass by pass", "[models]") {
+    const Lab lab{scene_of_model(reference_checkpoint("ouro"))};
+    const std::string text = text_of(panel_drawing(Fonts(), "output", lab.view(), {900, 520}));
+    REQUIRE(std::ssize(lab.view().call().exit_scores) == lab.run()->spec().loops);
+    for (const NodeId score : lab.view().call().exit_scores)
+        CHECK_THAT(text,
+                   Contains(fmt::format("exit {:.2f}", lab.view().value({score, {0, lab.view().focus.token, 0}}))));
+}
+
+TEST_CASE("A download starts only when asked, and carries on after it breaks off", "[models]") {
+    const std::string config = tiny_gpt2_file("config.json");
+    const std::string weights = tiny_gpt2_file("model.safetensors");
+    const std::size_t half = weights.size() / 2;
+    const auto tag_header = [](std::string_view name) {
+        const ByteSource file =
+            open_file(std::filesystem::path(BLOCKSCOPE_TEST_DIR "/reference/checkpoints/gpt2") / name);
+        return fmt::format("ETag: \"{}\"\r\n", hub_hash_like(std::string(64, '0'), file).value());
+    };
+    const LoopbackServer server([&](const std::string& request) {
+        const auto asks = [&](std::string_view text) { return request.find(text) != std::string::npos; };
+        const auto reply = [](int status, const std::string& headers, const std::string& body) {
+            return fmt::format(
+                "HTTP/1.1 {} X\r\nConnection: close\r\nX-Repo-Commit: abc\r\n{}Content-Length: {}\r\n\r\n{}", status,
+                headers, body.size(), body);
+        };
+        if (asks("/config.json")) return reply(200, tag_header("config.json"), config);
+        if (!asks("model.safetensors")) return reply(404, "", "");
+        if (asks(fmt::format("Range: bytes={}-", half))) {
+            return reply(206,
+                         fmt::format("Content-Range: bytes {}-{}/{}\r\n", half, weights.size() - 1, weights.size()),
+                         weights.substr(half));
+        }
+        const std::string whole = reply(200, tag_header("model.safetensors"), weights);
+        return whole.substr(0, whole.size() - (weights.size() - half));
+    });
+    const ScratchFolder cache;
+    ModelFetch fetch({cache.path, server.url()}, "tiny/gpt2");
+    fetch.download();
+    fetch.poll();
+    CHECK(server.requests().empty());
+
+    fetch.ask();
+    CHECK_FALSE(await_fetch(fetch));
+    CHECK(fetch.bytes() == std::ssize(config) + std::ssize(weights));
+    CHECK(cache.entries() == 0);
+
+    fetch.download();
+    CHECK_FALSE(await_fetch(fetch));
+    CHECK_FALSE(fetch.failure().empty());
+    CHECK(fetch.bytes_present() >= static_cast<Index>(half));
+
+    fetch.download();
+    Lab lab{Scene{}};
+    CHECK(SceneLoad(scene_of_model(await_fetch(fetch).value())).open_in(lab));
+    CHECK(lab.run()->source().title == "gpt2");
+}

@@ -1,0 +1,72 @@
+#include "app/session/scene/scene_file.h"
+
+#include "app/session/lab.h"
+#include "app/session/settings/settings.h"
+#include "engine/files/files.h"
+#include "support/catch.h"
+#include "support/scratch_folder.h"
+
+using namespace blockscope;
+using Catch::Contains;
+
+TEST_CASE("The version 1 sample scene opens whole") {
+    const Lab lab(read_scene(BLOCKSCOPE_TEST_DIR "/samples/scene-v1.toml"));
+    const Run& run = lab.view().run;
+    CHECK_NOTHROW(check_references(run, lab.scene()));
+    CHECK(run.spec() ==
+          Spec{.block = Block::Parallel, .layers = 2, .loops = 2, .sandwich_norms = true, .vocabulary = 45});
+    CHECK(run.plan() == Plan{.head_mode = HeadMode::Loop,
+                             .cache = CachePolicy::Mean,
+                             .mute = {"layer1.attn.head2", "pass2.layer2.ffn"}});
+    CHECK(run.trace().edits().size() == 1);
+    CHECK(run.inference.ids().size() == 9);
+    CHECK(lab.view().cursor().name == "pass2.layer1.attn.head3.scores");
+    CHECK(lab.scene().is("fold", "ops"));
+}
+
+TEST_CASE("A scene reads the same however it was saved") {
+    const ScratchFolder folder;
+    const Scene clean(
+        Changes{{"model", "random"}, {"block", "parallel-two-norms"}, {"head_mode", "loop"}, {"ids", "5,31"}});
+    CHECK(read_scene(folder.write("é.toml",
+                                  "\xEF\xBB\xBFModel = \"random\"\r\nBLOCK = 'Parallel_Two_Norms'\r\nhead-mode = "
+                                  "\"loop\"\r\nids = [5, 31]")) == clean);
+}
+
+TEST_CASE("A scene pasted from a message reads like the file") {
+    CHECK(parse_scene("```toml\nversion = \"1\"\nloops\u00a0= 2\n```", "pasted") == Scene(Changes{{"loops", "2"}}));
+}
+
+TEST_CASE("A model's path is taken from the scene's folder") {
+    const ScratchFolder folder;
+    CHECK(read_scene(folder.write("a.toml", "model = 'mine'")).text("model") == (folder / "mine").string());
+}
+
+TEST_CASE("A bad scene is refused with its line and cause") {
+    const ScratchFolder folder;
+    const auto [text, cause] = GENERATE(table<std::string, std::string>({
+        {"lops = 2", "Did you mean \"loops\""},
+        {"block = \"paralel\"", "Did you mean \"parallel\""},
+        {"block = parallel", "quotes"},
+        {"block = “parallel”", "curly quotes"},
+        {"loops = 0", "at least 1"},
+        {"loops = 2.5", "whole number"},
+        {"version = 2", "version 2"},
+        {"[loops]", "a word, a number or a list"},
+        {"ids = " + std::string(65, '[') + std::string(65, ']'), "limit of 64"},
+    }));
+    CHECK_THROWS_WITH(read_scene(folder.write("bad.toml", "# a scene\n" + text)),
+                      Contains("bad.toml, line 2") && Contains(cause));
+}
+
+TEST_CASE("The manual names every setting") {
+    std::string manual;
+    for (const auto& page : std::filesystem::directory_iterator(BLOCKSCOPE_TEST_DIR "/../docs")) {
+        if (page.path().extension() == ".md") manual += read_text_file(page.path());
+    }
+    std::vector<std::string> missing;
+    for (const Setting& setting : all_settings()) {
+        if (manual.find("`" + setting.key + "`") == std::string::npos) missing.push_back(setting.key);
+    }
+    CHECK(missing == std::vector<std::string>{});
+}
