@@ -48,3 +48,4 @@ target_compile_definitions(blockscope_cli PRIVATE BLOCKSCOPE_VERSION="${PROJECT_
 add_executable(blockscope app/main.cpp)
 target_link_libraries(blockscope PRIVATE blockscope_cli)
 blockscope_warnings(blockscope)
+add_dependencies(blockscope check_layers)

@@ -1,5 +1,6 @@
-# A layer is one folder built as one library. Its include path holds only its own folder and those of the layers it
-# uses, so an #include that points up the stack does not compile.
+# A layer is one folder built as one library. check_layers.cmake says which folders each may include.
+add_custom_target(check_layers
+    COMMAND ${CMAKE_COMMAND} -Droot=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake VERBATIM)
 
 function(blockscope_warnings target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
@@ -16,12 +17,7 @@ function(blockscope_layer name folder)
         list(FILTER sources EXCLUDE REGEX ${LAYER_EXCEPT})
     endif()
     add_library(${name} STATIC ${sources})
-
-    set(root ${PROJECT_BINARY_DIR}/layers/${name})
-    get_filename_component(parent ${root}/${folder} DIRECTORY)
-    file(MAKE_DIRECTORY ${parent})
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
-    target_include_directories(${name} PUBLIC ${root})
+    target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
     target_link_libraries(${name} PUBLIC ${LAYER_USES} PRIVATE ${LAYER_LINKS})
     blockscope_warnings(${name})
 endfunction()

@@ -47,3 +47,6 @@ target_include_directories(monkey PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(monkey PRIVATE blockscope_ui imgui)
 blockscope_warnings(monkey)
 add_test(NAME monkey COMMAND monkey)
+
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -Dcheck=${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake
+    -Dscratch=${PROJECT_BINARY_DIR}/layers-test -P ${PROJECT_SOURCE_DIR}/tests/layers/check_test.cmake)
