@@ -35,8 +35,8 @@ public:
     void flag(const std::string& name, bool& into, const std::string& help);
     void text(const std::string& name, std::string& into, const std::string& help, bool required = false);
     void list(const std::string& name, std::vector<std::string>& into, const std::string& help);
-    void whole(const std::string& name, std::optional<Index>& into, Index least, const std::string& help,
-               bool required = false);
+    void integer(const std::string& name, std::optional<Index>& into, Index min, const std::string& help,
+                 bool required = false);
     /// "--size 1280x720"
     void size(Point& into, const std::string& help);
     /// `--set` alone.

@@ -107,15 +107,15 @@ void Arguments::list(const std::string& name, std::vector<std::string>& into, co
     app_.add_option(name, into, help)->allow_extra_args(!name.starts_with("--"));
 }
 
-void Arguments::whole(const std::string& name, std::optional<Index>& into, Index least, const std::string& help,
-                      bool required) {
+void Arguments::integer(const std::string& name, std::optional<Index>& into, Index min, const std::string& help,
+                        bool required) {
     each(
         name, "N", help,
-        [&into, name, least](const std::string& text) {
-            into = parse_whole(text);
-            if (!into || *into < least)
-                throw InputError(fmt::format("{} is \"{}\", but must be a whole number from {} to about 9.2e18.", name,
-                                             text, least));
+        [&into, name, min](const std::string& text) {
+            into = parse_integer(text);
+            if (!into || *into < min)
+                throw InputError(
+                    fmt::format("{} is \"{}\", but must be a whole number from {} to about 9.2e18.", name, text, min));
         },
         required);
 }
@@ -123,7 +123,7 @@ void Arguments::whole(const std::string& name, std::optional<Index>& into, Index
 void Arguments::size(Point& into, const std::string& help) {
     each("--size", "WxH", help, [&into](const std::string& text) {
         const std::vector<std::string_view> sides = split(text, "xX×");
-        const auto side = [&](std::size_t i) { return sides.size() == 2 ? parse_whole(sides[i]).value_or(0) : 0; };
+        const auto side = [&](std::size_t i) { return sides.size() == 2 ? parse_integer(sides[i]).value_or(0) : 0; };
         if (std::min(side(0), side(1)) < 240 || std::max(side(0), side(1)) > 8192) {
             throw InputError(
                 fmt::format("--size is \"{}\", but must be like 1280x720, with each side from 240 to 8192.", text));

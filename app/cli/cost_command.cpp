@@ -71,8 +71,8 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.scene(scene_);
-        arguments.whole("--context", context_, 1, "The number of the token being decoded", true);
-        arguments.whole("--cache-bits", cache_bits_, 1, "Bits for each cached value, up to 64; 16 by default");
+        arguments.integer("--context", context_, 1, "The number of the token being decoded", true);
+        arguments.integer("--cache-bits", cache_bits_, 1, "Bits for each cached value, up to 64; 16 by default");
         arguments.flag("--json", json_, "Prints one JSON object");
     }
 

@@ -15,7 +15,7 @@ bool is_surely_within_limits(const Spec& spec, const Scene& scene) {
     try {
         const Setup setup = configure(spec, scene);
         check_run_limits(setup.spec, setup.plan, std::ssize(scene.text("prompt")) + std::ssize(scene.text("ids")) + 8,
-                         scene.whole("generate"));
+                         scene.integer("generate"));
         return true;
     } catch (const InputError&) {
         return false;

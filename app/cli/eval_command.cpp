@@ -51,7 +51,7 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.scene(scene_);
-        arguments.whole("--generate", generate_, 0, "Decodes this many tokens, or up to the model's end token");
+        arguments.integer("--generate", generate_, 0, "Decodes this many tokens, or up to the model's end token");
         arguments.list("--tensor", tensors_, "Also prints this tensor, a row per token; may be repeated");
         arguments.flag("--json", json_, "Prints one JSON object");
     }

@@ -17,7 +17,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.text("id", id_, "The exercise, as \"lessons list\" names it", true);
         arguments.text("--course", course_, "A folder of your own lessons, or one lesson");
-        arguments.whole("--seed", seed_, 0, "Draws the question's givens from this seed; 1 by default");
+        arguments.integer("--seed", seed_, 0, "Draws the question's givens from this seed; 1 by default");
         arguments.text("--answer", answer_, "Checks this answer");
         arguments.flag("--hints", hints_, "Also prints the hints");
         arguments.flag("--solution", solution_, "Also prints the answer and how it is worked out");
@@ -27,8 +27,8 @@ public:
     int run() override {
         const Course course = load_course(course_);
         const Exercise& exercise = course.exercise_named(id_);
-        Workbench bench;
-        const Question question = pose_question(bench, exercise, seed_.value_or(default_exercise_seed));
+        LessonRunner runner;
+        const Question question = pose_question(runner, exercise, seed_.value_or(default_exercise_seed));
         Json result{{"id", exercise.id},
                     {"kind", name_of(exercise.kind)},
                     {"grade", name_of(exercise.grade)},

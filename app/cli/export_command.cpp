@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/early_limits.h"
-#include "app/session/lab.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/runs/tensor_files.h"
+#include "app/session/session.h"
 
 namespace blockscope {
 namespace {
@@ -26,9 +26,9 @@ public:
         scene_.refuse_to_replace(out_);
         const Scene scene = scene_.scene();
         refuse_before_loading(scene);
-        const Lab lab(scene);
-        check_references(*lab.run(), lab.scene());
-        write_tensor(*lab.run(), tensor_named(lab.view().graph(), lab.view().focus.call, tensor_), out_);
+        const Session session(scene);
+        check_references(*session.run(), session.scene());
+        write_tensor(*session.run(), tensor_named(session.view().graph(), session.view().focus.call, tensor_), out_);
         return 0;
     }
 

@@ -2,7 +2,7 @@
 #include "app/cli/early_limits.h"
 #include "app/figures/registry/figure_file.h"
 #include "app/session/cost/costing.h"
-#include "app/session/lab.h"
+#include "app/session/session.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -23,7 +23,7 @@ public:
         arguments.text("--panel", panel_, listed(ids), true);
         arguments.text("--out", out_, "The file to write, ending in .svg or .png", true);
         arguments.size(size_, "The figure's size in points; it grows taller if it must");
-        arguments.whole("--scale", scale_, 1, "A PNG's pixels per point; 1 by default");
+        arguments.integer("--scale", scale_, 1, "A PNG's pixels per point; 1 by default");
     }
 
     int run() override {
@@ -31,11 +31,11 @@ public:
         const Figure& figure = figure_named(panel_);
         const Scene scene = figure.shows_the_run ? scene_.scene() : scene_for_costing(scene_.scene());
         refuse_before_loading(scene);
-        const Lab lab(scene);
-        check_references(*lab.run(), lab.scene());
-        if (figure.id == "cost" && !shown_cost(lab.view())->problem.empty())
-            throw InputError(shown_cost(lab.view())->problem);
-        write_figure(figure, lab.view(), Fonts(), out_, size_, static_cast<float>(scale_.value_or(1)));
+        const Session session(scene);
+        check_references(*session.run(), session.scene());
+        if (figure.id == "cost" && !shown_cost(session.view())->problem.empty())
+            throw InputError(shown_cost(session.view())->problem);
+        write_figure(figure, session.view(), Fonts(), out_, size_, static_cast<float>(scale_.value_or(1)));
         return 0;
     }
 

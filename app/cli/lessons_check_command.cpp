@@ -19,7 +19,7 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.text("course", path_, "A folder of lessons, or one lesson; by default the built-in course");
-        arguments.whole("--seeds", seeds_, 1, "Tries each seeded exercise with this many seeds; 20 by default");
+        arguments.integer("--seeds", seeds_, 1, "Tries each seeded exercise with this many seeds; 20 by default");
         arguments.flag("--json", json_, "Prints one JSON object");
     }
 

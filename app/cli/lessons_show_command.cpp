@@ -35,7 +35,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.text("lesson", lesson_, "A lesson's id or number, or its file", true);
         arguments.text("--course", course_, "A folder of your own lessons");
-        arguments.whole("--seed", seed_, 0, "The seed of its exercises; 1 by default");
+        arguments.integer("--seed", seed_, 0, "The seed of its exercises; 1 by default");
         arguments.flag("--answers", answers_, "Also prints hints, answers, known mistakes and teacher's notes");
     }
 
@@ -45,14 +45,14 @@ public:
         if (is_file && !course.problems.empty()) throw InputError(course.problems.front());
         const Lesson& lesson =
             is_file && !course.lessons.empty() ? course.lessons.front() : course.lesson_named(lesson_);
-        Workbench bench;
+        LessonRunner runner;
         const Index seed = seed_.value_or(default_exercise_seed);
         fmt::print("{}\n\n", lesson.title);
         int number = 0;
         for (const LessonStep& step : lesson.steps)
-            print_step(fmt::format("{}. {}", ++number, step.title), open_step(bench, lesson, step, seed));
+            print_step(fmt::format("{}. {}", ++number, step.title), open_step(runner, lesson, step, seed));
         for (const Exercise& exercise : lesson.exercises) {
-            if (exercise.extra) print_step("More practice: " + exercise.id, open_exercise(bench, exercise, seed));
+            if (exercise.extra) print_step("More practice: " + exercise.id, open_exercise(runner, exercise, seed));
         }
         return 0;
     }

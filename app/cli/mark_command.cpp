@@ -61,17 +61,17 @@ void print_report_line(std::string line) {
 }
 
 void print_class_marks(const ClassMarks& marks) {
-    constexpr std::size_t most_listed = 5;
+    constexpr std::size_t max_listed = 5;
     const std::vector<std::size_t> missed = marks.most_missed();
     if (!missed.empty()) fmt::print("\nMost missed:\n");
-    for (std::size_t rank = 0; rank < std::min(missed.size(), most_listed); ++rank) {
+    for (std::size_t rank = 0; rank < std::min(missed.size(), max_listed); ++rank) {
         std::vector<std::string> counts;
         for (const ExerciseStatus status : all_statuses)
             counts.push_back(fmt::format("{} {}", marks.count(missed[rank], status), status_text(status)));
         print_report_line(marks.exercises[missed[rank]].id + ": " + joined(counts, ", "));
     }
     if (!marks.mistakes.empty()) fmt::print("\nCommonest mistakes:\n");
-    for (std::size_t rank = 0; rank < std::min(marks.mistakes.size(), most_listed); ++rank) {
+    for (std::size_t rank = 0; rank < std::min(marks.mistakes.size(), max_listed); ++rank) {
         const CommonMistake& each = marks.mistakes[rank];
         print_report_line(fmt::format("{}, {}: \"{}\". {}", each.exercise, counted(each.students, "student"),
                                       each.example, each.feedback));

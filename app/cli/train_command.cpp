@@ -49,7 +49,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.text("--task", task_, listed(task_names()), true);
         arguments.settings(changes_);
-        arguments.whole("--steps", steps_, 1, "Trains for this many steps, and not the recipe's");
+        arguments.integer("--steps", steps_, 1, "Trains for this many steps, and not the recipe's");
         arguments.text("--rate", rate_, "The peak learning rate, and not the recipe's");
         arguments.text("--text", text_, "For the task text: the file to learn from");
         arguments.text("--out", out_, "The model folder to write", true);

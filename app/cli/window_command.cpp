@@ -8,7 +8,7 @@
 #include "app/session/cost/costing.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/training/kept_runs.h"
-#include "app/session/user_state/desk.h"
+#include "app/session/user_state/user_state.h"
 #include "app/shell/window.h"
 #include "engine/files/files.h"
 #include "engine/files/platform.h"
@@ -41,16 +41,16 @@ Library library_for(const Scene& scene) {
 }
 
 /// Where the user left off or, with the reason on show, the default scene.
-Lab resumed_lab() {
+Session resumed_session() {
     try {
-        if (const std::optional<Scene> last = Desk(user_data_folder()).last_scene())
-            return Lab(*last, library_for(*last));
+        if (const std::optional<Scene> last = UserState(user_data_folder()).last_scene())
+            return Session(*last, library_for(*last));
     } catch (const InputError& error) {
-        Lab lab{Scene{}};
-        lab.report(std::string("The last scene could not be opened again. ") + error.what());
-        return lab;
+        Session session{Scene{}};
+        session.report(std::string("The last scene could not be opened again. ") + error.what());
+        return session;
     }
-    return Lab(Scene{});
+    return Session(Scene{});
 }
 
 class WindowCommand final : public Command {
@@ -83,12 +83,12 @@ public:
         check_lesson_named(scene);
         scene = scene_for_costing(scene);
         refuse_before_loading(scene);
-        Lab lab = resumes ? resumed_lab() : Lab(scene);
-        if (!resumes) check_references(*lab.run(), lab.scene());
+        Session session = resumes ? resumed_session() : Session(scene);
+        if (!resumes) check_references(*session.run(), session.scene());
         if (screenshot_.empty()) {
-            run_window(lab, options_);
+            run_window(session, options_);
         } else {
-            write_file_atomically(screenshot_, window_screenshot(lab, options_));
+            write_file_atomically(screenshot_, window_screenshot(session, options_));
         }
         return 0;
     }

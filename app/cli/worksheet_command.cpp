@@ -25,7 +25,7 @@ public:
         arguments.text("--course", course_, "A folder of your own lessons");
         arguments.text("--assignment", assignment_, "Prints this assignment instead of lessons");
         arguments.text("--student", student_, "With --assignment: the variant that this student gets in the window");
-        arguments.whole("--seed", seed_, 0, "The variant; 1 by default");
+        arguments.integer("--seed", seed_, 0, "The variant; 1 by default");
         arguments.flag("--key", key_, "Writes the answers and worked solutions instead");
         arguments.text("--out", out_, "The file to write, ending in .html", true);
     }
@@ -47,7 +47,7 @@ public:
 
 private:
     std::vector<const Lesson*> lessons_meant(const Course& course, const std::string& word) {
-        if (course.find_lesson(word) != nullptr || parse_whole(word) || !is_course_path(word))
+        if (course.find_lesson(word) != nullptr || parse_integer(word) || !is_course_path(word))
             return {&course.lesson_named(word)};
         const Course& own = read_.emplace_back(load_course(word));
         if (!own.problems.empty()) throw InputError(own.problems.front());

@@ -27,7 +27,7 @@ std::size_t on_http_header(char* bytes, std::size_t /*one*/, std::size_t size, v
     const std::string_view line(bytes, size);
     if (line.starts_with("HTTP/")) {
         const std::vector<std::string_view> words = split(line, " ");
-        reply.status = words.size() > 1 ? parse_whole(words[1]).value_or(0) : 0;
+        reply.status = words.size() > 1 ? parse_integer(words[1]).value_or(0) : 0;
         std::erase_if(reply.headers, [](const auto& header) { return !header.first.starts_with("x-"); });
     } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
         reply.headers.emplace(lower_case(line.substr(0, colon)), trimmed(line.substr(colon + 1)));

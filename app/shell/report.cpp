@@ -13,7 +13,7 @@ std::string window_report(const Ui& ui, float scale, Index frames, Index marks) 
                           {"cell", address_of(view.graph(), view.focus.trail.back())},
                           {"value", view.value(view.focus.trail.back())},
                           {"cached_values", view.graph().cached_values(view.focus.call)},
-                          {"problem", ui.lab.problem() ? ui.lab.problem()->message : ""},
+                          {"problem", ui.session.problem() ? ui.session.problem()->message : ""},
                           {"controls", nlohmann::json::object()}};
     for (const Control& control : ui.controls) {
         report["controls"][control.name] = {static_cast<int>(control.rect.centre().x * scale),

@@ -23,10 +23,10 @@ constexpr int settling_frames = 3;
 
 class Window {
 public:
-    Window(Lab& lab, const WindowOptions& options, bool visible)
-        : lab_(lab), options_(options), display_(options.size, visible) {
-        workspace_.check_names(lab.scene());
-        if (options.present) workspace_.presenter.start(lab);
+    Window(Session& session, const WindowOptions& options, bool visible)
+        : session_(session), options_(options), display_(options.size, visible) {
+        workspace_.check_names(session.scene());
+        if (options.present) workspace_.presenter.start(session);
     }
 
     void run() {
@@ -63,9 +63,9 @@ private:
     void follow_presenter() {
         Presenter& presenter = workspace_.presenter;
         if (!presenter.active()) return full_screen_.leave();
-        const Scene& scene = lab_.scene();
+        const Scene& scene = session_.scene();
         presenter.monitors = FullScreen::monitor_names();
-        presenter.monitor = full_screen_.enter(scene.has("monitor") ? scene.whole("monitor") - 1 : -1);
+        presenter.monitor = full_screen_.enter(scene.has("monitor") ? scene.integer("monitor") - 1 : -1);
     }
 
     /// While the focus ring shows, it stands in for the pointer.
@@ -82,8 +82,8 @@ private:
     double frame(Point pixels, float native_scale) {
         const float scale = (workspace_.presenter.active() ? Presenter::scale_for(pixels)
                                                            : Workspace::scale_for(pixels, native_scale)) *
-                            static_cast<float>(lab_.scene().real("scale"));
-        Ui ui{lab_, fonts_, painter_, motion_};
+                            static_cast<float>(session_.scene().real("scale"));
+        Ui ui{session_, fonts_, painter_, motion_};
         ui.now = glfwGetTime();
         ui.lists_controls = !options_.report.empty();
         painter_.begin_frame(scale);
@@ -110,7 +110,7 @@ private:
         }
     }
 
-    Lab& lab_;
+    Session& session_;
     const WindowOptions& options_;
     Display display_;
     FullScreen full_screen_{display_.window()};
@@ -126,12 +126,12 @@ private:
 
 }  // namespace
 
-void run_window(Lab& lab, const WindowOptions& options) {
-    Window(lab, options, true).run();
+void run_window(Session& session, const WindowOptions& options) {
+    Window(session, options, true).run();
 }
 
-std::string window_screenshot(Lab& lab, const WindowOptions& options) {
-    return Window(lab, options, false).screenshot();
+std::string window_screenshot(Session& session, const WindowOptions& options) {
+    return Window(session, options, false).screenshot();
 }
 
 }  // namespace blockscope

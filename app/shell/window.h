@@ -3,7 +3,7 @@
 #include <string>
 
 #include "app/draw/canvas/geometry.h"
-#include "app/session/lab.h"
+#include "app/session/session.h"
 
 namespace blockscope {
 
@@ -16,10 +16,10 @@ struct WindowOptions {
     bool present = false;
 };
 
-/// Shows the lab until the window is closed.
-void run_window(Lab& lab, const WindowOptions& options);
+/// Shows the session until the window is closed.
+void run_window(Session& session, const WindowOptions& options);
 
 /// A PNG file of the settled window. It needs a display but shows nothing on it.
-std::string window_screenshot(Lab& lab, const WindowOptions& options);
+std::string window_screenshot(Session& session, const WindowOptions& options);
 
 }  // namespace blockscope

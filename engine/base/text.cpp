@@ -88,7 +88,7 @@ std::string counted(Index count, std::string_view noun) {
     return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : plural);
 }
 
-std::optional<Index> parse_whole(std::string_view text) {
+std::optional<Index> parse_integer(std::string_view text) {
     return parse_all<Index>(trimmed(text));
 }
 

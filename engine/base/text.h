@@ -23,7 +23,7 @@ std::string grouped(Index number);
 /// "1 head", "3 heads", "2 passes".
 std::string counted(Index count, std::string_view noun);
 
-std::optional<Index> parse_whole(std::string_view text);
+std::optional<Index> parse_integer(std::string_view text);
 /// Finite numbers only. Takes a decimal comma and the Unicode minus, whatever the locale.
 std::optional<double> parse_real(std::string_view text);
 

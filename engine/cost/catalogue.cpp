@@ -14,8 +14,8 @@ constexpr Index catalogue_version = 1;
 
 Index catalogue_count(const JsonValue& record, std::string_view key) {
     const JsonValue value = record.at(key);
-    if (value.whole() < 0) value.refuse("must be 0 or more.");
-    return value.whole();
+    if (value.integer() < 0) value.refuse("must be 0 or more.");
+    return value.integer();
 }
 
 Extras read_extras(const JsonValue& json) {
@@ -38,8 +38,8 @@ Extras read_extras(const JsonValue& json) {
 /// Dates are sorted as text, so they must all have one form.
 std::string read_month(const JsonValue& json) {
     std::string date = json.text();
-    const bool shaped = date.size() == 7 && date[4] == '-' && parse_whole(date.substr(0, 4));
-    if (!shaped || !Range{1, 12}.contains(parse_whole(date.substr(5)).value_or(0))) {
+    const bool shaped = date.size() == 7 && date[4] == '-' && parse_integer(date.substr(0, 4));
+    if (!shaped || !Range{1, 12}.contains(parse_integer(date.substr(5)).value_or(0))) {
         json.refuse("must be a year and a month, such as \"2025-10\".");
     }
     return date;
@@ -95,7 +95,7 @@ std::vector<const CatalogueEntry*> Catalogue::filtered(std::optional<Wiring> wir
 
 Catalogue parse_catalogue(std::string_view json) {
     const JsonValue root = JsonValue::parse(json, "catalogue.json");
-    if (root.at("version").whole() != catalogue_version) {
+    if (root.at("version").integer() != catalogue_version) {
         root.at("version").refuse(fmt::format("this Blockscope reads version {}.", catalogue_version));
     }
     Catalogue catalogue;

@@ -12,9 +12,9 @@ namespace blockscope {
 namespace {
 
 void validate_hardware(const Hardware& hardware) {
-    const auto check = [](std::string_view what, double value, double least) {
-        if (std::isfinite(value) && value >= least) return;
-        throw InputError(fmt::format("The {} is {}, but must be a number of at least {}.", what, value, least));
+    const auto check = [](std::string_view what, double value, double min) {
+        if (std::isfinite(value) && value >= min) return;
+        throw InputError(fmt::format("The {} is {}, but must be a number of at least {}.", what, value, min));
     };
     check("compute rate", hardware.flops_per_second, 1);
     check("bandwidth", hardware.bytes_per_second, 1);

@@ -89,7 +89,7 @@ public:
         if (constexpr std::string_view word = "layer"; module.starts_with(word)) {
             const std::size_t dot = module.find('.');
             stem = fmt::format("{}{}.", names_.layers,
-                               parse_whole(module.substr(word.size(), dot - word.size())).value() - 1);
+                               parse_integer(module.substr(word.size(), dot - word.size())).value() - 1);
             module.remove_prefix(dot + 1);
         }
         if (slot.kind != WeightKind::Embedding) module = module.substr(0, module.rfind('.'));

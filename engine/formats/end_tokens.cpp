@@ -11,7 +11,7 @@ std::vector<Index> read_end_tokens(const std::filesystem::path& config) {
         if (!settings.has("eos_token_id")) continue;
         const JsonValue named = settings.at("eos_token_id");
         std::vector<Index> ids;
-        for (const JsonValue& id : named.is_list() ? named.items() : std::vector{named}) ids.push_back(id.whole());
+        for (const JsonValue& id : named.is_list() ? named.items() : std::vector{named}) ids.push_back(id.integer());
         return ids;
     }
     return {};

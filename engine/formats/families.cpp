@@ -115,18 +115,18 @@ FamilyMapping map_falcon(const JsonValue& config) {
                      "ffn_hidden_size", SizeKeys::Falcon);
     if (config_flag(config, "new_decoder_architecture", false)) {
         require_flag(config, "parallel_attn", true, "a serial block with new_decoder_architecture");
-        const Index norms = config.whole("num_ln_in_parallel_attn", 2);
+        const Index norms = config.integer("num_ln_in_parallel_attn", 2);
         if (norms != 1 && norms != 2) config.at("num_ln_in_parallel_attn").refuse("must be 1 or 2.");
         spec.block = norms == 2 ? Block::ParallelTwoNorms : Block::Parallel;
         spec.kv_heads = config_size(config, {"num_kv_heads"}, spec.heads);
     } else {
         spec.block = config_flag(config, "parallel_attn", true) ? Block::Parallel : Block::Serial;
-        if (spec.block == Block::Parallel && config.whole("num_ln_in_parallel_attn", 1) == 2) {
+        if (spec.block == Block::Parallel && config.integer("num_ln_in_parallel_attn", 1) == 2) {
             config.at("num_ln_in_parallel_attn").refuse("two norms need new_decoder_architecture.");
         }
         if (config_flag(config, "multi_query", true)) {
             spec.kv_heads = 1;
-        } else if (config.whole("num_kv_heads", spec.heads) != spec.heads) {
+        } else if (config.integer("num_kv_heads", spec.heads) != spec.heads) {
             config.at("num_kv_heads").refuse("grouped heads need new_decoder_architecture.");
         }
     }
@@ -251,7 +251,7 @@ FamilyMapping map_qwen2(const JsonValue& config) {
     Spec& spec = mapping.spec;
     spec.biases.qkv = true;
     if (config_flag(config, "use_sliding_window", false)) {
-        const Index full_layers = std::max<Index>(config.whole("max_window_layers", 28), 0);
+        const Index full_layers = std::max<Index>(config.integer("max_window_layers", 28), 0);
         spec.window = shared_window(config, spec.layers, spec.layers - full_layers);
     }
     return mapping;

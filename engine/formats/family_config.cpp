@@ -34,8 +34,8 @@ Index config_size(const JsonValue& config, std::initializer_list<std::string_vie
     for (const std::string_view key : keys) {
         if (!config.has(key)) continue;
         const JsonValue size = config.at(key);
-        if (size.whole() < 1) size.refuse("must be at least 1.");
-        return size.whole();
+        if (size.integer() < 1) size.refuse("must be at least 1.");
+        return size.integer();
     }
     return fallback;
 }
@@ -144,7 +144,7 @@ void refuse_layer_overrides(const JsonValue& config, const Spec& spec, bool fami
     // Transformers shortens its cache by these keys even where the family's attention has no window.
     for (const std::string_view key : {"sliding_window", "attention_chunk_size"}) {
         if (family_has_window && key == "sliding_window") continue;
-        if (config.whole(key, spec.max_positions) < spec.max_positions) {
+        if (config.integer(key, spec.max_positions) < spec.max_positions) {
             refuse_feature(config.at(key), "a cache that is shorter than what attention sees");
         }
     }

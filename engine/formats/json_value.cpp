@@ -120,7 +120,7 @@ bool JsonValue::is_object() const {
     return node_->value.is_object();
 }
 
-Index JsonValue::whole() const {
+Index JsonValue::integer() const {
     const nlohmann::json& value = node_->value;
     if (!value.is_number() || real() != std::floor(real())) refuse("must be a whole number.");
     constexpr std::uint64_t largest = std::numeric_limits<Index>::max();

@@ -26,7 +26,7 @@ public:
     bool is_text() const;
     bool is_list() const;
     bool is_object() const;
-    Index whole() const;
+    Index integer() const;
     double real() const;
     bool flag() const;
     std::string text() const;
@@ -34,7 +34,7 @@ public:
     std::string word() const;
 
     // A member's value, or `fallback` where it is absent or null.
-    Index whole(std::string_view key, Index fallback) const { return has(key) ? at(key).whole() : fallback; }
+    Index integer(std::string_view key, Index fallback) const { return has(key) ? at(key).integer() : fallback; }
     double real(std::string_view key, double fallback) const { return has(key) ? at(key).real() : fallback; }
     bool flag(std::string_view key, bool fallback) const { return has(key) ? at(key).flag() : fallback; }
     std::string word(std::string_view key, std::string_view fallback) const {

@@ -89,7 +89,7 @@ void read_field(const JsonValue& json, Value& value) {
     } else if constexpr (std::is_same_v<Value, bool>) {
         value = json.flag();
     } else if constexpr (std::is_same_v<Value, Index>) {
-        value = json.whole();
+        value = json.integer();
     } else if constexpr (std::is_same_v<Value, double>) {
         value = json.real();
     } else {
@@ -132,8 +132,8 @@ std::string write_own_config(const Model& model) {
 
 Model read_own_config(const JsonValue& config) {
     const JsonValue version = config.at("version");
-    if (version.whole() < 1) version.refuse("must be at least 1.");
-    if (version.whole() > own_format_version) {
+    if (version.integer() < 1) version.refuse("must be at least 1.");
+    if (version.integer() > own_format_version) {
         version.refuse(fmt::format("this Blockscope reads models up to version {}. Open it with a newer Blockscope.",
                                    own_format_version));
     }

@@ -96,7 +96,7 @@ Index header_length(const ByteSource& file) {
 std::vector<Index> header_numbers(const JsonValue& list) {
     std::vector<Index> numbers;
     for (const JsonValue& item : list.items()) {
-        numbers.push_back(item.whole());
+        numbers.push_back(item.integer());
         if (numbers.back() < 0) item.refuse("must be 0 or more.");
         if (numbers.back() > Index{1} << 60U) item.refuse("that lies far outside the file.");
     }

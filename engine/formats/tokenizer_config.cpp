@@ -170,7 +170,7 @@ private:
         if (config_.mentions("added_tokens_decoder")) {
             const JsonValue tokens = config_.at("added_tokens_decoder");
             for (const std::string& key : tokens.keys()) {
-                const std::optional<Index> id = parse_whole(key);
+                const std::optional<Index> id = parse_integer(key);
                 if (!id) tokens.at(key).refuse("its key must be a token id.");
                 const JsonValue token = tokens.at(key);
                 const auto is_it = [&](const TokenEntry& special) {
@@ -182,13 +182,13 @@ private:
         } else {
             const JsonValue ids = json_or_empty(folder_, added_tokens_file);
             for (const std::string& text : ids.keys()) {
-                if (!by_id.emplace(ids.at(text).whole(), TokenEntry{text, !is_special(text)}).second) {
+                if (!by_id.emplace(ids.at(text).integer(), TokenEntry{text, !is_special(text)}).second) {
                     ids.at(text).refuse("another token has that id too.");
                 }
             }
             if (tokenizer_ && tokenizer_->has("added_tokens")) {
                 for (const JsonValue& token : tokenizer_->at("added_tokens").items())
-                    by_id[token.at("id").whole()] = token_entry(token, false);
+                    by_id[token.at("id").integer()] = token_entry(token, false);
             }
         }
         for (const auto& numbered : by_id) result_.added.push_back(numbered.second);

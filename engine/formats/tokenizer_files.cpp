@@ -145,16 +145,16 @@ private:
     }
 
     Index embedded_id(const JsonValue& id) const {
-        if (!Range{0, embedded_}.contains(id.whole())) {
+        if (!Range{0, embedded_}.contains(id.integer())) {
             id.refuse(fmt::format("the model's ids run from 0 to {}.", grouped(embedded_ - 1)));
         }
-        return id.whole();
+        return id.integer();
     }
 
     void set_bytes(Index id, std::string bytes) {
         // A config alone may claim any number of ids.
-        constexpr Index most_ids = 1 << 22;
-        if (id >= most_ids) throw InputError(fmt::format("Token id {} is over the limit of {}.", id, most_ids - 1));
+        constexpr Index max_ids = 1 << 22;
+        if (id >= max_ids) throw InputError(fmt::format("Token id {} is over the limit of {}.", id, max_ids - 1));
         if (id >= std::ssize(tokenizer_.bytes)) tokenizer_.bytes.resize(id + 1);
         tokenizer_.bytes[id] = std::move(bytes);
     }

@@ -39,7 +39,7 @@ void validate_muted(const Spec& spec, const std::string& part) {
     const auto take_numbered = [&](std::string_view word, std::string_view noun, Index count) {
         if (!take(word)) return false;
         const std::string_view digits = rest.substr(0, rest.find('.'));
-        const Index number = parse_whole(digits).value_or(0);
+        const Index number = parse_integer(digits).value_or(0);
         if (number < 1 || number > count || digits != std::to_string(number)) {
             refuse(fmt::format("the model has {}, counted from 1", counted(count, noun)));
         }

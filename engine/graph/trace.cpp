@@ -7,8 +7,8 @@
 #include <mutex>
 #include <utility>
 
-#include "engine/base/crew.h"
 #include "engine/base/large_pages.h"
+#include "engine/base/thread_pool.h"
 
 namespace blockscope {
 namespace {
@@ -116,7 +116,7 @@ void Trace::run(const Graph& graph, Index call, std::span<const Index> ids, cons
     values_.resize(nodes.end());
     released_.resize(nodes.end());
     std::vector<TensorView> in;
-    Crew crew;
+    ThreadPool pool;
     for (NodeId id = nodes.first; id < nodes.end() && !stop.stop_requested(); ++id) {
         const Node& node = graph[id];
         const Tensor* stored = node.part == Part::Weight ? weights_.at(node.name).get() : nullptr;
@@ -139,7 +139,7 @@ void Trace::run(const Graph& graph, Index call, std::span<const Index> ids, cons
         } else {
             in.clear();
             for (const NodeId input : node.inputs) in.push_back((*this)[input]);
-            node.op->forward_with(crew, in, out);
+            node.op->forward_with(pool, in, out);
         }
         for (auto [edit, end] = edits.equal_range(id); edit != end; ++edit) {
             const auto& [tensor, cell, value] = edit->second;

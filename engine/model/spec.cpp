@@ -31,8 +31,8 @@ std::vector<Index> nearest_divisors(Index total, Index near) {
 }
 
 void validate(const Spec& spec) {
-    const auto at_least = [](Index least, std::string_view key, Index value) {
-        if (value < least) throw InputError(fmt::format("{} is {}, but must be at least {}.", key, value, least));
+    const auto at_least = [](Index min, std::string_view key, Index value) {
+        if (value < min) throw InputError(fmt::format("{} is {}, but must be at least {}.", key, value, min));
     };
     at_least(1, "layers", spec.layers);
     at_least(1, "loops", spec.loops);

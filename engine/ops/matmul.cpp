@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/base/crew.h"
+#include "engine/base/thread_pool.h"
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
 
@@ -21,14 +21,14 @@ public:
         forward_columns(in, out, {0, out.shape.columns.size});
     }
 
-    void forward_with(Crew& crew, Inputs in, const MutableView& out) const override {
+    void forward_with(ThreadPool& pool, Inputs in, const MutableView& out) const override {
         constexpr Index large_matrix = Index{1} << 18;
         if (in[1].shape.size() < large_matrix) return forward(in, out);
         // The pieces depend on the shapes alone, so the values are the same with any number of threads.
-        if (out.shape.all_rows() == 1 && !transposed_) return share_by_inputs(crew, in, out);
+        if (out.shape.all_rows() == 1 && !transposed_) return share_by_inputs(pool, in, out);
         constexpr Index width = 192;
         const Index columns = out.shape.columns.size;
-        crew.share((columns + width - 1) / width, [&](Index piece) {
+        pool.share((columns + width - 1) / width, [&](Index piece) {
             forward_columns(in, out, {piece * width, std::min(width, columns - piece * width)});
         });
     }
@@ -86,12 +86,12 @@ private:
     }
 
     /// One token's product waits on memory, which is read fastest in order, so each piece is a band of whole rows.
-    static void share_by_inputs(Crew& crew, Inputs in, const MutableView& out) {
+    static void share_by_inputs(ThreadPool& pool, Inputs in, const MutableView& out) {
         constexpr Index bands = 8;
         const Index inputs = in[0].shape.columns.size;
         const Index columns = out.shape.columns.size;
         std::vector<float> sums(bands * columns);
-        crew.share(bands, [&](Index band) {
+        pool.share(bands, [&](Index band) {
             const Index first = inputs * band / bands;
             kernels::multiply({1, inputs * (band + 1) / bands - first, columns, false, false, true}, in[0].data + first,
                               in[1].data + first * columns, &sums[band * columns]);

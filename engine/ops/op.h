@@ -13,7 +13,7 @@ namespace blockscope {
 using Inputs = std::span<const TensorView>;
 using Shapes = std::span<const Shape>;
 
-class Crew;
+class ThreadPool;
 
 /// One op's values from the forward pass, and the loss's gradient for each of them.
 struct Backward {
@@ -34,7 +34,7 @@ public:
     /// Writes every cell of `out`.
     virtual void forward(Inputs in, const MutableView& out) const = 0;
     /// The same but for rounding, computed by several threads where that pays.
-    virtual void forward_with(Crew& /*crew*/, Inputs in, const MutableView& out) const { forward(in, out); }
+    virtual void forward_with(ThreadPool& /*crew*/, Inputs in, const MutableView& out) const { forward(in, out); }
     virtual void backward(const Backward& pass) const = 0;
     virtual Explanation explain(Inputs in, const Cell& cell) const = 0;
 

@@ -73,7 +73,7 @@ std::vector<Piece> Vocabulary::cut(std::string_view prompt) const {
     for (const std::string_view word : split(prompt, find_token(tokens, ",") ? " \t\n" : " \t\n,")) {
         const Index offset = word.data() - prompt.data();
         if (tokenization == Tokenization::Ids) {
-            pieces.push_back({{offset, std::ssize(word)}, parse_whole(word)});
+            pieces.push_back({{offset, std::ssize(word)}, parse_integer(word)});
         } else {
             for (const Piece& piece : cut_word(tokens, word, offset)) pieces.push_back(piece);
         }
@@ -83,8 +83,8 @@ std::vector<Piece> Vocabulary::cut(std::string_view prompt) const {
 
 std::vector<Index> Vocabulary::encode(std::string_view prompt) const {
     // Cutting megabytes into byte pairs would take seconds, only to count them.
-    constexpr Index most_bytes_a_token = 128;
-    if (tokenizer && std::ssize(prompt) > most_bytes_a_token * limits::tokens) {
+    constexpr Index max_bytes_a_token = 128;
+    if (tokenizer && std::ssize(prompt) > max_bytes_a_token * limits::tokens) {
         throw InputError(fmt::format("A prompt of {} is far over the limit of {}.", counted(std::ssize(prompt), "byte"),
                                      counted(limits::tokens, "token")));
     }
@@ -107,10 +107,10 @@ std::vector<Index> Vocabulary::encode(std::string_view prompt) const {
                              " is not a token id. This model's tokens have no names: give ids such as 5, 31, 7." +
                              (why_ids.empty() ? "" : " " + why_ids));
         }
-        constexpr Index most_listed = 100;
+        constexpr Index max_listed = 100;
         std::vector<std::string> known;
-        for (Index id = 0; id < std::min(std::ssize(tokens), most_listed); ++id) known.push_back(label(id));
-        if (std::ssize(tokens) > most_listed) known.emplace_back("…");
+        for (Index id = 0; id < std::min(std::ssize(tokens), max_listed); ++id) known.push_back(label(id));
+        if (std::ssize(tokens) > max_listed) known.emplace_back("…");
         throw InputError(fmt::format("{} is not in the vocabulary: {}", what, joined(known, " ")));
     }
     return ids;
@@ -139,9 +139,9 @@ std::string Vocabulary::label(Index id) const {
     return tokens[id];
 }
 
-std::vector<Index> Vocabulary::search(std::string_view query, Index ids, Index most) const {
+std::vector<Index> Vocabulary::search(std::string_view query, Index ids, Index max) const {
     enum class Match { Id, Exact, Alike, Start, Within };
-    const Index number = parse_whole(trimmed(query)).value_or(-1);
+    const Index number = parse_integer(trimmed(query)).value_or(-1);
     const std::string exact = with_real_blanks(query);
     const std::string wanted = lower_case(exact);
     const Index named = std::min(ids, tokenizer ? std::ssize(tokenizer->bytes) : std::ssize(tokens));
@@ -159,7 +159,7 @@ std::vector<Index> Vocabulary::search(std::string_view query, Index ids, Index m
     }
     std::ranges::sort(matches);
     std::vector<Index> found;
-    for (Index at = 0; at < std::min(most, std::ssize(matches)); ++at) found.push_back(matches[at].second);
+    for (Index at = 0; at < std::min(max, std::ssize(matches)); ++at) found.push_back(matches[at].second);
     return found;
 }
 

@@ -43,9 +43,9 @@ struct Vocabulary {
     std::string decode(std::span<const Index> ids) const;
     /// A token as it is shown on its own: blanks become visible signs.
     std::string label(Index id) const;
-    /// Up to `most` ids below `ids`, the model's count of them. First comes the id that `query` is the number of, then
+    /// Up to `max` ids below `ids`, the model's count of them. First comes the id that `query` is the number of, then
     /// the tokens that equal it, start with it and contain it, whatever their blanks and the case of A to Z.
-    std::vector<Index> search(std::string_view query, Index ids, Index most) const;
+    std::vector<Index> search(std::string_view query, Index ids, Index max) const;
 
     bool operator==(const Vocabulary&) const = default;
 };

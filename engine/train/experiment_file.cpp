@@ -14,13 +14,13 @@ constexpr Index result_format_version = 1;
 
 std::vector<Index> read_seeds(const JsonValue& list) {
     std::vector<Index> seeds;
-    for (const JsonValue& seed : list.items()) seeds.push_back(seed.whole());
+    for (const JsonValue& seed : list.items()) seeds.push_back(seed.integer());
     return seeds;
 }
 
 Index read_result_count(const JsonValue& value) {
-    if (value.whole() < 0) value.refuse("must be 0 or more");
-    return value.whole();
+    if (value.integer() < 0) value.refuse("must be 0 or more");
+    return value.integer();
 }
 
 ResultPoint read_result_point(const JsonValue& json) {
@@ -68,7 +68,7 @@ std::string write_experiment_result(const ExperimentResult& result) {
 
 ExperimentResult read_experiment_result(std::string_view json, std::string_view file) {
     const JsonValue root = JsonValue::parse(decode_text(json, file), file);
-    if (root.at("version").whole() != result_format_version) {
+    if (root.at("version").integer() != result_format_version) {
         root.at("version").refuse(fmt::format("this program reads version {}", result_format_version));
     }
     ExperimentResult result{root.at("experiment").text(),

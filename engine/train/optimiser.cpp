@@ -9,9 +9,9 @@
 namespace blockscope {
 
 void validate(const Recipe& recipe) {
-    const auto within = [](std::string_view what, auto value, decltype(value) least, decltype(value) most) {
-        if (value >= least && value <= most) return;
-        throw InputError(fmt::format("{} is {}, but must be from {} to {}.", what, value, least, most));
+    const auto within = [](std::string_view what, auto value, decltype(value) min, decltype(value) max) {
+        if (value >= min && value <= max) return;
+        throw InputError(fmt::format("{} is {}, but must be from {} to {}.", what, value, min, max));
     };
     within("The number of steps", recipe.steps, 1, 10'000'000);
     within("The batch size", recipe.batch, 1, 4096);

@@ -49,7 +49,7 @@ double time_work(std::string_view work, const char* folder, Index tokens, Index 
 
 int main(int count, char** words) try {
     if (count != 5) throw InputError("Give the work, a model folder, the tokens and the repeats.");
-    fmt::print("{}\n", time_work(words[1], words[2], parse_whole(words[3]).value(), parse_whole(words[4]).value()));
+    fmt::print("{}\n", time_work(words[1], words[2], parse_integer(words[3]).value(), parse_integer(words[4]).value()));
     return 0;
 } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);

@@ -24,7 +24,7 @@ namespace {
 
 class TimedWindow {
 public:
-    explicit TimedWindow(const Scene& scene) : lab_(scene) {
+    explicit TimedWindow(const Scene& scene) : session_(scene) {
         display_.draw(
             size, 1, palette_named("light"), [] {}, [](Rect) {});
         frame();
@@ -66,10 +66,10 @@ private:
         longest_wall_ = 0;
     }
 
-    /// The frames that the window draws after an event, and while the lab, a lesson or a figure computes.
+    /// The frames that the window draws after an event, and while the session, a lesson or a figure computes.
     void settle() {
         for (int calm = 0; calm < 3; ++calm) {
-            for (frame(); lab_.busy() || computing_; frame())
+            for (frame(); session_.busy() || computing_; frame())
                 std::this_thread::sleep_for(std::chrono::milliseconds(30));
         }
     }
@@ -77,7 +77,7 @@ private:
     void frame(std::vector<KeyPress> keys = {}, const Changes& changes = {}) {
         const double cpu_start = cpu_milliseconds();
         const double wall_start = wall_milliseconds();
-        Ui ui{lab_, fonts_, painter_, motion_, display_.bold_font(), now_ += 0.03, std::move(keys)};
+        Ui ui{session_, fonts_, painter_, motion_, display_.bold_font(), now_ += 0.03, std::move(keys)};
         if (!changes.empty()) ui.apply(changes);
         painter_.begin_frame(1);
         ImGui::NewFrame();
@@ -92,7 +92,7 @@ private:
     Fonts fonts_;
     GlPainter painter_{fonts_};
     Motion motion_;
-    Lab lab_;
+    Session session_;
     Workspace workspace_;
     double now_ = 0;
     bool computing_ = false;

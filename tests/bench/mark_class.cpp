@@ -34,7 +34,7 @@ int main() {
     const Course course = load_course();
     const Assignment assignment = assignment_of_each_kind(course);
     const ScratchFolder folder;
-    Workbench bench;
+    LessonRunner bench;
     Random random(1);
     std::size_t answers = 0;
     std::set<QuestionKey> questions;

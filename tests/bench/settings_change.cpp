@@ -4,7 +4,7 @@
 
 #include "app/draw/canvas/motion.h"
 #include "app/figures/registry/figure.h"
-#include "app/session/lab.h"
+#include "app/session/session.h"
 #include "bench/timing.h"
 
 using namespace blockscope;
@@ -12,13 +12,13 @@ using namespace blockscope::bench;
 
 namespace {
 
-void lay_out_panels(const Lab& lab, const Fonts& fonts, Motion& motion) {
+void lay_out_panels(const Session& session, const Fonts& fonts, Motion& motion) {
     const std::vector<std::pair<std::string, Point>> panels{{"output", {385, 295}},   {"cache", {385, 365}},
                                                             {"dataflow", {635, 515}}, {"inspector", {635, 145}},
                                                             {"heads", {480, 295}},    {"residual", {480, 365}}};
     for (const auto& [id, size] : panels) {
         Canvas canvas(fonts, palette_named("light"), {0, 0, size.x, size.y}, &motion);
-        figure_named(id).draw(canvas, canvas.clip(), lab.view());
+        figure_named(id).draw(canvas, canvas.clip(), session.view());
     }
 }
 
@@ -34,14 +34,14 @@ int main() {
     bool met = true;
     fmt::print("{:<10} {:>10} {:>16}   (ms of CPU; the target is {})\n", "model", "median", "99th percentile", target);
     for (const std::string model : {"six", "serial", "parallel", "looped", "cups-4"}) {
-        Lab lab(Scene(Changes{{"model", model}}));
+        Session session(Scene(Changes{{"model", model}}));
         std::vector<double> times;
         for (std::size_t round = 0; round < rounds; ++round) {
             for (const Change& change : changes) {
                 for (const Change& each : {change, Change{change.key, ""}}) {
                     const double start = cpu_milliseconds();
-                    lab.apply({each});
-                    lay_out_panels(lab, fonts, motion);
+                    session.apply({each});
+                    lay_out_panels(session, fonts, motion);
                     times.push_back(cpu_milliseconds() - start);
                 }
             }

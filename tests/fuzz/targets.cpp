@@ -91,16 +91,16 @@ void fuzz_scene(std::string_view bytes) {
 }
 
 /// Making one loads every bundled model, which takes longer than most inputs do.
-Workbench& shared_workbench() {
-    static Workbench bench;
-    return bench;
+LessonRunner& shared_lesson_runner() {
+    static LessonRunner runner;
+    return runner;
 }
 
 void fuzz_lesson(std::string_view bytes) {
     const Lesson lesson = parse_lesson(decode_text(bytes, "lesson.md"), "lesson.md");
-    for (const LessonStep& step : lesson.steps) open_step(shared_workbench(), lesson, step, default_exercise_seed);
+    for (const LessonStep& step : lesson.steps) open_step(shared_lesson_runner(), lesson, step, default_exercise_seed);
     for (const Exercise& exercise : lesson.exercises) {
-        const Question question = pose_question(shared_workbench(), exercise);
+        const Question question = pose_question(shared_lesson_runner(), exercise);
         question.plain();
         question.say(exercise.solution);
         judge_answer(question, typed_solution(question));
@@ -111,7 +111,7 @@ void fuzz_lesson(std::string_view bytes) {
 /// What stands between {{ and }} in a lesson.
 void fuzz_expression(std::string_view bytes) {
     const Backdrop backdrop{.scenes = {{{"model", Passage{"six"}}}}};
-    const LessonScope scope(shared_workbench(), backdrop, default_exercise_seed, "fuzz");
+    const LessonScope scope(shared_lesson_runner(), backdrop, default_exercise_seed, "fuzz");
     plain_text(parse_markdown(scope.markdown(Passage{"{{" + decode_text(bytes, "lesson.md") + "}}"})));
 }
 

@@ -65,7 +65,7 @@ public:
 
     std::string state() const {
         std::string text = "after " + last_ + " in";
-        for (const auto& [key, value] : lab_.scene().values()) text += fmt::format(" --set '{}={}'", key, value);
+        for (const auto& [key, value] : session_.scene().values()) text += fmt::format(" --set '{}={}'", key, value);
         return text;
     }
 
@@ -137,9 +137,10 @@ private:
                                                  "layer1.attn", "embed[0,0,0]=1e30", "é<", "40", "96", "block=parallel",
                                                  "layer1.attn.head1", "final_norm=0"});
         if (setting.kind == Setting::Kind::Choice) value = one_of(setting.choices);
-        if (setting.key == "model") value = one_of(lab_.library().models())->name;
+        if (setting.key == "model") value = one_of(session_.library().models())->name;
         last_ = fmt::format("setting {}={}", setting.key, value);
-        lab_.apply(setting.key == "model" ? changes_to_open(lab_.scene(), value) : Changes{{setting.key, value}});
+        session_.apply(setting.key == "model" ? changes_to_open(session_.scene(), value)
+                                              : Changes{{setting.key, value}});
         frame();
     }
 
@@ -163,7 +164,7 @@ private:
     }
 
     void frame(std::vector<KeyPress> keys = {}) {
-        Ui ui{lab_, fonts_, painter_, motion_};
+        Ui ui{session_, fonts_, painter_, motion_};
         ui.now = now_ += 0.1;
         ui.keys = std::move(keys);
         ui.lists_controls = true;
@@ -175,7 +176,7 @@ private:
     }
 
     Random random_;
-    Lab lab_{Scene{}};
+    Session session_{Scene{}};
     Fonts fonts_;
     CheckingPainter painter_;
     Motion motion_;
@@ -189,8 +190,8 @@ private:
 }  // namespace
 
 int main(int count, char** words) try {
-    const Index actions = count > 1 ? parse_whole(words[1]).value() : 2000;
-    const Index seed = count > 2 ? parse_whole(words[2]).value() : 1;
+    const Index actions = count > 1 ? parse_integer(words[1]).value() : 2000;
+    const Index seed = count > 2 ? parse_integer(words[2]).value() : 1;
     const ScratchHome home;
 
     Monkey monkey(seed);

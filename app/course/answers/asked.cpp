@@ -152,7 +152,7 @@ std::vector<Index> numbers_after(const std::vector<std::string>& words, std::str
     std::vector<Index> numbers;
     bool listing = false;
     for (std::size_t at = 1; at < words.size(); ++at) {
-        const std::optional<Index> number = parse_whole(words[at]);
+        const std::optional<Index> number = parse_integer(words[at]);
         listing = number ? words[at - 1] == noun || listing : listing && is_among(words[at], {",", "and"});
         if (number && listing) numbers.push_back(*number);
     }

@@ -104,11 +104,11 @@ std::vector<Index> sizes_in_axis_order(const std::vector<LabelledSize>& sizes, c
 
     // A lone label may be meant for the whole shape, so it moves nothing.
     const auto labels = std::ranges::count_if(sizes, [](const LabelledSize& size) { return !size.label.empty(); });
-    constexpr std::size_t most_axes = 6;
+    constexpr std::size_t max_axes = 6;
     std::set<std::vector<Index>> readings;
     std::vector<std::size_t> order(axes.size());
     std::iota(order.begin(), order.end(), 0);
-    for (bool more = labels > 1 && sizes.size() == axes.size() && axes.size() <= most_axes; more;
+    for (bool more = labels > 1 && sizes.size() == axes.size() && axes.size() <= max_axes; more;
          more = std::next_permutation(order.begin(), order.end())) {
         std::vector<Index> reading;
         while (reading.size() < order.size() && fits(order[reading.size()], reading.size()))

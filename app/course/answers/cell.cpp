@@ -28,7 +28,7 @@ void take_labelled_indices(std::vector<AnswerToken>& tokens, TypedCell& cell) {
         if (axis < 0 || in_name || number >= std::ssize(tokens) || !tokens[number].is_digits()) continue;
         const bool from_one = is_among(word, {"head", "token", "query", "key"});
         if (from_one) cell.axes.push_back(word);
-        const Index index = tokens[number].whole() - (from_one ? 1 : 0);
+        const Index index = tokens[number].integer() - (from_one ? 1 : 0);
         if (index < 0) throw InputError("Heads, tokens and keys count from 1.");
         if (!by_axis.emplace(axis, index).second) refuse_cell();
         tokens.erase(tokens.begin() + at, tokens.begin() + number + 1);
@@ -46,7 +46,7 @@ std::vector<Index> take_bare_indices(std::vector<AnswerToken>& tokens) {
         // A number straight after a word belongs to it, as in "norm1".
         const bool in_name = end > 1 && tokens[end - 2].is_word() && !token.after_space;
         if (token.is_digits() && !in_name) {
-            indices.insert(indices.begin(), token.whole());
+            indices.insert(indices.begin(), token.integer());
         } else if (!is_among(token.text, {",", ";", "[", "]", "(", ")"})) {
             break;
         }
@@ -70,7 +70,7 @@ Reading<TypedCell> read_cell(std::string_view typed, const std::vector<std::stri
         TypedCell cell{.indices = take_bare_indices(tokens)};
         if (cell.indices.empty()) take_labelled_indices(tokens, cell);
         if (at_sign != std::string::npos) {
-            cell.call = parse_whole(trimmed(std::string_view(plain).substr(at_sign + 1)));
+            cell.call = parse_integer(trimmed(std::string_view(plain).substr(at_sign + 1)));
             if (!cell.call) throw InputError("After \"@\" comes the number of a forward call, and nothing else.");
         }
 

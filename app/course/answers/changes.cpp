@@ -98,9 +98,9 @@ std::string stored_value(const Setting& setting, const std::string& typed) {
     const std::string plain = plain_answer(typed);
     if (setting.kind == Setting::Kind::Choice) return setting.canonical(with_replaced(plain, " ", "-"));
     // A seed may have more digits than a double keeps.
-    if (parse_whole(plain)) return setting.canonical(plain);
+    if (parse_integer(plain)) return setting.canonical(plain);
     const Reading<TypedNumber> number =
-        read_number(plain, {.whole = setting.kind == Setting::Kind::Whole, .asked = asked_by_setting(setting)});
+        read_number(plain, {.integer = setting.kind == Setting::Kind::Integer, .asked = asked_by_setting(setting)});
     if (!number.value) throw InputError(fmt::format("{}: {}", setting.key, number.problem));
     return setting.canonical(fmt::format("{}", number.value->value));
 }

@@ -52,7 +52,7 @@ bool is_name_word(const std::string& word, const Asked& asked) {
 /// "column 1" must be the question's own, and so must the 1 of "x[1]".
 bool is_index_asked(const LeadTokens& tokens, std::size_t at, const Asked& asked) {
     if (at == 0) return false;
-    const Index index = tokens[at].whole();
+    const Index index = tokens[at].integer();
     const std::string noun = noun_of(tokens[at - 1].text);
     if (is_model_part(noun)) return std::ranges::count(numbers_after(asked.words, noun), index) > 0;
     const bool attached = !tokens[at].after_space || tokens[at - 1].text == ",";

@@ -24,15 +24,15 @@ bool is_same_number(double a, double b) {
     return std::abs(a - b) <= 1e-15 * std::max(std::abs(a), std::abs(b));
 }
 
-bool is_whole_number(double value) {
+bool is_integer(double value) {
     return is_same_number(value, std::round(value));
 }
 
 /// Never "1,024" or "1.024" where the reader would have to ask which is meant.
 std::string digits_text(double value, int digits, bool group) {
-    if (!is_whole_number(value) || std::abs(value) >= 1e18) return fmt::format("{:.{}g}", value, digits);
-    const Index whole = std::llround(value);
-    return group || std::abs(whole) >= 1'000'000 ? grouped(whole) : std::to_string(whole);
+    if (!is_integer(value) || std::abs(value) >= 1e18) return fmt::format("{:.{}g}", value, digits);
+    const Index integer = std::llround(value);
+    return group || std::abs(integer) >= 1'000'000 ? grouped(integer) : std::to_string(integer);
 }
 
 std::string with_unit_symbol(const std::string& number, const std::string& symbol) {
@@ -110,8 +110,8 @@ SumResult settle_decimal_mark(const std::vector<SumPiece>& pieces, bool counting
     };
     // The screen shows decimal points, so a point is one unless a count says otherwise.
     if (!typed(",") && (!counting || multiplied)) return *point;
-    if (counting && is_whole_number(point->value) != is_whole_number(comma->value)) {
-        return is_whole_number(point->value) ? *point : *comma;
+    if (counting && is_integer(point->value) != is_integer(comma->value)) {
+        return is_integer(point->value) ? *point : *comma;
     }
     if (typed(",") ? counting && typed(",000") : !point->working.empty()) return *point;
     ask_which_mark(pieces);
@@ -145,9 +145,9 @@ Reading<TypedNumber> amount_reading(const std::string& text, const NumberForm& f
     const double scale = unit.size / wanted.size;
     const bool indivisible = unit.size == 1 && (unit.measure == UnitMeasure::Size || unit.measure == UnitMeasure::Work);
     const SumResult sum =
-        settle_decimal_mark(pieces, (indivisible && !multiplied) || (form.whole && scale <= 1), multiplied);
+        settle_decimal_mark(pieces, (indivisible && !multiplied) || (form.integer && scale <= 1), multiplied);
     // Adding zero turns −0 into 0.
-    const TypedNumber number{sum.value * scale + 0.0, form.whole, scale, sum.step * scale, unit.swapped_prefix};
+    const TypedNumber number{sum.value * scale + 0.0, form.integer, scale, sum.step * scale, unit.swapped_prefix};
     if (!std::isfinite(number.value)) throw InputError("That number is too large.");
 
     std::string echo =
@@ -204,7 +204,7 @@ Reading<TypedNumber> read_number(std::string_view typed, const NumberForm& form)
 bool matches(const TypedNumber& number, double expected, const NumberTolerance& tolerance) {
     if (!std::isfinite(expected)) return false;
     if (is_same_number(number.value, expected)) return true;
-    if (number.whole) return false;
+    if (number.integer) return false;
     const double allowed = std::max(tolerance.absolute, tolerance.relative * std::abs(expected));
     if (std::abs(number.value - expected) <= allowed * (1 + 1e-9)) return true;
     if (number.step == 0 || expected == 0) return false;
@@ -219,7 +219,7 @@ bool matches_with_prefix_swapped(const TypedNumber& number, double expected, con
     swapped.scale *= number.swapped_prefix;
     swapped.step *= number.swapped_prefix;
     // Hardly any number of GB is a whole number of GiB.
-    swapped.whole = false;
+    swapped.integer = false;
     return number.swapped_prefix != 1 && !matches(number, expected, tolerance) && matches(swapped, expected, tolerance);
 }
 
@@ -230,7 +230,7 @@ bool is_rounded_too_far(const TypedNumber& number, double expected, const Number
 }
 
 std::string number_text(double value, const NumberForm& form) {
-    std::string digits = digits_text(value, form.whole ? 17 : 5, form.whole);
+    std::string digits = digits_text(value, form.integer ? 17 : 5, form.integer);
     // A count of bytes would take "1.125" for 1,125.
     const std::optional<TypedNumber> back = read_number(digits, form).value;
     if (back && !matches(*back, value)) digits += '0';

@@ -14,7 +14,7 @@ struct NumberForm {
     /// else a plain noun such as "parameters".
     std::string unit;
     /// A count, which must be exact.
-    bool whole = false;
+    bool integer = false;
     /// Which words may stand beside the number.
     Asked asked;
 };
@@ -22,7 +22,7 @@ struct NumberForm {
 struct TypedNumber {
     /// In the form's unit.
     double value = 0;
-    bool whole = false;
+    bool integer = false;
     /// The size of the unit that was typed, in the form's unit.
     double scale = 1;
     /// The worth of the last digit that was typed, in the form's unit; 0 for the result of arithmetic.

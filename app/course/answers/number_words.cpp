@@ -43,7 +43,7 @@ public:
         if (take({"twice"})) return ending("2");
         if (take({"half"}) || take({"one", "half"}) || take({"a", "half"})) return ending("0.5");
 
-        Index whole = 0;
+        Index integer = 0;
         std::optional<Index> group = take_group();
         for (Index above = std::numeric_limits<Index>::max(); group;) {
             const std::size_t before = at_;
@@ -51,7 +51,7 @@ public:
             take({"and"});
             const std::optional<Index> next = scale > 0 && scale < above ? take_group() : std::nullopt;
             if (next && *next < scale) {
-                whole += *group * scale;
+                integer += *group * scale;
                 group = next;
                 above = scale;
                 continue;
@@ -59,15 +59,15 @@ public:
             at_ = before;
             // "Two million three hundred thousand" is 2,300 thousand.
             if (scale >= above) return std::nullopt;
-            whole = whole / std::max<Index>(scale, 1) + *group;
+            integer = integer / std::max<Index>(scale, 1) + *group;
             break;
         }
-        if (group && take({"and", "a", "half"})) return ending(fmt::format("{}.5", whole));
+        if (group && take({"and", "a", "half"})) return ending(fmt::format("{}.5", integer));
         const std::string decimals = take_decimals();
         if (!group && decimals.empty()) return std::nullopt;
         // With a point, "1.125" would be open to a second reading.
-        return ending(decimals.empty() ? std::to_string(whole)
-                                       : fmt::format("{}{}e-{}", whole, decimals, decimals.size()));
+        return ending(decimals.empty() ? std::to_string(integer)
+                                       : fmt::format("{}{}e-{}", integer, decimals, decimals.size()));
     }
 
 private:
@@ -87,10 +87,10 @@ private:
         return false;
     }
 
-    std::optional<Index> take_small(Index least, Index most) {
+    std::optional<Index> take_small(Index min, Index max) {
         const std::size_t before = at_;
         const std::optional<Index> number = small_number_named(take_word());
-        if (number && *number >= least && *number <= most) return number;
+        if (number && *number >= min && *number <= max) return number;
         at_ = before;
         return std::nullopt;
     }

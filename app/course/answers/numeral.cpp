@@ -59,7 +59,7 @@ std::size_t numeral_length(std::string_view text) {
 std::optional<Numeral> numeral_with_mark(std::string_view text, char decimal_mark) {
     const std::size_t e = text.find('e');
     const bool scientific = e != std::string_view::npos;
-    const std::optional<Index> exponent = scientific ? parse_whole(text.substr(e + 1)) : 0;
+    const std::optional<Index> exponent = scientific ? parse_integer(text.substr(e + 1)) : 0;
     if (!exponent || *exponent > 400 || *exponent < -400) return std::nullopt;
     text = text.substr(0, e);
 

@@ -45,7 +45,7 @@ std::vector<AnswerToken> with_thousands_joined(const std::vector<AnswerToken>& t
             at += 2;
             token.text += tokens[at].text;
         }
-        numbers.push_back(token.whole());
+        numbers.push_back(token.integer());
     }
     return numbers.size() == 2 && numbers[0] < numbers[1] ? joined_up : tokens;
 }
@@ -97,7 +97,7 @@ private:
             if (end == tokens_.size() || (wanted == "#" ? !tokens_[end].is_digits() : tokens_[end].text != wanted)) {
                 return false;
             }
-            if (wanted == "#") numbers_.push_back(tokens_[end].whole());
+            if (wanted == "#") numbers_.push_back(tokens_[end].integer());
             ++end;
         }
         at_ = end;

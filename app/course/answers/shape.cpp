@@ -135,7 +135,7 @@ LabelledSize labelled_size(const SizeTokens& tokens) {
     }
     const std::string text = tokens_text(std::span(tokens).subspan(first, end - first));
     if (text.empty()) refuse_shape("A size is missing.");
-    const double size = read_number(text, {.whole = true}).value.value_or(TypedNumber{-1}).value;
+    const double size = read_number(text, {.integer = true}).value.value_or(TypedNumber{-1}).value;
     const bool stray = labelled.label.empty() && std::ranges::any_of(tokens, is_filler);
     if (size < 0 || size > 1e15 || size != std::floor(size) || stray)
         refuse_shape(fmt::format("{} is not a size.", quoted_answer(stray ? tokens_text(tokens) : text)));

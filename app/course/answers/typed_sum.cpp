@@ -34,7 +34,7 @@ void join_power_of_ten(SumPieces& pieces) {
         const auto end = pieces.begin() + static_cast<Index>(at + pattern.size());
         const std::string power = pieces[at + pattern.rfind('#')].text;
         const bool alone = std::all_of(end, pieces.end(), [](auto& rest) { return rest.kind == SumPiece::Kind::Word; });
-        if (!alone || !parse_whole(power) || pieces[at].text.find('e') != std::string::npos) return;
+        if (!alone || !parse_integer(power) || pieces[at].text.find('e') != std::string::npos) return;
         pieces[at].text += (pattern.find('-') == std::string_view::npos ? "e" : "e-") + power;
         pieces.erase(pieces.begin() + static_cast<Index>(at) + 1, end);
         return;

@@ -123,9 +123,9 @@ std::string with_replaced(std::string text, std::string_view old, std::string_vi
     return text;
 }
 
-Index AnswerToken::whole() const {
+Index AnswerToken::integer() const {
     if (text.size() > 15) throw InputError(fmt::format("{} has too many digits.", quoted_answer(text)));
-    return parse_whole(text).value_or(0);
+    return parse_integer(text).value_or(0);
 }
 
 std::vector<AnswerToken> answer_tokens(std::string_view plain) {

@@ -43,7 +43,7 @@ struct AnswerToken {
     bool is_digits() const { return !text.empty() && is_ascii_digit(text[0]); }
     bool is_word() const { return !text.empty() && is_word_byte(text[0]); }
     /// Throws if there are too many digits.
-    Index whole() const;
+    Index integer() const;
 };
 std::vector<AnswerToken> answer_tokens(std::string_view plain);
 std::string tokens_text(std::span<const AnswerToken> tokens);

@@ -20,8 +20,8 @@ std::size_t option_numbered(const Question& question, Index number) {
 
 /// The exercise's option that an author's answer names, by its number or its words.
 std::size_t option_meant(const Question& question, const Passage& answer) {
-    const Datum value = question.scope.evaluate(answer);
-    if (value.kind != Datum::Kind::Text) return option_numbered(question, value.whole());
+    const LessonValue value = question.scope.evaluate(answer);
+    if (value.kind != LessonValue::Kind::Text) return option_numbered(question, value.integer());
     const std::vector<std::string> options = question.plain_options();
     const auto found = std::find(options.begin(), options.end(), value.text());
     if (found == options.end()) throw InputError(fmt::format("No option reads \"{}\".", value.text()));
@@ -48,7 +48,7 @@ double error_after_repair(const Question& question, std::size_t source) {
     const Passage& repair = question.exercise->repairs[source];
     return repair.blame([&] {
         const RunPtr repaired =
-            question.scope.bench().run(changed_scene(question.scene, question.scope.changes(repair)));
+            question.scope.runner().run(changed_scene(question.scene, question.scope.changes(repair)));
         return largest_difference(question.scope.run(), *repaired, "logits");
     });
 }
@@ -72,12 +72,12 @@ ReadAnswer read_fault_answer(const Question& question, std::string_view typed) {
             .makes = [&question,
                       chosen](const KnownMistake& mistake) { return option_meant(question, mistake.answer) == chosen; },
             .remark = fmt::format("After that repair a logit is still {} away from the sound model's.",
-                                  format_datum(Datum::of(error)))};
+                                  format_lesson_value(LessonValue::of(error)))};
 }
 
 std::string type_fault_answer(const Question& question, const Passage& answer) {
     if (!answer.empty()) return option_letter(place_shown(question, option_meant(question, answer)));
-    if (largest_difference(question.scope.run(), *question.scope.bench().run(question.scene), "logits") <
+    if (largest_difference(question.scope.run(), *question.scope.runner().run(question.scene), "logits") <
         repaired_within)
         throw question.exercise->fault.error("This fault changes no logit, so there is nothing to find.");
     for (std::size_t i = 0; i < question.sources.size(); ++i) {
@@ -121,7 +121,7 @@ std::optional<std::pair<std::size_t, std::size_t>> first_misplaced(const Questio
 
 std::vector<std::size_t> options_listed(const Question& question, const Passage& answer) {
     std::vector<std::size_t> listed;
-    for (const Index number : question.scope.evaluate(answer).wholes())
+    for (const Index number : question.scope.evaluate(answer).integers())
         listed.push_back(option_numbered(question, number));
     return listed;
 }

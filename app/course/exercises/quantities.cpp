@@ -19,7 +19,7 @@ NumberTolerance tolerance_for(const Exercise& exercise) {
 
 ReadAnswer read_number_answer(const Question& question, std::string_view typed) {
     const Exercise& exercise = *question.exercise;
-    const NumberForm form{question.form.unit, question.form.whole, asked_in(plain_text(question.text))};
+    const NumberForm form{question.form.unit, question.form.integer, asked_in(plain_text(question.text))};
     const Reading<TypedNumber> reading = read_number(typed, form);
     if (!reading.value) return {.problem = reading.problem};
     const TypedNumber number = *reading.value;
@@ -43,8 +43,8 @@ ReadAnswer read_number_answer(const Question& question, std::string_view typed) 
             "The digits are right, but the unit is not. GB, MB and kB count in thousands: 1 GB is 1,000,000,000 bytes. "
             "GiB, MiB and KiB count in 1,024s: 1 GiB is 1,073,741,824 bytes.";
     } else if (is_rounded_too_far(number, expected, tolerance)) {
-        read.remark = question.form.whole ? "That is close, but this is a count: give it exactly."
-                                          : "That is close, but rounded too far. Give more digits.";
+        read.remark = question.form.integer ? "That is close, but this is a count: give it exactly."
+                                            : "That is close, but rounded too far. Give more digits.";
     } else if (matches(number, -expected, tolerance)) {
         read.remark = "The size is right. Check the sign.";
     } else if (!read.right && number.scale == 1) {
@@ -60,13 +60,13 @@ ReadAnswer read_number_answer(const Question& question, std::string_view typed) 
 }
 
 ReadAnswer read_shape_answer(const Question& question, std::string_view typed) {
-    const std::vector<Index> expected = question.scope.evaluate(question.exercise->answer).wholes();
+    const std::vector<Index> expected = question.scope.evaluate(question.exercise->answer).integers();
     const Asked asked = asked_in(plain_text(question.text));
     const Reading<std::vector<Index>> reading = read_shape(typed, axes_asked(question, asked, expected.size()), asked);
     if (!reading.value) return {.problem = reading.problem};
     const std::vector<Index> sizes = *reading.value;
     const auto gives = [&question, sizes](const Passage& answer) {
-        return question.scope.evaluate(answer).wholes() == sizes;
+        return question.scope.evaluate(answer).integers() == sizes;
     };
     return {.read_as = reading.read_as,
             .right = matches_any_answer(question, gives),
@@ -111,7 +111,7 @@ AnswerForm number_answers() {
 
 AnswerForm shape_answers() {
     return {read_shape_answer, [](const Question& question, const Passage& answer) {
-                return shape_answer_text(question.scope.evaluate(answer).wholes());
+                return shape_answer_text(question.scope.evaluate(answer).integers());
             }};
 }
 

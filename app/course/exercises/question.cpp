@@ -34,8 +34,8 @@ void deal_options(Question& question) {
     sources.resize(exercise.options.size());
     std::iota(sources.begin(), sources.end(), 0);
     Random random(question.seed, exercise.id + " options");
-    constexpr int most_deals = 50;
-    for (int deal = 0; exercise.shuffle && deal < most_deals; ++deal) {
+    constexpr int max_deals = 50;
+    for (int deal = 0; exercise.shuffle && deal < max_deals; ++deal) {
         for (Index i = std::ssize(sources) - 1; i > 0; --i) std::swap(sources[i], sources[random.below(i + 1)]);
         if (exercise.kind != ExerciseKind::Order || !is_possible_order(question, sources)) break;
     }
@@ -90,10 +90,10 @@ Scene Question::proof() const {
     return changed_scene(solved.scene(), solved.changes(exercise->show));
 }
 
-Question pose_question(Workbench& bench, const Exercise& exercise, Index seed) {
+Question pose_question(LessonRunner& runner, const Exercise& exercise, Index seed) {
     if (!exercise.seeded()) seed = 0;
     return exercise.place.blame([&] {
-        Question question{&exercise, seed, LessonScope(bench, exercise.backdrop, seed, exercise.id)};
+        Question question{&exercise, seed, LessonScope(runner, exercise.backdrop, seed, exercise.id)};
         question.scene = changed_scene(question.scope.scene(), question.scope.changes(exercise.fault));
         question.text = question.say(exercise.question);
         if (exercise.kind == ExerciseKind::Number || exercise.kind == ExerciseKind::Cell)

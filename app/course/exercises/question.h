@@ -8,7 +8,7 @@ namespace blockscope {
 
 constexpr Index default_exercise_seed = 1;
 
-/// An exercise with one seed's givens. The exercise and the workbench must outlive it.
+/// An exercise with one seed's givens. The exercise and the runner must outlive it.
 struct Question {
     const Exercise* exercise = nullptr;
     /// 0 for an exercise that takes none.
@@ -34,7 +34,7 @@ struct Question {
 };
 
 /// Throws an InputError with the place of whatever cannot be evaluated.
-Question pose_question(Workbench& bench, const Exercise& exercise, Index seed = default_exercise_seed);
+Question pose_question(LessonRunner& runner, const Exercise& exercise, Index seed = default_exercise_seed);
 
 enum class AnswerVerdict { Correct, Wrong, Unreadable };
 constexpr std::array<std::string_view, 3> names(AnswerVerdict /*tag*/) {

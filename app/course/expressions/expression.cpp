@@ -20,12 +20,12 @@ bool is_name_letter(char letter) {
 /// Each with() evaluates an expression within this one, and so does each given that it names: the depths multiply.
 void refuse_many_withs(std::string_view expression) {
     constexpr std::string_view word = "with";
-    constexpr int most = 12;
+    constexpr int max = 12;
     int count = 0;
     for (std::size_t at = expression.find(word); at != std::string_view::npos; at = expression.find(word, at + 1))
         count += trimmed(expression.substr(at + word.size())).starts_with('(') ? 1 : 0;
-    if (count > most)
-        throw InputError(fmt::format("An expression may use with() {} times. Move parts of it under [given].", most));
+    if (count > max)
+        throw InputError(fmt::format("An expression may use with() {} times. Move parts of it under [given].", max));
 }
 
 /// Takes a character that is not ASCII off `rest`, and gives the plain sign that it is printed for.
@@ -55,7 +55,7 @@ public:
         if (steps.quotients) parser_.DefineOprt("$", rounding_quotient(steps.decimals), mu::prMUL_DIV);
     }
 
-    Datum evaluate(std::string_view expression) {
+    LessonValue evaluate(std::string_view expression) {
         try {
             parser_.SetExpr(translate(expression));
             const double result = parser_.Eval();
@@ -82,16 +82,16 @@ private:
         const LessonFunction* function;
     };
 
-    double encode(const Datum& value) {
-        if (value.kind == Datum::Kind::Number) return value.number();
+    double encode(const LessonValue& value) {
+        if (value.kind == LessonValue::Kind::Number) return value.number();
         const auto index = std::find(table_.begin(), table_.end(), value) - table_.begin();
         if (index == std::ssize(table_)) table_.push_back(value);
         return first_handle + handle_step * static_cast<double>(index);
     }
 
-    Datum decode(double number) const {
+    LessonValue decode(double number) const {
         if (std::isnan(number)) throw InputError("The result is not a number: look for 0/0 or the root of a negative.");
-        if (std::abs(number) < 0x1p800 || std::isinf(number)) return Datum::of(number);
+        if (std::abs(number) < 0x1p800 || std::isinf(number)) return LessonValue::of(number);
         const double index = (number - first_handle) / handle_step;
         if (index < 0 || index >= static_cast<double>(table_.size()) || index != std::floor(index))
             throw InputError("Arithmetic takes numbers, not text or lists. For lists use add, scale, dot or at.");
@@ -102,17 +102,17 @@ private:
         const auto& [run, function] = *static_cast<Binding*>(bound);
         const std::string_view signature = function->signature;
         const bool any_more = signature.find("…") != std::string_view::npos;
-        const auto most = std::count(signature.begin(), signature.end(), ',') + 1;
-        const auto least = most - std::count(signature.begin(), signature.end(), '[') - (any_more ? 1 : 0);
-        if (count < least || (count > most && !any_more))
+        const auto max = std::count(signature.begin(), signature.end(), ',') + 1;
+        const auto min = max - std::count(signature.begin(), signature.end(), '[') - (any_more ? 1 : 0);
+        if (count < min || (count > max && !any_more))
             throw InputError(
                 fmt::format("{} has {} here. Write {}.", function->name(), counted(count, "argument"), signature));
-        std::vector<Datum> arguments;
+        std::vector<LessonValue> arguments;
         for (const double number : std::span(numbers, count)) arguments.push_back(run->decode(number));
         return run->encode(function->call(run->scope_, arguments));
     }
 
-    std::string constant(const Datum& value) {
+    std::string constant(const LessonValue& value) {
         std::string name = fmt::format("v{}", constants_.size());
         parser_.DefineVar(name, &constants_.emplace_back(encode(value)));
         return " " + name + " ";
@@ -140,7 +140,7 @@ private:
             if (end == std::string_view::npos || inside[open + 1] == '{')
                 throw InputError("Inside an expression's quotes, a value goes in single braces: \"loops={n}\".");
             text += inside.substr(0, open);
-            text += format_datum(evaluate_expression(scope_, inside.substr(open + 1, end - open - 1)), "plain");
+            text += format_lesson_value(evaluate_expression(scope_, inside.substr(open + 1, end - open - 1)), "plain");
             // Givens that each repeat the one before would otherwise double it without end.
             if (std::ssize(text) > limits::text_file_bytes)
                 throw InputError(fmt::format("A text may have {}.", counted(limits::text_file_bytes, "byte")));
@@ -176,7 +176,7 @@ private:
         const std::string settings = translate(take_argument(rest));
         if (!rest.starts_with(',')) throw InputError("Write with(\"key=value\", expression).");
         rest.remove_prefix(1);
-        return " with(" + settings + "," + constant(Datum::of(std::string(take_argument(rest))));
+        return " with(" + settings + "," + constant(LessonValue::of(std::string(take_argument(rest))));
     }
 
     std::string translate(std::string_view rest) {
@@ -185,7 +185,7 @@ private:
             const char letter = rest[0];
             std::size_t length = 1;
             if (letter == '"' || letter == '\'') {
-                plain += constant(Datum::of(take_text(rest)));
+                plain += constant(LessonValue::of(take_text(rest)));
                 continue;
             }
             if (static_cast<unsigned char>(letter) >= 0x80) {
@@ -213,7 +213,7 @@ private:
 
     const LessonScope& scope_;
     mu::Parser parser_;
-    std::vector<Datum> table_;
+    std::vector<LessonValue> table_;
     // The parser keeps pointers into these.
     std::deque<double> constants_;
     std::deque<Binding> bindings_;
@@ -232,7 +232,7 @@ const std::vector<LessonFunction>& lesson_functions() {
     return all;
 }
 
-Datum evaluate_expression(const LessonScope& scope, std::string_view expression) {
+LessonValue evaluate_expression(const LessonScope& scope, std::string_view expression) {
     constexpr std::size_t longest = 1000;
     if (expression.size() > longest)
         throw InputError(fmt::format("An expression may have {} characters. Move parts of it under [given].", longest));

@@ -7,14 +7,14 @@
 namespace blockscope {
 
 /// The language of lessons: muparser's operators, with the functions below. docs/lesson-format.md describes it.
-Datum evaluate_expression(const LessonScope& scope, std::string_view expression);
+LessonValue evaluate_expression(const LessonScope& scope, std::string_view expression);
 
-using DatumList = std::span<const Datum>;
+using LessonValues = std::span<const LessonValue>;
 
 struct LessonFunction {
     /// As the docs give it: "cell(tensor, row, column, [head])". Brackets mark what may be left out, and "…" any more.
     std::string_view signature;
-    Datum (*call)(const LessonScope& scope, DatumList arguments);
+    LessonValue (*call)(const LessonScope& scope, LessonValues arguments);
 
     std::string_view name() const { return signature.substr(0, signature.find('(')); }
 };
@@ -25,7 +25,7 @@ std::vector<LessonFunction> tensor_functions();
 std::vector<LessonFunction> model_functions();
 
 /// A setting, or a fact about the model or its run; nothing if there is none of this name.
-std::optional<Datum> model_variable(const LessonScope& scope, const std::string& name);
+std::optional<LessonValue> model_variable(const LessonScope& scope, const std::string& name);
 std::vector<std::string> model_variable_names();
 
 /// Throws an InputError if the vocabulary has no such id.

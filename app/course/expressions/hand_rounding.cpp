@@ -5,7 +5,7 @@
 #include <functional>
 #include <utility>
 
-#include "app/course/expressions/datum.h"
+#include "app/course/expressions/lesson_value.h"
 
 namespace blockscope {
 namespace {

@@ -12,19 +12,19 @@ namespace blockscope {
 namespace {
 
 Setup setup_in(const LessonScope& scope) {
-    return scope.bench().setup(scope.scene());
+    return scope.runner().setup(scope.scene());
 }
 
 Cost cost_in(const LessonScope& scope, Index context = 1, Index bits = 16) {
     const Setup setup = setup_in(scope);
-    return cost_of({setup.spec, setup.plan, context, bits, scope.bench().extras(scope.scene())});
+    return cost_of({setup.spec, setup.plan, context, bits, scope.runner().extras(scope.scene())});
 }
 
-Cost cache_cost_in(const LessonScope& scope, DatumList a) {
-    return cost_in(scope, a[0].whole(), a.size() > 1 ? a[1].whole() : 16);
+Cost cache_cost_in(const LessonScope& scope, LessonValues a) {
+    return cost_in(scope, a[0].integer(), a.size() > 1 ? a[1].integer() : 16);
 }
 
-PartCost part_cost_in(const Cost& cost, const Datum& name) {
+PartCost part_cost_in(const Cost& cost, const LessonValue& name) {
     const std::vector<std::string> words{"embeddings", "attention", "context", "ffn", "experts",
                                          "norms",      "adapter",   "gate",    "head"};
     const auto index = std::find(words.begin(), words.end(), name.text()) - words.begin();
@@ -35,57 +35,57 @@ PartCost part_cost_in(const Cost& cost, const Datum& name) {
     return found == cost.parts.end() ? PartCost{} : *found;
 }
 
-Hardware hardware_in(const LessonScope& scope, DatumList a) {
-    Hardware hardware{.devices = scope.scene().whole("devices")};
+Hardware hardware_in(const LessonScope& scope, LessonValues a) {
+    Hardware hardware{.devices = scope.scene().integer("devices")};
     if (a.size() > 1) hardware.flops_per_second = a[1].number();
     if (a.size() > 2) hardware.bytes_per_second = a[2].number();
     if (a.size() > 3) hardware.latency_seconds = a[3].number();
     return hardware;
 }
 
-Index position_in(const LessonScope& scope, const Datum& token) {
+Index position_in(const LessonScope& scope, const LessonValue& token) {
     const Index tokens = std::ssize(scope.run().inference.ids());
-    if (token.whole() < 1 || token.whole() > tokens)
-        throw InputError(fmt::format("There is no token {}: they run from 1 to {}.", token.whole(), tokens));
-    return token.whole() - 1;
+    if (token.integer() < 1 || token.integer() > tokens)
+        throw InputError(fmt::format("There is no token {}: they run from 1 to {}.", token.integer(), tokens));
+    return token.integer() - 1;
 }
 
-Datum right_id_after(const Run& run, Index position) {
+LessonValue right_id_after(const Run& run, Index position) {
     const std::optional<Index> right = run.right_answer_after(position);
     if (!right) throw InputError(fmt::format("No right answer is known after token {} of this prompt.", position + 1));
-    return Datum::of(*right);
+    return LessonValue::of(*right);
 }
 
-Datum columns_of_head(const LessonScope& scope, const Datum& head, bool shared) {
+LessonValue columns_of_head(const LessonScope& scope, const LessonValue& head, bool shared) {
     const Spec spec = setup_in(scope).spec;
-    if (head.whole() < 1 || head.whole() > spec.heads)
-        throw InputError(fmt::format("There is no head {}: they run from 1 to {}.", head.whole(), spec.heads));
-    const Index first = (head.whole() - 1) / (shared ? spec.heads / spec.kv_heads : 1) * spec.head_width;
-    return Datum::of(std::vector{static_cast<double>(first), static_cast<double>(first + spec.head_width - 1)});
+    if (head.integer() < 1 || head.integer() > spec.heads)
+        throw InputError(fmt::format("There is no head {}: they run from 1 to {}.", head.integer(), spec.heads));
+    const Index first = (head.integer() - 1) / (shared ? spec.heads / spec.kv_heads : 1) * spec.head_width;
+    return LessonValue::of(std::vector{static_cast<double>(first), static_cast<double>(first + spec.head_width - 1)});
 }
 
-Datum columns_of_all_heads(const LessonScope& scope, bool shared) {
+LessonValue columns_of_all_heads(const LessonScope& scope, bool shared) {
     std::vector<double> ends;
     for (Index head = 1; head <= std::min<Index>(setup_in(scope).spec.heads, 4096); ++head) {
-        const Datum range = columns_of_head(scope, Datum::of(head), shared);
+        const LessonValue range = columns_of_head(scope, LessonValue::of(head), shared);
         ends.insert(ends.end(), range.numbers.begin(), range.numbers.end());
     }
-    return Datum::of(ends);
+    return LessonValue::of(ends);
 }
 
 template <class Counts>
-Datum count_steps(const LessonScope& scope, const Counts& counts) {
+LessonValue count_steps(const LessonScope& scope, const Counts& counts) {
     const Graph& graph = scope.run().graph();
     const Range nodes = graph.calls[scope.focus().call].nodes;
-    return Datum::of(Index{std::count_if(graph.steps.begin(), graph.steps.end(),
-                                         [&](NodeId id) { return nodes.contains(id) && counts(graph[id]); })});
+    return LessonValue::of(Index{std::count_if(graph.steps.begin(), graph.steps.end(),
+                                               [&](NodeId id) { return nodes.contains(id) && counts(graph[id]); })});
 }
 
-Datum setting_value_in(const LessonScope& scope, const Setting& setting) {
+LessonValue setting_value_in(const LessonScope& scope, const Setting& setting) {
     const std::string text = setting.read ? setting.read(setup_in(scope)) : scope.scene().text(setting.key);
-    if (setting.is_switch()) return Datum::of(text == "on");
+    if (setting.is_switch()) return LessonValue::of(text == "on");
     const std::optional<double> number = setting.kind == Setting::Kind::Text ? std::nullopt : parse_real(text);
-    return number ? Datum::of(*number) : Datum::of(text);
+    return number ? LessonValue::of(*number) : LessonValue::of(text);
 }
 
 /// GPT-2 if the user's Hugging Face cache has it, or else the smallest language model there that can be run.
@@ -102,39 +102,41 @@ std::string cached_model_folder() {
     return best == models.end() ? "" : best->folder.string();
 }
 
-using ModelFact = std::pair<std::string_view, Datum (*)(const LessonScope&)>;
+using ModelFact = std::pair<std::string_view, LessonValue (*)(const LessonScope&)>;
 
 const std::vector<ModelFact>& model_facts() {
     using S = const LessonScope&;
     static const std::vector<ModelFact> facts{
-        {"KiB", [](S) { return Datum::of(0x1p10); }},
-        {"MiB", [](S) { return Datum::of(0x1p20); }},
-        {"GiB", [](S) { return Datum::of(0x1p30); }},
-        {"has_real_model", [](S) { return Datum::of(!cached_model_folder().empty()); }},
+        {"KiB", [](S) { return LessonValue::of(0x1p10); }},
+        {"MiB", [](S) { return LessonValue::of(0x1p20); }},
+        {"GiB", [](S) { return LessonValue::of(0x1p30); }},
+        {"has_real_model", [](S) { return LessonValue::of(!cached_model_folder().empty()); }},
         {"real_model",
          [](S) {
              const std::string folder = cached_model_folder();
-             return Datum::of(folder.empty() ? std::string("mini-gpt2") : folder);
+             return LessonValue::of(folder.empty() ? std::string("mini-gpt2") : folder);
          }},
-        {"vocabulary", [](S s) { return Datum::of(setup_in(s).spec.vocabulary); }},
-        {"gated", [](S s) { return Datum::of(setup_in(s).spec.gated()); }},
-        {"parameters", [](S s) { return Datum::of(cost_in(s).parameters); }},
+        {"vocabulary", [](S s) { return LessonValue::of(setup_in(s).spec.vocabulary); }},
+        {"gated", [](S s) { return LessonValue::of(setup_in(s).spec.gated()); }},
+        {"parameters", [](S s) { return LessonValue::of(cost_in(s).parameters); }},
         {"head_columns", [](S s) { return columns_of_all_heads(s, false); }},
         {"kv_columns", [](S s) { return columns_of_all_heads(s, true); }},
         {"misread_columns",
          [](S s) {
-             const auto runs = misread_runs(setup_in(s).spec, s.scene().whole("devices"));
-             return Datum::of(count_columns(runs, Landing::WrongRole));
+             const auto runs = misread_runs(setup_in(s).spec, s.scene().integer("devices"));
+             return LessonValue::of(count_columns(runs, Landing::WrongRole));
          }},
-        {"tokens", [](S s) { return Datum::of(Index{std::ssize(s.run().inference.ids())}); }},
-        {"prompt", [](S s) { return Datum::of(s.run().source().model.vocabulary.decode(s.run().request.prompt)); }},
+        {"tokens", [](S s) { return LessonValue::of(Index{std::ssize(s.run().inference.ids())}); }},
+        {"prompt",
+         [](S s) { return LessonValue::of(s.run().source().model.vocabulary.decode(s.run().request.prompt)); }},
         {"ids",
          [](S s) {
-             return Datum::of(std::vector<double>(s.run().inference.ids().begin(), s.run().inference.ids().end()));
+             return LessonValue::of(
+                 std::vector<double>(s.run().inference.ids().begin(), s.run().inference.ids().end()));
          }},
-        {"answer", [](S s) { return Datum::of(s.run().chosen.back()); }},
+        {"answer", [](S s) { return LessonValue::of(s.run().chosen.back()); }},
         {"right_answer", [](S s) { return right_id_after(s.run(), std::ssize(s.run().inference.ids()) - 1); }},
-        {"accuracy", [](S s) { return Datum::of(s.bench().accuracy(s.scene())); }},
+        {"accuracy", [](S s) { return LessonValue::of(s.runner().accuracy(s.scene())); }},
         {"ops", [](S s) { return count_steps(s, [](const Node&) { return true; }); }},
         {"matmuls",
          [](S s) {
@@ -148,18 +150,19 @@ const std::vector<ModelFact>& model_facts() {
          }},
         {"all_reduces",
          [](S s) { return count_steps(s, [](const Node& node) { return node.part == Part::AllReduce; }); }},
-        {"flops", [](S s) { return Datum::of(s.run().graph().flops(s.run().graph().calls[s.focus().call].nodes)); }},
-        {"cached_values", [](S s) { return Datum::of(s.run().graph().cached_values(s.focus().call)); }},
-        {"call", [](S s) { return Datum::of(s.focus().call + 1); }},
-        {"token", [](S s) { return Datum::of(s.focus().token + 1); }},
-        {"head", [](S s) { return Datum::of(s.focus().head + 1); }},
-        {"logit", [](S s) { return Datum::of(s.focus().logit); }},
+        {"flops",
+         [](S s) { return LessonValue::of(s.run().graph().flops(s.run().graph().calls[s.focus().call].nodes)); }},
+        {"cached_values", [](S s) { return LessonValue::of(s.run().graph().cached_values(s.focus().call)); }},
+        {"call", [](S s) { return LessonValue::of(s.focus().call + 1); }},
+        {"token", [](S s) { return LessonValue::of(s.focus().token + 1); }},
+        {"head", [](S s) { return LessonValue::of(s.focus().head + 1); }},
+        {"logit", [](S s) { return LessonValue::of(s.focus().logit); }},
         {"inspected",
          [](S s) {
              const Focus focus = s.focus();
-             return Datum::of(static_cast<double>(View{s.scene(), s.run(), focus}.value(focus.trail.back())));
+             return LessonValue::of(static_cast<double>(View{s.scene(), s.run(), focus}.value(focus.trail.back())));
          }},
-        {"step", [](S s) { return Datum::of(s.run().graph()[s.focus().cursor].name); }},
+        {"step", [](S s) { return LessonValue::of(s.run().graph()[s.focus().cursor].name); }},
     };
     return facts;
 }
@@ -172,7 +175,7 @@ std::string token_name(const Run& run, Index id) {
     return run.word(id);
 }
 
-std::optional<Datum> model_variable(const LessonScope& scope, const std::string& name) {
+std::optional<LessonValue> model_variable(const LessonScope& scope, const std::string& name) {
     for (const auto& [key, read] : model_facts()) {
         if (key == name) return read(scope);
     }
@@ -191,7 +194,7 @@ std::vector<std::string> model_variable_names() {
 
 std::vector<LessonFunction> model_functions() {
     using S = const LessonScope&;
-    using A = DatumList;
+    using A = LessonValues;
     return {
         {"with(settings, expression)",
          [](S s, A a) { return evaluate_expression(s.with(parse_changes(a[0].text())), a[1].text()); }},
@@ -199,39 +202,41 @@ std::vector<LessonFunction> model_functions() {
         {"muted(part)",
          [](S s, A a) {
              const std::vector<std::string> parts = setup_in(s).plan.mute;
-             return Datum::of(std::find(parts.begin(), parts.end(), a[0].text()) != parts.end());
+             return LessonValue::of(std::find(parts.begin(), parts.end(), a[0].text()) != parts.end());
          }},
         {"columns_of(head)", [](S s, A a) { return columns_of_head(s, a[0], false); }},
         {"kv_columns_of(head)", [](S s, A a) { return columns_of_head(s, a[0], true); }},
-        {"word(id)", [](S s, A a) { return Datum::of(token_name(s.run(), a[0].whole())); }},
+        {"word(id)", [](S s, A a) { return LessonValue::of(token_name(s.run(), a[0].integer())); }},
         {"id(word)",
          [](S s, A a) {
              const std::vector<Index> ids = s.run().source().model.vocabulary.encode(a[0].text());
              if (ids.size() != 1)
                  throw InputError(
                      fmt::format("\"{}\" is {}, not one.", a[0].text(), counted(std::ssize(ids), "token")));
-             return Datum::of(ids[0]);
+             return LessonValue::of(ids[0]);
          }},
-        {"id_at(token)", [](S s, A a) { return Datum::of(s.run().inference.ids()[position_in(s, a[0])]); }},
-        {"answer_after(token)", [](S s, A a) { return Datum::of(s.run().answer_after(position_in(s, a[0]))); }},
+        {"id_at(token)", [](S s, A a) { return LessonValue::of(s.run().inference.ids()[position_in(s, a[0])]); }},
+        {"answer_after(token)", [](S s, A a) { return LessonValue::of(s.run().answer_after(position_in(s, a[0]))); }},
         {"right_after(token)", [](S s, A a) { return right_id_after(s.run(), position_in(s, a[0])); }},
-        {"parameters_in(part)", [](S s, A a) { return Datum::of(part_cost_in(cost_in(s), a[0]).parameters); }},
+        {"parameters_in(part)", [](S s, A a) { return LessonValue::of(part_cost_in(cost_in(s), a[0]).parameters); }},
         {"decode_flops(context, [part])",
          [](S s, A a) {
-             const Cost cost = cost_in(s, a[0].whole());
-             return Datum::of(a.size() > 1 ? part_cost_in(cost, a[1]).decode_flops : cost.decode_flops);
+             const Cost cost = cost_in(s, a[0].integer());
+             return LessonValue::of(a.size() > 1 ? part_cost_in(cost, a[1]).decode_flops : cost.decode_flops);
          }},
-        {"cache_bytes(context, [bits])", [](S s, A a) { return Datum::of(cache_cost_in(s, a).cache_bytes); }},
-        {"peak_cache_bytes(context, [bits])", [](S s, A a) { return Datum::of(cache_cost_in(s, a).peak_cache_bytes); }},
+        {"cache_bytes(context, [bits])", [](S s, A a) { return LessonValue::of(cache_cost_in(s, a).cache_bytes); }},
+        {"peak_cache_bytes(context, [bits])",
+         [](S s, A a) { return LessonValue::of(cache_cost_in(s, a).peak_cache_bytes); }},
         {"block_seconds(tokens, [flops], [bytes], [latency])",
          [](S s, A a) {
              const Setup setup = setup_in(s);
-             return Datum::of(
-                 simulate_block(setup.spec, setup.plan.projection, {0, a[0].whole()}, hardware_in(s, a)).seconds);
+             return LessonValue::of(
+                 simulate_block(setup.spec, setup.plan.projection, {0, a[0].integer()}, hardware_in(s, a)).seconds);
          }},
         {"speed_up(tokens, [flops], [bytes], [latency])",
          [](S s, A a) {
-             return Datum::of(compare_schedules(setup_in(s).spec, {0, a[0].whole()}, hardware_in(s, a)).speed_up());
+             return LessonValue::of(
+                 compare_schedules(setup_in(s).spec, {0, a[0].integer()}, hardware_in(s, a)).speed_up());
          }},
     };
 }

@@ -11,12 +11,12 @@
 namespace blockscope {
 
 struct LessonScope::Givens {
-    Workbench& bench;
+    LessonRunner& runner;
     std::map<std::string, Passage, std::less<>> expressions;
     Random source;
     Scene scene;
     /// By name and rounding.
-    std::map<std::pair<std::string, std::optional<int>>, Datum> values;
+    std::map<std::pair<std::string, std::optional<int>>, LessonValue> values;
     std::vector<std::string> under_way;
 };
 
@@ -53,16 +53,16 @@ bool ends_in_verbatim(std::string_view markdown) {
 
 }  // namespace
 
-LessonScope::LessonScope(Workbench& bench, const Backdrop& backdrop, Index seed, const std::string& stream) {
-    constexpr Index most_draws = 300;
+LessonScope::LessonScope(LessonRunner& runner, const Backdrop& backdrop, Index seed, const std::string& stream) {
+    constexpr Index max_draws = 300;
     for (Index draw = 1;; ++draw) {
-        givens_ = std::make_shared<Givens>(Givens{bench, backdrop.givens, Random(seed, stream).branch(draw)});
+        givens_ = std::make_shared<Givens>(Givens{runner, backdrop.givens, Random(seed, stream).branch(draw)});
         set_scene(backdrop);
         const auto unmet = std::find_if(backdrop.requirements.begin(), backdrop.requirements.end(),
                                         [&](const Passage& condition) { return !holds(condition); });
         if (unmet == backdrop.requirements.end()) return;
-        if (draw == most_draws)
-            throw unmet->error(fmt::format("This did not hold in {} draws of the givens. Loosen it.", most_draws));
+        if (draw == max_draws)
+            throw unmet->error(fmt::format("This did not hold in {} draws of the givens. Loosen it.", max_draws));
     }
 }
 
@@ -128,12 +128,12 @@ const Scene& LessonScope::scene() const {
 }
 
 const Run& LessonScope::run() const {
-    if (!run_) run_ = bench().run(scene());
+    if (!run_) run_ = runner().run(scene());
     return *run_;
 }
 
-Workbench& LessonScope::bench() const {
-    return givens_->bench;
+LessonRunner& LessonScope::runner() const {
+    return givens_->runner;
 }
 
 Random& LessonScope::random() const {
@@ -142,7 +142,7 @@ Random& LessonScope::random() const {
     return *random_;
 }
 
-Datum LessonScope::given(const std::string& name) const {
+LessonValue LessonScope::given(const std::string& name) const {
     if (const auto known = givens_->values.find({name, decimals_}); known != givens_->values.end())
         return known->second;
     std::vector<std::string>& under_way = givens_->under_way;
@@ -158,7 +158,7 @@ Datum LessonScope::given(const std::string& name) const {
     own.random_ = &stream;
     under_way.push_back(name);
     try {
-        const Datum value = own.evaluate(givens_->expressions.at(name));
+        const LessonValue value = own.evaluate(givens_->expressions.at(name));
         under_way.pop_back();
         return givens_->values[{name, decimals_}] = value;
     } catch (...) {
@@ -167,9 +167,9 @@ Datum LessonScope::given(const std::string& name) const {
     }
 }
 
-Datum LessonScope::variable(const std::string& name) const {
+LessonValue LessonScope::variable(const std::string& name) const {
     if (givens_->expressions.contains(name) && !changed_.contains(name)) return given(name);
-    if (const std::optional<Datum> value = model_variable(*this, name)) return *value;
+    if (const std::optional<LessonValue> value = model_variable(*this, name)) return *value;
     std::vector<std::string> known = model_variable_names();
     for (const auto& [other, expression] : givens_->expressions) known.push_back(other);
     const std::string guess = did_you_mean(name, known);
@@ -177,7 +177,7 @@ Datum LessonScope::variable(const std::string& name) const {
         fmt::format("There is no given or setting \"{}\".{}", name, guess.empty() ? " Text goes in quotes." : guess));
 }
 
-Datum LessonScope::evaluate(const Passage& expression) const {
+LessonValue LessonScope::evaluate(const Passage& expression) const {
     return expression.blame([&] { return evaluate_expression(*this, expression.text); });
 }
 
@@ -192,13 +192,13 @@ std::string LessonScope::value_text(std::string_view inside, bool as_markdown, b
     const std::string_view format = bar != std::string_view::npos ? trimmed(inside.substr(bar + 1))
                                     : as_markdown                 ? ""
                                                                   : "plain";
-    const Datum value = evaluate_expression(*this, inside.substr(0, bar));
-    if (value.kind == Datum::Kind::Table) return format_datum(value, format);
+    const LessonValue value = evaluate_expression(*this, inside.substr(0, bar));
+    if (value.kind == LessonValue::Kind::Table) return format_lesson_value(value, format);
     std::vector<std::string> words;
     if (format == "token") {
-        for (const Index id : value.wholes()) words.push_back(token_name(run(), id));
+        for (const Index id : value.integers()) words.push_back(token_name(run(), id));
     } else {
-        words.push_back(format_datum(value, format));
+        words.push_back(format_lesson_value(value, format));
     }
     return escape ? markdown_escaped(joined(words, " ")) : joined(words, " ");
 }

@@ -4,22 +4,22 @@
 #include <optional>
 #include <set>
 
-#include "app/course/expressions/datum.h"
 #include "app/course/expressions/hand_rounding.h"
-#include "app/course/expressions/workbench.h"
+#include "app/course/expressions/lesson_runner.h"
+#include "app/course/expressions/lesson_value.h"
 #include "app/course/format/lesson.h"
 #include "app/session/runs/focus.h"
 #include "engine/base/random.h"
 
 namespace blockscope {
 
-/// What expressions are evaluated in: a scene, and the givens of one seed. Copies share the givens. The workbench must
+/// What expressions are evaluated in: a scene, and the givens of one seed. Copies share the givens. The runner must
 /// outlive it. Everything that takes a Passage throws an InputError with that passage's place.
 class LessonScope {
 public:
     /// Draws the givens until the backdrop's requirements hold. Each given has its own random stream, named by
     /// `stream` and itself, so adding a given changes no other.
-    LessonScope(Workbench& bench, const Backdrop& backdrop, Index seed, const std::string& stream);
+    LessonScope(LessonRunner& runner, const Backdrop& backdrop, Index seed, const std::string& stream);
 
     /// The same givens in another scene. A changed setting's name then means the setting, even if a given has it too.
     LessonScope with(const Changes& changes) const;
@@ -30,7 +30,7 @@ public:
     /// Where the steps of an expression are rounded. Those of the givens are not.
     LessonScope by_hand(const HandRounding& rounding) const;
 
-    Datum evaluate(const Passage& expression) const;
+    LessonValue evaluate(const Passage& expression) const;
     bool holds(const Passage& condition) const;
     /// With each {{expression | format}} replaced by its value.
     std::string markdown(const Passage& text) const;
@@ -40,11 +40,11 @@ public:
     Changes changes(const Passage& settings) const;
 
     // For the language's functions.
-    Datum variable(const std::string& name) const;
+    LessonValue variable(const std::string& name) const;
     const Scene& scene() const;
     const Run& run() const;
     Focus focus() const { return focus_of(run(), scene()); }
-    Workbench& bench() const;
+    LessonRunner& runner() const;
     /// Throws an InputError outside a given.
     Random& random() const;
     double as_printed(double value) const { return decimals_ ? rounded_to(value, *decimals_) : value; }
@@ -54,7 +54,7 @@ private:
     struct Givens;
 
     void set_scene(const Backdrop& backdrop);
-    Datum given(const std::string& name) const;
+    LessonValue given(const std::string& name) const;
     std::string fill(const Passage& text, bool as_markdown) const;
     std::string value_text(std::string_view inside, bool as_markdown, bool escape) const;
 

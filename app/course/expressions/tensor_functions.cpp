@@ -20,17 +20,17 @@ Index counted_from(const Dim& dim) {
     return dim.axis == Axis::Token || dim.axis == Axis::Key ? 1 : 0;
 }
 
-Index place_among(const Datum& asked, Index first, Index count, std::string_view what, const Node& node) {
-    if (asked.whole() < first || asked.whole() >= first + count)
-        throw InputError(fmt::format("{} has no {} {}: they run from {} to {}.", node.name, what, asked.whole(), first,
-                                     first + count - 1));
-    return asked.whole() - first;
+Index place_among(const LessonValue& asked, Index first, Index count, std::string_view what, const Node& node) {
+    if (asked.integer() < first || asked.integer() >= first + count)
+        throw InputError(fmt::format("{} has no {} {}: they run from {} to {}.", node.name, what, asked.integer(),
+                                     first, first + count - 1));
+    return asked.integer() - first;
 }
 
 /// A tensor over the whole run, or one head's part of it.
 class TensorReading {
 public:
-    TensorReading(const LessonScope& scope, DatumList arguments, std::size_t head_argument)
+    TensorReading(const LessonScope& scope, LessonValues arguments, std::size_t head_argument)
         : run(scope.run()), node(run.graph()[lesson_tensor(run.graph(), last_call_of(run), arguments[0].text())]) {
         const Index planes = node.shape.planes.size;
         const bool one_head = arguments.size() > head_argument;
@@ -46,11 +46,11 @@ public:
         if (one_head && node.shape.planes.axis != Axis::Head) first_column = head * run.spec().head_width;
     }
 
-    Index row_at(const Datum& asked) const {
+    Index row_at(const LessonValue& asked) const {
         const Index first = counted_from(node.shape.rows);
         return place_among(asked, first, std::ssize(rows), first == 1 ? "token" : "row", node);
     }
-    Index column_at(const Datum& asked, Index row) const {
+    Index column_at(const LessonValue& asked, Index row) const {
         const Index first = counted_from(node.shape.columns);
         return place_among(asked, first, std::ssize(rows[row]), first == 1 ? "key" : "column", node);
     }
@@ -66,27 +66,28 @@ public:
     Index first_column = 0;
 };
 
-Datum read_cell(const LessonScope& scope, DatumList a) {
+LessonValue read_cell(const LessonScope& scope, LessonValues a) {
     const TensorReading tensor(scope, a, 3);
     const Index row = tensor.row_at(a[1]);
-    return Datum::of(tensor.rows[row][tensor.column_at(a[2], row)]);
+    return LessonValue::of(tensor.rows[row][tensor.column_at(a[2], row)]);
 }
 
-Datum read_column(const LessonScope& scope, DatumList a) {
+LessonValue read_column(const LessonScope& scope, LessonValues a) {
     const TensorReading tensor(scope, a, 2);
     std::vector<double> column;
     for (Index row = 0; row < std::ssize(tensor.rows); ++row)
         column.push_back(tensor.rows[row][tensor.column_at(a[1], row)]);
-    return Datum::of(column);
+    return LessonValue::of(column);
 }
 
-Datum read_matrix(const LessonScope& scope, DatumList a) {
+LessonValue read_matrix(const LessonScope& scope, LessonValues a) {
     const TensorReading tensor(scope, a, 1);
     const Shape& shape = tensor.node.shape;
     if (a.size() == 1 && shape.planes.size > 1 && shape.columns.axis == Axis::Key)
         throw InputError(
             fmt::format("{} has a matrix for each head: write matrix(\"{}\", 1).", tensor.node.name, a[0].text()));
-    Datum table{Datum::Kind::Table, {}, {counted_from(shape.rows) == 1 ? "token" : "row"}, tensor.rows.back().size()};
+    LessonValue table{
+        LessonValue::Kind::Table, {}, {counted_from(shape.rows) == 1 ? "token" : "row"}, tensor.rows.back().size()};
     for (Index column = 0; column < std::ssize(tensor.rows.back()); ++column)
         table.words.push_back(tensor.label(shape.columns, tensor.first_column + column));
     for (Index row = 0; row < std::ssize(tensor.rows); ++row) {
@@ -98,51 +99,51 @@ Datum read_matrix(const LessonScope& scope, DatumList a) {
     return table;
 }
 
-Datum address_of_cell(const LessonScope& scope, DatumList a) {
+LessonValue address_of_cell(const LessonScope& scope, LessonValues a) {
     const TensorReading tensor(scope, a, 3);
     const Index row = tensor.row_at(a[1]);
     const Index column = tensor.column_at(a[2], row) + tensor.first_column;
     const Shape& shape = tensor.node.shape;
     const Index plane = shape.planes.axis != Axis::Head ? 0 : a.size() > 3 ? tensor.head : column / shape.columns.size;
-    return Datum::of(fmt::format("{}[{},{},{}]", tensor.node.name, plane, row, column % shape.columns.size));
+    return LessonValue::of(fmt::format("{}[{},{},{}]", tensor.node.name, plane, row, column % shape.columns.size));
 }
 
-NodeId node_in_focus(const LessonScope& scope, const Datum& name) {
+NodeId node_in_focus(const LessonScope& scope, const LessonValue& name) {
     return lesson_tensor(scope.run().graph(), scope.focus().call, name.text());
 }
 
-Datum shape_of_tensor(const LessonScope& scope, DatumList a) {
+LessonValue shape_of_tensor(const LessonScope& scope, LessonValues a) {
     const Shape& shape = scope.run().graph()[node_in_focus(scope, a[0])].shape;
     std::vector<double> sizes;
     for (const Dim& dim : {shape.planes, shape.rows, shape.columns}) {
         if (dim.axis != Axis::None) sizes.push_back(static_cast<double>(dim.size));
     }
-    return Datum::of(sizes);
+    return LessonValue::of(sizes);
 }
 
-Datum difference_from(const LessonScope& scope, DatumList a) {
+LessonValue difference_from(const LessonScope& scope, LessonValues a) {
     const LessonScope other = scope.with(parse_changes(a[1].text()));
-    return Datum::of(largest_difference(scope.run(), other.run(), a[0].text(),
-                                        a.size() > 2 ? std::optional(a[2].whole() - 1) : std::nullopt));
+    return LessonValue::of(largest_difference(scope.run(), other.run(), a[0].text(),
+                                              a.size() > 2 ? std::optional(a[2].integer() - 1) : std::nullopt));
 }
 
-std::vector<NodeId> nodes_in_focus(const LessonScope& scope, const Datum& pattern) {
+std::vector<NodeId> nodes_in_focus(const LessonScope& scope, const LessonValue& pattern) {
     return matching_nodes(scope.run().graph(), scope.focus().call, pattern.text());
 }
 
-Datum names_node(const LessonScope& scope, const Datum& pattern, NodeId id) {
+LessonValue names_node(const LessonScope& scope, const LessonValue& pattern, NodeId id) {
     const std::vector<NodeId> nodes = nodes_in_focus(scope, pattern);
-    return Datum::of(std::find(nodes.begin(), nodes.end(), id) != nodes.end());
+    return LessonValue::of(std::find(nodes.begin(), nodes.end(), id) != nodes.end());
 }
 
-Datum flops_of_ops(const LessonScope& scope, DatumList a) {
+LessonValue flops_of_ops(const LessonScope& scope, LessonValues a) {
     node_in_focus(scope, a[0]);
     Index total = 0;
     for (const NodeId id : nodes_in_focus(scope, a[0])) total += scope.run().graph().flops(id);
-    return Datum::of(total);
+    return LessonValue::of(total);
 }
 
-Datum push_of_writer(const LessonScope& scope, DatumList a, LogitZero zero) {
+LessonValue push_of_writer(const LessonScope& scope, LessonValues a, LogitZero zero) {
     const Focus focus = scope.focus();
     const LogitSplit split =
         split_logit(scope.run().inference, focus.token_call, focus.token_row,
@@ -165,7 +166,7 @@ Datum push_of_writer(const LessonScope& scope, DatumList a, LogitZero zero) {
         throw InputError(fmt::format(
             "There is no writer \"{}\". Writers are like embed, layer1.attn, layer1.attn.head2 and pass2.layer1.ffn.",
             a[0].text()));
-    return Datum::of(*total);
+    return LessonValue::of(*total);
 }
 
 }  // namespace
@@ -193,28 +194,29 @@ double largest_difference(const Run& a, const Run& b, std::string_view tensor, s
 
 std::vector<LessonFunction> tensor_functions() {
     using S = const LessonScope&;
-    using A = DatumList;
+    using A = LessonValues;
     return {
         {"cell(tensor, row, column, [head])", read_cell},
         {"row(tensor, row, [head])",
          [](S scope, A a) {
              const TensorReading tensor(scope, a, 2);
-             return Datum::of(tensor.rows[tensor.row_at(a[1])]);
+             return LessonValue::of(tensor.rows[tensor.row_at(a[1])]);
          }},
         {"column(tensor, column, [head])", read_column},
         {"matrix(tensor, [head])", read_matrix},
         {"shape(tensor)", shape_of_tensor},
-        {"op(tensor)", [](S scope, A a) { return Datum::of(scope.run().graph()[node_in_focus(scope, a[0])].name); }},
+        {"op(tensor)",
+         [](S scope, A a) { return LessonValue::of(scope.run().graph()[node_in_focus(scope, a[0])].name); }},
         {"place(tensor, row, column, [head])", address_of_cell},
         {"diff(tensor, settings, [token])", difference_from},
-        {"count(ops)", [](S scope, A a) { return Datum::of(Index{std::ssize(nodes_in_focus(scope, a[0]))}); }},
+        {"count(ops)", [](S scope, A a) { return LessonValue::of(Index{std::ssize(nodes_in_focus(scope, a[0]))}); }},
         {"flops_of(ops)", flops_of_ops},
         {"push(writer, [id])", [](S scope, A a) { return push_of_writer(scope, a, LogitZero::Absolute); }},
         {"centred_push(writer, [id])", [](S scope, A a) { return push_of_writer(scope, a, LogitZero::Mean); }},
         {"reached(tensor)",
          [](S scope, A a) {
              const std::vector<NodeId> nodes = nodes_in_focus(scope, a[0]);
-             return Datum::of(!nodes.empty() && scope.focus().reached(scope.run().graph(), nodes.front()));
+             return LessonValue::of(!nodes.empty() && scope.focus().reached(scope.run().graph(), nodes.front()));
          }},
         {"cursor_on(tensor)", [](S scope, A a) { return names_node(scope, a[0], scope.focus().cursor); }},
         {"inspecting(tensor)",

@@ -23,7 +23,7 @@ Passage BlockReader::scalar(const toml::node& node, std::string_view key) const 
         if (lines > std::count(passage.text.begin(), passage.text.end(), '\n')) ++passage.line;
         return passage;
     }
-    if (const auto* whole = node.as_integer()) return passage_at(node, std::to_string(whole->get()));
+    if (const auto* integer = node.as_integer()) return passage_at(node, std::to_string(integer->get()));
     if (const auto* real = node.as_floating_point()) return passage_at(node, fmt::format("{}", real->get()));
     if (const auto* on = node.as_boolean()) return passage_at(node, on->get() ? "true" : "false");
     throw source_.error(node.source(), fmt::format("{} takes text in quotes, or a number.", key));
@@ -61,12 +61,12 @@ std::vector<std::string> BlockReader::words(const std::string& key) {
     return all;
 }
 
-std::optional<double> BlockReader::number(const std::string& key, double least, double most) {
+std::optional<double> BlockReader::number(const std::string& key, double min, double max) {
     const Passage typed = text(key);
     if (typed.empty()) return std::nullopt;
     const std::optional<double> value = parse_real(typed.text);
-    if (!value || *value < least || *value > most)
-        throw typed.error(fmt::format("{} must be a number from {} to {}.", key, least, most));
+    if (!value || *value < min || *value > max)
+        throw typed.error(fmt::format("{} must be a number from {} to {}.", key, min, max));
     return value;
 }
 

@@ -21,7 +21,7 @@ public:
     /// A list, or a single item.
     std::vector<Passage> list(const std::string& key);
     std::vector<std::string> words(const std::string& key);
-    std::optional<double> number(const std::string& key, double least, double most);
+    std::optional<double> number(const std::string& key, double min, double max);
     bool flag(const std::string& key);
     /// A table's entries. A list among them is its items with commas between.
     Backdrop::Settings entries(const std::string& key);

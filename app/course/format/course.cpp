@@ -97,7 +97,7 @@ const GlossaryTerm* Course::find_term(std::string_view name) const {
     if (word.ends_with('s')) forms.push_back(word.substr(0, word.size() - 1));
     if (word.ends_with("es")) forms.push_back(word.substr(0, word.size() - 2));
     if (word.ends_with("ies")) forms.push_back(word.substr(0, word.size() - 3) + "y");
-    if (const std::size_t space = word.rfind(' '); space != std::string::npos && parse_whole(word.substr(space)))
+    if (const std::size_t space = word.rfind(' '); space != std::string::npos && parse_integer(word.substr(space)))
         forms.push_back(word.substr(0, space));
     for (const std::string& form : forms) {
         for (const GlossaryTerm& term : glossary) {
@@ -114,7 +114,7 @@ const Lesson& Course::lesson_named(std::string_view id) const {
     std::vector<std::string> ids;
     for (const Lesson& lesson : lessons) {
         if (lesson.number &&
-            (lesson.number == parse_whole(wanted) || lesson.id.substr(lesson.id.find('-') + 1) == wanted))
+            (lesson.number == parse_integer(wanted) || lesson.id.substr(lesson.id.find('-') + 1) == wanted))
             return lesson;
         ids.push_back(lesson.id);
     }

@@ -47,11 +47,11 @@ void read_backdrop(BlockReader& reader, Backdrop& backdrop) {
 }
 
 void read_options(BlockReader& reader, Exercise& exercise) {
-    constexpr std::size_t most_options = 12;
+    constexpr std::size_t max_options = 12;
     exercise.options = reader.list("options");
-    if (exercise.options.size() < 2 || exercise.options.size() > most_options)
+    if (exercise.options.size() < 2 || exercise.options.size() > max_options)
         throw exercise.place.error(
-            fmt::format("This exercise needs options = [\"…\", \"…\"], from 2 to {} of them.", most_options));
+            fmt::format("This exercise needs options = [\"…\", \"…\"], from 2 to {} of them.", max_options));
     exercise.shuffle = exercise.kind == ExerciseKind::Order || reader.flag("shuffle");
 }
 
@@ -178,8 +178,8 @@ Lesson parse_lesson(std::string_view markdown, const std::string& file) {
     if (sections.size() == 1) throw head.title.error("This lesson has no steps. Begin each with a heading: ## My step");
 
     const std::string stem = std::filesystem::path(file).stem().string();
-    Lesson lesson{lower_case(stem), head.title.text, parse_whole(stem.substr(0, stem.find_first_not_of("0123456789"))),
-                  head.title, head.text};
+    Lesson lesson{lower_case(stem), head.title.text,
+                  parse_integer(stem.substr(0, stem.find_first_not_of("0123456789"))), head.title, head.text};
     Backdrop backdrop{.panels = {{"dataflow", file, head.title.line}}};
     for (const LessonSection::Block& block : head.blocks) {
         require_block_kind(block, {"lesson"}, "before the first ## heading");

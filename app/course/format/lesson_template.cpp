@@ -72,9 +72,9 @@ std::filesystem::path next_lesson_file(const std::filesystem::path& folder) {
     Index last = 0;
     for (const std::filesystem::path& file : course_files(folder)) {
         const std::string name = file.filename().string();
-        constexpr std::size_t most_digits = 6;
-        const std::size_t digits = std::min(name.find_first_not_of("0123456789"), most_digits);
-        last = std::max(last, parse_whole(name.substr(0, digits)).value_or(0));
+        constexpr std::size_t max_digits = 6;
+        const std::size_t digits = std::min(name.find_first_not_of("0123456789"), max_digits);
+        last = std::max(last, parse_integer(name.substr(0, digits)).value_or(0));
     }
     return folder / fmt::format("{:02}-my-lesson.md", last + 1);
 }

@@ -56,11 +56,11 @@ CoursePlace place_from(const JsonValue& entry) {
 }
 
 QuestionKey question_from(const JsonValue& entry) {
-    return {entry.at("exercise").text(), entry.at("seed").whole(), optional_text(entry, "assignment")};
+    return {entry.at("exercise").text(), entry.at("seed").integer(), optional_text(entry, "assignment")};
 }
 
 HelpSeen help_from(const JsonValue& entry) {
-    const HelpSeen help{entry.whole("hints", 0), entry.flag("solution", false)};
+    const HelpSeen help{entry.integer("hints", 0), entry.flag("solution", false)};
     if (help.hints < 0) entry.at("hints").refuse("must not be negative.");
     return help;
 }
@@ -83,14 +83,14 @@ Progress progress_from(const JsonValue& root) {
     for (const JsonValue& entry : root.at("help").items()) progress.help[question_from(entry)] = help_from(entry);
     for (const JsonValue& entry : root.at("attempts").items()) {
         Attempt attempt{question_from(entry), entry.at("typed").text(), entry.at("correct").flag(), help_from(entry),
-                        entry.at("time").whole()};
+                        entry.at("time").integer()};
         for (const JsonValue& option : optional_items(entry, "chosen")) attempt.chosen.push_back(option.text());
         attempt.asked = optional_text(entry, "asked");
         progress.attempts.push_back(std::move(attempt));
     }
     for (const JsonValue& entry : optional_items(root, "explanations")) {
         progress.explanations[question_from(entry)] = {entry.at("text").text(), entry.at("scene").text(),
-                                                       entry.at("time").whole(), optional_text(entry, "question")};
+                                                       entry.at("time").integer(), optional_text(entry, "question")};
     }
     return progress;
 }
@@ -127,7 +127,7 @@ std::string progress_text(const Progress& progress, std::span<const Progress> ot
 
 std::vector<Progress> parse_all_progress(std::string_view text, std::string_view file) {
     const JsonValue root = JsonValue::parse(text, file);
-    const Index version = root.at("version").whole();
+    const Index version = root.at("version").integer();
     if (version > progress_version) {
         throw NewerProgressError(
             fmt::format("{} is version {}, from a newer Blockscope; this one reads up to version {}.", file, version,

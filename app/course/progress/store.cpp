@@ -19,9 +19,9 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Valid UTF-8, as the file will give it back.
-std::string storable_text(std::string_view text, std::size_t most_bytes = longest_answer_bytes) {
+std::string storable_text(std::string_view text, std::size_t max_bytes = longest_answer_bytes) {
     std::string valid;
-    for (std::size_t at = 0; at < text.size() && at < most_bytes;) valid += to_utf8(next_character(text, at));
+    for (std::size_t at = 0; at < text.size() && at < max_bytes;) valid += to_utf8(next_character(text, at));
     return valid;
 }
 

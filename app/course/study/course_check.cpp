@@ -107,7 +107,7 @@ private:
         }
     }
 
-    void check_scene(const Scene& scene) { check_references(*bench_.run(scene), scene); }
+    void check_scene(const Scene& scene) { check_references(*runner_.run(scene), scene); }
 
     void check_backdrop(const OpenStep& open) {
         check_scene(open.scene);
@@ -123,7 +123,7 @@ private:
     }
 
     void check_step(const Lesson& lesson, const LessonStep& step, Index seed = default_exercise_seed) {
-        const OpenStep open = open_step(bench_, lesson, step, seed);
+        const OpenStep open = open_step(runner_, lesson, step, seed);
         check_backdrop(open);
         check_text(open.text, step.text, &open.scope);
         check_text(open.task, step.task, &open.scope);
@@ -131,7 +131,7 @@ private:
         check_text(open.notes, step.notes, &open.scope);
         if (step.wait.empty()) return;
         const auto over_in = [&](const Scene& scene) {
-            return open.scope.watching(scene, bench_.run(scene)).holds(step.wait);
+            return open.scope.watching(scene, runner_.run(scene)).holds(step.wait);
         };
         if (over_in(open.scene)) throw step.wait.error("This wait is over before the learner has done anything.");
         check_scene(open.done);
@@ -152,7 +152,7 @@ private:
         for (Index seed = 1; seed <= seeds; ++seed) {
             try {
                 exercise.place.blame([&] {
-                    const OpenStep open = open_exercise(bench_, exercise, seed);
+                    const OpenStep open = open_exercise(runner_, exercise, seed);
                     step == lesson.steps.end() ? check_backdrop(open) : check_step(lesson, *step, seed);
                     check_question(open.question.value(), recognised);
                     questions.insert(open.question.value().plain());
@@ -244,7 +244,7 @@ private:
 
     const Course& course_;
     const CourseCheckOptions& options_;
-    Workbench bench_;
+    LessonRunner runner_;
     CourseReport report_;
 };
 

@@ -32,21 +32,21 @@ QuestionHelp work_out_help(const Question& question) {
     return help;
 }
 
-OpenStep open_exercise(Workbench& bench, const Exercise& exercise, Index seed) {
-    Question question = pose_question(bench, exercise, seed);
+OpenStep open_exercise(LessonRunner& runner, const Exercise& exercise, Index seed) {
+    Question question = pose_question(runner, exercise, seed);
     OpenStep open = open_in_scope(exercise.backdrop, question.scope);
     open.scene = question.scene;
     open.question = std::move(question);
     return open;
 }
 
-OpenStep open_step(Workbench& bench, const Lesson& lesson, const LessonStep& step, Index seed) {
+OpenStep open_step(LessonRunner& runner, const Lesson& lesson, const LessonStep& step, Index seed) {
     return step.place.blame([&] {
         const Exercise* exercise = lesson.exercise_of(step);
         OpenStep open =
             exercise != nullptr
-                ? open_exercise(bench, *exercise, seed)
-                : open_in_scope(step.backdrop, LessonScope(bench, step.backdrop, default_exercise_seed, lesson.id));
+                ? open_exercise(runner, *exercise, seed)
+                : open_in_scope(step.backdrop, LessonScope(runner, step.backdrop, default_exercise_seed, lesson.id));
         open.text = parse_markdown(open.scope.markdown(step.text));
         open.task = parse_markdown(open.scope.markdown(step.task));
         open.after = parse_markdown(open.scope.markdown(step.after));

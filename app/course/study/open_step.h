@@ -34,8 +34,9 @@ struct QuestionHelp {
 QuestionHelp work_out_help(const Question& question);
 
 /// Throws an InputError with the place of whatever cannot be evaluated.
-OpenStep open_step(Workbench& bench, const Lesson& lesson, const LessonStep& step, Index seed = default_exercise_seed);
+OpenStep open_step(LessonRunner& runner, const Lesson& lesson, const LessonStep& step,
+                   Index seed = default_exercise_seed);
 /// An exercise by itself, as in practice.
-OpenStep open_exercise(Workbench& bench, const Exercise& exercise, Index seed);
+OpenStep open_exercise(LessonRunner& runner, const Exercise& exercise, Index seed);
 
 }  // namespace blockscope

@@ -8,11 +8,11 @@
 namespace blockscope {
 
 Study::Study(const std::filesystem::path& course_path, std::filesystem::path data_folder,
-             std::shared_ptr<Workbench> bench)
+             std::shared_ptr<LessonRunner> runner)
     : course_(load_course(course_path)),
       data_folder_(std::move(data_folder)),
       name_(course_key(data_folder_, course_path, course_)),
-      bench_(std::move(bench)) {
+      runner_(std::move(runner)) {
     use_profile("");
 }
 
@@ -76,14 +76,14 @@ void Study::enter(const Lesson& lesson, std::size_t step) {
         exercise != nullptr ? progress().attempts_at_exercise(exercise->id) : std::vector<Attempt>{};
     std::erase_if(earlier, [](const Attempt& attempt) { return !attempt.question.assignment.empty(); });
     const Index seed = earlier.empty() ? default_exercise_seed : earlier.back().question.seed;
-    show([&] { return open_step(*bench_, lesson, lesson.steps[step], seed); }, earlier);
+    show([&] { return open_step(*runner_, lesson, lesson.steps[step], seed); }, earlier);
     lesson_ = &lesson;
     step_ = step;
     if (question() != nullptr) help_ = progress().help_for(key());
 }
 
 void Study::enter_assigned(const Exercise& exercise, const QuestionKey& asked, const ExerciseTerms& terms) {
-    show([&] { return open_exercise(*bench_, exercise, asked.seed); },
+    show([&] { return open_exercise(*runner_, exercise, asked.seed); },
          progress().attempts_at({exercise.id, exercise.seeded() ? asked.seed : 0, asked.assignment}));
     assignment_ = asked.assignment;
     terms_ = terms;
@@ -110,7 +110,7 @@ void Study::practise() {
         const std::optional<PracticePick> pick =
             pick_practice(items, progress(), progress().attempts.size() + draws_ + 1, on_show);
         if (!pick) throw InputError("This course has no exercises to practise.");
-        return open_exercise(*bench_, course_.exercise_named(pick->question.exercise), pick->question.seed);
+        return open_exercise(*runner_, course_.exercise_named(pick->question.exercise), pick->question.seed);
     });
     ++draws_;
 }
@@ -123,12 +123,12 @@ void Study::another() {
         if (attempt.question.assignment.empty()) seed = std::max(seed, attempt.question.seed);
     }
     show([&] {
-        constexpr int most_draws = 20;
+        constexpr int max_draws = 20;
         for (int draw = 1;; ++draw) {
             seed = seed < INT64_MAX ? seed + 1 : 0;
-            OpenStep fresh = lesson != nullptr ? open_step(*bench_, *lesson, *step(), seed)
-                                               : open_exercise(*bench_, *before.exercise, seed);
-            if (draw == most_draws || fresh.scene != before.scene || fresh.question.value().plain() != before.plain())
+            OpenStep fresh = lesson != nullptr ? open_step(*runner_, *lesson, *step(), seed)
+                                               : open_exercise(*runner_, *before.exercise, seed);
+            if (draw == max_draws || fresh.scene != before.scene || fresh.question.value().plain() != before.plain())
                 return fresh;
         }
     });

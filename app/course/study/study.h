@@ -12,11 +12,11 @@ namespace blockscope {
 /// window.
 class Study {
 public:
-    /// `course_path` is empty for the built-in course. An empty `data_folder` saves nothing. If the `bench` works in
+    /// `course_path` is empty for the built-in course. An empty `data_folder` saves nothing. If the `runner` works in
     /// the background, whatever evaluates may throw StillComputing: it has then changed nothing, and can be called
     /// again.
     Study(const std::filesystem::path& course_path, std::filesystem::path data_folder,
-          std::shared_ptr<Workbench> bench = std::make_shared<Workbench>());
+          std::shared_ptr<LessonRunner> runner = std::make_shared<LessonRunner>());
     Study(const Study&) = delete;
     Study& operator=(const Study&) = delete;
     ~Study() = default;
@@ -91,7 +91,7 @@ private:
     std::filesystem::path data_folder_;
     std::string name_;
     std::unique_ptr<ProgressStore> store_;
-    std::shared_ptr<Workbench> bench_;
+    std::shared_ptr<LessonRunner> runner_;
 
     const Lesson* lesson_ = nullptr;
     std::size_t step_ = 0;

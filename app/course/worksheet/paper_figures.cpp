@@ -116,7 +116,7 @@ PaperFigure cells_to_mark(const Question& question, const CellRef& answer, const
 
 /// The panel as the learner has it in the window before answering.
 PaperFigure panel_on_paper(const Question& question, const Figure& figure, const Fonts& fonts) {
-    const RunPtr run = question.scope.bench().run(question.scene);
+    const RunPtr run = question.scope.runner().run(question.scene);
     const Focus focus = focus_of(*run, question.scene);
     Canvas canvas = paper_canvas(fonts);
     const Rect area{6, 6, 800, figure.id == "dataflow" ? 420.0F : 320.0F};

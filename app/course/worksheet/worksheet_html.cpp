@@ -51,7 +51,7 @@ std::string options_html(const Question& question, bool solved) {
 /// On paper there is no control to show what a setting is now, or what it can be.
 std::string settings_to_fill_in(const Question& question) {
     std::string html = R"(<table class="settings"><tr><th>Setting<th>Now<th>Change it to)";
-    const Setup setup = question.scope.bench().setup(question.scene);
+    const Setup setup = question.scope.runner().setup(question.scene);
     for (const std::string& key : question.exercise->allow) {
         const Setting& setting = setting_named(key);
         const std::string now = setting.read ? setting.read(setup) : question.scene.text(setting.key);
@@ -154,7 +154,7 @@ private:
     }
 
     std::string question_html(const Worksheet::Item& item) {
-        const Question question = pose_question(bench_, *item.exercise, item.seed);
+        const Question question = pose_question(runner_, *item.exercise, item.seed);
         std::string html = item.step != nullptr && !key_ ? text_html(question.say(item.step->text)) : "";
         html += R"(<div class="question">)" + text_html(question.text) + "</div>";
         const std::vector<PaperFigure> figures =
@@ -166,7 +166,7 @@ private:
     }
 
     bool key_;
-    Workbench bench_;
+    LessonRunner runner_;
     Fonts fonts_;
     int number_ = 0;
 };

@@ -14,17 +14,17 @@ class Scale {
 public:
     Scale(ChartAxis axis, const Chart& chart, double ChartPoint::*coordinate) : axis_(std::move(axis)) {
         if (!axis_.format) axis_.format = [](double value) { return number_text(value, 3); };
-        if (axis_.least != axis_.most) return;
-        axis_.least = axis_.logarithmic ? INFINITY : 0;
+        if (axis_.min != axis_.max) return;
+        axis_.min = axis_.logarithmic ? INFINITY : 0;
         for (const Series& series : chart.series) {
             for (const ChartPoint& point : series.points) {
                 if (!can_show(point.*coordinate)) continue;
-                axis_.least = std::min(axis_.least, point.*coordinate);
-                axis_.most = std::max(axis_.most, point.*coordinate);
+                axis_.min = std::min(axis_.min, point.*coordinate);
+                axis_.max = std::max(axis_.max, point.*coordinate);
             }
         }
-        if (std::isinf(axis_.least)) axis_.least = 1;
-        if (axis_.most <= axis_.least) axis_.most = axis_.logarithmic ? axis_.least * 2 : axis_.least + 1;
+        if (std::isinf(axis_.min)) axis_.min = 1;
+        if (axis_.max <= axis_.min) axis_.max = axis_.logarithmic ? axis_.min * 2 : axis_.min + 1;
     }
 
     bool can_show(double value) const { return std::isfinite(value) && (!axis_.logarithmic || value > 0); }
@@ -33,25 +33,25 @@ public:
     float share(double value) const {
         const auto warp = [&](double v) { return axis_.logarithmic ? std::log(v) : v; };
         return static_cast<float>(
-            std::clamp((warp(value) - warp(axis_.least)) / (warp(axis_.most) - warp(axis_.least)), 0.0, 1.0));
+            std::clamp((warp(value) - warp(axis_.min)) / (warp(axis_.max) - warp(axis_.min)), 0.0, 1.0));
     }
 
     std::vector<double> ticks(float room) const {
-        const double most_ticks = std::max(2.0F, room);
+        const double max_ticks = std::max(2.0F, room);
         const double base = axis_.binary ? 2 : 10;
         const auto power = [&](double value) { return std::log(value) / std::log(base); };
         std::vector<double> values;
         if (axis_.logarithmic) {
-            const double stride = std::ceil(power(axis_.most / axis_.least) / most_ticks);
-            for (double p = std::ceil(power(axis_.least) / stride - 1e-9) * stride; p <= power(axis_.most) + 1e-9;
+            const double stride = std::ceil(power(axis_.max / axis_.min) / max_ticks);
+            for (double p = std::ceil(power(axis_.min) / stride - 1e-9) * stride; p <= power(axis_.max) + 1e-9;
                  p += stride)
                 values.push_back(std::pow(base, p));
-            return values.size() < 2 ? std::vector{axis_.least, axis_.most} : values;
+            return values.size() < 2 ? std::vector{axis_.min, axis_.max} : values;
         }
-        const double rough = std::max((axis_.most - axis_.least) / most_ticks, axis_.whole ? 1.0 : 0.0);
+        const double rough = std::max((axis_.max - axis_.min) / max_ticks, axis_.integer ? 1.0 : 0.0);
         const double unit = std::pow(base, std::floor(power(rough)));
         const double step = unit * (rough <= unit ? 1 : rough <= 2 * unit ? 2 : rough <= 5 * unit ? 5 : 10);
-        for (double i = std::ceil(axis_.least / step); i * step <= axis_.most * (1 + 1e-9); ++i)
+        for (double i = std::ceil(axis_.min / step); i * step <= axis_.max * (1 + 1e-9); ++i)
             values.push_back(i * step);
         return values;
     }

@@ -30,12 +30,12 @@ struct Series {
 struct ChartAxis {
     std::string title;
     /// Equal ends mean: from 0, or on a log scale the least value, to the greatest.
-    double least = 0;
-    double most = 0;
+    double min = 0;
+    double max = 0;
     bool logarithmic = false;
     /// Ticks fall on powers of two, for bytes and for counts that double.
     bool binary = false;
-    bool whole = false;
+    bool integer = false;
     std::function<std::string(double)> format;
 };
 

@@ -9,7 +9,7 @@
 namespace blockscope {
 namespace {
 
-constexpr double most_raster_pixels = 120e6;
+constexpr double max_raster_pixels = 120e6;
 
 Rect on_whole_pixels(Rect rect) {
     const Point low{std::round(rect.x), std::round(rect.y)};
@@ -53,7 +53,7 @@ float distance_to_polygon(Point p, const std::vector<Point>& corners) {
 Raster::Raster(const Drawing& drawing, Point size, float scale, Colour background, const Fonts& fonts)
     : fonts_(fonts), scale_(scale) {
     const Point extent{std::ceil(size.x * scale), std::ceil(size.y * scale)};
-    if (static_cast<double>(extent.x) * extent.y > most_raster_pixels) {
+    if (static_cast<double>(extent.x) * extent.y > max_raster_pixels) {
         throw InputError(
             fmt::format("A picture of {} × {} pixels is over the limit of 120 million. Use a smaller scale, or SVG.",
                         extent.x, extent.y));

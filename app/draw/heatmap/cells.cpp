@@ -109,8 +109,8 @@ void draw_cell_rows(Canvas& canvas, Rect grid, Index rows, Index columns, float 
     const Range across = in_view(seen.x - grid.x, seen.w, cell.x, columns);
 
     const float side = std::min(cell.x, cell.y);
-    const Index most_rectangles = side >= 3 ? 400 : 64;
-    if (side < 12 && down.size * across.size > most_rectangles)
+    const Index max_rectangles = side >= 3 ? 400 : 64;
+    if (side < 12 && down.size * across.size > max_rectangles)
         return draw_cell_image(canvas, cell_rect(grid, rows, columns, down, across), down, across, scale, read);
 
     const std::vector<Index> shown = spread_over(across, across.size);

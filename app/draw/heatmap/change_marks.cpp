@@ -39,8 +39,8 @@ void mark_changed_corner(Canvas& canvas, Rect box, float size, Colour colour) {
 void mark_changed_cells(Canvas& canvas, Rect grid, const View& view, const Sheet& sheet) {
     if (!is_changed(view.run, sheet.node)) return;
     const Point cell{grid.w / static_cast<float>(sheet.columns), grid.h / static_cast<float>(sheet.rows)};
-    constexpr Index most_marked = 2048;
-    if (cell.x < 7 || cell.y < 7 || sheet.rows * sheet.columns > most_marked)
+    constexpr Index max_marked = 2048;
+    if (cell.x < 7 || cell.y < 7 || sheet.rows * sheet.columns > max_marked)
         return mark_changed_rows(canvas, grid, view, sheet);
     const float scale = scale_of(view, sheet.node);
     const float size = std::clamp(std::min(cell.x, cell.y) * 0.35F, 3.5F, 7.0F);

@@ -62,9 +62,9 @@ float saturating_scale(const View& view, std::span<const float> values, Index pe
     for (std::size_t i = 0; i < values.size(); i += stride) sizes.push_back(std::abs(values[i]));
     std::erase_if(sizes, [](float size) { return !std::isfinite(size); });
     if (sizes.empty()) return scale_of(values);
-    const auto most = sizes.begin() + (std::ssize(sizes) - 1) * percent / 100;
-    std::nth_element(sizes.begin(), most, sizes.end());
-    return *most > 0 ? scale_of(std::span(&*most, 1)) : scale_of(values);
+    const auto max = sizes.begin() + (std::ssize(sizes) - 1) * percent / 100;
+    std::nth_element(sizes.begin(), max, sizes.end());
+    return *max > 0 ? scale_of(std::span(&*max, 1)) : scale_of(values);
 }
 
 float saturating_scale(const View& view, NodeId node) {

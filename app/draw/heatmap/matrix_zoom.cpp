@@ -35,14 +35,14 @@ struct MatrixLens {
     LensAxis columns;
     double zoom = 1;
 
-    double most_zoom() const {
+    double max_zoom() const {
         return std::max({1.0, 1.0 * rows.size / rows.fewest, 1.0 * columns.size / columns.fewest});
     }
     Changes changes_at(double next) const {
         return {{"matrix_zoom",
                  next <= 1 ? "" : fmt::format("{};{:.3f};{:.2f};{:.2f}", tensor, next, rows.centre, columns.centre)}};
     }
-    Changes zoomed_by(double factor) const { return changes_at(std::min(zoom * factor, most_zoom())); }
+    Changes zoomed_by(double factor) const { return changes_at(std::min(zoom * factor, max_zoom())); }
 };
 
 /// Where the scene has put it or, failing that, whole and aimed at the matrix's first outlined cell.
@@ -53,7 +53,7 @@ MatrixLens lens_on(const View& view, const Sheet& whole, Rect area) {
                     {whole.columns, fitting(area.w - 66, 38)}};
     const std::vector<std::string_view> fields = split(view.scene.text("matrix_zoom"), ";");
     if (fields.size() == 4 && fields[0] == lens.tensor) {
-        lens.zoom = std::clamp(parse_real(fields[1]).value_or(1), 1.0, lens.most_zoom());
+        lens.zoom = std::clamp(parse_real(fields[1]).value_or(1), 1.0, lens.max_zoom());
         lens.rows.centre = parse_real(fields[2]).value_or(0);
         lens.columns.centre = parse_real(fields[3]).value_or(0);
     } else if (const auto lit = view.focus.lit.lower_bound({whole.node, {}});
@@ -65,7 +65,7 @@ MatrixLens lens_on(const View& view, const Sheet& whole, Rect area) {
 }
 
 Changes navigate_matrix(MatrixLens lens, Rect grid, Point pointer, Point drag, float wheel) {
-    const double next = std::clamp(lens.zoom * std::pow(1.6, wheel), 1.0, lens.most_zoom());
+    const double next = std::clamp(lens.zoom * std::pow(1.6, wheel), 1.0, lens.max_zoom());
     if (next <= 1 && lens.zoom <= 1) return {};
     lens.rows.move(lens.zoom, next, (pointer.y - grid.centre().y) / grid.h, drag.y / grid.h);
     lens.columns.move(lens.zoom, next, (pointer.x - grid.centre().x) / grid.w, drag.x / grid.w);
@@ -75,7 +75,7 @@ Changes navigate_matrix(MatrixLens lens, Rect grid, Point pointer, Point drag, f
 void cut_zoom_chips(Canvas& canvas, Rect& row, const MatrixLens& lens) {
     const bool zoomed = lens.zoom > 1;
     std::vector<Chip> chips{{"−", zoomed ? lens.zoomed_by(0.25) : Changes{}, false, "Zoom out."},
-                            {"+", lens.zoom < lens.most_zoom() - 0.01 ? lens.zoomed_by(4) : Changes{}, false,
+                            {"+", lens.zoom < lens.max_zoom() - 0.01 ? lens.zoomed_by(4) : Changes{}, false,
                              "Zoom in, down to single numbers. The wheel zooms too, and dragging pans. Where cells are "
                              "too small to see, an even sample of them is shown."}};
     if (zoomed) chips.insert(chips.begin(), {"Whole", lens.changes_at(1), false, "Back to the whole matrix."});
@@ -86,7 +86,7 @@ void cut_zoom_chips(Canvas& canvas, Rect& row, const MatrixLens& lens) {
 
 void draw_zoomable_matrix(Canvas& canvas, Rect area, const View& view, const Sheet& whole, std::string_view title) {
     const MatrixLens lens = lens_on(view, whole, area);
-    if (lens.most_zoom() <= 1.5) return draw_matrix(canvas, area, view, whole, title);
+    if (lens.max_zoom() <= 1.5) return draw_matrix(canvas, area, view, whole, title);
 
     Rect heading = area.cut_top(chip_height, 2);
     if (canvas.interactive()) cut_zoom_chips(canvas, heading, lens);

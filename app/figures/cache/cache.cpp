@@ -75,7 +75,7 @@ void draw_cache_growth(Canvas& canvas, Rect area, const View& view) {
 
     // The lines are straight but for a bend at the window.
     const Index bend = view.run.spec().window > 0 ? std::min(view.run.spec().window, last) : last;
-    Chart chart{{.title = "tokens", .whole = true}, {.binary = true, .whole = true, .format = format_bytes}};
+    Chart chart{{.title = "tokens", .integer = true}, {.binary = true, .integer = true, .format = format_bytes}};
     chart.series.push_back({looped ? "per pass" : "cache",
                             shares ? palette.faint_ink : palette.ink,
                             {{0, 0}, point(CachePolicy::PerPass, bend), point(CachePolicy::PerPass, last)}});

@@ -267,13 +267,13 @@ float draw_cache_entries(Canvas& canvas, Rect area, const View& view, bool must_
     grid.draw_token_headings(headings);
 
     constexpr float foot_height = 16;
-    const float least =
+    const float min =
         must_fit ? std::max(20.0F, std::min(4 * heads, area.h - foot_height)) : std::max(24.0F, 6 * heads);
-    const Index count =
-        must_fit ? std::clamp<Index>(static_cast<Index>((area.h - foot_height) / least), 1, std::ssize(lanes))
-                 : std::ssize(lanes);
+    const Index count = must_fit
+                            ? std::clamp<Index>(static_cast<Index>((area.h - foot_height) / min), 1, std::ssize(lanes))
+                            : std::ssize(lanes);
     const float pitch =
-        std::clamp((area.h - foot_height) / static_cast<float>(count), least, (area.w > 700 ? 72 : 36) * heads + 8);
+        std::clamp((area.h - foot_height) / static_cast<float>(count), min, (area.w > 700 ? 72 : 36) * heads + 8);
     const Index current = view.cursor().part == Part::CacheKeep
                               ? 0
                               : std::ssize(lanes) - std::ssize(view.call().blocks) + view.focus.block;

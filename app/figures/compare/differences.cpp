@@ -109,18 +109,18 @@ float draw_with_b(Canvas& canvas, Rect area, const View& view) {
     area.cut_top(gap);
 
     Rect& maps = two_columns ? right : area;
-    const float height = maps.h > 2 * least_gap_map_height + 84 ? (maps.h - 10) * 0.54F : maps.h;
+    const float height = maps.h > 2 * min_gap_map_height + 84 ? (maps.h - 10) * 0.54F : maps.h;
     const bool as_bars = subtracts_too_many_chances(view);
     if (as_bars) {
         cut_likeliest(canvas, maps, view, {"A", view.run}, {"B", b.run}, height);
     } else {
         cut_difference_maps(canvas, maps, view, height);
     }
-    if (maps.h > least_gap_map_height + 10) {
+    if (maps.h > min_gap_map_height + 10) {
         maps.cut_top(10);
         cut_gap_map(canvas, maps, view, view.run.with_b.get(), "The gap in each branch");
     }
-    if (two_columns && !as_bars && area.h > least_likeliest_height)
+    if (two_columns && !as_bars && area.h > min_likeliest_height)
         cut_likeliest(canvas, area, view, {"A", view.run}, {"B", b.run}, area.h);
     return std::max(area.y, maps.y);
 }

@@ -7,7 +7,7 @@
 
 namespace blockscope {
 
-constexpr float least_gap_map_height = 118;
+constexpr float min_gap_map_height = 118;
 
 /// For each token of the cursor's call, the largest gap from the other run in what each branch writes to the stream.
 /// With no comparison every gap is 0. It draws a section at the top of `area`, and takes that off.

@@ -80,8 +80,8 @@ void cut_untouched_and_now(Canvas& canvas, Rect& area, const View& view) {
 }
 
 void cut_spread_of_change(Canvas& canvas, Rect& area, const View& view) {
-    if (lacks_baseline(view.run) || area.h < least_gap_map_height) return;
-    area.cut_top(std::min(8.0F, (area.h - least_gap_map_height) / 4));
+    if (lacks_baseline(view.run) || area.h < min_gap_map_height) return;
+    area.cut_top(std::min(8.0F, (area.h - min_gap_map_height) / 4));
     cut_gap_map(canvas, area, view, view.run.with_baseline.get(), "How far the change spreads");
 }
 
@@ -93,8 +93,8 @@ float draw_interventions_wide(Canvas& canvas, Rect area, const View& view) {
     right.cut_top(4);
     cut_active_list(canvas, right, view);
     // A deep model's map fills the left column.
-    cut_spread_of_change(canvas, area.h >= least_gap_map_height + 20 ? area : right, view);
-    if (!lacks_baseline(view.run) && right.h > least_likeliest_height + 8) {
+    cut_spread_of_change(canvas, area.h >= min_gap_map_height + 20 ? area : right, view);
+    if (!lacks_baseline(view.run) && right.h > min_likeliest_height + 8) {
         right.cut_top(8);
         cut_likeliest(canvas, right, view, untouched_column(view.run), {"Now", view.run}, right.h);
     }

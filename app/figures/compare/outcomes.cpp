@@ -18,7 +18,7 @@ constexpr float outcome_picture = 24;
 
 /// By the greater of their two probabilities, but with each run's own favourite among the first two.
 std::vector<Index> likeliest_in_either(const Run& first, const Run& second, Index position) {
-    constexpr std::size_t most = 10;
+    constexpr std::size_t max = 10;
     const std::vector<float> ours = *first.chances_after(position);
     const std::vector<float> theirs = *second.chances_after(position);
     const bool one_model = &first.source() == &second.source();
@@ -28,9 +28,9 @@ std::vector<Index> likeliest_in_either(const Run& first, const Run& second, Inde
     const auto chance = [&](Index id) { return std::fmax(0.0F, std::fmax(ours[id], theirs[id])); };
     std::vector<Index> ids;
     for (Index id = 0; id < std::ssize(ours); ++id) {
-        if (ids.size() == most && chance(id) <= chance(ids.back())) continue;
+        if (ids.size() == max && chance(id) <= chance(ids.back())) continue;
         ids.insert(std::ranges::upper_bound(ids, chance(id), std::greater{}, chance), id);
-        ids.resize(std::min(ids.size(), most));
+        ids.resize(std::min(ids.size(), max));
     }
     // Tokens that neither run can draw would stand in the order of their ids.
     while (ids.size() > 1 && chance(ids.back()) == 0) ids.pop_back();

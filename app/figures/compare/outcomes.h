@@ -17,7 +17,7 @@ struct OutcomeColumn {
 void cut_outcomes(Canvas& canvas, Rect& area, const View& view, const OutcomeColumn& first,
                   const OutcomeColumn& second);
 
-constexpr float least_likeliest_height = 90;
+constexpr float min_likeliest_height = 90;
 
 /// A section with the tokens that either run finds likeliest after the chosen one, as many as fit in `height`. Nothing
 /// if the runs' vocabularies differ.

@@ -89,8 +89,8 @@ public:
         const float names = spec_.distinct_layers() > spec_.layers ? 60 : 50;
         const float branch = std::clamp(area.w * 0.09F, 32.0F, 70.0F);
         const float room = std::max(pitch, area.w - names - 2 * branch - 9);
-        const auto most = static_cast<Index>(room / pitch);
-        const Index lines = (spec_.heads + most - 1) / most;
+        const auto max = static_cast<Index>(room / pitch);
+        const Index lines = (spec_.heads + max - 1) / max;
         const Index across = (spec_.heads + lines - 1) / lines;
         Rect whole = area.cut_top(pitch * static_cast<float>(lines) - 2, 2);
         if (!canvas_.shows(whole)) return;
@@ -238,7 +238,7 @@ void cut_part_map(Canvas& canvas, Rect& area, const View& view) {
     cut_section(canvas, area, canvas.interactive() ? "Click a part to mute it" : "Parts",
                 "A muted part's output is replaced by zeros. The numbered tiles are attention's heads.");
     area.cut_top(2);
-    const Index chosen = view.scene.whole("mute_pass") <= spec.loops ? view.scene.whole("mute_pass") : 0;
+    const Index chosen = view.scene.integer("mute_pass") <= spec.loops ? view.scene.integer("mute_pass") : 0;
     if (spec.loops > 1) {
         std::vector<std::pair<std::string, std::string>> passes{{"0", "Every pass"}};
         for (Index pass = 1; pass <= spec.loops; ++pass)

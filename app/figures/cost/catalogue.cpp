@@ -58,7 +58,7 @@ void draw_overlay_box(Canvas& canvas, Rect cell, const Scene& scene, const Catal
     }
     canvas.hit(cell, Hit{{toggled_overlay(scene, entry.name)},
                          fmt::format("{} {} {} the plots, which take up to {} models.", ticked ? "Removes" : "Adds",
-                                     entry.title, ticked ? "from" : "to", most_overlaid)});
+                                     entry.title, ticked ? "from" : "to", max_overlaid)});
 }
 
 void draw_catalogue_row(Canvas& canvas, Rect row, const std::string& title, const std::string& date, const Spec& spec,

@@ -49,8 +49,8 @@ CostControl context_stepper(Index now) {
 }
 
 CostControl loops_stepper(Index own, Index now) {
-    constexpr Index most = 1024;
-    return cost_stepper("Loops", "cost_loops", own, std::max<Index>(1, now - 1), now, now < most ? now + 1 : now);
+    constexpr Index max = 1024;
+    return cost_stepper("Loops", "cost_loops", own, std::max<Index>(1, now - 1), now, now < max ? now + 1 : now);
 }
 
 CostControl kv_heads_stepper(Index own, const Spec& spec) {

@@ -15,22 +15,22 @@ namespace {
 
 /// Models of very different sizes can share only a logarithmic axis.
 bool spans_magnitudes(const std::vector<CostCurve>& curves) {
-    double least = INFINITY;
-    double most = 0;
+    double min = INFINITY;
+    double max = 0;
     for (const CostCurve& curve : curves) {
         if (curve.points.empty() || curve.points.back().second == 0) continue;
-        least = std::min(least, static_cast<double>(curve.points.back().second));
-        most = std::max(most, static_cast<double>(curve.points.back().second));
+        min = std::min(min, static_cast<double>(curve.points.back().second));
+        max = std::max(max, static_cast<double>(curve.points.back().second));
     }
-    return most > 200 * least;
+    return max > 200 * min;
 }
 
 void leave_room_below(Chart& chart) {
-    chart.y.least = INFINITY;
+    chart.y.min = INFINITY;
     for (const Series& series : chart.series) {
         for (const ChartPoint& point : series.points) {
-            if (point.y > 0) chart.y.least = std::min(chart.y.least, point.y / 2);
-            chart.y.most = std::max(chart.y.most, point.y);
+            if (point.y > 0) chart.y.min = std::min(chart.y.min, point.y / 2);
+            chart.y.max = std::max(chart.y.max, point.y);
         }
     }
 }
@@ -45,7 +45,7 @@ Chart cost_chart(const Palette& palette, const View& view, const ShownCost& show
 
     Chart chart;
     chart.x.title = over_loops ? "loops" : "tokens";
-    chart.x.whole = true;
+    chart.x.integer = true;
     chart.x.format = [](double count) {
         return count < 1e7 ? grouped(static_cast<Index>(std::llround(count))) : format_count(count);
     };
@@ -53,7 +53,7 @@ Chart cost_chart(const Palette& palette, const View& view, const ShownCost& show
     chart.x.logarithmic = chart.y.logarithmic = spans_magnitudes(*curves);
     chart.x.binary = !over_loops || chart.x.logarithmic;
     chart.y.binary = measure == CostMeasure::Cache;
-    chart.y.whole = true;
+    chart.y.integer = true;
     chart.y.format = [measure](double amount) { return rounded_cost(measure, amount); };
     chart.y.title = fmt::format("{} against {}{}", formula.name, over_loops ? "loops" : "context",
                                 chart.y.logarithmic ? " (log scales)" : "");
@@ -108,8 +108,8 @@ void cut_cost_plots(Canvas& canvas, Rect& area, const View& view, const ShownCos
     }
 
     const CostMeasure measure = from_name<CostMeasure>(plotted).value_or(CostMeasure::Flops);
-    const float least_height = shown.overlaid.size() > 3 ? 150 : 125;
-    const float height = std::max(least_height, wide ? area.h : (area.h - 8) / 2);
+    const float min_height = shown.overlaid.size() > 3 ? 150 : 125;
+    const float height = std::max(min_height, wide ? area.h : (area.h - 8) / 2);
     Rect second = area.cut_top(wide ? height : 2 * height + 8);
     const Rect first = wide ? second.cut_left((second.w - 16) / 2, 16) : second.cut_top(height, 8);
     draw_chart(canvas, first, cost_chart(canvas.palette, view, shown, measure, true));

@@ -131,8 +131,8 @@ void draw_flow_box(Canvas& canvas, Rect rect, const View& view, const FlowBox& b
 
     std::string shape = shape_text(node.shape);
     if (node.place.head >= 0) shape = fmt::format("h{}: {}", node.place.head + 1, shape);
-    const auto cut_picture = [&](Rect& from, float words, float least, float most) {
-        const float width = std::min(std::max(from.w - words - 5, least), most);
+    const auto cut_picture = [&](Rect& from, float words, float min, float max) {
+        const float width = std::min(std::max(from.w - words - 5, min), max);
         if (valued && width >= 9) draw_thumbnail(canvas, from.cut_right(width, 4), view, shown);
     };
     const float title_width = canvas.width(title, heading);
@@ -150,10 +150,10 @@ void draw_flow_box(Canvas& canvas, Rect rect, const View& view, const FlowBox& b
         Rect lower{inner.x, middle + 2, inner.w, inner.h / 2 - 1};
         cut_picture(lower, shape_width, 0, inner.w);
     } else {
-        const float least = inner.w * 0.16F;
-        if (!scale.empty() && shape_width + canvas.width("  " + scale, detail) + 4 + least <= inner.w)
+        const float min = inner.w * 0.16F;
+        if (!scale.empty() && shape_width + canvas.width("  " + scale, detail) + 4 + min <= inner.w)
             shape += "  " + scale;
-        cut_picture(inner, std::max(title_width, canvas.width(shape, detail)), least,
+        cut_picture(inner, std::max(title_width, canvas.width(shape, detail)), min,
                     inner.w * (rect.h > 60 || rect.w > 220 ? 0.58F : 0.42F));
     }
     // A title that nearly fits is set a little smaller rather than cut.

@@ -13,8 +13,8 @@ namespace {
 
 Point natural_pitch(Rect area, const Rect& extent, bool must_fit) {
     // A picture is squeezed to fit while its titles can be read. One that must be panned anyway is given room instead.
-    const auto fitted = [&](float room, float least, float easy, float most) {
-        return room >= least || must_fit ? std::min(room, most) : easy;
+    const auto fitted = [&](float room, float min, float easy, float max) {
+        return room >= min || must_fit ? std::min(room, max) : easy;
     };
     return {fitted(area.w / extent.w, 84, 160, 300), fitted(area.h / extent.h, 22, 46, 68)};
 }

@@ -18,13 +18,13 @@ namespace {
 
 constexpr float lane_label_width = 74;
 
-/// The setting's least value, and then 0.1, 0.2, 0.5, 1 and so on up to `most`.
-std::vector<double> round_steps(double least, double most) {
-    std::vector<double> steps{least};
-    for (Index decade = 1; static_cast<double>(decade) <= 10 * most; decade *= 10) {
+/// The setting's least value, and then 0.1, 0.2, 0.5, 1 and so on up to `max`.
+std::vector<double> round_steps(double min, double max) {
+    std::vector<double> steps{min};
+    for (Index decade = 1; static_cast<double>(decade) <= 10 * max; decade *= 10) {
         for (const Index digit : {1, 2, 5}) {
             const double step = static_cast<double>(digit * decade) / 10;
-            if (step > least && step <= most) steps.push_back(step);
+            if (step > min && step <= max) steps.push_back(step);
         }
     }
     return steps;
@@ -35,7 +35,7 @@ ChipGroup dial_chips(const MachineDial& dial, const Hardware& hardware) {
     const double value = hardware.*dial.field / dial.scale;
     Changes lower;
     Changes higher;
-    for (const double step : round_steps(setting.least, setting.most)) {
+    for (const double step : round_steps(setting.min, setting.max)) {
         const Changes change{{dial.key, fmt::format("{}", step)}};
         if (step < value * 0.999) lower = change;
         if (step > value * 1.001 && higher.empty()) higher = change;
@@ -201,9 +201,9 @@ void cut_block_timeline(Canvas& canvas, Rect& area, std::string_view title, cons
 void cut_time_axis(Canvas& canvas, Rect& area, double seconds) {
     Rect axis = area.cut_top(20, 2);
     canvas.text(axis.cut_left(lane_label_width).inset(0, 2), "Time →", canvas.tick());
-    const double least = seconds * 70 / axis.w;
-    const double decade = std::pow(10.0, std::floor(std::log10(least)));
-    const double step = decade * (least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
+    const double min = seconds * 70 / axis.w;
+    const double decade = std::pow(10.0, std::floor(std::log10(min)));
+    const double step = decade * (min <= 2 * decade ? 2 : min <= 5 * decade ? 5 : 10);
     canvas.line({{axis.x, axis.y}, {axis.right(), axis.y}}, canvas.palette.faint_ink);
     for (int tick = 0; tick * step <= seconds; ++tick) {
         const float x = span_of_time(axis, {tick * step, seconds}, seconds).x;

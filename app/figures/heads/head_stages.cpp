@@ -84,13 +84,13 @@ Dim head_columns(const View& view, const Sheet& sheet) {
 
 /// A decoded token has one row in each head, so the heads stand one under another like the rows of a matrix.
 void draw_heads_listed(Canvas& canvas, Rect area, const View& view, std::span<const HeadStage> stages) {
-    constexpr float least_pitch = 11;
+    constexpr float min_pitch = 11;
     constexpr float name_width = 62;
     const Index heads = view.run.spec().heads;
     const Sheet sample = stage_sheet(view, 0, stages.front());
     const float titles = stages.size() > 1 ? 16 : 0;
     const auto fitting = [&](float foot) {
-        return static_cast<Index>((area.h - foot - titles - column_label_height) / least_pitch);
+        return static_cast<Index>((area.h - foot - titles - column_label_height) / min_pitch);
     };
     const Index room = fitting(18) >= heads ? heads : std::max<Index>(1, fitting(chip_height + 3));
     const Index token = sample.row_dim(view.graph()).first;
@@ -145,13 +145,13 @@ HeadTiling tile_heads(Point room, Index heads, const Sheet& sample, float stages
                                    sample.columns);
         return HeadTiling{across, down, {width, trim + grid.h * stages}, {grid.w, grid.h}};
     };
-    const auto most_across =
+    const auto max_across =
         std::clamp<Index>(static_cast<Index>(room.x / std::clamp(columns + 12, 56.0F, 90.0F)), 1, heads);
-    const float least_height = trim + stages * std::min(8 * static_cast<float>(sample.rows), 56.0F);
-    const Index most_down = std::max<Index>(1, static_cast<Index>(room.y / least_height));
-    const Index least_down = std::min((heads + most_across - 1) / most_across, most_down);
-    HeadTiling best = tiling(std::min(most_across, (heads + least_down - 1) / least_down), least_down);
-    for (Index down = least_down + 1; down <= std::min(most_down, heads); ++down) {
+    const float min_height = trim + stages * std::min(8 * static_cast<float>(sample.rows), 56.0F);
+    const Index max_down = std::max<Index>(1, static_cast<Index>(room.y / min_height));
+    const Index min_down = std::min((heads + max_across - 1) / max_across, max_down);
+    HeadTiling best = tiling(std::min(max_across, (heads + min_down - 1) / min_down), min_down);
+    for (Index down = min_down + 1; down <= std::min(max_down, heads); ++down) {
         const Index across = (heads + down - 1) / down;
         const HeadTiling other = tiling(across, (heads + across - 1) / across);
         if (other.grid.x * other.grid.y > 1.3F * best.grid.x * best.grid.y) best = other;
@@ -223,9 +223,9 @@ float draw_heads_down(Canvas& canvas, Rect area, const View& view) {
     const float labels = row_label_width(canvas, view, tokens);
     const float left = 68 + labels;
     const float pitch = (area.w - left) / head_stages.size();
-    const float least = std::min(13.0F * static_cast<float>(tokens.size), 90.0F) + 8;
-    const float row_height = std::clamp((area.h - 34 - column_label_height) / static_cast<float>(spec.heads),
-                                        std::max(least, 36.0F), 150.0F);
+    const float min = std::min(13.0F * static_cast<float>(tokens.size), 90.0F) + 8;
+    const float row_height =
+        std::clamp((area.h - 34 - column_label_height) / static_cast<float>(spec.heads), std::max(min, 36.0F), 150.0F);
     const auto column = [&](std::size_t stage, float y, float h) {
         return Rect{area.x + left + pitch * static_cast<float>(stage), y, pitch - 12, h};
     };

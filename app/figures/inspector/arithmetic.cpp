@@ -20,12 +20,12 @@ int binding_of(const Expr& expr) {
 
 class Typesetter {
 public:
-    Typesetter(const Canvas& canvas, const View& view, const Explanation& working, float size, Index most_terms)
+    Typesetter(const Canvas& canvas, const View& view, const Explanation& working, float size, Index max_terms)
         : palette_(canvas.palette),
           view_(view),
           working_(working),
           plain_{size, canvas.palette.soft_ink},
-          most_terms_(view.focus.long_row ? std::min(most_terms, written_terms(view.scene)) : most_terms),
+          max_terms_(view.focus.long_row ? std::min(max_terms, written_terms(view.scene)) : max_terms),
           values_(working.lines.size() > 1 ? working.evaluate() : std::vector<double>{}) {}
 
     std::vector<Span> set() {
@@ -94,7 +94,7 @@ private:
 
     void set_sum(const Expr& expr) {
         const Index count = count_terms(expr);
-        const Index shown = count <= most_terms_ + 1 ? count : most_terms_;
+        const Index shown = count <= max_terms_ + 1 ? count : max_terms_;
         for (Index i = 0; i < shown; ++i) {
             if (i > 0) sign(" + ");
             set(expr.arguments[i], 1);
@@ -128,21 +128,21 @@ private:
     const View& view_;
     const Explanation& working_;
     TextStyle plain_;
-    Index most_terms_;
+    Index max_terms_;
     std::vector<double> values_;
     std::vector<Span> spans_;
 };
 
 }  // namespace
 
-std::vector<Span> typeset_working(const Canvas& canvas, const View& view, float size, Index most_terms) {
-    if (!view.focus.long_row) return typeset_working(canvas, view, view.focus.working, size, most_terms);
-    return typeset_working(canvas, view, *long_working(view, false).value, size, most_terms);
+std::vector<Span> typeset_working(const Canvas& canvas, const View& view, float size, Index max_terms) {
+    if (!view.focus.long_row) return typeset_working(canvas, view, view.focus.working, size, max_terms);
+    return typeset_working(canvas, view, *long_working(view, false).value, size, max_terms);
 }
 
 std::vector<Span> typeset_working(const Canvas& canvas, const View& view, const Explanation& working, float size,
-                                  Index most_terms) {
-    return Typesetter(canvas, view, working, size, most_terms).set();
+                                  Index max_terms) {
+    return Typesetter(canvas, view, working, size, max_terms).set();
 }
 
 }  // namespace blockscope

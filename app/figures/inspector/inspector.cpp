@@ -103,10 +103,10 @@ std::vector<Span> fitted_working(const Canvas& canvas, Point room, const View& v
     const bool all_terms = view.scene.flag("all_terms");
     // So many operands fill any panel, and are not worth trying in larger type.
     if (all_terms && (view.focus.long_row || view.focus.lit.size() > 500))
-        return typeset_working(canvas, view, working, 15, most_written_terms);
+        return typeset_working(canvas, view, working, 15, max_written_terms);
     std::vector<Span> spans;
     for (const auto& [size, terms] : settings) {
-        spans = typeset_working(canvas, view, working, size, all_terms ? most_written_terms : terms);
+        spans = typeset_working(canvas, view, working, size, all_terms ? max_written_terms : terms);
         if (prose_height(canvas, room.x, spans) <= room.y || (all_terms && size <= 15)) break;
     }
     return spans;

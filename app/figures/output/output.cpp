@@ -29,18 +29,18 @@ Hit token_hit(const View& view, Index position) {
     return {select_token(position), tip};
 }
 
-/// The text so far as running chips, at most `most` around the chosen one. Decoded tokens are tinted.
-std::vector<Span> token_spans(const Canvas& canvas, const View& view, float size, Index most) {
+/// The text so far as running chips, at most `max` around the chosen one. Decoded tokens are tinted.
+std::vector<Span> token_spans(const Canvas& canvas, const View& view, float size, Index max) {
     const Palette& palette = canvas.palette;
     const Index end = view.call().tokens.end();
-    const Index first = std::clamp<Index>(view.focus.token - most / 2, 0, std::max<Index>(0, end - most));
+    const Index first = std::clamp<Index>(view.focus.token - max / 2, 0, std::max<Index>(0, end - max));
     std::vector<Span> spans;
     const auto skip_to = [&](Index position, Index hidden, std::string_view side) {
         return Hit{select_token(position),
                    fmt::format("{} {} these. Click for the nearest.", counted(hidden, "more token"), side)};
     };
     if (first > 0) spans.push_back({"… ", canvas.note(), skip_to(first - 1, first, "before")});
-    for (Index position = first; position < std::min(end, first + most); ++position) {
+    for (Index position = first; position < std::min(end, first + max); ++position) {
         const bool chosen = position == view.focus.token;
         const bool decoded = position >= std::ssize(view.run.request.prompt);
         const Colour background = chosen ? palette.ink : decoded ? palette.tint(palette.good, 0.18F) : palette.well;
@@ -50,7 +50,7 @@ std::vector<Span> token_spans(const Canvas& canvas, const View& view, float size
                          .hit_at = [view, position](Point /*at*/) { return token_hit(view, position); }});
         spans.push_back({"  ", {size * 0.9F, palette.ink}});
     }
-    if (first + most < end) spans.push_back({"…", canvas.note(), skip_to(first + most, end - first - most, "after")});
+    if (first + max < end) spans.push_back({"…", canvas.note(), skip_to(first + max, end - first - max, "after")});
     return spans;
 }
 
@@ -176,9 +176,9 @@ void cut_text_and_answer(Canvas& canvas, Rect& area, const View& view, bool room
     if (!roomy || !cut_cups_board(canvas, area, view)) {
         // As many tokens as leave most of the room to the rest.
         std::vector<Span> tokens;
-        for (const Index most : {96, 64, 48, 32, 24, 16, 12, 8}) {
-            if (!roomy && most > 24) continue;
-            tokens = token_spans(canvas, view, roomy ? 17 : 13, most);
+        for (const Index max : {96, 64, 48, 32, 24, 16, 12, 8}) {
+            if (!roomy && max > 24) continue;
+            tokens = token_spans(canvas, view, roomy ? 17 : 13, max);
             if (prose_height(canvas, area.w, tokens) <= std::max(area.h * (roomy ? 0.5F : 0.25F), 19.0F)) break;
         }
         cut_paragraph(canvas, area, tokens, roomy ? 10 : 3);

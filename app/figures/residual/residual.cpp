@@ -79,8 +79,8 @@ public:
         double total = 0;
         for (const WriterRow& row : rows_) {
             total += row.push;
-            least_ = std::min(least_, total);
-            most_ = std::max(most_, total);
+            min_ = std::min(min_, total);
+            max_ = std::max(max_, total);
         }
     }
 
@@ -121,7 +121,7 @@ private:
 
     static Rect in_row(Rect column, float y, float height) { return {column.x, y, column.w, height}; }
     float bar_x(double logit) const {
-        return bar_.x + bar_.w * static_cast<float>((logit - least_) / std::max(most_ - least_, 1e-9));
+        return bar_.x + bar_.w * static_cast<float>((logit - min_) / std::max(max_ - min_, 1e-9));
     }
     const CallRecord& call() const { return view_.graph().calls[asked_.call]; }
 
@@ -282,8 +282,8 @@ private:
     float scale_;
     Rect where_, who_, vector_, size_, bar_, value_, mark_;
     TextStyle type_;
-    double least_ = 0;
-    double most_ = 0;
+    double min_ = 0;
+    double max_ = 0;
 };
 
 /// Cuts the chips off `row`, and returns the question with as many heads unfolded as they say or as fit in `rows`.
@@ -314,12 +314,12 @@ StreamQuestion cut_head_choice(Canvas& canvas, Rect& row, const View& view, Inde
 }  // namespace
 
 float draw_residual(Canvas& canvas, Rect area, const View& view) {
-    constexpr float least_pitch = 14;
+    constexpr float min_pitch = 14;
     const Spec& spec = view.run.spec();
     Rect controls = area.cut_top(chip_height, 4);
     if (can_pin(canvas)) controls.y = std::max(controls.y, canvas.clip().y + 3);
     const StreamQuestion question =
-        cut_head_choice(canvas, controls, view, static_cast<Index>((area.h - 24) / least_pitch));
+        cut_head_choice(canvas, controls, view, static_cast<Index>((area.h - 24) / min_pitch));
     const Finding<StreamTable> found = stream_table(view.run, question, canvas.interactive());
     if (!found.current) canvas.drawing.unfinished = true;
     if (!found.value) return area.y + draw_prose(canvas, area, {{"Splitting the stream by writer…", canvas.note()}});
@@ -330,7 +330,7 @@ float draw_residual(Canvas& canvas, Rect area, const View& view) {
         {"The norm between passes rescales all that was written before it; the rows show what is left of each.",
          canvas.tick()}};
     const float remark_height = rescaled ? prose_height(canvas, area.w, remark) + 4 : 0;
-    const float pitch = std::clamp((area.h - 24 - remark_height) / static_cast<float>(rows.size() + 1), least_pitch,
+    const float pitch = std::clamp((area.h - 24 - remark_height) / static_cast<float>(rows.size() + 1), min_pitch,
                                    std::clamp(area.w / 16, 30.0F, 52.0F));
 
     ResidualTable table(canvas, area, view, found.value);

@@ -11,11 +11,11 @@
 namespace blockscope {
 namespace {
 
-Chart chart_of_runs(const Palette& palette, const std::vector<const DeskRun*>& runs, Index planned_steps,
+Chart chart_of_runs(const Palette& palette, const std::vector<const UserRun*>& runs, Index planned_steps,
                     double CurvePoint::*measure) {
     Chart chart;
     Index steps = runs.empty() ? planned_steps : 1;
-    for (const DeskRun* run : runs) {
+    for (const UserRun* run : runs) {
         const bool last = run == runs.back();
         Series& series = chart.series.emplace_back(
             Series{fmt::format("run {}", run->number), run_colour(palette, *run, last), {}, last ? 2 : 1.3F});
@@ -23,14 +23,14 @@ Chart chart_of_runs(const Palette& palette, const std::vector<const DeskRun*>& r
             series.points.push_back({static_cast<double>(point.step), point.*measure});
         steps = std::max(steps, run->progress.active() ? run->setup.recipe.steps : run->progress.step);
     }
-    chart.x = {.title = "step", .most = static_cast<double>(steps), .whole = true, .format = [](double step) {
+    chart.x = {.title = "step", .max = static_cast<double>(steps), .integer = true, .format = [](double step) {
                    return grouped(std::llround(step));
                }};
     return chart;
 }
 
 void add_guessing_level(Chart& chart, const Palette& palette, double level) {
-    Series line{"guessing", palette.faint_ink, {{0, level}, {chart.x.most, level}}, 1, true};
+    Series line{"guessing", palette.faint_ink, {{0, level}, {chart.x.max, level}}, 1, true};
     line.name = "With every token equally likely";
     chart.series.insert(chart.series.begin(), std::move(line));
 }
@@ -46,16 +46,16 @@ void draw_titled_chart(Canvas& canvas, Rect area, const Chart& chart, std::strin
 
 }  // namespace
 
-Colour run_colour(const Palette& palette, const DeskRun& run, bool latest) {
+Colour run_colour(const Palette& palette, const UserRun& run, bool latest) {
     return latest ? palette.ink : compared_line_colour(palette, run.number - 1);
 }
 
-void draw_curves(Canvas& canvas, Rect area, const std::vector<const DeskRun*>& runs, Index planned_steps,
+void draw_curves(Canvas& canvas, Rect area, const std::vector<const UserRun*>& runs, Index planned_steps,
                  const Task* task) {
     Chart loss = chart_of_runs(canvas.palette, runs, planned_steps, &CurvePoint::loss);
     // One runaway run would flatten all the others.
     double highest = 0;
-    for (const DeskRun* run : runs) {
+    for (const UserRun* run : runs) {
         if (run->progress.state == TrainingProgress::State::Diverged && run != runs.back()) continue;
         for (const CurvePoint& point : run->progress.curve)
             highest = std::isfinite(point.loss) ? std::max(highest, point.loss) : highest;
@@ -63,12 +63,12 @@ void draw_curves(Canvas& canvas, Rect area, const std::vector<const DeskRun*>& r
     for (Series& series : loss.series)
         std::erase_if(series.points, [&](const ChartPoint& at) { return at.y > highest; });
     Chart accuracy = chart_of_runs(canvas.palette, runs, planned_steps, &CurvePoint::accuracy);
-    accuracy.y = {.most = 1, .format = [](double share) { return fmt::format("{:.0f}%", 100 * share); }};
+    accuracy.y = {.max = 1, .format = [](double share) { return fmt::format("{:.0f}%", 100 * share); }};
 
     if (task != nullptr) {
         const auto tokens = static_cast<double>(task->spec.vocabulary);
         add_guessing_level(loss, canvas.palette, std::log(tokens));
-        loss.y.most = 1.08 * std::max(highest, std::log(tokens));
+        loss.y.max = 1.08 * std::max(highest, std::log(tokens));
         if (task->scoring != Scoring::WholeAnswer) add_guessing_level(accuracy, canvas.palette, 1 / tokens);
     }
 

@@ -67,10 +67,10 @@ Chart chart_of_result(const Palette& palette, const Experiment& experiment, cons
     const double last = static_cast<double>(places.size()) - 1;
     Chart chart;
     chart.x = {
-        .title = experiment.x_label, .least = -0.35, .most = last + 0.35, .whole = true, .format = [places](double x) {
+        .title = experiment.x_label, .min = -0.35, .max = last + 0.35, .integer = true, .format = [places](double x) {
             return places[std::clamp<Index>(std::llround(x), 0, std::ssize(places) - 1)];
         }};
-    chart.y = {.title = "accuracy: large dots are means, small ones seeds", .most = 1, .format = [](double share) {
+    chart.y = {.title = "accuracy: large dots are means, small ones seeds", .max = 1, .format = [](double share) {
                    return fmt::format("{:.0f}%", 100 * share);
                }};
     const Task& task = *experiment.runs.front().setup.task;
@@ -80,12 +80,12 @@ Chart chart_of_result(const Palette& palette, const Experiment& experiment, cons
         const double chance = 1 / static_cast<double>(task.spec.vocabulary);
         chart.series.push_back({one_task ? "guessing" : "guessing " + task.name,
                                 palette.faint_ink,
-                                {{chart.x.least, chance}, {chart.x.most, chance}},
+                                {{chart.x.min, chance}, {chart.x.max, chance}},
                                 1,
                                 true});
     }
     // Cache policies have no order, so no line joins them.
-    const bool ordered = parse_whole(places.front()).has_value();
+    const bool ordered = parse_integer(places.front()).has_value();
     const std::size_t count = series_of(result).size();
     for (std::size_t i = 0; i < count; ++i) {
         const double shift = (static_cast<double>(i) - static_cast<double>(count - 1) / 2) * 0.02 * (last + 1);

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/figures/output/answer.h"
-#include "app/session/analyses/analyst.h"
+#include "app/session/analyses/result_cache.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
 #include "engine/interpret/residual.h"

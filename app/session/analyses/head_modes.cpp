@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "app/session/analyses/analyst.h"
+#include "app/session/analyses/result_cache.h"
 
 namespace blockscope {
 namespace {

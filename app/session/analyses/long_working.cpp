@@ -6,10 +6,10 @@ namespace blockscope {
 namespace {
 
 /// The total is a constant, whose `source` says how many further terms it stands for.
-void shorten_sum(Expr& sum, Index most_terms, std::span<const double> lines) {
-    if (sum.kind != Expr::Kind::Sum || std::ssize(sum.arguments) <= most_terms + 2) return;
+void shorten_sum(Expr& sum, Index max_terms, std::span<const double> lines) {
+    if (sum.kind != Expr::Kind::Sum || std::ssize(sum.arguments) <= max_terms + 2) return;
     // One more is kept than can be written, so that the total is never mistaken for a last term.
-    const auto cut = sum.arguments.begin() + most_terms + 1;
+    const auto cut = sum.arguments.begin() + max_terms + 1;
     Expr rest{.kind = Expr::Kind::Constant, .source = sum.arguments.end() - cut - 1};
     for (auto term = cut; term != sum.arguments.end(); ++term) rest.value += evaluate(*term, lines);
     sum.arguments.erase(cut, sum.arguments.end());
@@ -20,7 +20,7 @@ void shorten_sum(Expr& sum, Index most_terms, std::span<const double> lines) {
 }  // namespace
 
 Index written_terms(const Scene& scene) {
-    return scene.flag("all_terms") ? most_written_terms : 64;
+    return scene.flag("all_terms") ? max_written_terms : 64;
 }
 
 Finding<Explanation> long_working(const View& view, bool may_lag) {

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "app/session/analyses/analyst.h"
+#include "app/session/analyses/result_cache.h"
 #include "app/session/runs/focus.h"
 
 namespace blockscope {
 
 /// A sum is written out up to this many terms.
-constexpr Index most_written_terms = 4096;
+constexpr Index max_written_terms = 4096;
 /// That many if the scene asks for every term, and otherwise as many as a large panel holds.
 Index written_terms(const Scene& scene);
 

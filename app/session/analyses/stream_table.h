@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/session/analyses/analyst.h"
+#include "app/session/analyses/result_cache.h"
 #include "app/session/runs/focus.h"
 #include "engine/interpret/residual.h"
 

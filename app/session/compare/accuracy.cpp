@@ -62,7 +62,7 @@ bool is_being_scored(const Run& run) {
 
 bool ScoreKeeper::follow(const RunPtr& run) {
     if (shown_ && shown_ != run) replaced_.push_back(shown_);
-    // Any other run may be large, and is left for the lab to free on a thread.
+    // Any other run may be large, and is left for the session to free on a thread.
     const bool scored = run->source().task || (run->with_b && run->with_b->other->source().task);
     shown_ = scored ? run : nullptr;
     // The run without interventions passes from one run to the next, and its measurement goes on.

@@ -18,7 +18,7 @@ Index take_numbered_part(std::string& name, std::string_view word) {
     if (at == std::string::npos) return -1;
     const std::size_t digits = at + word.size();
     const std::size_t end = name.find('.', digits);
-    const std::optional<Index> number = parse_whole(std::string_view(name).substr(digits, end - digits));
+    const std::optional<Index> number = parse_integer(std::string_view(name).substr(digits, end - digits));
     if (!number || end == std::string::npos) return -1;
     name.erase(at, end + 1 - at);
     return *number - 1;

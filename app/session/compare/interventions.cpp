@@ -28,7 +28,7 @@ MutablePart part_named(std::string_view name) {
     MutablePart part;
     for (const std::string_view word : split(name, ".")) {
         const auto number = [&](std::string_view stem) {
-            return parse_whole(word.substr(stem.size())).value_or(1) - 1;
+            return parse_integer(word.substr(stem.size())).value_or(1) - 1;
         };
         if (word == "prelude" || word == "coda") {
             part.stage = word == "coda" ? Stage::Coda : Stage::Prelude;

@@ -13,10 +13,10 @@ const std::any* Memo::use(const std::string& key) {
 }
 
 void Memo::keep(const std::string& key, std::any value) {
-    constexpr std::size_t most_room = 1024;
+    constexpr std::size_t max_room = 1024;
     const auto [entry, is_new] = entries_.try_emplace(key);
     if (!entry->second.value.has_value()) ++held_;
-    if (!is_new) room_ = std::min(room_ + 1, most_room);
+    if (!is_new) room_ = std::min(room_ + 1, max_room);
     entry->second = {std::move(value), ++uses_};
 
     const auto oldest = [&](bool held) {
@@ -28,7 +28,7 @@ void Memo::keep(const std::string& key, std::any value) {
         oldest(true)->second.value.reset();
         --held_;
     }
-    if (entries_.size() > 2 * most_room) entries_.erase(oldest(false));
+    if (entries_.size() > 2 * max_room) entries_.erase(oldest(false));
 }
 
 }  // namespace blockscope

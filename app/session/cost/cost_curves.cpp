@@ -28,12 +28,12 @@ std::vector<PlottedQuery> plotted_queries(const ShownCost& shown) {
     return all;
 }
 
-/// From 1 to `most`, evenly on a linear axis and on a logarithmic one.
-std::set<Index> spread_up_to(Index most) {
+/// From 1 to `max`, evenly on a linear axis and on a logarithmic one.
+std::set<Index> spread_up_to(Index max) {
     constexpr Index steps = 32;
-    std::set<Index> values{1, most};
-    for (Index i = 1; i < steps; ++i) values.insert(std::max<Index>(1, most / steps * i + most % steps * i / steps));
-    for (Index half = most / 2; half > 1; half /= 2) values.insert(half);
+    std::set<Index> values{1, max};
+    for (Index i = 1; i < steps; ++i) values.insert(std::max<Index>(1, max / steps * i + max % steps * i / steps));
+    for (Index half = max / 2; half > 1; half /= 2) values.insert(half);
     return values;
 }
 
@@ -65,15 +65,15 @@ std::string rounded_cost(CostMeasure measure, double amount) {
 
 std::vector<CostCurve> curves_over_loops(const ShownCost& shown, CostMeasure measure) {
     const std::vector<PlottedQuery> all = plotted_queries(shown);
-    Index most = 8;
-    for (const PlottedQuery& plotted : all) most = std::max(most, plotted.query.spec.loops);
-    std::set<Index> counts = spread_up_to(most);
+    Index max = 8;
+    for (const PlottedQuery& plotted : all) max = std::max(max, plotted.query.spec.loops);
+    std::set<Index> counts = spread_up_to(max);
     for (const PlottedQuery& plotted : all) counts.insert(plotted.query.spec.loops);
 
     std::vector<CostCurve> curves;
     for (const PlottedQuery& plotted : all) {
         const bool level = !curves.empty() && plotted.query.spec.loops == 1;
-        curves.push_back(swept(plotted, measure, level ? std::set<Index>{1, most} : counts,
+        curves.push_back(swept(plotted, measure, level ? std::set<Index>{1, max} : counts,
                                [&](CostQuery& query, Index loops) { query.spec.loops = level ? 1 : loops; }));
         curves.back().level = level;
     }
@@ -82,11 +82,11 @@ std::vector<CostCurve> curves_over_loops(const ShownCost& shown, CostMeasure mea
 
 std::vector<CostCurve> curves_over_context(const ShownCost& shown, CostMeasure measure) {
     const Index context = shown.report.query.context;
-    const Index most = std::max<Index>(context, context <= 256 ? 256 : 32768);
+    const Index max = std::max<Index>(context, context <= 256 ? 256 : 32768);
     const std::vector<PlottedQuery> all = plotted_queries(shown);
-    std::set<Index> contexts = spread_up_to(most);
+    std::set<Index> contexts = spread_up_to(max);
     contexts.insert(context);
-    for (const PlottedQuery& plotted : all) contexts.insert(std::clamp<Index>(plotted.query.spec.window, 1, most));
+    for (const PlottedQuery& plotted : all) contexts.insert(std::clamp<Index>(plotted.query.spec.window, 1, max));
 
     std::vector<CostCurve> curves;
     for (const PlottedQuery& plotted : all)

@@ -54,16 +54,16 @@ ShownCost work_out_shown_cost(const Scene& scene, const Run& run) {
                                                  : *run.remember("costed " + name, [&] { return costed_model(name); });
     // A muted part is still computed, and may name a pass that the panel's loops do not have.
     const Scene settings = open_model ? scene.with({{"mute", ""}}) : Scene{};
-    const Index context = scene.has("cost_context") ? scene.whole("cost_context")
+    const Index context = scene.has("cost_context") ? scene.integer("cost_context")
                           : open_model              ? std::ssize(run.inference.ids())
                                                     : usual_cost_context;
-    const Index bits = scene.whole("cost_bits");
+    const Index bits = scene.integer("cost_bits");
     ShownCost shown{"", cost_report(model, settings.with(costing_changes(scene)), context, bits),
                     cost_report(model, settings, context, bits)};
 
     const std::vector<std::string> names = overlaid_names(scene);
-    if (names.size() > most_overlaid) {
-        throw InputError(fmt::format("cost_overlay has {} models, and the limit is {}.", names.size(), most_overlaid));
+    if (names.size() > max_overlaid) {
+        throw InputError(fmt::format("cost_overlay has {} models, and the limit is {}.", names.size(), max_overlaid));
     }
     for (const std::string& each : names) shown.overlaid.push_back(&built_in_catalogue().at(each));
     return shown;
@@ -167,7 +167,7 @@ std::vector<std::string> overlaid_names(const Scene& scene) {
 Change toggled_overlay(const Scene& scene, const std::string& name) {
     std::vector<std::string> names = overlaid_names(scene);
     if (std::erase(names, name) == 0) names.push_back(name);
-    if (names.size() > most_overlaid) names.erase(names.begin(), names.end() - most_overlaid);
+    if (names.size() > max_overlaid) names.erase(names.begin(), names.end() - max_overlaid);
     return {"cost_overlay", joined(names, ",")};
 }
 
@@ -178,8 +178,8 @@ Scene scene_for_costing(const Scene& scene) {
     const CostedModel model = costed_model(name);
     if (entry == nullptr && can_be_run(name)) return scene;
     // Only for its refusals.
-    cost_report(model, scene, scene.has("cost_context") ? scene.whole("cost_context") : usual_cost_context,
-                scene.whole("cost_bits"));
+    cost_report(model, scene, scene.has("cost_context") ? scene.integer("cost_context") : usual_cost_context,
+                scene.integer("cost_bits"));
 
     Scene shown = scene.with(changes_to_open(scene, entry != nullptr ? miniature_name(*entry) : ""));
     shown.set("cost_model", entry != nullptr ? entry->name : std::filesystem::absolute(name).string());

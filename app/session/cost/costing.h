@@ -54,7 +54,7 @@ Changes changes_to_reset_cost(const Scene& scene);
 /// Costs another model as it comes. An empty name is the open model.
 Changes changes_to_cost(const Scene& scene, const std::string& model);
 
-constexpr std::size_t most_overlaid = 6;
+constexpr std::size_t max_overlaid = 6;
 /// The names in `cost_overlay`, in lower case and each once.
 std::vector<std::string> overlaid_names(const Scene& scene);
 /// Adds or removes one overlaid model. One too many pushes out the earliest.

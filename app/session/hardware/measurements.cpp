@@ -79,7 +79,7 @@ FusionTrial fusion_trial(const Run& run, const Scene& scene) {
     Spec spec =
         scene.is("timing_shape", "open") ? run.spec() : built_in_catalogue().at(scene.text("timing_shape")).spec;
     spec.block = run.spec().block;
-    return {fused_matrices(spec).front(), scene.whole("timing_tokens")};
+    return {fused_matrices(spec).front(), scene.integer("timing_tokens")};
 }
 
 }  // namespace blockscope

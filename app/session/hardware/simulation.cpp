@@ -17,7 +17,7 @@ SimulatedCase simulated_case(const Scene& scene) {
     for (const SchedulePreset& preset : schedule_presets()) {
         if (scene.is("sim_preset", preset_key(preset))) chosen = {preset, preset.hardware};
     }
-    if (scene.has("sim_devices")) chosen.hardware.devices = scene.whole("sim_devices");
+    if (scene.has("sim_devices")) chosen.hardware.devices = scene.integer("sim_devices");
     for (const MachineDial& dial : machine_dials) {
         double& value = chosen.hardware.*dial.field;
         // The preset's own figure, typed again, must not count as a change through rounding.

@@ -62,9 +62,9 @@ std::string hash_in(std::string_view header, const std::string& url) {
 constexpr const char* linked_tag_header = "x-linked-etag";
 
 RemoteFile remote_file(std::string_view name, const HttpReply& reply, const std::string& url) {
-    std::optional<Index> size = parse_whole(reply.header("x-linked-size"));
+    std::optional<Index> size = parse_integer(reply.header("x-linked-size"));
     // A redirect's own length says nothing of the file.
-    if (!size && reply.status / 100 == 2) size = parse_whole(reply.header("content-length"));
+    if (!size && reply.status / 100 == 2) size = parse_integer(reply.header("content-length"));
     if (size.value_or(0) < (name == weights_file ? 1 : 0)) {
         throw InputError(fmt::format("The server gives no size for {}.", url));
     }

@@ -61,7 +61,7 @@ HubSettings hub_settings(const Environment& environment) {
 
     for (const char* name : {"HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"}) {
         constexpr Index hour = 3600;
-        const Index seconds = std::min(parse_whole(value(name)).value_or(0), hour);
+        const Index seconds = std::min(parse_integer(value(name)).value_or(0), hour);
         settings.http.silent_seconds = std::max(settings.http.silent_seconds, seconds);
     }
     settings.http.certificate_file = value("SSL_CERT_FILE");

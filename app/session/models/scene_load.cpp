@@ -15,18 +15,18 @@ void SceneLoad::cancel() {
     load_.cancel();
 }
 
-bool SceneLoad::open_in(Lab& lab) {
+bool SceneLoad::open_in(Session& session) {
     if (cancelled_) return false;
     try {
         NamedModel named = load_.take();
-        if (named.model.weights.empty()) return lab.open(scene_for_costing(scene_));
-        const RunPtr before = lab.run();
-        lab.library().add(std::move(named));
-        if (lab.open(scene_)) return true;
+        if (named.model.weights.empty()) return session.open(scene_for_costing(scene_));
+        const RunPtr before = session.run();
+        session.library().add(std::move(named));
+        if (session.open(scene_)) return true;
         // The library lists one checkpoint, and that must be the one on show.
-        if (before->source().origin == NamedModel::Origin::Pretrained) lab.library().keep(before->request.source);
+        if (before->source().origin == NamedModel::Origin::Pretrained) session.library().keep(before->request.source);
     } catch (const InputError& error) {
-        lab.report(error.what());
+        session.report(error.what());
     }
     return false;
 }

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "app/session/lab.h"
 #include "app/session/models/model_load.h"
+#include "app/session/session.h"
 
 namespace blockscope {
 
@@ -22,8 +22,8 @@ public:
     bool done() const { return load_.done(); }
 
     /// Once only; it waits for the work. A model that cannot be run opens for costing. False if the load was cancelled
-    /// or has become the lab's problem: the open scene then stays.
-    bool open_in(Lab& lab);
+    /// or has become the session's problem: the open scene then stays.
+    bool open_in(Session& session);
 
 private:
     Scene scene_;

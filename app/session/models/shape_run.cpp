@@ -11,13 +11,13 @@ namespace blockscope {
 namespace {
 
 ShapeRun lay_out_shapes(const ShownCost& cost) {
-    constexpr Index most_layers = 1024;
-    constexpr Index most_heads = 512;
+    constexpr Index max_layers = 1024;
+    constexpr Index max_heads = 512;
     if (!cost.problem.empty()) return {cost.problem};
     const CostQuery& query = cost.report.query;
-    if (query.spec.executed_layers() > most_layers || query.spec.heads > most_heads) {
+    if (query.spec.executed_layers() > max_layers || query.spec.heads > max_heads) {
         return {fmt::format("The dataflow is drawn for up to {} layers, counting each pass, and {} heads.",
-                            grouped(most_layers), most_heads)};
+                            grouped(max_layers), max_heads)};
     }
     Plan plan = query.plan;
     plan.head_mode = HeadMode::Batched;

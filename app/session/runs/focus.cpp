@@ -69,12 +69,12 @@ void light_operands(const Run& run, const Node& node, const Expr& expr, std::map
 bool has_long_softmax(const Run& run, const CellRef& ref) {
     const Node& node = run.graph()[ref.node];
     const auto edited = [&](const AppliedEdit& edit) { return CellRef{edit.node, edit.cell} == ref; };
-    return node.part == Part::Probabilities && node.shape.columns.size > most_written_terms &&
+    return node.part == Part::Probabilities && node.shape.columns.size > max_written_terms &&
            std::ranges::none_of(run.trace().edits(), edited);
 }
 
 Index chosen_or(const Scene& scene, std::string_view key, Index counted_from, Index count, Index fallback) {
-    const Index index = scene.whole(key) - counted_from;
+    const Index index = scene.integer(key) - counted_from;
     return scene.has(key) && index < count ? index : fallback;
 }
 
@@ -167,9 +167,9 @@ Focus focus_of(const Run& run, const Scene& scene) {
 
 void check_references(const Run& run, const Scene& scene) {
     const Graph& graph = run.graph();
-    const auto at_most = [&](std::string_view key, Index most) {
-        if (scene.whole(key) > most)
-            throw InputError(fmt::format("{} is {}, but the last in this run is {}.", key, scene.text(key), most));
+    const auto at_most = [&](std::string_view key, Index max) {
+        if (scene.integer(key) > max)
+            throw InputError(fmt::format("{} is {}, but the last in this run is {}.", key, scene.text(key), max));
     };
     at_most("call", std::ssize(graph.calls));
     const Index call = focus_of(run, scene).call;

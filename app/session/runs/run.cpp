@@ -20,7 +20,7 @@ std::vector<Index> prompt_ids(const NamedModel& source, const Scene& scene) {
         return source.model.vocabulary.encode(scene.has("prompt") ? scene.text("prompt") : source.prompt);
     std::vector<Index> ids;
     for (const std::string_view piece : split(scene.text("ids"), ", []")) {
-        const std::optional<Index> id = parse_whole(piece);
+        const std::optional<Index> id = parse_integer(piece);
         if (!id)
             throw InputError(
                 fmt::format("Id {} of ids, \"{}\", is not a whole number.", ids.size() + 1, piece.substr(0, 60)));
@@ -141,7 +141,7 @@ Request prepare(Library& library, const Scene& scene) {
     }
     request.setup = configure(source.model.spec, scene);
     request.prompt = prompt_ids(source, scene);
-    request.calls = scene.whole("generate");
+    request.calls = scene.integer("generate");
     request.stop_at_end = scene.flag("stop_at_end");
     if (request.prompt.empty()) throw InputError("The prompt is empty: give at least one token.");
 

@@ -42,11 +42,11 @@ Scene carrying(const Library& library, const Scene& scene, const Stays& stays) {
         const ModelPtr model = Library::is_built_in(name) ? nullptr : library.find(name);
         if (!model || !model->model.training) return name;
         if (const std::optional<std::string> kept = stays(name, *model)) return *kept;
-        if (const Index size = count_parameters(model->model.spec); size > most_carried_parameters) {
+        if (const Index size = count_parameters(model->model.spec); size > max_carried_parameters) {
             throw InputError(
                 fmt::format("This run has {}, and a scene can carry up to {}. Save it on the Train page, open that "
                             "folder, and send the folder too.",
-                            counted(size, "parameter"), grouped(most_carried_parameters)));
+                            counted(size, "parameter"), grouped(max_carried_parameters)));
         }
         const std::string data = packed_model(model->model);
         if (std::ranges::count(packed, data) == 0) packed.push_back(data);
@@ -86,7 +86,7 @@ Scene with_models_carried(const Library& library, const Scene& scene, const fs::
         std::error_code missing;
         const bool users_own = model.folder.empty() && fs::exists(name, missing);
         const bool stays =
-            users_own && (lies_inside(name, folder) || count_parameters(model.model.spec) > most_carried_parameters);
+            users_own && (lies_inside(name, folder) || count_parameters(model.model.spec) > max_carried_parameters);
         return stays ? std::optional(name) : std::nullopt;
     });
 }

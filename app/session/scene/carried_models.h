@@ -9,7 +9,7 @@
 // A scene that leaves the window takes the models that were trained here with it, in its setting `model_data`.
 namespace blockscope {
 
-constexpr Index most_carried_parameters = 300'000;
+constexpr Index max_carried_parameters = 300'000;
 
 /// A carried model is named by a hash of its bytes, so the name means the same model on every computer.
 bool is_carried_name(std::string_view name);

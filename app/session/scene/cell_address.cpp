@@ -16,7 +16,7 @@ std::optional<Edit> parse_address(std::string_view text) {
     if (open == std::string_view::npos || !text.ends_with(']')) return std::nullopt;
     std::vector<Index> indices;
     for (const std::string_view piece : split(text.substr(open + 1, text.size() - open - 2), ",")) {
-        indices.push_back(parse_whole(piece).value_or(-1));
+        indices.push_back(parse_integer(piece).value_or(-1));
         if (indices.back() < 0) return std::nullopt;
     }
     if (indices.size() != 3) return std::nullopt;
@@ -55,7 +55,7 @@ std::optional<CellRef> cell_at(const Graph& graph, Index call, std::string_view 
         return CellRef{*id, cell};
     };
     if (at != std::string_view::npos)
-        return in_call(std::max<Index>(parse_whole(address.substr(at + 1)).value_or(0), 0) - 1);
+        return in_call(std::max<Index>(parse_integer(address.substr(at + 1)).value_or(0), 0) - 1);
 
     std::optional<CellRef> found = in_call(call);
     for (Index other = 0; !found && other < std::ssize(graph.calls); ++other) found = in_call(other);

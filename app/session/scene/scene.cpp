@@ -34,8 +34,8 @@ const std::string& Scene::text(std::string_view key) const {
     return found != values_.end() ? found->second : setting_named(key).fallback;
 }
 
-Index Scene::whole(std::string_view key) const {
-    return parse_whole(text(key)).value_or(0);
+Index Scene::integer(std::string_view key) const {
+    return parse_integer(text(key)).value_or(0);
 }
 
 double Scene::real(std::string_view key) const {

@@ -29,7 +29,7 @@ public:
     bool has(std::string_view key) const { return values_.contains(key); }
     /// The value, or else the setting's fixed default. Defaults that come from the model are in the Setup.
     const std::string& text(std::string_view key) const;
-    Index whole(std::string_view key) const;
+    Index integer(std::string_view key) const;
     double real(std::string_view key) const;
     bool is(std::string_view key, std::string_view value) const { return text(key) == value; }
     bool flag(std::string_view key) const { return is(key, "on"); }

@@ -56,7 +56,7 @@ Scene parse_scene(std::string_view text, const std::string& name, const std::fil
     for (auto entry = table.begin(); entry != table.end(); ++entry) {
         if (lower_case(entry->first.str()) != "version") continue;
         const Index version =
-            entry->second.value_or(parse_whole(entry->second.value_or(std::string_view())).value_or(0));
+            entry->second.value_or(parse_integer(entry->second.value_or(std::string_view())).value_or(0));
         if (version > scene_version) {
             throw source.error(entry->second.source(),
                                fmt::format("this is a version {} scene, and this Blockscope reads up to version {}.",

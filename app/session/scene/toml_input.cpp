@@ -75,7 +75,7 @@ std::string_view likely_cause(std::string_view line) {
 
 std::string toml_value_text(const toml::node& node, std::string_view separator) {
     if (const auto* text = node.as_string()) return text->get();
-    if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
+    if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
     if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
     if (const auto* flag = node.as_boolean()) return flag->get() ? "on" : "off";
     if (!node.is_array()) throw InputError("A setting takes a word, a number or a list of them.");

@@ -16,7 +16,7 @@ std::vector<Setting> compare_settings() {
         switch_setting(Group::View, "edit_b", "Edit B", "Opens the form with all of B's settings.", "off"),
         number_setting(Group::View, "mute_pass", "Pass to mute in",
                        "The pass in which a click on the map of interventions mutes a part; 0 for every pass.",
-                       Setting::Kind::Whole, 0, limits::loops, "0"),
+                       Setting::Kind::Integer, 0, limits::loops, "0"),
         switch_setting(Group::View, "edit_cell", "Edit the cell",
                        "Shows the controls that set the inspected number by hand. The Intervene page always has them.",
                        "off"),

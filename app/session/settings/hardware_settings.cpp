@@ -15,7 +15,7 @@ std::vector<Setting> hardware_settings() {
                        "Whose sizes the timed matrices have: the open model's, or GPT-2's in the open model's block.",
                        {"open", "gpt2"}, "open"),
         number_setting(group, "timing_tokens", "Timed tokens", "How many tokens each timed product multiplies at once.",
-                       Setting::Kind::Whole, 1, 2048, "16"),
+                       Setting::Kind::Integer, 1, 2048, "16"),
         choice_setting(group, "sim_preset", "Simulated case",
                        "The made-up machine and the tokens that the schedule starts from.", presets, presets.front()),
         switch_setting(group, "sim_controls", "Machine settings", "Shows the figures behind the simulated case.",

@@ -29,7 +29,7 @@ Value setting_value(const std::string& text) {
     } else if constexpr (std::is_same_v<Value, bool>) {
         return text == "on";
     } else if constexpr (std::is_integral_v<Value>) {
-        return parse_whole(text).value_or(0);
+        return parse_integer(text).value_or(0);
     } else {
         return parse_real(text).value_or(0);
     }
@@ -41,11 +41,11 @@ struct SetupTable {
     Group group = Group::Source;
 
     template <class Owner, class Value>
-    Setting& add(const char* key, const char* label, Value Owner::*field, const char* help, double least = 1,
-                 double most = unbounded) {
+    Setting& add(const char* key, const char* label, Value Owner::*field, const char* help, double min = 1,
+                 double max = unbounded) {
         Setting row =
             number_setting(group, key, label, help,
-                           std::is_integral_v<Value> ? Setting::Kind::Whole : Setting::Kind::Real, least, most, "");
+                           std::is_integral_v<Value> ? Setting::Kind::Integer : Setting::Kind::Real, min, max, "");
         if constexpr (std::is_same_v<Value, bool>) row = switch_setting(group, key, label, help, "");
         if constexpr (std::is_enum_v<Value>) {
             const auto words = names(Value{});
@@ -164,7 +164,7 @@ void add_work_and_decoding(SetupTable& table) {
     table.rows.push_back(number_setting(
         Group::Decoding, "generate", "Forward calls",
         "Each call chooses one token: the first reads the prompt, and each later one the token chosen before.",
-        Setting::Kind::Whole, 1, unbounded, "1"));
+        Setting::Kind::Integer, 1, unbounded, "1"));
     table.rows.push_back(switch_setting(Group::Decoding, "stop_at_end", "Stop at end token",
                                         "Makes no more forward calls once the model has chosen the token that ends "
                                         "its text. The built-in models have no such token.",

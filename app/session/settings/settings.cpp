@@ -23,22 +23,22 @@ std::string canonical_choice(const Setting& setting, std::string_view typed) {
 }
 
 std::string canonical_number(const Setting& setting, std::string_view typed) {
-    const bool whole = setting.kind == Setting::Kind::Whole;
+    const bool integer = setting.kind == Setting::Kind::Integer;
     const std::optional<double> number = parse_real(typed);
-    const std::optional<Index> exact = parse_whole(typed);
-    if (!number || (whole && !exact && *number < unbounded)) {
+    const std::optional<Index> exact = parse_integer(typed);
+    if (!number || (integer && !exact && *number < unbounded)) {
         throw InputError(fmt::format("{} is \"{}\", but must be a {}.", setting.key, typed.substr(0, 80),
-                                     whole ? "whole number in plain digits" : "number"));
+                                     integer ? "whole number in plain digits" : "number"));
     }
-    if (*number < setting.least || *number > setting.most || (whole && !exact)) {
-        const bool low = *number < setting.least;
-        const double bound = low ? setting.least : setting.most;
+    if (*number < setting.min || *number > setting.max || (integer && !exact)) {
+        const bool low = *number < setting.min;
+        const double bound = low ? setting.min : setting.max;
         if (bound >= unbounded) refuse_overflow();
         throw InputError(
             fmt::format("{} is {}, but must be at {} {}.", setting.key, trimmed(typed), low ? "least" : "most", bound),
             {{setting.key, fmt::format("{}", bound)}});
     }
-    return whole ? std::to_string(exact.value_or(0)) : fmt::format("{}", *number);
+    return integer ? std::to_string(exact.value_or(0)) : fmt::format("{}", *number);
 }
 
 }  // namespace
@@ -70,8 +70,8 @@ Setting switch_setting(Group group, std::string key, std::string label, std::str
 }
 
 Setting number_setting(Group group, std::string key, std::string label, std::string help, Setting::Kind kind,
-                       double least, double most, std::string fallback) {
-    return {std::move(key), std::move(label), std::move(help), group, kind, {}, least, most, std::move(fallback)};
+                       double min, double max, std::string fallback) {
+    return {std::move(key), std::move(label), std::move(help), group, kind, {}, min, max, std::move(fallback)};
 }
 
 Setting text_setting(Group group, std::string key, std::string label, std::string help, std::string fallback) {

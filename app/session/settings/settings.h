@@ -15,7 +15,7 @@ std::string_view title_of(Group group);
 
 /// One row of the table that the settings form, scene files, the command line and the docs all follow.
 struct Setting {
-    enum class Kind { Choice, Whole, Real, Text };
+    enum class Kind { Choice, Integer, Real, Text };
 
     std::string key;
     std::string label;
@@ -24,8 +24,8 @@ struct Setting {
     Kind kind = Kind::Text;
     /// A switch is a choice of "off" and "on".
     std::vector<std::string> choices;
-    double least = 0;
-    double most = 0;
+    double min = 0;
+    double max = 0;
     /// The default; empty where it comes from the model or the run.
     std::string fallback;
     /// For settings that reach the engine.
@@ -43,9 +43,9 @@ Setting choice_setting(Group group, std::string key, std::string label, std::str
                        std::vector<std::string> choices, std::string fallback);
 Setting switch_setting(Group group, std::string key, std::string label, std::string help, std::string fallback);
 Setting number_setting(Group group, std::string key, std::string label, std::string help, Setting::Kind kind,
-                       double least, double most, std::string fallback);
+                       double min, double max, std::string fallback);
 Setting text_setting(Group group, std::string key, std::string label, std::string help, std::string fallback = "");
-/// As `most`, for whole numbers whose limit depends on what is done with them.
+/// As `max`, for whole numbers whose limit depends on what is done with them.
 constexpr double unbounded = 0x1p63;
 
 std::vector<Setting> model_settings();

@@ -3,18 +3,19 @@
 namespace blockscope {
 
 std::vector<Setting> view_settings() {
-    constexpr auto whole = Setting::Kind::Whole;
+    constexpr auto integer = Setting::Kind::Integer;
     constexpr auto real = Setting::Kind::Real;
     return {
         number_setting(Group::Cursor, "call", "Call",
-                       "The forward call that the cursor is in, from 1; the last by default.", whole, 1, unbounded, ""),
+                       "The forward call that the cursor is in, from 1; the last by default.", integer, 1, unbounded,
+                       ""),
         text_setting(Group::Cursor, "step", "Step",
                      "The op that the cursor is on, by its tensor's name; the call's last by default."),
-        number_setting(Group::Cursor, "token", "Token", "The chosen token, from 1; the newest by default.", whole, 1,
+        number_setting(Group::Cursor, "token", "Token", "The chosen token, from 1; the newest by default.", integer, 1,
                        unbounded, ""),
-        number_setting(Group::Cursor, "head", "Head", "The chosen head, from 1.", whole, 1, unbounded, ""),
+        number_setting(Group::Cursor, "head", "Head", "The chosen head, from 1.", integer, 1, unbounded, ""),
         number_setting(Group::Cursor, "logit", "Logit",
-                       "The id of the token whose logit is split by writer; the most likely by default.", whole, 0,
+                       "The id of the token whose logit is split by writer; the most likely by default.", integer, 0,
                        unbounded, ""),
         text_setting(Group::Cursor, "cell", "Cell",
                      "The inspected cell, as tensor[plane,row,column] with @call if need be. The cells that led to it "
@@ -50,7 +51,7 @@ std::vector<Setting> view_settings() {
         number_setting(Group::Appearance, "scale", "Size", "Enlarges everything, on top of the display's own scale.",
                        real, 0.5, 3, "1"),
         number_setting(Group::Appearance, "monitor", "Monitor",
-                       "The monitor to present on, from 1; by default the one that the window is on.", whole, 1, 16,
+                       "The monitor to present on, from 1; by default the one that the window is on.", integer, 1, 16,
                        ""),
         switch_setting(Group::Appearance, "reduce_motion", "Reduce motion",
                        "Boxes jump to their new places instead of moving there.", "off"),

@@ -23,7 +23,7 @@ std::vector<Index> run_numbers_in(const fs::path& folder) {
     std::vector<Index> numbers;
     for (const fs::path& entry : list_folder(folder)) {
         const std::string name = entry.filename().string();
-        if (const auto number = name.starts_with("run-") ? parse_whole(name.substr(4)) : std::nullopt)
+        if (const auto number = name.starts_with("run-") ? parse_integer(name.substr(4)) : std::nullopt)
             numbers.push_back(*number);
     }
     std::ranges::sort(numbers);
@@ -58,7 +58,7 @@ Index KeptRuns::reserve(Index first, const fs::path& text) const {
     return number;
 }
 
-void KeptRuns::keep(const DeskRun& run) const {
+void KeptRuns::keep(const UserRun& run) const {
     save_model(*run.progress.model, folder_of(run.number));
     std::vector<std::string> points;
     for (const CurvePoint& point : run.progress.curve)
@@ -82,15 +82,15 @@ std::vector<Index> KeptRuns::numbers() const {
     return numbers;
 }
 
-DeskRun KeptRuns::read(Index number) const {
+UserRun KeptRuns::read(Index number) const {
     const fs::path folder = folder_of(number);
     const JsonValue record = read_json_file(folder / run_record_file);
-    if (record.at("version").whole() != run_record_version)
+    if (record.at("version").integer() != run_record_version)
         record.at("version").refuse(fmt::format("this Blockscope reads version {}.", run_record_version));
     Scene settings = parse_scene(record.at("settings").text(), record.file());
     settings.set("train_text", training_text_in(folder).string());
 
-    DeskRun run{number, setup_to_train(settings, task_to_train(settings)), {}, folder.string()};
+    UserRun run{number, setup_to_train(settings, task_to_train(settings)), {}, folder.string()};
     run.progress = {.state = TrainingProgress::State::Finished,
                     .step = run.setup.recipe.steps,
                     .seconds = record.at("seconds").real(),
@@ -100,7 +100,7 @@ DeskRun KeptRuns::read(Index number) const {
     for (const JsonValue& point : record.at("curve").items()) {
         const std::vector<JsonValue> values = point.items();
         if (values.size() != 3) point.refuse("a point has a step, a loss and an accuracy.");
-        run.progress.curve.push_back({values[0].whole(), values[1].real(), values[2].real()});
+        run.progress.curve.push_back({values[0].integer(), values[1].real(), values[2].real()});
     }
     return run;
 }

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "app/session/training/desk_run.h"
+#include "app/session/training/user_run.h"
 
 namespace blockscope {
 
@@ -18,12 +18,12 @@ public:
     /// run keeps a copy.
     Index reserve(Index first, const std::filesystem::path& text) const;
     /// The run must have finished, and its number must be reserved.
-    void keep(const DeskRun& run) const;
+    void keep(const UserRun& run) const;
     void remove(Index number) const;
 
     /// Of the finished runs, in order.
     std::vector<Index> numbers() const;
-    DeskRun read(Index number) const;
+    UserRun read(Index number) const;
     std::filesystem::path folder_of(Index number) const;
 
 private:

@@ -70,8 +70,8 @@ TrainingSetup setup_to_train(const Scene& scene, const TaskPtr& task) {
     TrainingSetup setup(task);
     setup.spec = wired.spec;
     setup.plan = wired.plan;
-    setup.recipe.seed = scene.whole("train_seed");
-    if (scene.has("train_steps")) setup.recipe.steps = scene.whole("train_steps");
+    setup.recipe.seed = scene.integer("train_seed");
+    if (scene.has("train_steps")) setup.recipe.steps = scene.integer("train_steps");
     if (scene.has("train_rate")) setup.recipe.peak_rate = scene.real("train_rate");
     return setup;
 }

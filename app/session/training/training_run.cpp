@@ -48,8 +48,8 @@ TrainingProgress TrainingRun::progress() const {
 
 TrainingRun::Ending TrainingRun::train_until_stopped(const TrainingSetup& setup, const std::stop_token& stop) {
     using State = TrainingProgress::State;
-    constexpr Index most_points = 200;
-    const Index steps_per_point = (setup.recipe.steps + most_points - 1) / most_points;
+    constexpr Index max_points = 200;
+    const Index steps_per_point = (setup.recipe.steps + max_points - 1) / max_points;
     Trainer trainer(setup);
     CurvePoint sum;
     while (!trainer.finished()) {

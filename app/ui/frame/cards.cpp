@@ -89,7 +89,7 @@ void draw_problem_card(Ui& ui, const Problem& problem, Point corner) {
         if (button(ui, label)) ui.apply(with_fix(problem.asked, fix));
         ImGui::SameLine(0, 6);
     }
-    if (button(ui, "Dismiss", "(Esc)", Emphasis::Quiet)) ui.later([](Lab& lab) { lab.dismiss_problem(); });
+    if (button(ui, "Dismiss", "(Esc)", Emphasis::Quiet)) ui.later([](Session& session) { session.dismiss_problem(); });
     ImGui::End();
 }
 

@@ -19,7 +19,7 @@ void draw_model_menu(Ui& ui, float width) {
     if (!ImGui::BeginCombo("##model", open.title.c_str(), ImGuiComboFlags_HeightLargest))
         return describe_item(ui, "model", open.description);
     std::string shelf;
-    for (const ModelPtr& model : ui.lab.library().models()) {
+    for (const ModelPtr& model : ui.session.library().models()) {
         if (std::exchange(shelf, model->shelf) != model->shelf) heading(ui, shelf);
         const std::string label =
             model->title.starts_with(shelf + ": ") ? model->title.substr(shelf.size() + 2) : model->title;
@@ -79,7 +79,7 @@ void draw_bar_answer(Ui& ui, Rect area) {
     const Index position = view.call().tokens.last();
     Canvas canvas = ui.canvas(area);
     // While the box holds a prompt that was refused, the answer on show is not its answer.
-    const std::optional<Problem>& problem = ui.lab.problem();
+    const std::optional<Problem>& problem = ui.session.problem();
     if (problem && !problem->asked.empty() && problem->asked.front().key == "prompt") return;
     area.cut_left(canvas.text(area, view.focus.call > 0 ? "… →" : "→", canvas.note().sized(15)), 7);
     if (answer_reached(view, position)) {

@@ -22,7 +22,7 @@ Changes prompt_changes(const std::string& text) {
 }  // namespace
 
 void PromptBox::submit(Ui& ui) {
-    if (text_.empty()) return ui.later([](Lab& lab) { lab.dismiss_problem(); });
+    if (text_.empty()) return ui.later([](Session& session) { session.dismiss_problem(); });
     ui.apply(prompt_changes(text_), "typing the prompt");
 }
 
@@ -38,10 +38,10 @@ void PromptBox::draw(Ui& ui, Rect box) {
     describe_item(ui, "prompt",
                   "The prompt (/). The model runs again as you type." + (why_ids.empty() ? "" : "\n" + why_ids));
 
-    const std::optional<Problem>& problem = ui.lab.problem();
+    const std::optional<Problem>& problem = ui.session.problem();
     const bool refused = problem && !problem->asked.empty() && problem->asked.front().key == "prompt";
     if (const std::string current = scene_prompt(ui.view());
-        !typing && !ui.lab.busy() && ui.actions.empty() && (current != synced_ || !refused)) {
+        !typing && !ui.session.busy() && ui.actions.empty() && (current != synced_ || !refused)) {
         // The box has been drawn with the old text.
         if (text_ != current) ui.wake_in(0);
         text_ = synced_ = current;
@@ -93,8 +93,8 @@ void PromptBox::offer_vocabulary(Ui& ui, Rect box, const Piece& unknown) {
                      ? "Go on typing, or choose from this model's vocabulary:"
                      : fmt::format("\"{}\" is not in this model's vocabulary. Choose a token in its place:", word),
                  ui.palette().ink);
-    constexpr Index most_offered = 120;
-    for (Index id = 0; id < std::min(std::ssize(vocabulary.tokens), most_offered); ++id) {
+    constexpr Index max_offered = 120;
+    for (Index id = 0; id < std::min(std::ssize(vocabulary.tokens), max_offered); ++id) {
         const std::string label = fmt::format("{}##token {}", vocabulary.label(id), id);
         if (id > 0) ImGui::SameLine(0, 4);
         if (ImGui::GetContentRegionAvail().x < button_width(label)) ImGui::NewLine();

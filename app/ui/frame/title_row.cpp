@@ -92,9 +92,9 @@ bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page
         next("Present", "Full screen, in large type: the open lesson, or this scene. (F5)", true, Emphasis::Plain);
     if (next("File", "Open, save and export")) ImGui::OpenPopup("file menu");
     draw_file_menu(ui);
-    if (next("Undo", "Takes back the last change to the model or prompt. (Ctrl+Z)", ui.lab.can_undo()))
-        ui.later([](Lab& lab) { lab.undo(); });
-    if (next("Redo", "(Ctrl+Y)", ui.lab.can_redo())) ui.later([](Lab& lab) { lab.redo(); });
+    if (next("Undo", "Takes back the last change to the model or prompt. (Ctrl+Z)", ui.session.can_undo()))
+        ui.later([](Session& session) { session.undo(); });
+    if (next("Redo", "(Ctrl+Y)", ui.session.can_redo())) ui.later([](Session& session) { session.redo(); });
     if (next(theme, "Switches between the light and dark themes. C gives high contrast."))
         ui.apply({{"theme", dark ? "light" : "dark"}});
     if (next("?##Help", "The keyboard shortcuts (? or F1)")) help_open = !help_open;

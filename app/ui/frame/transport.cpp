@@ -21,12 +21,12 @@ bool at_last_step(const View& view) {
 
 /// Past the last step there is the next token, if the model can go on.
 void queue_step(Ui& ui, Stride stride, bool forward) {
-    ui.later([stride, forward](Lab& lab) {
-        const View view = lab.view();
+    ui.later([stride, forward](Session& session) {
+        const View view = session.view();
         if (!forward || !at_last_step(view)) {
-            lab.apply(step_by(view, stride, forward));
-        } else if (view.run.why_finished().empty() && !lab.busy()) {
-            lab.apply(decode_next(view.run, stride != Stride::Token));
+            session.apply(step_by(view, stride, forward));
+        } else if (view.run.why_finished().empty() && !session.busy()) {
+            session.apply(decode_next(view.run, stride != Stride::Token));
         }
     });
 }
@@ -35,7 +35,7 @@ void draw_step_sentence(Canvas& canvas, Rect row, const Ui& ui) {
     const View view = ui.view();
     const Range steps = steps_in(view.graph(), view.call().nodes);
     const TextStyle style = canvas.body().sized(14);
-    if (ui.lab.busy()) {
+    if (ui.session.busy()) {
         canvas.text(row, "Computing the new settings…", style.in(canvas.palette.soft_ink));
         return;
     }
@@ -83,8 +83,8 @@ void Transport::follow_keys(Ui& ui) {
         if (press.key == "end") ui.apply(move_to(ui.view(), std::ssize(ui.view().graph().steps) - 1));
         if (press.key == "[" || press.key == "]") {
             const Setting& limits = setting_named("speed");
-            ui.apply({{"speed", fmt::format("{}", std::clamp(press.key == "[" ? speed / 2 : speed * 2, limits.least,
-                                                             limits.most))}});
+            ui.apply({{"speed", fmt::format("{}", std::clamp(press.key == "[" ? speed / 2 : speed * 2, limits.min,
+                                                             limits.max))}});
         }
     }
 }
@@ -123,7 +123,7 @@ void Transport::draw_buttons(Ui& ui, Rect row) {
         ui.apply({{"speed", speeds[*chosen]}});
 
     ImGui::SameLine(0, 8);
-    const bool can_decode = finished.empty() && !ui.lab.busy();
+    const bool can_decode = finished.empty() && !ui.session.busy();
     const bool clicked =
         button(ui, "Next token",
                finished.empty() ? "Feeds the chosen token back in, and computes the one after it. (N)" : finished,

@@ -8,7 +8,7 @@
 
 #include "app/draw/canvas/canvas.h"
 #include "app/draw/canvas/motion.h"
-#include "app/session/lab.h"
+#include "app/session/session.h"
 
 struct ImFont;
 
@@ -64,7 +64,7 @@ struct Staging {
 /// What panels are given for one frame, and what they ask for in it. All coordinates are points in the window.
 class Ui {
 public:
-    Lab& lab;
+    Session& session;
     const Fonts& fonts;
     Painter& painter;
     Motion& motion;
@@ -76,8 +76,8 @@ public:
     std::vector<std::string> dropped;
     bool lists_controls = false;
 
-    View view() const { return lab.view(); }
-    const Scene& scene() const { return lab.scene(); }
+    View view() const { return session.view(); }
+    const Scene& scene() const { return session.scene(); }
     const Palette& palette() const { return palette_named(scene().text("theme")); }
     Canvas canvas(Rect visible) const { return {fonts, palette(), visible, &motion}; }
     bool pressed(std::string_view key, bool ctrl = false, bool shift = false) const {
@@ -92,15 +92,16 @@ public:
     }
 
     /// The scene changes only between frames, so that all panels of one frame show the same one.
-    void later(std::function<void(Lab&)> action) { actions.push_back(std::move(action)); }
+    void later(std::function<void(Session&)> action) { actions.push_back(std::move(action)); }
     void apply(Changes changes, std::string gesture = {}) {
-        later(
-            [changes = std::move(changes), gesture = std::move(gesture)](Lab& open) { open.apply(changes, gesture); });
+        later([changes = std::move(changes), gesture = std::move(gesture)](Session& open) {
+            open.apply(changes, gesture);
+        });
     }
     /// The window sleeps until the next event unless it is asked for another frame.
     void wake_in(double seconds) { next_frame = std::min(next_frame, seconds); }
 
-    std::vector<std::function<void(Lab&)>> actions;
+    std::vector<std::function<void(Session&)>> actions;
     double next_frame = std::numeric_limits<double>::infinity();
     /// Shown beside the pointer once that rests.
     std::string tip;

@@ -52,7 +52,7 @@ void Workspace::check_names(const Scene& scene) const {
     if (std::find(ids.begin(), ids.end(), scene.text("page")) == ids.end()) {
         throw InputError(fmt::format("page is \"{}\", but must be {}.", scene.text("page"), listed(ids)));
     }
-    if (scene.has("maximised") && board_.find(scene.text("maximised")) == nullptr) {
+    if (scene.has("maximised") && panels_.find(scene.text("maximised")) == nullptr) {
         throw InputError(fmt::format("maximised is \"{}\", which is not a panel.", scene.text("maximised")));
     }
 }
@@ -73,37 +73,37 @@ void Workspace::cut_bars(Ui& ui, Rect& window) {
     bars = bars.inset(12, 2);
     const Rect title = bars.cut_top(32, 2);
     if (presenter.active()) {
-        presenter.draw_title(ui, title, page_of_figures(ui.scene()), help_open_, &board_);
+        presenter.draw_title(ui, title, page_of_figures(ui.scene()), help_open_, &panels_);
     } else if (draw_title_row(ui, title, pages_, current_page(ui.scene()), help_open_)) {
-        ui.later([this](Lab& lab) { presenter.start(lab); });
+        ui.later([this](Session& session) { presenter.start(session); });
     }
     model_bar_.draw(ui, bars.cut_top(32), settings_open_);
     for (const Notice& notice : ui.notices) cut_notice(ui, window, notice);
 }
 
 Rect Workspace::draw_page(Ui& ui, Rect window) {
-    board_.update(ui);
+    panels_.update(ui);
     collector_.update(ui, page_of_figures(ui.scene()));
     cut_bars(ui, window);
     Page* page = &current_page(ui.scene());
-    if (ui.staging.panels) page = board_.cut_lesson(ui, *page, window);
+    if (ui.staging.panels) page = panels_.cut_lesson(ui, *page, window);
     if (page != nullptr && page->steps && ui.shows_control("transport"))
         transport_.draw(ui, window.cut_bottom(Transport::height));
     const Rect area = window.inset(8, 6);
-    if (page != nullptr) board_.draw(ui, *page, area);
+    if (page != nullptr) panels_.draw(ui, *page, area);
     return area;
 }
 
 Rect Workspace::draw_presentation(Ui& ui, Rect window) {
     // The lesson's own panel would record progress.
-    board_.update(ui, "lesson");
+    panels_.update(ui, "lesson");
     presenter.update(ui, page_of_figures(ui.scene()));
     cut_bars(ui, window);
     if (ui.shows_control("transport") && !ui.staging.panels.value().empty())
         transport_.draw(ui, window.cut_bottom(Transport::height));
     Rect area = window.inset(8, 6);
     const std::vector<std::vector<std::string>> columns = presenter.cut_words(ui, area);
-    board_.draw_presented(ui, columns, area);
+    panels_.draw_presented(ui, columns, area);
     return window.inset(8, 6);
 }
 
@@ -118,19 +118,19 @@ void Workspace::follow_keys(Ui& ui) {
                                            std::clamp(ui.scene().real("zoom") * (step > 0 ? 1.25 : 0.8), 0.25, 8.0))}});
     }
     if (ui.pressed("0", true)) ui.apply({{"scale", ""}});
-    if (ui.pressed("z", true)) ui.later([](Lab& lab) { lab.undo(); });
-    if (ui.pressed("y", true) || ui.pressed("z", true, true)) ui.later([](Lab& lab) { lab.redo(); });
+    if (ui.pressed("z", true)) ui.later([](Session& session) { session.undo(); });
+    if (ui.pressed("y", true) || ui.pressed("z", true, true)) ui.later([](Session& session) { session.redo(); });
     if (ui.pressed("c")) toggle_contrast(ui);
     if (ui.pressed("f1") || ui.pressed("?")) help_open_ = !help_open_;
     if (ui.pressed("f5") || ui.pressed("f5", false, true))
-        ui.later([this](Lab& lab) { presenter.active() ? presenter.stop(lab) : presenter.start(lab); });
+        ui.later([this](Session& session) { presenter.active() ? presenter.stop(session) : presenter.start(session); });
     if (!ui.pressed("escape")) return;
-    if (ui.lab.problem()) {
-        ui.later([](Lab& lab) { lab.dismiss_problem(); });
+    if (ui.session.problem()) {
+        ui.later([](Session& session) { session.dismiss_problem(); });
     } else if (help_open_ || settings_open_) {
         help_open_ = settings_open_ = false;
     } else if (presenter.active()) {
-        ui.later([this](Lab& lab) { presenter.stop(lab); });
+        ui.later([this](Session& session) { presenter.stop(session); });
     } else if (collector_.open) {
         collector_.open = false;
     } else {
@@ -156,7 +156,7 @@ void Workspace::show_tip(Ui& ui) {
 }
 
 void Workspace::frame(Ui& ui, Rect window) {
-    ui.lab.poll();
+    ui.session.poll();
     ui.motion.advance(ui.now, ui.scene().flag("reduce_motion"));
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({window.w, window.h});
@@ -176,15 +176,15 @@ void Workspace::frame(Ui& ui, Rect window) {
     if (settings_open_ && ui.shows_control("settings")) settings_.draw_card(ui, area, settings_open_);
     if (!presenter.active()) collector_.draw_card(ui, area, page_of_figures(ui.scene()), presenter);
     if (help_open_) draw_help_card(ui, window, help_open_);
-    if (ui.lab.problem() && !model_bar_.explains_problem())
-        draw_problem_card(ui, *ui.lab.problem(), {area.centre().x - 220, area.y + 4});
+    if (ui.session.problem() && !model_bar_.explains_problem())
+        draw_problem_card(ui, *ui.session.problem(), {area.centre().x - 220, area.y + 4});
     if (presenter.active()) presenter.draw_overlays(ui, area);
     focus_ring.end_frame(ui);
     show_tip(ui);
 
-    for (const auto& action : ui.actions) action(ui.lab);
+    for (const auto& action : ui.actions) action(ui.session);
     if (!ui.actions.empty() || ui.motion.moving()) ui.wake_in(0);
-    if (ui.lab.busy()) ui.wake_in(0.03);
+    if (ui.session.busy()) ui.wake_in(0.03);
 }
 
 }  // namespace blockscope

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/ui/frame/board.h"
 #include "app/ui/frame/model_bar.h"
+#include "app/ui/frame/panel_layout.h"
 #include "app/ui/frame/transport.h"
 #include "app/ui/pages/present/collector.h"
 #include "app/ui/pages/present/focus_ring.h"
@@ -14,7 +14,7 @@ namespace blockscope {
 class Workspace {
 public:
     explicit Workspace(Contents contents = make_contents())
-        : pages_(std::move(contents.pages)), board_(std::move(contents.panels)) {}
+        : pages_(std::move(contents.pages)), panels_(std::move(contents.panels)) {}
 
     /// Pixels per point. A large window enlarges everything, by eighths, so that its type is not tiny.
     static float scale_for(Point pixels, float native_scale);
@@ -40,7 +40,7 @@ private:
     void show_tip(Ui& ui);
 
     std::vector<Page> pages_;
-    Board board_;
+    PanelLayout panels_;
     ModelBar model_bar_;
     Transport transport_;
     SettingsForm settings_;

@@ -42,13 +42,13 @@ void SettingsForm::draw_row(Ui& ui, const Setting& setting, float width) {
     } else if (setting.kind == Setting::Kind::Choice) {
         if (const auto chosen = dropdown(ui, name, current, setting.choices, setting.help, field))
             ui.apply({{setting.key, setting.choices[*chosen]}});
-    } else if (setting.kind == Setting::Kind::Whole) {
+    } else if (setting.kind == Setting::Kind::Integer) {
         draw_typed(ui, setting, current, field - 2 * (control_height + 2));
-        const Index value = std::min(parse_whole(current).value_or(0), Index{1} << 62);
+        const Index value = std::min(parse_integer(current).value_or(0), Index{1} << 62);
         for (const Index step : {-1, 1}) {
             const std::string sign = step < 0 ? "−" : "+";
             const bool allowed =
-                static_cast<double>(value + step) >= setting.least && static_cast<double>(value + step) <= setting.most;
+                static_cast<double>(value + step) >= setting.min && static_cast<double>(value + step) <= setting.max;
             ImGui::SameLine(0, 2);
             if (button(ui, fmt::format("{0}##{1} {0}", sign, name), setting.help,
                        allowed ? Emphasis::Plain : Emphasis::Disabled, control_height)) {

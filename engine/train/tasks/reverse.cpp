@@ -13,7 +13,7 @@ public:
         description = "After up to six digits and \">\", the model writes the digits backwards, one token at a time.";
         vocabulary = {Tokenization::Words, {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9", ">"}};
         prompts = {"3 1 4 5 9 >", "1 2 3 >", "2 7 1 8 2 8 >", "4 2 >"};
-        tokens = 2 * most_digits;
+        tokens = 2 * max_digits;
         accuracy_note = "of whole answers";
         spec = small_spec(*this);
         spec.layers = 2;
@@ -23,7 +23,7 @@ public:
     }
 
     Example example(Random& random, Index /*number*/, Split /*split*/) const override {
-        const Index digits = 1 + random.below(most_digits);
+        const Index digits = 1 + random.below(max_digits);
         // The last digit of the answer is a target only, and is never read.
         std::vector<Index> ids(2 * digits, arrow);
         for (Index i = 0; i < digits; ++i) ids[i] = random.below(arrow);
@@ -43,7 +43,7 @@ public:
 
 private:
     static constexpr Index arrow = 10;
-    static constexpr Index most_digits = 6;
+    static constexpr Index max_digits = 6;
 
     static Index digits_before_arrow(std::span<const Index> ids) {
         return std::find(ids.begin(), ids.end(), arrow) - ids.begin();

@@ -62,7 +62,7 @@ public:
 
 private:
     static constexpr Index fewest_characters = 400;
-    static constexpr Index most_distinct = 4096;
+    static constexpr Index max_distinct = 4096;
 
     Index training_size() const { return std::ssize(ids_) * 9 / 10; }
 
@@ -90,9 +90,9 @@ private:
             refuse(fmt::format("it has {}, and at least {} are needed", counted(std::ssize(ids_), "character"),
                                fewest_characters));
         }
-        if (std::ssize(id_of) > most_distinct) {
+        if (std::ssize(id_of) > max_distinct) {
             refuse(fmt::format("it has {} different characters, over the limit of {}", grouped(std::ssize(id_of)),
-                               grouped(most_distinct)));
+                               grouped(max_distinct)));
         }
         vocabulary.tokenization = Tokenization::Characters;
         for (auto& [character, id] : id_of) {

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "app/session/lab.h"
+#include "app/session/session.h"
 #include "engine/train/trainer.h"
 #include "support/catch.h"
 #include "support/program.h"
@@ -28,7 +28,7 @@ TEST_CASE("train saves a model that reloads to the logits it had in memory", "[t
     CHECK(printed["loss"] == model.training.value().loss);
     CHECK(printed["parameters"] == count_parameters(model.spec));
 
-    const Lab reloaded(Scene(Changes{{"model", out}}));
+    const Session reloaded(Scene(Changes{{"model", out}}));
     Inference in_memory(model.spec, {}, model.weights);
     in_memory.feed(reloaded.run()->request.prompt);
     CHECK(std::ranges::equal(in_memory.logits(), reloaded.run()->inference.logits()));

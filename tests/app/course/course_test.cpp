@@ -30,7 +30,7 @@ std::string first_lesson_problem(const std::string& body) {
     return report.problems.empty() ? "" : report.problems[0];
 }
 
-/// Asks until the bench's thread is done, and returns how often it had to wait.
+/// Asks until the runner's thread is done, and returns how often it had to wait.
 template <class Ask>
 int waits_for(const Ask& ask) {
     for (int waits = 0;; ++waits) {
@@ -87,9 +87,9 @@ TEST_CASE("The fixed exercises judge answers as people type them", "[course]") {
         {"eight-columns", "0–1, 2–3, 4–5, 6–7", "correct", ""},
     };
     const Course course = load_course();
-    Workbench bench;
+    LessonRunner runner;
     for (const auto& row : rows) {
-        const Judgement judged = judge_answer(pose_question(bench, course.exercise_named(row[0])), row[1]);
+        const Judgement judged = judge_answer(pose_question(runner, course.exercise_named(row[0])), row[1]);
         INFO(row[0] + ": " + row[1] + ": " + plain_text(judged.feedback));
         CHECK(name_of(judged.verdict) == row[2]);
         CHECK(mentions_words(plain_text(judged.feedback), row[3]));
@@ -97,9 +97,9 @@ TEST_CASE("The fixed exercises judge answers as people type them", "[course]") {
 }
 
 TEST_CASE("Expressions give what a hand calculation gives", "[course]") {
-    Workbench bench;
+    LessonRunner runner;
     const Backdrop backdrop{.scenes = {{{"model", {"six"}}}}, .givens = {{"r", {"4"}}}};
-    const LessonScope scope(bench, backdrop, 1, "");
+    const LessonScope scope(runner, backdrop, 1, "");
     const std::vector<std::pair<std::string, std::string>> rows{
         {"{{head_columns | range}}", "0–1, 2–3, 4–5"},
         {"{{shape('attn.scores') | shape}}", "3 × 4 × 4"},
@@ -182,7 +182,7 @@ TEST_CASE("The check names the line and the likely fix", "[course]") {
 TEST_CASE("Each kind of exercise has a typed answer", "[course]") {
     const Course course = load_course(sample_lesson);
     REQUIRE(course.problems == std::vector<std::string>{});
-    Workbench bench;
+    LessonRunner runner;
     const std::vector<std::array<std::string, 3>> rows{
         {"choice", "no", "yes"},
         {"number", "2 * 3", "3"},
@@ -199,7 +199,7 @@ TEST_CASE("Each kind of exercise has a typed answer", "[course]") {
     };
     for (const auto& row : rows) {
         INFO(row[0]);
-        const Question question = pose_question(bench, course.exercise_named(row[0]));
+        const Question question = pose_question(runner, course.exercise_named(row[0]));
         CHECK(name_of(judge_answer(question, row[1]).verdict) == "correct");
         CHECK(name_of(judge_answer(question, row[2]).verdict) == "wrong");
         CHECK(name_of(judge_answer(question, "?!").verdict) == "unreadable");
@@ -259,7 +259,7 @@ TEST_CASE("A lesson reads the same however an editor saves it", "[course]") {
 
 TEST_CASE("Slow work in the background gives the same numbers, and leaves the open step alone meanwhile", "[course]") {
     const ScratchFolder folder;
-    // Four large runs in one expression are more than the bench keeps.
+    // Four large runs in one expression are more than the runner keeps.
     write_file_atomically(folder / "a.md", R"md(# A
 ## Quick
 Text.
@@ -277,9 +277,9 @@ answer = 'with("model=xor-serial", accuracy)'
     in_place.enter(in_place.course().lessons[0], 1);
 
     const Library window;
-    const auto bench = std::make_shared<Workbench>();
-    bench->work_in_background(window);
-    Study study(folder / "a.md", "", bench);
+    const auto runner = std::make_shared<LessonRunner>();
+    runner->work_in_background(window);
+    Study study(folder / "a.md", "", runner);
     const Lesson& lesson = study.course().lessons[0];
     CHECK(waits_for([&] { study.enter(lesson, 0); }) == 0);
     CHECK_THROWS_AS(study.enter(lesson, 1), StillComputing);
@@ -291,23 +291,23 @@ answer = 'with("model=xor-serial", accuracy)'
 
     write_file_atomically(folder / "config.json", "{");
     const Scene broken(Changes{{"model", (folder / "config.json").string()}});
-    CHECK_THROWS_AS(waits_for([&] { bench->run(broken); }), InputError);
+    CHECK_THROWS_AS(waits_for([&] { runner->run(broken); }), InputError);
 }
 
 TEST_CASE("Accuracy is that of the model as the scene changes it", "[course]") {
-    Workbench bench;
+    LessonRunner runner;
     const Scene sound(Changes{{"model", "xor-serial"}});
-    CHECK(bench.accuracy(sound) == 1);
+    CHECK(runner.accuracy(sound) == 1);
     // With no input to attention the model cannot see the bits.
-    CHECK(bench.accuracy(sound.with({{"gains", "layer1.attn.norm=0"}})) < 0.6);
+    CHECK(runner.accuracy(sound.with({{"gains", "layer1.attn.norm=0"}})) < 0.6);
 }
 
 TEST_CASE("A list with one column for each head is one range for each", "[course]") {
     const Lesson lesson = parse_lesson(
         "# A\n## B\n```toml exercise\nid = 'c'\nkind = 'columns'\nquestion = 'Q'\nanswer = 'ranges(3, 1)'\n```\n",
         "a.md");
-    Workbench bench;
-    CHECK(name_of(judge_answer(pose_question(bench, lesson.exercises[0]), "0, 1, 2").verdict) == "correct");
+    LessonRunner runner;
+    CHECK(name_of(judge_answer(pose_question(runner, lesson.exercises[0]), "0, 1, 2").verdict) == "correct");
 }
 
 TEST_CASE("What goes on a worksheet speaks of no pointer, button or panel", "[course]") {
@@ -348,10 +348,10 @@ TEST_CASE("The task to click a masked score is met by no other cell", "[course]"
     Study study("", "");
     const Lesson& lesson = study.course().lesson_named("2");
     study.enter(lesson, lesson.find_step("mask").value());
-    Workbench bench;
+    LessonRunner runner;
     const auto done_by = [&](const std::string& cell) {
         const Scene scene = study.open()->scene.with({{"cell", "pass1.layer1.attn.scores" + cell}});
-        study.watch(scene, bench.run(scene));
+        study.watch(scene, runner.run(scene));
         return study.finished();
     };
     CHECK_FALSE(done_by("[0,1,0]@1"));

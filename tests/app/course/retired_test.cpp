@@ -68,7 +68,7 @@ TEST_CASE("A retired exercise's id and replacement are checked", "[course]") {
 
 TEST_CASE("Every released exercise still takes the solutions that it had", "[course][built-in]") {
     const Course course = load_course();
-    Workbench bench;
+    LessonRunner runner;
     // Each line has an id, and then the solutions for seeds 1, 2 and 3, or the only one.
     std::istringstream lines(read_text_file(BLOCKSCOPE_TEST_DIR "/app/course/samples/released-solutions.tsv"));
     int exercises = 0;
@@ -76,7 +76,7 @@ TEST_CASE("Every released exercise still takes the solutions that it had", "[cou
         const std::vector<std::string_view> cells = split(line, "\t");
         for (Index seed = 1; seed < std::ssize(cells); ++seed) {
             CAPTURE(line, seed);
-            const Question question = pose_question(bench, course.exercise_named(cells[0]), seed);
+            const Question question = pose_question(runner, course.exercise_named(cells[0]), seed);
             CHECK(name_of(judge_answer(question, cells[seed]).verdict) == "correct");
         }
     }

@@ -3,9 +3,9 @@
 #include "app/draw/canvas/magnify.h"
 #include "app/draw/export/svg.h"
 #include "app/figures/dataflow/flow_layout.h"
-#include "app/session/lab.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/session.h"
 #include "app/session/settings/settings.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
@@ -19,22 +19,22 @@ using Catch::Contains;
 namespace {
 
 /// A starter or a trained model with some settings drawn at random, and the cursor anywhere.
-Lab shaken_lab(Random& random) {
+Session shaken_session(Random& random) {
     const std::vector<std::string> models{"six", "serial", "parallel", "looped", "cups-4", "reverse-serial"};
-    Lab lab(Scene(Changes{{"model", models[random.below(std::ssize(models))]}}));
+    Session session(Scene(Changes{{"model", models[random.below(std::ssize(models))]}}));
     for (const Setting& setting : all_settings()) {
         const bool explores = setting.computes() || setting.key == "fold" || setting.key == "heads_view" ||
                               setting.key == "residual_heads";
         if (!explores || random.below(4) != 0) continue;
         if (setting.kind == Setting::Kind::Choice)
-            lab.apply({{setting.key, setting.choices[random.below(std::ssize(setting.choices))]}});
-        if (setting.kind == Setting::Kind::Whole && !setting.key.ends_with("width"))
-            lab.apply({{setting.key, std::to_string(1 + random.below(3))}});
+            session.apply({{setting.key, setting.choices[random.below(std::ssize(setting.choices))]}});
+        if (setting.kind == Setting::Kind::Integer && !setting.key.ends_with("width"))
+            session.apply({{setting.key, std::to_string(1 + random.below(3))}});
     }
-    if (random.below(3) == 0) lab.apply({{"temperature", "1.25"}, {"top_p", "0.95"}});
-    lab.wait();
-    lab.apply(move_to(lab.view(), random.below(std::ssize(lab.view().graph().steps))));
-    return lab;
+    if (random.below(3) == 0) session.apply({{"temperature", "1.25"}, {"top_p", "0.95"}});
+    session.wait();
+    session.apply(move_to(session.view(), random.below(std::ssize(session.view().graph().steps))));
+    return session;
 }
 
 std::string scene_summary(const Scene& scene) {
@@ -45,7 +45,7 @@ std::string scene_summary(const Scene& scene) {
 
 std::string shown_text(std::string_view figure, const Changes& changes, Point size = {1200, 700}) {
     const Fonts fonts;
-    return text_of(panel_drawing(fonts, figure, Lab(Scene(changes)).view(), size));
+    return text_of(panel_drawing(fonts, figure, Session(Scene(changes)).view(), size));
 }
 
 }  // namespace
@@ -63,9 +63,9 @@ TEST_CASE("The layout check finds text on text, and text outside") {
 TEST_CASE("Whatever the scene, no text overlaps or sticks out, and every click is a valid change") {
     const int seed = GENERATE(range(0, 40));
     Random random(seed);
-    Lab lab = shaken_lab(random);
+    Session session = shaken_session(random);
     const Fonts fonts;
-    INFO(scene_summary(lab.scene()));
+    INFO(scene_summary(session.scene()));
     // Each panel's size in a window of 1280 × 720, and maximised there.
     for (const auto& [figure, size] : std::vector<std::pair<std::string, Point>>{{"dataflow", {500, 380}},
                                                                                  {"heads", {375, 210}},
@@ -75,10 +75,10 @@ TEST_CASE("Whatever the scene, no text overlaps or sticks out, and every click i
                                                                                  {"output", {300, 210}}}) {
         for (const Point room : {size, Point{1240, 528}}) {
             INFO(figure << " at " << room.x);
-            const Drawing drawing = panel_drawing(fonts, figure, lab.view(), room);
+            const Drawing drawing = panel_drawing(fonts, figure, session.view(), room);
             CHECK(layout_faults(fonts, drawing, room.x) == std::vector<std::string>{});
             const Drawing::Region& region = drawing.regions.at(random.below(std::ssize(drawing.regions)));
-            CHECK_NOTHROW(focus_of(lab.view().run, lab.scene().with(region.at(region.rect.centre()).changes)));
+            CHECK_NOTHROW(focus_of(session.view().run, session.scene().with(region.at(region.rect.centre()).changes)));
         }
     }
 }
@@ -87,9 +87,9 @@ TEST_CASE(
     "Unfolded, the dataflow has a box for each step of the block and an edge for each input, and no boxes collide") {
     const int seed = GENERATE(range(100, 160));
     Random random(seed);
-    const Lab lab = shaken_lab(random);
-    const View view = lab.view();
-    INFO(scene_summary(lab.scene()));
+    const Session session = shaken_session(random);
+    const View view = session.view();
+    INFO(scene_summary(session.scene()));
 
     const FlowLayout ops = layout_flow(view, Fold::Ops);
     std::set<std::pair<NodeId, NodeId>> drawn;
@@ -119,9 +119,9 @@ TEST_CASE(
 
 TEST_CASE("The FFN stands below attention in a serial block and beside it in a parallel one") {
     const auto rows_apart = [](const std::string& block) {
-        const Lab lab(Scene(Changes{{"model", "six"}, {"block", block}}));
+        const Session session(Scene(Changes{{"model", "six"}, {"block", block}}));
         std::map<std::string, float> rows;
-        for (const FlowBox& box : layout_flow(lab.view(), Fold::Block).boxes) rows[box.key] = box.row;
+        for (const FlowBox& box : layout_flow(session.view(), Fold::Block).boxes) rows[box.key] = box.row;
         return rows.at("ffn.up") - rows.at("qkv");
     };
     CHECK(rows_apart("serial") > 4);
@@ -129,9 +129,9 @@ TEST_CASE("The FFN stands below attention in a serial block and beside it in a p
 }
 
 TEST_CASE("In the whole model the loop returns to the stream that its pass really reads") {
-    const Lab lab(Scene(Changes{{"model", "cups-4"}, {"step", "pass3.layer1.attn.q"}}));
-    const FlowLayout layout = layout_flow(lab.view(), Fold::Model);
-    CHECK(lab.view().graph()[layout.boxes[layout.loop_start].members.back()].name == "pass2.norm");
+    const Session session(Scene(Changes{{"model", "cups-4"}, {"step", "pass3.layer1.attn.q"}}));
+    const FlowLayout layout = layout_flow(session.view(), Fold::Model);
+    CHECK(session.view().graph()[layout.boxes[layout.loop_start].members.back()].name == "pass2.norm");
 }
 
 TEST_CASE("Boxes glide to their new places in a quarter of a second, or jump if motion is reduced") {
@@ -149,12 +149,12 @@ TEST_CASE("Boxes glide to their new places in a quarter of a second, or jump if 
 }
 
 TEST_CASE("The six-column model's heads panel writes the ranges and prints every weight") {
-    const Lab lab(Scene(Changes{{"model", "six"}}));
+    const Session session(Scene(Changes{{"model", "six"}}));
     const std::string text = shown_text("heads", {{"model", "six"}}, {1240, 528});
     CHECK_THAT(text, Contains("0–1 2–3 4–5"));
     for (const std::string matrix : {"q", "k", "v", "o"}) {
         std::string numbers;
-        for (const float weight : lab.view().run.trace().weights().at("layer1.attn." + matrix + ".weight")->values)
+        for (const float weight : session.view().run.trace().weights().at("layer1.attn." + matrix + ".weight")->values)
             numbers += fixed_text(weight, 2) + " ";
         CHECK_THAT(text, Contains(numbers));
     }
@@ -163,8 +163,8 @@ TEST_CASE("The six-column model's heads panel writes the ranges and prints every
 }
 
 TEST_CASE("The gathered heads lead to the output matrix's result, not to the sandwich norm after it") {
-    const Lab lab(Scene(Changes{{"model", "six"}, {"sandwich_norms", "on"}, {"heads_view", "gather"}}));
-    const View view = lab.view();
+    const Session session(Scene(Changes{{"model", "six"}, {"sandwich_norms", "on"}, {"heads_view", "gather"}}));
+    const View view = session.view();
     std::string numbers;
     for (const float value : view.run.trace()[view.graph().find(0, "pass1.layer1.attn.o").value()].values())
         numbers += fixed_text(value, 2) + " ";
@@ -188,10 +188,10 @@ TEST_CASE("The cache panel's formula gives the bytes that the cache holds") {
 }
 
 TEST_CASE("The inspector's printed digits give its printed result on a calculator") {
-    const Lab lab(Scene(Changes{{"model", "six"}, {"cell", "pass1.layer1.attn.q[0,2,3]"}}));
+    const Session session(Scene(Changes{{"model", "six"}, {"cell", "pass1.layer1.attn.q[0,2,3]"}}));
     const Fonts fonts;
     std::vector<double> numbers;
-    for (const auto& mark : panel_drawing(fonts, "inspector", lab.view(), {1240, 528}).marks) {
+    for (const auto& mark : panel_drawing(fonts, "inspector", session.view(), {1240, 528}).marks) {
         const auto* text = std::get_if<Drawing::Text>(&mark);
         if (text == nullptr || !parse_real(text->text)) continue;
         numbers.push_back(*parse_real(text->text));
@@ -211,9 +211,9 @@ TEST_CASE("A user's words stay text in SVG") {
     odd.model.vocabulary.tokens[0] = "<b>&\"\x01";
     Library library;
     library.add(odd);
-    const Lab lab(Scene(Changes{{"model", "odd"}, {"ids", "0"}}), library);
+    const Session session(Scene(Changes{{"model", "odd"}, {"ids", "0"}}), library);
     const Fonts fonts;
-    const Plate plate = draw_plate(figure_named("output"), lab.view(), fonts, {900, 500});
+    const Plate plate = draw_plate(figure_named("output"), session.view(), fonts, {900, 500});
     CHECK_THAT(to_svg(plate.drawing, plate.size, {}, fonts), Contains("&lt;b&gt;&amp;&quot;\uFFFD") &&
                                                                  Contains("&lt;script&gt;") && !Contains("<script") &&
                                                                  !Contains("<b>"));
@@ -221,12 +221,12 @@ TEST_CASE("A user's words stay text in SVG") {
 
 TEST_CASE("Before the last step, no bar's name gives the answer away") {
     const auto bold_names = [](const std::string& step) {
-        const Lab lab(Scene(Changes{{"model", "six"}, {"step", step}}));
-        return std::ranges::count_if(panel_drawing(Fonts(), "output", lab.view(), {300, 260}).marks,
+        const Session session(Scene(Changes{{"model", "six"}, {"step", step}}));
+        return std::ranges::count_if(panel_drawing(Fonts(), "output", session.view(), {300, 260}).marks,
                                      [&](const auto& mark) {
                                          const auto* text = std::get_if<Drawing::Text>(&mark);
                                          return text != nullptr && text->style.face == Face::Bold &&
-                                                text->text == lab.run()->word(lab.run()->chosen[0]);
+                                                text->text == session.run()->word(session.run()->chosen[0]);
                                      });
     };
     // Once as the model's answer, and once beside its bar.
@@ -242,12 +242,12 @@ TEST_CASE("On two devices the dataflow opens whole in the smallest window, and n
 }
 
 TEST_CASE("The residual table follows the cursor's layer, and keeps its headings and sum in view") {
-    const Lab lab(Scene(Changes{{"model", "random"}, {"layers", "20"}, {"step", "pass1.layer11.ffn.up"}}));
+    const Session session(Scene(Changes{{"model", "random"}, {"layers", "20"}, {"step", "pass1.layer11.ffn.up"}}));
     const Fonts fonts;
     const auto scrolled_by = [&](float scroll) {
         Motion motion;
         Canvas canvas(fonts, palette_named("light"), {0, 0, 375, 265}, &motion);
-        draw_residual(canvas, {0, -scroll, 375, 265}, lab.view());
+        draw_residual(canvas, {0, -scroll, 375, 265}, session.view());
         return std::move(canvas.drawing);
     };
     const Drawing top = scrolled_by(0);
@@ -259,11 +259,11 @@ TEST_CASE("The residual table follows the cursor's layer, and keeps its headings
 
 TEST_CASE("A bar that an intervention changed says what it was") {
     const Fonts fonts;
-    const Lab plain(Scene(Changes{{"model", "six"}}));
-    const Lab muted(Scene(Changes{{"model", "six"}, {"mute", "layer1.ffn"}, {"logit", "2"}}));
-    const auto tips_of = [&](const Lab& lab, std::string_view figure) {
+    const Session plain(Scene(Changes{{"model", "six"}}));
+    const Session muted(Scene(Changes{{"model", "six"}, {"mute", "layer1.ffn"}, {"logit", "2"}}));
+    const auto tips_of = [&](const Session& session, std::string_view figure) {
         std::string tips;
-        for (const Drawing::Region& region : panel_drawing(fonts, figure, lab.view(), {900, 500}).regions)
+        for (const Drawing::Region& region : panel_drawing(fonts, figure, session.view(), {900, 500}).regions)
             tips += region.at(region.rect.centre()).tip + "\n";
         return tips;
     };
@@ -292,7 +292,7 @@ TEST_CASE("A wide model's maps saturate, and their legends say so") {
         table<std::string, std::string>({{"cache", ""}, {"inspector", ""}, {"heads", "scores"}, {"heads", "gather"}}));
     const Changes scene{{"model", "random"}, {"heads_view", stage}, {"cell", "pass1.layer1.attn.q[0,0,0]"}};
     const auto text_at = [&, id = figure](const std::string& width) {
-        return text_of(panel_drawing(Fonts(), id, Lab(Scene(scene).with({{"width", width}})).view(), {1200, 700}));
+        return text_of(panel_drawing(Fonts(), id, Session(Scene(scene).with({{"width", width}})).view(), {1200, 700}));
     };
     CHECK_THAT(text_at("256"), Contains("≥"));
     CHECK_THAT(text_at("32"), !Contains("≥"));

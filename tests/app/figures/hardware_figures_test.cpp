@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/session/lab.h"
+#include "app/session/session.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
 
@@ -19,8 +19,8 @@ std::string flowing_text(const Drawing& drawing) {
 }
 
 std::string hardware_text(std::string_view figure, const Changes& changes) {
-    const Lab lab{Scene(changes)};
-    return flowing_text(testing::panel_drawing(Fonts(), figure, lab.view(), {900, 520}));
+    const Session session{Scene(changes)};
+    return flowing_text(testing::panel_drawing(Fonts(), figure, session.view(), {900, 520}));
 }
 
 std::string timing_text(Quartiles ratio) {
@@ -64,20 +64,20 @@ TEST_CASE("The devices figure counts all-reduces and their bytes", "[hardware]")
 
 TEST_CASE("Sharding leaves the logits alone, and the porting bug does not", "[hardware]") {
     for (const std::string cache : {"on", "off"}) {
-        Lab lab{Scene({{"model", "parallel"}, {"devices", "4"}, {"generate", "3"}, {"use_cache", cache}})};
-        CHECK(gap_from_one_device(*lab.run()) < 1e-4);
-        const double between_orders = score_ports(*lab.run()).logit_gap;
+        Session session{Scene({{"model", "parallel"}, {"devices", "4"}, {"generate", "3"}, {"use_cache", cache}})};
+        CHECK(gap_from_one_device(*session.run()) < 1e-4);
+        const double between_orders = score_ports(*session.run()).logit_gap;
         CHECK(between_orders > 0.01);
-        lab.apply({{"port", "ignore-shards"}});
-        CHECK(gap_from_one_device(*lab.run()) > 0.01);
+        session.apply({{"port", "ignore-shards"}});
+        CHECK(gap_from_one_device(*session.run()) > 0.01);
     }
 }
 
 TEST_CASE("A trained model's accuracy collapses when its shards are ignored", "[hardware]") {
-    const Lab lab{Scene({{"model", "cups-4-parallel"}, {"devices", "2"}, {"port", "ignore-shards"}})};
-    const PortScores scores = score_ports(*lab.run());
+    const Session session{Scene({{"model", "cups-4-parallel"}, {"devices", "2"}, {"port", "ignore-shards"}})};
+    const PortScores scores = score_ports(*session.run());
     CHECK(scores.correct ==
-          Approx(lab.run()->source().model.training.value_or(TrainingRecord{}).accuracy).margin(0.05));
+          Approx(session.run()->source().model.training.value_or(TrainingRecord{}).accuracy).margin(0.05));
     CHECK(scores.misread < 0.3);
 }
 
@@ -135,11 +135,11 @@ TEST_CASE("No text of a hardware figure overlaps or sticks out", "[hardware]") {
          {"sim_launch", "1000"}},
     };
     for (std::size_t i = 0; i < scenes.size(); ++i) {
-        const Lab lab{Scene(scenes[i])};
+        const Session session{Scene(scenes[i])};
         for (const Figure& figure : hardware_figures()) {
             for (const float width : {450.0F, 900.0F}) {
                 INFO(fmt::format("scene {}, {} at {}", i + 1, figure.id, width));
-                const Drawing drawing = testing::panel_drawing(fonts, figure.id, lab.view(), {width, 520});
+                const Drawing drawing = testing::panel_drawing(fonts, figure.id, session.view(), {width, 520});
                 CHECK(testing::layout_faults(fonts, drawing, width) == std::vector<std::string>{});
             }
         }

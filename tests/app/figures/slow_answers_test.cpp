@@ -3,7 +3,7 @@
 
 #include "app/session/analyses/long_working.h"
 #include "app/session/analyses/stream_table.h"
-#include "app/session/lab.h"
+#include "app/session/session.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
 
@@ -23,12 +23,12 @@ auto awaited(const Ask& ask) {
 }  // namespace
 
 TEST_CASE("The last answer stands in while the next is worked out, and stale questions are never started") {
-    const Lab lab(Scene(Changes{{"model", "six"}}));
+    const Session session(Scene(Changes{{"model", "six"}}));
     std::promise<void> release;
     const std::shared_future<void> released = release.get_future();
     std::vector<int> started;
     const auto square = [&](int of) {
-        return analyse<int>(*lab.run(), "square", std::to_string(of), true,
+        return analyse<int>(*session.run(), "square", std::to_string(of), true,
                             [&, of](const int* /*last*/, const std::stop_token& /*stop*/) {
                                 started.push_back(of);
                                 if (of == 3) released.wait();
@@ -48,11 +48,11 @@ TEST_CASE("The last answer stands in while the next is worked out, and stale que
 }
 
 TEST_CASE("A deep model's stream table, made in the background from the last one, agrees with its run") {
-    Lab lab(Scene(Changes{{"model", "random"}, {"layers", "30"}}));
-    CHECK_FALSE(stream_table(*lab.run(), stream_question(lab.view()), true).current);
+    Session session(Scene(Changes{{"model", "random"}, {"layers", "30"}}));
+    CHECK_FALSE(stream_table(*session.run(), stream_question(session.view()), true).current);
     for (const Change& change : Changes{{"step", "pass1.layer20.ffn.up"}, {"logit", "7"}, {"token", "2"}}) {
-        lab.apply({change});
-        const View view = lab.view();
+        session.apply({change});
+        const View view = session.view();
         const StreamQuestion asked = stream_question(view);
         const auto table = awaited([&] { return stream_table(view.run, asked, true); });
         double logit = 0;
@@ -81,8 +81,8 @@ TEST_CASE("A softmax over a large vocabulary is shortened, and still counts and 
     wordy.model.spec.vocabulary = 6000;
     Library library;
     library.add(wordy);
-    const Lab lab(Scene(Changes{{"model", "wordy"}}), library);
-    const View view = lab.view();
+    const Session session(Scene(Changes{{"model", "wordy"}}), library);
+    const View view = session.view();
     REQUIRE(view.focus.long_row);
 
     const Fonts fonts;

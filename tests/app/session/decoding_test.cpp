@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/session/compare/comparison.h"
-#include "app/session/lab.h"
 #include "app/session/runs/narration.h"
+#include "app/session/session.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
 #include "support/fixtures.h"
@@ -59,30 +59,30 @@ TEST_CASE("Decoding stops after an end token of generation_config.json, or else 
         {"7", "", {11, 4, 4, 11, 11}},
     }));
     CAPTURE(in_config, generation_config);
-    const Lab lab(EndingModel(in_config, generation_config).scene());
-    CHECK(lab.run()->chosen == chosen);
-    CHECK(lab.run()->graph().calls.size() == chosen.size());
-    CHECK(lab.run()->why_finished().empty() == (chosen.size() == 5));
+    const Session session(EndingModel(in_config, generation_config).scene());
+    CHECK(session.run()->chosen == chosen);
+    CHECK(session.run()->graph().calls.size() == chosen.size());
+    CHECK(session.run()->why_finished().empty() == (chosen.size() == 5));
 }
 
 TEST_CASE("An end token that is no id is refused with its file") {
-    CHECK_THROWS_WITH(Lab(EndingModel("4", R"({"eos_token_id": ["</s>"]})").scene()),
+    CHECK_THROWS_WITH(Session(EndingModel("4", R"({"eos_token_id": ["</s>"]})").scene()),
                       Contains("generation_config.json") && Contains("eos_token_id"));
 }
 
 TEST_CASE("Stopping at the end can be turned off and on again") {
     const EndingModel model("4", "");
-    Lab lab(model.scene());
-    CHECK(context_caveat(lab.view()).empty());
-    lab.apply({{"stop_at_end", "off"}});
-    lab.wait();
-    CHECK(lab.run()->chosen.size() == 5);
-    CHECK_THAT(context_caveat(lab.view()), Contains("ended its text with token 8"));
-    lab.apply({{"call", "5"}, {"step", "logits"}});
-    lab.apply({{"stop_at_end", "on"}});
-    lab.wait();
-    CHECK(lab.run()->chosen.size() == 2);
-    CHECK(lab.view().focus.call == 1);
+    Session session(model.scene());
+    CHECK(context_caveat(session.view()).empty());
+    session.apply({{"stop_at_end", "off"}});
+    session.wait();
+    CHECK(session.run()->chosen.size() == 5);
+    CHECK_THAT(context_caveat(session.view()), Contains("ended its text with token 8"));
+    session.apply({{"call", "5"}, {"step", "logits"}});
+    session.apply({{"stop_at_end", "on"}});
+    session.wait();
+    CHECK(session.run()->chosen.size() == 2);
+    CHECK(session.view().focus.call == 1);
 }
 
 TEST_CASE("The runs that one is compared with make as many calls as it does, whichever ends first") {
@@ -94,13 +94,13 @@ TEST_CASE("The runs that one is compared with make as many calls as it does, whi
         {{{"edits", never}, {"compare", "edits="}}, 5},
         {{{"compare", "edits=" + forced}}, 2},
     }));
-    const Lab lab(model.scene().with(changes));
-    const Run& run = *lab.run();
+    const Session session(model.scene().with(changes));
+    const Run& run = *session.run();
     CHECK(run.chosen.size() == calls);
     CHECK(run.with_b->other->chosen.size() == calls);
     if (run.with_baseline) CHECK(run.with_baseline->other->chosen.size() == calls);
     for (const char* figure : {"compare", "differences", "interventions"})
-        CHECK_NOTHROW(panel_drawing(Fonts(), figure, lab.view(), {1200, 600}));
+        CHECK_NOTHROW(panel_drawing(Fonts(), figure, session.view(), {1200, 600}));
 }
 
 TEST_CASE("eval reports the call that chose the end token, and what that token was drawn from") {
@@ -130,22 +130,22 @@ TEST_CASE("The bars show the distribution that is drawn from") {
         {{{"temperature", "1"}, {"top_k", "2"}}, "66.7%", "33.3%"},
         {{{"temperature", "0.5"}, {"top_p", "0.9"}}, "80.0%", "20.0%"},
     }));
-    const Lab lab(scene_of_sevenths().with(changes).with({{"compare", "head_mode=loop"}}));
+    const Session session(scene_of_sevenths().with(changes).with({{"compare", "head_mode=loop"}}));
     for (const char* figure : {"output", "differences", "interventions"}) {
         CAPTURE(figure);
-        CHECK_THAT(text_of(panel_drawing(Fonts(), figure, lab.view(), {1200, 900})),
+        CHECK_THAT(text_of(panel_drawing(Fonts(), figure, session.view(), {1200, 900})),
                    Contains(first) && Contains(second));
     }
 }
 
 TEST_CASE("A shift common to all logits changes no push in the residual panel") {
     const auto panel_text = [](double shift) {
-        const Lab plain(Scene(Changes{{"model", "six"}}));
+        const Session plain(Scene(Changes{{"model", "six"}}));
         const TensorView& head = plain.run()->trace()[plain.view().graph().find(0, "head.weight").value()];
         std::string edits;
         for (Index id = 0; id < 8; ++id)
             edits += fmt::format("head.weight[0,1,{}]={};", id, head.at({0, 1, id}) + shift);
-        const Lab shifted(plain.scene().with({{"edits", edits}}));
+        const Session shifted(plain.scene().with({{"edits", edits}}));
         return std::pair(shifted.run()->inference.logits()[0],
                          text_of(panel_drawing(Fonts(), "residual", shifted.view(), {900, 500})));
     };

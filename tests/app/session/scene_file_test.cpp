@@ -1,6 +1,6 @@
 #include "app/session/scene/scene_file.h"
 
-#include "app/session/lab.h"
+#include "app/session/session.h"
 #include "app/session/settings/settings.h"
 #include "engine/files/files.h"
 #include "support/catch.h"
@@ -10,9 +10,9 @@ using namespace blockscope;
 using Catch::Contains;
 
 TEST_CASE("The version 1 sample scene opens whole") {
-    const Lab lab(read_scene(BLOCKSCOPE_TEST_DIR "/samples/scene-v1.toml"));
-    const Run& run = lab.view().run;
-    CHECK_NOTHROW(check_references(run, lab.scene()));
+    const Session session(read_scene(BLOCKSCOPE_TEST_DIR "/samples/scene-v1.toml"));
+    const Run& run = session.view().run;
+    CHECK_NOTHROW(check_references(run, session.scene()));
     CHECK(run.spec() ==
           Spec{.block = Block::Parallel, .layers = 2, .loops = 2, .sandwich_norms = true, .vocabulary = 45});
     CHECK(run.plan() == Plan{.head_mode = HeadMode::Loop,
@@ -20,8 +20,8 @@ TEST_CASE("The version 1 sample scene opens whole") {
                              .mute = {"layer1.attn.head2", "pass2.layer2.ffn"}});
     CHECK(run.trace().edits().size() == 1);
     CHECK(run.inference.ids().size() == 9);
-    CHECK(lab.view().cursor().name == "pass2.layer1.attn.head3.scores");
-    CHECK(lab.scene().is("fold", "ops"));
+    CHECK(session.view().cursor().name == "pass2.layer1.attn.head3.scores");
+    CHECK(session.scene().is("fold", "ops"));
 }
 
 TEST_CASE("A scene reads the same however it was saved") {

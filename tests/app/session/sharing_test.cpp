@@ -3,11 +3,11 @@
 #include <cstring>
 
 #include "app/draw/export/raster.h"
-#include "app/session/lab.h"
 #include "app/session/runs/tensor_files.h"
 #include "app/session/scene/scene_file.h"
+#include "app/session/session.h"
 #include "app/session/settings/settings.h"
-#include "app/session/user_state/desk.h"
+#include "app/session/user_state/user_state.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "engine/formats/model_folder.h"
@@ -20,21 +20,22 @@ using Catch::Contains;
 
 TEST_CASE("A saved scene gives identical logits and view") {
     const ScratchFolder folder;
-    const Lab first(read_scene(BLOCKSCOPE_TEST_DIR "/samples/scene-v1.toml")
-                        .with({{"temperature", "0.7"},
-                               {"zoom", "1.25"},
-                               {"token", "3"},
-                               {"cell", "logits[0,8,4] > final_norm[0,8,2]@2"},
-                               {"prompt", " it's 1 "}}));
+    const Session first(read_scene(BLOCKSCOPE_TEST_DIR "/samples/scene-v1.toml")
+                            .with({{"temperature", "0.7"},
+                                   {"zoom", "1.25"},
+                                   {"token", "3"},
+                                   {"cell", "logits[0,8,4] > final_norm[0,8,2]@2"},
+                                   {"prompt", " it's 1 "}}));
     write_scene(first.scene(), folder / "leçon.toml");
-    const Lab second(read_scene(folder / "leçon.toml"));
+    const Session second(read_scene(folder / "leçon.toml"));
 
     CHECK(second.scene() == first.scene());
     CHECK(std::ranges::equal(second.view().run.inference.logits(), first.view().run.inference.logits()));
     const Fonts fonts;
     for (const std::string figure : {"dataflow", "heads", "residual", "cache", "inspector", "output"}) {
-        const auto pixels = [&](const Lab& lab) {
-            return Raster(testing::panel_drawing(fonts, figure, lab.view(), {400, 300}), {400, 300}, 0.5F, {}, fonts)
+        const auto pixels = [&](const Session& session) {
+            return Raster(testing::panel_drawing(fonts, figure, session.view(), {400, 300}), {400, 300}, 0.5F, {},
+                          fonts)
                 .pixels;
         };
         CHECK((pixels(first) == pixels(second)));
@@ -50,11 +51,11 @@ TEST_CASE("Any value of any setting survives being written as text") {
         std::string value;
         for (int i = 0; i < 4; ++i) value += pieces[random.below(std::ssize(pieces))];
         if (setting.kind == Setting::Kind::Choice) value = setting.choices[random.below(std::ssize(setting.choices))];
-        if (setting.kind == Setting::Kind::Whole)
-            value = std::to_string(static_cast<Index>(std::min(setting.most, setting.least + 12345678901.0)));
+        if (setting.kind == Setting::Kind::Integer)
+            value = std::to_string(static_cast<Index>(std::min(setting.max, setting.min + 12345678901.0)));
         if (setting.kind == Setting::Kind::Real)
             value = fmt::format(
-                "{}", setting.least + (std::min(setting.most, 1e30) - setting.least) * (0.1 + 0.8 * random.uniform()));
+                "{}", setting.min + (std::min(setting.max, 1e30) - setting.min) * (0.1 + 0.8 * random.uniform()));
         scene.set(setting.key, value);
     }
     CHECK(parse_scene(scene_text(scene), "text") == scene);
@@ -65,29 +66,30 @@ TEST_CASE("A scene and the model folder beside it can be moved together") {
     save_model(Library().open("xor-serial")->model, folder / "old/six");
     write_scene(Scene(Changes{{"model", (folder / "old/six").string()}}), folder / "old/scene.toml");
     std::filesystem::rename(folder / "old", folder / "new");
-    CHECK(Lab(read_scene(folder / "new/scene.toml")).view().run.source().task->name == "xor");
+    CHECK(Session(read_scene(folder / "new/scene.toml")).view().run.source().task->name == "xor");
 }
 
-TEST_CASE("The desk keeps the last scene and recent files, and sets a damaged scene aside") {
+TEST_CASE("The user state keeps the last scene and recent files, and sets a damaged scene aside") {
     const ScratchFolder folder;
-    const Desk desk(folder / "data");
-    CHECK_FALSE(desk.last_scene());
+    const UserState user_state(folder / "data");
+    CHECK_FALSE(user_state.last_scene());
     const Scene scene(Changes{{"model", "six"}, {"theme", "dark"}});
-    desk.keep_scene(scene);
-    CHECK(desk.last_scene() == scene);
+    user_state.keep_scene(scene);
+    CHECK(user_state.last_scene() == scene);
 
     folder.write("data/last-scene.toml", "loops = ");
-    CHECK_THROWS_WITH(desk.last_scene(), Contains("line 1") && Contains("last-scene.unreadable.toml"));
+    CHECK_THROWS_WITH(user_state.last_scene(), Contains("line 1") && Contains("last-scene.unreadable.toml"));
     CHECK(folder.read("data/last-scene.unreadable.toml") == "loops = ");
 
     folder.write("data/recent.toml", "files = [");
-    CHECK_THROWS_WITH(desk.recent_files(), Contains("recent.unreadable.toml"));
-    CHECK(desk.recent_files().empty());
+    CHECK_THROWS_WITH(user_state.recent_files(), Contains("recent.unreadable.toml"));
+    CHECK(user_state.recent_files().empty());
 
     std::filesystem::copy(BLOCKSCOPE_TEST_DIR "/samples/recent-v1.toml", folder / "data/recent.toml");
-    desk.note_recent("/scenes/b \"2\".toml");
-    desk.note_recent("/scenes/é.toml");
-    CHECK(desk.recent_files() == std::vector<std::string>{"/scenes/é.toml", "/scenes/b \"2\".toml", "/scenes/a.toml"});
+    user_state.note_recent("/scenes/b \"2\".toml");
+    user_state.note_recent("/scenes/é.toml");
+    CHECK(user_state.recent_files() ==
+          std::vector<std::string>{"/scenes/é.toml", "/scenes/b \"2\".toml", "/scenes/a.toml"});
 }
 
 TEST_CASE("Text in a CSV file is never a formula") {
@@ -98,8 +100,8 @@ TEST_CASE("Text in a CSV file is never a formula") {
 }
 
 TEST_CASE("An exported tensor holds the trace's own numbers") {
-    const Lab lab(Scene(Changes{{"model", "xor-serial"}}));
-    const Run& run = lab.view().run;
+    const Session session(Scene(Changes{{"model", "xor-serial"}}));
+    const Run& run = session.view().run;
     const NodeId id = run.graph().find(0, "pass1.layer1.attn.scores").value();
     const float score = run.trace()[id].at({0, 2, 1});
 

@@ -38,7 +38,7 @@ TEST_CASE("Every reference checkpoint fills its slots, with as many parameters a
         CAPTURE(name);
         const Model model = load_model(reference_checkpoint(name));
         families.insert(model.family);
-        CHECK(count_parameters(model.spec) == reference_facts(name).at("parameters").whole());
+        CHECK(count_parameters(model.spec) == reference_facts(name).at("parameters").integer());
         CHECK(same_numbers(fit_weights(model.spec, model.weights, 0).weights, model.weights));
         CHECK_FALSE(why_no_weights(model));
     }
@@ -51,7 +51,7 @@ TEST_CASE("Absent sizes take the defaults of transformers", "[io]") {
     REQUIRE(counts.keys().size() == 9);
     for (const std::string& family : counts.keys()) {
         CAPTURE(family);
-        CHECK(count_parameters(model_of_config(family).spec) == counts.at(family).whole());
+        CHECK(count_parameters(model_of_config(family).spec) == counts.at(family).integer());
     }
 }
 

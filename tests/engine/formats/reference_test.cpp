@@ -23,7 +23,7 @@ struct ReferenceCase {
 
     std::vector<Index> ids(const std::string& key) const {
         std::vector<Index> list;
-        for (const JsonValue& id : facts.at(key).items()) list.push_back(id.whole());
+        for (const JsonValue& id : facts.at(key).items()) list.push_back(id.integer());
         return list;
     }
 

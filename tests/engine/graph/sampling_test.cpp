@@ -29,7 +29,7 @@ TEST_CASE("Temperature, top-k and top-p give the distribution that transformers 
         const JsonValue& each = cases[number];
         std::vector<float> logits;
         for (const JsonValue& logit : each.at("logits").items()) logits.push_back(static_cast<float>(logit.real()));
-        const Sampling sampling{each.at("temperature").real(), 1, each.at("top_k").whole(), each.at("top_p").real()};
+        const Sampling sampling{each.at("temperature").real(), 1, each.at("top_k").integer(), each.at("top_p").real()};
         const std::vector<float> chances = sampling_chances(logits, sampling);
         const std::vector<JsonValue> expected = each.at("chances").items();
 

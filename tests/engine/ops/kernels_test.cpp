@@ -1,6 +1,6 @@
 #include "engine/kernels/kernels.h"
 
-#include "engine/base/crew.h"
+#include "engine/base/thread_pool.h"
 #include "engine/ops/ops.h"
 #include "support/catch.h"
 #include "support/random_models.h"
@@ -89,9 +89,9 @@ TEST_CASE("A large product has the right values, and the same ones with any numb
                                      {transposed ? shape(columns, inner) : shape(inner, columns), weights.data()},
                                      {shape(1, columns), bias.data()}};
     const auto computed_by = [&](Index threads) {
-        Crew crew(threads);
+        ThreadPool pool(threads);
         Tensor out(shape(rows, columns));
-        for (int again = 0; again < 3; ++again) ops::matmul(transposed)->forward_with(crew, in, out.mutable_view());
+        for (int again = 0; again < 3; ++again) ops::matmul(transposed)->forward_with(pool, in, out.mutable_view());
         return out.values;
     };
     const std::vector<float> alone = computed_by(1);
@@ -101,10 +101,10 @@ TEST_CASE("A large product has the right values, and the same ones with any numb
     CHECK(largest_gap(computed_by(5), alone) == 0);
 }
 
-TEST_CASE("A crew does each piece once") {
-    Crew crew(4);
+TEST_CASE("A thread pool does each piece once") {
+    ThreadPool pool(4);
     std::vector<Index> done(40);
-    for (Index round = 0; round < 400; ++round) crew.share(round % 40, [&](Index piece) { ++done[piece]; });
+    for (Index round = 0; round < 400; ++round) pool.share(round % 40, [&](Index piece) { ++done[piece]; });
     for (Index piece = 0; piece < 40; ++piece) CHECK(done[piece] == 10 * (39 - piece));
 }
 

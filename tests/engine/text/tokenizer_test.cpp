@@ -36,7 +36,7 @@ void check_against_library(const Vocabulary& vocabulary, std::string_view style)
         const std::string text = expected.at("text").text();
         CAPTURE(style, text);
         std::vector<Index> ids;
-        for (const JsonValue& id : expected.at("ids").items()) ids.push_back(id.whole());
+        for (const JsonValue& id : expected.at("ids").items()) ids.push_back(id.integer());
         CHECK(vocabulary.encode(text) == ids);
         CHECK(vocabulary.decode(ids) == expected.at("decoded").text());
     }

@@ -16,8 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Index whole_key(BlockReader& reader, const std::string& key, Index least, Index fallback) {
-    const std::optional<double> value = reader.number(key, static_cast<double>(least), 1000);
+Index whole_key(BlockReader& reader, const std::string& key, Index min, Index fallback) {
+    const std::optional<double> value = reader.number(key, static_cast<double>(min), 1000);
     if (!value) return fallback;
     if (*value != std::floor(*value)) throw reader.text(key).error(key + " must be a whole number.");
     return static_cast<Index>(*value);

@@ -107,12 +107,12 @@ std::string AssignmentDraft::text() const {
 
 AssignmentDraft AssignmentDraft::read(const std::filesystem::path& path) {
     const JsonValue root = read_json_file(path);
-    if (root.at("version").whole() != assignment_draft_version)
+    if (root.at("version").integer() != assignment_draft_version)
         root.at("version").refuse(fmt::format("this Blockscope reads version {}.", assignment_draft_version));
     AssignmentDraft draft{root.at("title").text(),
                           root.at("instructions").text(),
                           root.at("explain").text(),
-                          {root.at("attempts").whole(), root.at("hints").flag(), root.at("solutions").flag()}};
+                          {root.at("attempts").integer(), root.at("hints").flag(), root.at("solutions").flag()}};
     for (const JsonValue& each : root.at("ticked").items())
         draft.ticked.push_back({each.at("course").text(), each.at("id").text(), each.at("points").real()});
     for (const JsonValue& each : root.at("saved").items()) {

@@ -44,9 +44,9 @@ Progress work_on(const Assignment& assignment, const Progress& progress) {
 
 std::string hand_in_file_name(std::string_view title, std::string_view name) {
     const auto safe = [](std::string_view text) {
-        constexpr std::size_t most_bytes = 80;
+        constexpr std::size_t max_bytes = 80;
         std::string start;
-        for (std::size_t at = 0; at < text.size() && at < most_bytes;) start += to_utf8(next_character(text, at));
+        for (std::size_t at = 0; at < text.size() && at < max_bytes;) start += to_utf8(next_character(text, at));
         const std::vector<std::string_view> words = split(start, " \t\n/\\:*?\"<>|.");
         return joined({words.begin(), words.end()}, " ");
     };

@@ -195,7 +195,7 @@ private:
         std::map<std::string, std::shared_ptr<const Judgement>> judged;
         for (CheckedAttempt* each : attempts) {
             try {
-                if (!question) question = pose_question(bench_, exercise, seed);
+                if (!question) question = pose_question(runner_, exercise, seed);
                 each->changed = has_changed_since(*question, each->attempt);
                 const std::optional<std::string> typed = typed_today(*question, each->attempt);
                 if (!typed) continue;
@@ -268,7 +268,7 @@ private:
     std::vector<const Exercise*> exercises_;
     /// By an exercise's id: the place in the scheme where it counts, and the exercise itself.
     std::map<std::string, std::pair<std::size_t, const Exercise*>> columns_;
-    Workbench bench_;
+    LessonRunner runner_;
     ClassMarks marks_;
     std::vector<Work> work_;
     /// By exercise, and then by known mistake or else by seed and answer.

@@ -37,9 +37,9 @@ std::string gist_of_question(std::string_view question) {
     return joined({words.begin(), words.end()}, " ") + (end < question.size() ? "…" : "");
 }
 
-std::string question_preview(Workbench& bench, const Exercise& exercise) {
+std::string question_preview(LessonRunner& runner, const Exercise& exercise) {
     try {
-        return pose_question(bench, exercise).plain();
+        return pose_question(runner, exercise).plain();
     } catch (const InputError& error) {
         return error.what();
     }
@@ -71,10 +71,10 @@ void AssignmentForm::follow_previews(Ui& ui, const Course& course) {
     }
     if (wanted.empty()) return;
     posing_.emplace([wanted = std::move(wanted)](const std::stop_token& stop) {
-        Workbench bench;
+        LessonRunner runner;
         Previews posed;
         for (const Exercise& exercise : wanted) {
-            if (!stop.stop_requested()) posed[exercise.id] = question_preview(bench, exercise);
+            if (!stop.stop_requested()) posed[exercise.id] = question_preview(runner, exercise);
         }
         return posed;
     });
@@ -97,7 +97,7 @@ void AssignmentForm::save(const Ui& ui, const std::filesystem::path& path) {
     }
     Assignment made = draft_->assignment(course_path_.value_or(""), replaced ? &*replaced : nullptr);
     for (OpenQuestion& open : made.explain)
-        open.scene = with_models_carried(ui.lab.library(), scene_to_attach(ui.scene()), folder);
+        open.scene = with_models_carried(ui.session.library(), scene_to_attach(ui.scene()), folder);
     write_file_atomically(path, assignment_text(made, folder));
     draft_->note_saved(made, path);
 }

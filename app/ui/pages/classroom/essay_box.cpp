@@ -13,9 +13,10 @@
 namespace blockscope {
 namespace {
 
-void open_beside_essay(Lab& lab, const Scene& scene) {
-    lab.open(scene.with(
-        {{"page", "class"}, {"course", lab.scene().text("course")}, {"assignment", lab.scene().text("assignment")}}));
+void open_beside_essay(Session& session, const Scene& scene) {
+    session.open(scene.with({{"page", "class"},
+                             {"course", session.scene().text("course")},
+                             {"assignment", session.scene().text("assignment")}}));
 }
 
 }  // namespace
@@ -36,8 +37,8 @@ OpenAnswer EssayBox::stored() const {
 
 void EssayBox::open_scene(Ui& ui) {
     shown_.reset();
-    reporting_errors(ui, [attached = own_.scene, start = question_.scene](Lab& lab) {
-        open_beside_essay(lab, attached.empty() ? start : parse_scene(attached, "The attached scene"));
+    reporting_errors(ui, [attached = own_.scene, start = question_.scene](Session& session) {
+        open_beside_essay(session, attached.empty() ? start : parse_scene(attached, "The attached scene"));
     });
 }
 
@@ -49,7 +50,7 @@ void EssayBox::follow_scene(Ui& ui) {
     shown_ = scene;
     if (!changed) return;
     try {
-        own_.scene = scene_text(with_models_carried(ui.lab.library(), scene));
+        own_.scene = scene_text(with_models_carried(ui.session.library(), scene));
         trouble_.clear();
     } catch (const InputError& error) {
         trouble_ = std::string("The scene on show cannot be attached. ") + error.what();
@@ -111,7 +112,7 @@ float EssayBox::draw(Ui& ui, Canvas& canvas, Rect area) {
         Rect row = area.cut_top(control_height, 8);
         if (left_button(ui, row, "Attach the scene from the other page##Attach other scene",
                         "Your attached scene is back on show. This puts the one that was open just now in its place."))
-            ui.later([scene = *std::exchange(displaced_, {})](Lab& lab) { open_beside_essay(lab, scene); });
+            ui.later([scene = *std::exchange(displaced_, {})](Session& session) { open_beside_essay(session, scene); });
     }
     // The box does not wrap, so a long line is shown again here in full.
     if (canvas.width(own_.text, canvas.body()) > box.w) cut_paragraph(canvas, area, {{own_.text, canvas.body()}});

@@ -45,7 +45,7 @@ std::vector<std::string> names_like(std::vector<std::string> names, std::string_
 
 HomeworkView::HomeworkView(const std::filesystem::path& path)
     : assignment_(read_assignment(path)),
-      study_(assignment_.course, user_data_folder(), bench_),
+      study_(assignment_.course, user_data_folder(), runner_),
       exercises_(assigned_exercises(assignment_, study_.course())) {}
 
 void HomeworkView::go_to(Ui& ui, std::optional<std::size_t> item) {
@@ -110,7 +110,7 @@ void HomeworkView::follow_item(Ui& ui) {
 }
 
 void HomeworkView::update(Ui& ui) {
-    bench_->work_in_background(ui.lab.library());
+    runner_->work_in_background(ui.session.library());
     study_.store().follow_file();
     if (study_.store().has_left()) essay_.reset();
     const bool named = !student().empty();

@@ -41,7 +41,7 @@ private:
     void draw_footer(Ui& ui, Rect row);
 
     Assignment assignment_;
-    std::shared_ptr<Workbench> bench_ = std::make_shared<Workbench>();
+    std::shared_ptr<LessonRunner> runner_ = std::make_shared<LessonRunner>();
     Study study_;
     std::vector<const Exercise*> exercises_;
     /// The names in use that look like what has been typed.

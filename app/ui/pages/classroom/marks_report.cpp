@@ -16,16 +16,16 @@
 namespace blockscope {
 namespace {
 
-constexpr std::size_t most_reported = 5;
+constexpr std::size_t max_reported = 5;
 constexpr float report_label_width = 170;
 constexpr float report_points_width = 70;
 constexpr float square_pitch = 20;
 
 /// Takes a paragraph's room off `area`, and sets it only if that is in sight. Returns the room.
-Rect cut_report_paragraph(Canvas& canvas, Rect& area, ReportHeights& heights, const void* source, float least_height,
+Rect cut_report_paragraph(Canvas& canvas, Rect& area, ReportHeights& heights, const void* source, float min_height,
                           const std::function<std::vector<Span>()>& words) {
     const auto [entry, fresh] = heights.known.try_emplace(source);
-    if (fresh) entry->second = std::max(least_height, prose_height(canvas, area.w, words()));
+    if (fresh) entry->second = std::max(min_height, prose_height(canvas, area.w, words()));
     const Rect room = area.cut_top(entry->second, 4);
     if (canvas.shows(room)) draw_prose(canvas, room, words());
     return room;
@@ -43,11 +43,11 @@ void cut_class_summary(Canvas& canvas, Rect& area, const ClassMarks& marks) {
     }
     const double mean = std::accumulate(points.begin(), points.end(), 0.0) / static_cast<double>(points.size());
     const Index unmarked = std::ssize(marks.students) - marks.marked();
-    const auto [least, most] = std::ranges::minmax(points);
+    const auto [min, max] = std::ranges::minmax(points);
     cut_paragraph(
         canvas, area,
         {{fmt::format("Mean {:.1f} of {}", mean, points_label(marks.points())), canvas.body().sized(17).bold()},
-         {fmt::format("  lowest {}, highest {}", points_text(least), points_text(most)), canvas.note()},
+         {fmt::format("  lowest {}, highest {}", points_text(min), points_text(max)), canvas.note()},
          {unmarked == 0 ? "" : fmt::format("; {} with no hand-in, left out of these", counted(unmarked, "row")),
           canvas.note().in(canvas.palette.warning)}},
         6);
@@ -64,7 +64,7 @@ void cut_status_legend(Canvas& canvas, Rect& area) {
 void cut_most_missed(Canvas& canvas, Rect& area, const ClassMarks& marks) {
     const std::vector<std::size_t> missed = marks.most_missed();
     if (!missed.empty()) cut_subheading(canvas, area, "Most missed");
-    for (std::size_t rank = 0; rank < std::min(missed.size(), most_reported); ++rank) {
+    for (std::size_t rank = 0; rank < std::min(missed.size(), max_reported); ++rank) {
         Rect row = area.cut_top(20, 3);
         const MarkedExercise& exercise = marks.exercises[missed[rank]];
         const Rect name = row.cut_left(report_label_width + report_points_width + 8, 8);
@@ -88,7 +88,7 @@ void cut_most_missed(Canvas& canvas, Rect& area, const ClassMarks& marks) {
 
 void cut_common_mistakes(Canvas& canvas, Rect& area, const ClassMarks& marks) {
     if (!marks.mistakes.empty()) cut_subheading(canvas, area, "Commonest mistakes");
-    for (std::size_t rank = 0; rank < std::min(marks.mistakes.size(), most_reported); ++rank) {
+    for (std::size_t rank = 0; rank < std::min(marks.mistakes.size(), max_reported); ++rank) {
         const CommonMistake& each = marks.mistakes[rank];
         const auto exercise = std::ranges::find(marks.exercises, each.exercise, &MarkedExercise::id);
         Rect words = area;
@@ -173,9 +173,9 @@ void cut_explanations(Ui& ui, Canvas& canvas, Rect& area, const ClassMarks& mark
         Rect line = Rect(row).cut_top(control_height);
         if (right_button(ui, line, fmt::format("Open scene##scene {} {}", index + 1, i + 1),
                          "Opens the attached scene on the Explore page.")) {
-            reporting_errors(ui, [text = given.scene](Lab& lab) {
-                lab.open(scene_to_attach(parse_scene(text, "The attached scene"))
-                             .with({{"course", lab.scene().text("course")}}));
+            reporting_errors(ui, [text = given.scene](Session& session) {
+                session.open(scene_to_attach(parse_scene(text, "The attached scene"))
+                                 .with({{"course", session.scene().text("course")}}));
             });
         }
     }

@@ -12,11 +12,11 @@ namespace blockscope {
 namespace {
 
 void apply_to_b(Ui& ui, Changes changes) {
-    ui.later([changes = std::move(changes)](Lab& lab) {
+    ui.later([changes = std::move(changes)](Session& session) {
         try {
-            lab.apply(change_b(lab.scene(), changes));
+            session.apply(change_b(session.scene(), changes));
         } catch (const InputError& error) {
-            lab.report(error.what());
+            session.report(error.what());
         }
     });
 }
@@ -43,7 +43,7 @@ void BForm::draw_row(Ui& ui, const Setting& setting, const std::string& current,
 
     std::vector<std::string> choices = setting.choices;
     if (setting.key == "model") {
-        for (const ModelPtr& model : ui.lab.library().models()) choices.push_back(model->name);
+        for (const ModelPtr& model : ui.session.library().models()) choices.push_back(model->name);
     }
     if (!choices.empty()) {
         if (const auto chosen = dropdown(ui, name, current, choices, setting.help, field))

@@ -36,8 +36,9 @@ void CellEditor::submit(Ui& ui) const {
     const std::optional<double> number = parse_real(typed_);
     if (number && std::abs(*number) < largest_edit)
         return ui.apply(edit_inspected(ui.view(), static_cast<float>(*number)));
-    ui.later([typed = typed_.substr(0, 60)](Lab& lab) {
-        lab.report(fmt::format("\"{}\" cannot be used: type a number such as 0.5 or -2, smaller than 1e30.", typed));
+    ui.later([typed = typed_.substr(0, 60)](Session& session) {
+        session.report(
+            fmt::format("\"{}\" cannot be used: type a number such as 0.5 or -2, smaller than 1e30.", typed));
     });
 }
 

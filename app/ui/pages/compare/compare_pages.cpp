@@ -56,7 +56,7 @@ public:
 
     void update(Ui& ui) override {
         const View view = ui.view();
-        if (scores_.follow(ui.lab.run())) ui.wake_in(0.05);
+        if (scores_.follow(ui.session.run())) ui.wake_in(0.05);
         if (!view.run.request.setup.intervenes()) return;
         const std::vector<Intervention> active = interventions_of(view);
         const std::string what = active.size() == 1 ? "Intervention: " + active.front().text

@@ -41,18 +41,18 @@ std::string first_move(const Exercise& goal) {
 }
 
 /// The nearest value above or below with which the scene still runs.
-void step_to_next_valid(Lab& lab, const std::string& key, Index from, Index direction) {
-    constexpr Index most_tried = 256;
-    for (Index value = from + direction; std::abs(value - from) <= most_tried; value += direction) {
+void step_to_next_valid(Session& session, const std::string& key, Index from, Index direction) {
+    constexpr Index max_tried = 256;
+    for (Index value = from + direction; std::abs(value - from) <= max_tried; value += direction) {
         try {
-            const Scene tried = lab.scene().with({{key, std::to_string(value)}});
-            prepare(lab.library(), tried);
-            if (key.starts_with("cost_") && !shown_cost({tried, *lab.run(), lab.view().focus})->problem.empty())
+            const Scene tried = session.scene().with({{key, std::to_string(value)}});
+            prepare(session.library(), tried);
+            if (key.starts_with("cost_") && !shown_cost({tried, *session.run(), session.view().focus})->problem.empty())
                 continue;
         } catch (const InputError&) {
             continue;
         }
-        lab.apply({{key, std::to_string(value)}});
+        session.apply({{key, std::to_string(value)}});
         return;
     }
 }
@@ -207,12 +207,12 @@ void AnswerInput::cut_setting(Ui& ui, Canvas& canvas, Rect& area, const std::str
         return;
     }
     for (const Index direction :
-         setting.kind == Setting::Kind::Whole ? std::vector<Index>{-1, 1} : std::vector<Index>{}) {
+         setting.kind == Setting::Kind::Integer ? std::vector<Index>{-1, 1} : std::vector<Index>{}) {
         place_at(direction < 0 ? row.cut_left(control_height, 4) : row.cut_right(control_height, 4));
         if (button(ui, fmt::format("{0}##goal {1} {0}", direction < 0 ? "−" : "+", key),
                    "The nearest value that gives a valid model."))
-            ui.later([key, from = parse_whole(value).value_or(0), direction](Lab& lab) {
-                step_to_next_valid(lab, key, from, direction);
+            ui.later([key, from = parse_integer(value).value_or(0), direction](Session& session) {
+                step_to_next_valid(session, key, from, direction);
             });
     }
     std::string& text = setting_texts_[key];

@@ -19,10 +19,10 @@ void LessonPanel::open_course(const Scene& scene) {
     opened_.reset();
     course_problem_.clear();
     try {
-        study_ = std::make_unique<Study>(course_path_, user_data_folder(), bench_);
+        study_ = std::make_unique<Study>(course_path_, user_data_folder(), runner_);
     } catch (const InputError& error) {
         course_problem_ = error.what();
-        study_ = std::make_unique<Study>("", user_data_folder(), bench_);
+        study_ = std::make_unique<Study>("", user_data_folder(), runner_);
     }
 }
 
@@ -47,7 +47,7 @@ void LessonPanel::open_place(Ui& ui) {
 }
 
 void LessonPanel::reload(Ui& ui) {
-    auto fresh = std::make_unique<Study>(course_path_, user_data_folder(), bench_);
+    auto fresh = std::make_unique<Study>(course_path_, user_data_folder(), runner_);
     fresh->use_profile(study_->progress().profile);
     const Course& course = fresh->course();
     CoursePlace place = study_->open() != nullptr ? *opened_ : failed_;
@@ -106,7 +106,7 @@ bool LessonPanel::offer_last_name(Ui& ui) {
     ui.notices.push_back({fmt::format("You are here as Guest. Are you {}?", *last_name_),
                           {{"Yes, that's me##Take last name", "Your lessons and answers are kept under that name.",
                             [this](Ui& now) {
-                                now.later([this](Lab&) {
+                                now.later([this](Session&) {
                                     study_->use_profile(last_name_.value_or(""));
                                     opened_.reset();
                                 });
@@ -160,7 +160,7 @@ void LessonPanel::follow_place(Ui& ui) {
 }
 
 void LessonPanel::update(Ui& ui) {
-    bench_->work_in_background(ui.lab.library());
+    runner_->work_in_background(ui.session.library());
     open_course(ui.scene());
     if (study_->follow_progress()) opened_.reset();
     map_.update(ui, *study_);
@@ -179,7 +179,7 @@ void LessonPanel::update(Ui& ui) {
         if (study_->open() == nullptr) ui.staging.controls.emplace();
     }
     first_frame_ = first_frame_ && waiting_;
-    if (ui.lists_controls && (waiting_ || ui.lab.busy())) ui.controls.push_back({"computing", {}});
+    if (ui.lists_controls && (waiting_ || ui.session.busy())) ui.controls.push_back({"computing", {}});
     title = study_->lesson() != nullptr ? study_->lesson()->title : study_->open() != nullptr ? "Practice" : "Lessons";
     add_notices(ui);
 }

@@ -32,12 +32,12 @@ private:
     bool offer_last_name(Ui& ui);
 
     /// Outlasts each reload, so that a save repeats no slow work.
-    std::shared_ptr<Workbench> bench_ = std::make_shared<Workbench>();
+    std::shared_ptr<LessonRunner> runner_ = std::make_shared<LessonRunner>();
     std::unique_ptr<Study> study_;
     std::string course_path_;
     CourseWatch watch_;
     bool reload_due_ = false;
-    /// For the bench to work out the step that was asked for.
+    /// For the runner to work out the step that was asked for.
     bool waiting_ = false;
     /// The step that could not be opened, to return to once it is mended.
     CoursePlace failed_;

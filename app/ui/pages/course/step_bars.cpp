@@ -48,7 +48,7 @@ bool draw_step_footer(Ui& ui, Rect row, Study& study) {
     if (onward || ui.pressed("page-down")) {
         study.mark_if_finished();
         if (lesson == nullptr) {
-            ui.apply({{"lesson_step", std::to_string(parse_whole(ui.scene().text("lesson_step")).value_or(1) + 1)}});
+            ui.apply({{"lesson_step", std::to_string(parse_integer(ui.scene().text("lesson_step")).value_or(1) + 1)}});
         } else {
             ui.apply(last ? changes_to_map() : Changes{{"lesson_step", lesson->steps[study.step_index() + 1].id}});
         }

@@ -43,12 +43,12 @@ void stage_step(Ui& ui, const OpenStep& open, bool answered) {
     mute_rewiring_warning(ui, asking);
 }
 
-void open_step_scene(Lab& lab, Workbench& bench, Scene scene) {
+void open_step_scene(Session& session, LessonRunner& runner, Scene scene) {
     for (const char* kept : {"page", "course", "lesson", "lesson_step", "assignment"})
-        scene.set(kept, lab.scene().text(kept));
-    bench.lend_checkpoint(scene, lab.library());
-    lab.dismiss_problem();
-    lab.open(scene);
+        scene.set(kept, session.scene().text(kept));
+    runner.lend_checkpoint(scene, session.library());
+    session.dismiss_problem();
+    session.open(scene);
 }
 
 }  // namespace blockscope

@@ -13,6 +13,6 @@ constexpr double seconds_between_retries = 0.03;
 void stage_step(Ui& ui, const OpenStep& open, bool answered);
 
 /// Opens one of the step's scenes, and stays on the page and in the lesson.
-void open_step_scene(Lab& lab, Workbench& bench, Scene scene);
+void open_step_scene(Session& session, LessonRunner& runner, Scene scene);
 
 }  // namespace blockscope

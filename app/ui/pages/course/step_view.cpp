@@ -10,11 +10,11 @@ namespace blockscope {
 namespace {
 
 /// A step that asks for other wiring gets the twin that was trained with it.
-bool runs_model_or_twin(Lab& lab, const std::string& model) {
-    const NamedModel& open = lab.run()->source();
-    if (lab.scene().is("model", model)) return true;
+bool runs_model_or_twin(Session& session, const std::string& model) {
+    const NamedModel& open = session.run()->source();
+    if (session.scene().is("model", model)) return true;
     if (!open.task || !Library::is_built_in(model)) return false;
-    const TaskPtr task = lab.library().open(model)->task;
+    const TaskPtr task = session.library().open(model)->task;
     return task && task->name == open.task->name;
 }
 
@@ -41,9 +41,9 @@ const Scene& resting_scene(const Study& study) {
 void StepView::set_scene(Ui& ui, const Study& study, const Scene& scene) {
     expected_ = scene;
     arriving_ = true;
-    ui.later([this, &bench = study.open()->scope.bench(), scene](Lab& lab) {
+    ui.later([this, &runner = study.open()->scope.runner(), scene](Session& session) {
         arriving_ = false;
-        open_step_scene(lab, bench, scene);
+        open_step_scene(session, runner, scene);
     });
 }
 
@@ -67,7 +67,7 @@ void StepView::follow(Ui& ui, Study& study) {
         handed_in_.reset();
         news_ = "verdict";
     }
-    if (!arriving_ && !ui.lab.busy()) study.watch(ui.scene(), ui.lab.run());
+    if (!arriving_ && !ui.session.busy()) study.watch(ui.scene(), ui.session.run());
     if (!study.finished() || std::exchange(was_finished_, true)) return;
     if (news_.empty()) news_ = "after";
     // A goal that was met stays as the learner met it.
@@ -220,7 +220,7 @@ void StepView::draw(Ui& ui, Rect area, Study& study) {
     const bool explores =
         waits || sets_goal || (study.question() == nullptr && study.open()->backdrop->controls.size() > 1);
     if (!arriving_ && !same_computation(ui.scene(), expected_) &&
-        (!explores || !runs_model_or_twin(ui.lab, expected_.text("model")))) {
+        (!explores || !runs_model_or_twin(ui.session, expected_.text("model")))) {
         Rect row = area.cut_bottom(control_height, 6);
         Canvas canvas = ui.canvas(row);
         place_at(row.cut_right(button_width("Return"), 6));

@@ -81,7 +81,7 @@ std::vector<Span> TextSetter::spans(const TextLine& line, TextStyle style) const
             span.hit =
                 Hit{{{"glossary", term->name}}, term->name + ": " + plain_text(parse_markdown(term->meaning.text))};
             // The heads' hues are too pale for type, so a head's name stands on its hue.
-            const std::optional<Index> head = parse_whole(run.term.substr(run.term.rfind(' ') + 1));
+            const std::optional<Index> head = parse_integer(run.term.substr(run.term.rfind(' ') + 1));
             if (term->name == "head" && head && *head >= 1) {
                 span.text = unbroken(run.text);
                 span.style.colour = style.colour;

@@ -64,7 +64,7 @@ private:
     void ask_for_tensor(const std::string& name, const std::string& ending) {
         ask_to_save("Export " + name, name.substr(0, name.find('[')) + ending,
                     [](Ui& ui, const std::filesystem::path& path) -> Writing {
-                        return [run = ui.lab.run(), node = ui.view().focus.trail.back().node, path] {
+                        return [run = ui.session.run(), node = ui.view().focus.trail.back().node, path] {
                             write_tensor(*run, node, path);
                         };
                     });

@@ -44,15 +44,15 @@ bool card_heading(Ui& ui, const std::string& title, std::string_view close_tip) 
 }
 
 void report_later(Ui& ui, std::string message) {
-    ui.later([message = std::move(message)](Lab& lab) { lab.report(message); });
+    ui.later([message = std::move(message)](Session& session) { session.report(message); });
 }
 
-void reporting_errors(Ui& ui, std::function<void(Lab&)> action) {
-    ui.later([action = std::move(action)](Lab& lab) {
+void reporting_errors(Ui& ui, std::function<void(Session&)> action) {
+    ui.later([action = std::move(action)](Session& session) {
         try {
-            action(lab);
+            action(session);
         } catch (const InputError& error) {
-            lab.report(error.what());
+            session.report(error.what());
         }
     });
 }

@@ -37,11 +37,11 @@ bool may_replace_texts(Ui& ui);
 /// A card's first line. Says whether the card stays open.
 bool card_heading(Ui& ui, const std::string& title, std::string_view close_tip);
 
-/// Makes this the lab's problem once the frame is done.
+/// Makes this the session's problem once the frame is done.
 void report_later(Ui& ui, std::string message);
 
-/// Runs `action` between frames; an InputError becomes the lab's problem.
-void reporting_errors(Ui& ui, std::function<void(Lab&)> action);
+/// Runs `action` between frames; an InputError becomes the session's problem.
+void reporting_errors(Ui& ui, std::function<void(Session&)> action);
 
 std::unique_ptr<Panel> scene_menu();
 std::unique_ptr<Panel> export_menu();

@@ -13,8 +13,8 @@ SavingCard::SavingCard(std::string heading, std::string tip, char key)
     : heading_(std::move(heading)), tip_(std::move(tip)), key_(key) {}
 
 void SavingCard::show(Ui& ui) {
-    reporting_errors(ui, [this](Lab& lab) {
-        prepare(lab.scene());
+    reporting_errors(ui, [this](Session& session) {
+        prepare(session.scene());
         open_ = true;
     });
 }

@@ -6,7 +6,7 @@
 #include "app/course/study/opening.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
-#include "app/session/user_state/desk.h"
+#include "app/session/user_state/user_state.h"
 #include "app/ui/pages/files/files.h"
 #include "app/ui/pages/models/model_card.h"
 #include "app/ui/pages/models/scene_opener.h"
@@ -78,7 +78,7 @@ private:
                      "scene.toml",
                      {".toml"},
                      [this](Ui& ui, const std::filesystem::path& path) {
-                         write_scene(with_models_carried(ui.lab.library(), ui.scene(), path.parent_path()), path);
+                         write_scene(with_models_carried(ui.session.library(), ui.scene(), path.parent_path()), path);
                          refresh_recent(path);
                          receipt_.say(ui, "Saved " + path.string());
                      }});
@@ -94,16 +94,16 @@ private:
 
     void open(Ui& ui, const std::filesystem::path& path) {
         if (is_progress_path(path)) return take_in(ui, path);
-        reporting_errors(ui, [this, path](Lab& lab) {
+        reporting_errors(ui, [this, path](Session& session) {
             const std::optional<Changes> coursework = changes_to_open_coursework(path);
-            if (!coursework) return opener_.open(lab, scene_for_path(path), [this, path] { refresh_recent(path); });
-            if (lab.apply(*coursework)) refresh_recent(path);
+            if (!coursework) return opener_.open(session, scene_for_path(path), [this, path] { refresh_recent(path); });
+            if (session.apply(*coursework)) refresh_recent(path);
         });
     }
 
     void copy(Ui& ui) {
         try {
-            ImGui::SetClipboardText(scene_text(with_models_carried(ui.lab.library(), ui.scene())).c_str());
+            ImGui::SetClipboardText(scene_text(with_models_carried(ui.session.library(), ui.scene())).c_str());
             receipt_.say(ui, "The scene is on the clipboard, as text.");
         } catch (const InputError& error) {
             report_later(ui, error.what());
@@ -112,20 +112,20 @@ private:
 
     void paste(Ui& ui) {
         const char* clipboard = ImGui::GetClipboardText();
-        reporting_errors(ui, [this, text = std::string(clipboard != nullptr ? clipboard : "")](Lab& lab) {
+        reporting_errors(ui, [this, text = std::string(clipboard != nullptr ? clipboard : "")](Session& session) {
             if (std::ssize(text) > limits::text_file_bytes)
                 throw InputError(
                     fmt::format("The clipboard's {} bytes are over a scene's limit of 4 MiB.", text.size()));
             const Scene scene = parse_scene(decode_text(text, "The clipboard"), "The clipboard");
             if (scene.values().empty()) throw InputError("The clipboard holds no scene.");
-            opener_.open(lab, scene, [] {});
+            opener_.open(session, scene, [] {});
         });
     }
 
     void refresh_recent(const std::filesystem::path& newest = {}) {
         try {
-            if (!newest.empty()) desk_.note_recent(newest);
-            recent_ = desk_.recent_files();
+            if (!newest.empty()) user_state_.note_recent(newest);
+            recent_ = user_state_.recent_files();
         } catch (const InputError& error) {
             trouble_ = std::string("The list of recent files is not up to date. ") + error.what();
         }
@@ -136,7 +136,7 @@ private:
         used_ = used_ || !ui.keys.empty() || !ui.dropped.empty() || ImGui::IsAnyMouseDown();
         if (used_ && ui.scene() != latest_) {
             latest_ = ui.scene();
-            library_ = &ui.lab.library();
+            library_ = &ui.session.library();
             unsaved_ = true;
         }
         if (keeping_ && keeping_->done()) finish_keeping();
@@ -149,9 +149,10 @@ private:
     /// On a thread, since it follows every change and a disk may be slow to confirm it.
     void keep() {
         if (!std::exchange(unsaved_, false)) return;
-        keeping_.emplace([desk = desk_, scene = latest_, library = *library_](const std::stop_token& /*stop*/) {
-            desk.keep_scene(with_runs_located(library, scene));
-        });
+        keeping_.emplace(
+            [user_state = user_state_, scene = latest_, library = *library_](const std::stop_token& /*stop*/) {
+                user_state.keep_scene(with_runs_located(library, scene));
+            });
     }
 
     void finish_keeping() {
@@ -162,14 +163,14 @@ private:
         }
     }
 
-    Desk desk_{user_data_folder()};
+    UserState user_state_{user_data_folder()};
     FileDialog dialog_;
     ModelCard models_;
     SceneOpener opener_;
     Receipt receipt_;
     std::vector<std::string> recent_;
     Scene latest_;
-    /// The lab's, which outlives the window.
+    /// The session's, which outlives the window.
     const Library* library_ = nullptr;
     bool unsaved_ = false;
     Autosave autosave_;

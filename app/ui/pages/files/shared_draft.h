@@ -11,7 +11,7 @@ class SharedDraft {
 public:
     /// `what` begins a message: "Your demonstration".
     SharedDraft(std::string file, std::string what)
-        : kept_(Desk(user_data_folder()), std::move(file)), what_(std::move(what)) {
+        : kept_(UserState(user_data_folder()), std::move(file)), what_(std::move(what)) {
         sync();
     }
     SharedDraft(const SharedDraft&) = delete;

@@ -32,7 +32,7 @@ public:
         try {
             timing_ = job_->take();
         } catch (const std::exception& error) {
-            ui.later([message = std::string(error.what())](Lab& lab) { lab.report(message); });
+            ui.later([message = std::string(error.what())](Session& session) { session.report(message); });
         }
         job_.reset();
     }

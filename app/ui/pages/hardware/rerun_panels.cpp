@@ -28,7 +28,9 @@ public:
         try {
             result_ = job_->take();
         } catch (const std::exception& error) {
-            ui.later([message = std::string(error.what())](Lab& lab) { lab.report("Could not measure: " + message); });
+            ui.later([message = std::string(error.what())](Session& session) {
+                session.report("Could not measure: " + message);
+            });
         }
         job_.reset();
     }
@@ -36,7 +38,7 @@ public:
     void draw(Ui& ui, Rect area) override {
         if (!asked_) {
             asked_ = ui.view().run.request;
-            job_.emplace([run = ui.lab.run(), measure = measure_](const std::stop_token& stop) mutable {
+            job_.emplace([run = ui.session.run(), measure = measure_](const std::stop_token& stop) mutable {
                 // If it is the last to hold a large run, this thread frees it.
                 const RunPtr held = std::move(run);
                 return measure(*held, stop);

@@ -11,7 +11,7 @@ namespace {
 class ModelNotices final : public Background {
 public:
     void update(Ui& ui) override {
-        if (const ModelLoad* load = ui.lab.loading())
+        if (const ModelLoad* load = ui.session.loading())
             ui.notices.push_back({loading_text(load->title(), load->share_read())});
         explain_ids(ui);
         offer_shapes(ui);

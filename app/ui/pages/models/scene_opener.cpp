@@ -13,13 +13,13 @@ std::string loading_text(std::string_view title, double share_read) {
     return fmt::format("Loading {}: {}% of its weights read", title, static_cast<int>(100 * share_read));
 }
 
-void SceneOpener::open(Lab& lab, const Scene& scene, std::function<void()> opened) {
+void SceneOpener::open(Session& session, const Scene& scene, std::function<void()> opened) {
     cancel();
-    if (needs_loading(lab.library(), scene)) {
-        lab.dismiss_problem();
+    if (needs_loading(session.library(), scene)) {
+        session.dismiss_problem();
         load_ = std::make_shared<SceneLoad>(scene);
         opened_ = std::move(opened);
-    } else if (lab.open(catalogue_model(scene.text("model")) != nullptr ? scene_for_costing(scene) : scene)) {
+    } else if (session.open(catalogue_model(scene.text("model")) != nullptr ? scene_for_costing(scene) : scene)) {
         opened();
     }
 }
@@ -35,8 +35,8 @@ void SceneOpener::update(Ui& ui) {
     if (load_ || !stopping_.empty()) ui.wake_in(0.05);
     if (!load_) return;
     if (load_->done()) {
-        ui.later([load = std::exchange(load_, nullptr), opened = opened_](Lab& lab) {
-            if (load->open_in(lab)) opened();
+        ui.later([load = std::exchange(load_, nullptr), opened = opened_](Session& session) {
+            if (load->open_in(session)) opened();
         });
         return;
     }

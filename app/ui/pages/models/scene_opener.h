@@ -16,7 +16,7 @@ std::string loading_text(std::string_view title, double share_read);
 class SceneOpener {
 public:
     /// Between frames only. It takes the place of a load under way. `opened` is called if the scene opens.
-    void open(Lab& lab, const Scene& scene, std::function<void()> opened);
+    void open(Session& session, const Scene& scene, std::function<void()> opened);
     /// Call it every frame.
     void update(Ui& ui);
 

@@ -46,11 +46,11 @@ public:
 
 private:
     const std::vector<Index>& matches(const Run& run) {
-        constexpr Index most_listed = 12;
+        constexpr Index max_listed = 12;
         std::string key = fmt::format("{}\n{}\n{}", run.source().name, run.spec().vocabulary, query_);
         if (key != searched_) {
             found_ = query_.empty() ? std::vector<Index>{}
-                                    : run.source().model.vocabulary.search(query_, run.spec().vocabulary, most_listed);
+                                    : run.source().model.vocabulary.search(query_, run.spec().vocabulary, max_listed);
             searched_ = std::move(key);
         }
         return found_;

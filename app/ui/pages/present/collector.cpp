@@ -25,13 +25,13 @@ void collector_field(Ui& ui, const std::string& name, const char* label, const c
     describe_item(ui, name, hint);
 }
 
-Scene scene_to_collect(Lab& lab) {
-    // As the desk will give it back, so that it is the same step to every window.
-    Scene scene = parse_scene(settings_toml(with_models_carried(lab.library(), lab.scene())), "The scene");
+Scene scene_to_collect(Session& session) {
+    // As the user state will give it back, so that it is the same step to every window.
+    Scene scene = parse_scene(settings_toml(with_models_carried(session.library(), session.scene())), "The scene");
     // A lesson evaluates {{…}} in a setting's value, so such a prompt is kept as its ids.
     if (scene.text("prompt").find("{{") != std::string::npos) {
         std::vector<std::string> ids;
-        for (const Index id : prepare(lab.library(), scene).prompt) ids.push_back(std::to_string(id));
+        for (const Index id : prepare(session.library(), scene).prompt) ids.push_back(std::to_string(id));
         scene.set("ids", joined(ids, ","));
     }
     for (const auto& [key, value] : scene.values()) {
@@ -49,9 +49,9 @@ Emphasis plain_if(bool possible) {
 
 void Collector::add(Ui& ui, const Page& page) {
     open = true;
-    reporting_errors(ui, [this, &page](Lab& lab) {
+    reporting_errors(ui, [this, &page](Session& session) {
         SceneCollection more = *draft_;
-        more.steps.push_back({scene_to_collect(lab), presented_panels(lab.scene(), page),
+        more.steps.push_back({scene_to_collect(session), presented_panels(session.scene(), page),
                               fmt::format("Scene {}", more.steps.size() + 1)});
         // Half the limit, to leave room for the words.
         if (std::ssize(more.text()) > limits::text_file_bytes / 2)
@@ -103,7 +103,7 @@ void Collector::draw_steps(Ui& ui) {
         // A title is never a label, where "##" would hide the rest of it.
         if (ImGui::Selectable(fmt::format("##step {}", i).c_str(), i == chosen_)) {
             chosen_ = i;
-            ui.later([scene = draft_->steps[i].scene](Lab& lab) { lab.open(scene); });
+            ui.later([scene = draft_->steps[i].scene](Session& session) { session.open(scene); });
         }
         describe_item(ui, fmt::format("collected {}", i + 1), "Opens this scene, and lets you word it.");
         ImGui::SameLine(left);
@@ -142,10 +142,10 @@ void Collector::draw_actions(Ui& ui, const Page& page, Presenter& presenter) {
     ImGui::SameLine(0, 4);
     if (button(ui, "Present it", saved ? "Presents the saved file." : "Save it first.",
                saved ? Emphasis::Strong : Emphasis::Disabled)) {
-        reporting_errors(ui, [&presenter, path = draft_->saved_as](Lab& lab) {
+        reporting_errors(ui, [&presenter, path = draft_->saved_as](Session& session) {
             const Changes study = changes_to_study(path);
-            presenter.start(lab);
-            lab.apply(study);
+            presenter.start(session);
+            session.apply(study);
         });
     }
     ImGui::SameLine(0, 4);

@@ -7,8 +7,8 @@
 
 namespace blockscope {
 
-/// A card in which scenes are collected, worded and ordered, and saved as a lesson file. They are also kept on the
-/// desk.
+/// A card in which scenes are collected, worded and ordered, and saved as a lesson file. They are also kept in the
+/// user state.
 class Collector {
 public:
     /// Adds itself to the File menu. `page` is the one whose panels a new step shows.

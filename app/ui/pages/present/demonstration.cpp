@@ -64,7 +64,7 @@ SceneCollection SceneCollection::merged(const SceneCollection& base, const Scene
 
 SceneCollection SceneCollection::read(const std::filesystem::path& path) {
     const JsonValue root = read_json_file(path);
-    if (root.at("version").whole() != collection_version)
+    if (root.at("version").integer() != collection_version)
         root.at("version").refuse(fmt::format("this Blockscope reads version {}.", collection_version));
     SceneCollection collection{.title = root.at("title").text(), .saved_as = root.at("saved_as").text()};
     for (const JsonValue& step : root.at("steps").items()) {

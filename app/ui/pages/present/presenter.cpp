@@ -4,7 +4,7 @@
 
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/settings.h"
-#include "app/ui/frame/board.h"
+#include "app/ui/frame/panel_layout.h"
 #include "app/ui/frame/title_row.h"
 #include "app/ui/pages/present/overlay.h"
 #include "app/ui/pages/present/slides.h"
@@ -14,7 +14,7 @@
 namespace blockscope {
 namespace {
 
-constexpr std::size_t most_presented = 2;
+constexpr std::size_t max_presented = 2;
 
 std::vector<std::string> panels_on(const Page& page) {
     std::vector<std::string> ids;
@@ -27,22 +27,22 @@ std::vector<std::string> panels_on(const Page& page) {
 /// Puts a panel first or second. An empty `id`, or the one that is second already, leaves the first alone.
 void present_panel(Ui& ui, const Page& page, std::size_t place, const std::string& id) {
     std::vector<std::string> ids = presented_panels(ui.scene(), page);
-    ids.resize(most_presented);
+    ids.resize(max_presented);
     ids[place] = place == 1 && ids[1] == id ? "" : id;
     if (ids[1].empty() || ids[1] == ids[0]) ids.pop_back();
     ui.apply({{"presented", joined(ids, ",")}, {"maximised", ""}});
 }
 
-void draw_panel_choice(Ui& ui, Rect& row, const Page& page, const Board* board) {
+void draw_panel_choice(Ui& ui, Rect& row, const Page& page, const PanelLayout* panels) {
     const auto title_of = [&](const std::string& id) {
-        const Panel* panel = board != nullptr ? board->find(id) : nullptr;
+        const Panel* panel = panels != nullptr ? panels->find(id) : nullptr;
         return id.empty() ? "No second panel" : panel != nullptr ? panel->title : id;
     };
     std::vector<std::string> shown = presented_panels(ui.scene(), page);
-    shown.resize(most_presented);
+    shown.resize(max_presented);
     std::vector<std::string> ids = panels_on(page);
-    const float room = (row.w - 110) / most_presented;
-    for (std::size_t place = 0; place < most_presented; ++place) {
+    const float room = (row.w - 110) / max_presented;
+    for (std::size_t place = 0; place < max_presented; ++place) {
         if (place == 1) ids.insert(ids.begin(), "");
         std::vector<std::string> titles(ids.size());
         std::transform(ids.begin(), ids.end(), titles.begin(), title_of);
@@ -63,7 +63,7 @@ std::vector<std::string> presented_panels(const Scene& scene, const Page& page) 
     const std::vector<std::string> known = panels_on(page);
     std::vector<std::string> ids;
     for (const std::string_view id : split(scene.text("presented"), ", ")) {
-        if (ids.size() < most_presented && std::find(known.begin(), known.end(), id) != known.end())
+        if (ids.size() < max_presented && std::find(known.begin(), known.end(), id) != known.end())
             ids.emplace_back(id);
     }
     if (!ids.empty()) return ids;
@@ -78,29 +78,29 @@ Presenter::Presenter() = default;
 Presenter::~Presenter() = default;
 
 float Presenter::scale_for(Point pixels) {
-    constexpr Point least_points{720, 540};
-    return std::min(pixels.x / least_points.x, pixels.y / least_points.y);
+    constexpr Point min_points{720, 540};
+    return std::min(pixels.x / min_points.x, pixels.y / min_points.y);
 }
 
-void Presenter::start(Lab& lab) {
+void Presenter::start(Session& session) {
     if (active()) return;
-    Scene scene = lab.scene();
+    Scene scene = session.scene();
     for (const Setting& setting : all_settings()) {
         if (setting.group == Group::Appearance) scene.set(setting.key, "");
     }
     const auto same = [&](const char* key) { return scene.is(key, before_.text(key)); };
-    if (scene.is("page", "lessons") && same("course") && same("lesson") && same("lesson_step")) lab.apply(resume_);
+    if (scene.is("page", "lessons") && same("course") && same("lesson") && same("lesson_step")) session.apply(resume_);
     before_ = scene;
     slides_ = std::make_unique<Slides>();
 }
 
-void Presenter::stop(Lab& lab) {
+void Presenter::stop(Session& session) {
     if (!active()) return;
     resume_.clear();
-    if (lab.scene().is("page", "lessons")) {
-        if (lab.scene().is("lesson", before_.text("lesson")))
-            resume_ = {{"lesson_step", lab.scene().text("lesson_step")}};
-        lab.open(before_);
+    if (session.scene().is("page", "lessons")) {
+        if (session.scene().is("lesson", before_.text("lesson")))
+            resume_ = {{"lesson_step", session.scene().text("lesson_step")}};
+        session.open(before_);
     }
     slides_.reset();
     blank_ = spotlight_ = notes_ = false;
@@ -116,13 +116,13 @@ void Presenter::follow_blank(Ui& ui) {
 
 void Presenter::turn(Ui& ui, bool forward) {
     if (slides_->lesson() != nullptr) return forward ? slides_->forward(ui) : slides_->back(ui);
-    ui.later([forward](Lab& lab) {
-        const View view = lab.view();
+    ui.later([forward](Session& session) {
+        const View view = session.view();
         const Index steps = std::ssize(view.graph().steps);
         // A run opens at its end, so the first click starts it from the top.
-        lab.apply(forward && view.focus.step + 1 == steps
-                      ? move_to(view, steps_in(view.graph(), view.call().nodes).first)
-                      : step_by(view, Stride::Op, forward));
+        session.apply(forward && view.focus.step + 1 == steps
+                          ? move_to(view, steps_in(view.graph(), view.call().nodes).first)
+                          : step_by(view, Stride::Op, forward));
     });
 }
 
@@ -181,16 +181,16 @@ void Presenter::draw_menu(Ui& ui, bool& help_open) {
         if (item(offer.label, offer.tip)) offer.take(ui);
     }
     if (item("All keys", "?")) help_open = true;
-    if (item("Stop presenting", "Esc")) ui.later([this](Lab& lab) { stop(lab); });
+    if (item("Stop presenting", "Esc")) ui.later([this](Session& session) { stop(session); });
     ImGui::EndPopup();
 }
 
-void Presenter::draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, const Board* board) {
+void Presenter::draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, const PanelLayout* panels) {
     const Lesson* lesson = slides_->lesson();
     Canvas canvas = ui.canvas(row);
     const Rect menu = row.cut_right(button_width("Menu"), 4);
     if (lesson == nullptr) {
-        draw_panel_choice(ui, row, page, board);
+        draw_panel_choice(ui, row, page, panels);
         draw_provenance(canvas, row, ui.view().run);
     } else {
         const Rect onward = row.cut_right(62, 2);
@@ -229,11 +229,11 @@ std::vector<std::vector<std::string>> Presenter::cut_words(Ui& ui, Rect& area) {
     std::vector<std::string> ids;
     for (const std::vector<std::string>& column : ui.staging.panels.value()) {
         for (const std::string& id : column) {
-            if (ids.size() < most_presented) ids.push_back(id);
+            if (ids.size() < max_presented) ids.push_back(id);
         }
     }
     constexpr float room_for_two = 680;
-    if (ids.size() == most_presented && area.w >= room_for_two) return {{ids[0]}, {ids[1]}};
+    if (ids.size() == max_presented && area.w >= room_for_two) return {{ids[0]}, {ids[1]}};
     return {ids};
 }
 

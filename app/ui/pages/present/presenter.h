@@ -8,7 +8,7 @@
 
 namespace blockscope {
 
-class Board;
+class PanelLayout;
 class Slides;
 
 /// The one or two panels that stand for a page: the scene's `presented`, the maximised one, or the page's main one.
@@ -25,8 +25,8 @@ public:
     bool active() const { return slides_ != nullptr; }
     /// Call these between frames. After a lesson, stopping brings back the scene from before, so that the Lessons page
     /// finds nothing to record.
-    void start(Lab& lab);
-    void stop(Lab& lab);
+    void start(Session& session);
+    void stop(Session& session);
 
     /// Pixels per point on a screen of this many pixels.
     static float scale_for(Point pixels);
@@ -35,8 +35,8 @@ public:
     void follow_blank(Ui& ui);
     /// Follows the keys, and fills in `ui.staging`. Without a lesson, it presents `page`.
     void update(Ui& ui, const Page& page);
-    /// `board` gives the panels' titles.
-    void draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, const Board* board = nullptr);
+    /// `panels` gives the panels' titles.
+    void draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, const PanelLayout* panels = nullptr);
     /// Returns the panels, as columns for what is left of `area`.
     std::vector<std::vector<std::string>> cut_words(Ui& ui, Rect& area);
     void draw_overlays(Ui& ui, Rect area);

@@ -48,11 +48,11 @@ void cut_blank_matrix(Canvas& canvas, Rect& area, const Shape& shape) {
 
 void Slides::show_scene(Ui& ui, Scene scene) {
     arriving_ = true;
-    ui.later([this, alive = std::weak_ptr(bench_), scene = std::move(scene)](Lab& lab) {
+    ui.later([this, alive = std::weak_ptr(runner_), scene = std::move(scene)](Session& session) {
         // The presentation may have been stopped in the same frame.
         if (alive.expired()) return;
         arriving_ = false;
-        open_step_scene(lab, *bench_, scene);
+        open_step_scene(session, *runner_, scene);
     });
 }
 
@@ -72,7 +72,7 @@ void Slides::open_place(Ui& ui, const Place& asked) {
     // Until all of the step is worked out, the one before stays on show.
     const Lesson& lesson = course_->lesson_named(asked[1]);
     const std::size_t index = lesson.find_step(asked[2]).value_or(0);
-    OpenStep open = open_step(*bench_, lesson, lesson.steps[index]);
+    OpenStep open = open_step(*runner_, lesson, lesson.steps[index]);
     QuestionHelp worked = open.question ? work_out_help(*open.question) : QuestionHelp{.proof = open.done};
 
     matrix_ = open.question ? matrix_asked_about(*open.question) : std::nullopt;
@@ -104,9 +104,9 @@ void Slides::follow_place(Ui& ui) {
 
 void Slides::watch_task(Ui& ui) {
     const Passage& wait = lesson_->steps[index_].wait;
-    if (revealed_ || wait.empty() || arriving_ || ui.lab.busy() || watched_ == ui.scene()) return;
+    if (revealed_ || wait.empty() || arriving_ || ui.session.busy() || watched_ == ui.scene()) return;
     try {
-        revealed_ = open_.value().scope.watching(ui.scene(), ui.lab.run()).holds(wait);
+        revealed_ = open_.value().scope.watching(ui.scene(), ui.session.run()).holds(wait);
     } catch (const InputError&) {
         // The model on show lacks what the condition names.
         revealed_ = false;
@@ -115,7 +115,7 @@ void Slides::watch_task(Ui& ui) {
 }
 
 void Slides::follow(Ui& ui) {
-    bench_->work_in_background(ui.lab.library());
+    runner_->work_in_background(ui.session.library());
     try {
         follow_place(ui);
         if (lesson_ != nullptr) watch_task(ui);
@@ -197,11 +197,11 @@ void Slides::cut_words(Ui& ui, Rect& area) {
     };
     const bool alone = ui.staging.panels.value().empty();
     // A wide screen has more to spare at the side.
-    const float least_panel_height = area.w > 850 ? 340 : 280;
+    const float min_panel_height = area.w > 850 ? 340 : 280;
     float size = largest_slide_type;
-    while (!alone && size > smallest_slide_type + 1 && caption_height(size) > area.h - least_panel_height) --size;
+    while (!alone && size > smallest_slide_type + 1 && caption_height(size) > area.h - min_panel_height) --size;
     Rect words;
-    if (const float height = caption_height(size); !alone && height <= area.h - least_panel_height) {
+    if (const float height = caption_height(size); !alone && height <= area.h - min_panel_height) {
         if (height <= 0) {
             overflow_ = scrolled_ = 0;
             return;

@@ -46,7 +46,7 @@ private:
     std::string course_path_;
     /// The one last opened.
     Place place_;
-    std::shared_ptr<Workbench> bench_ = std::make_shared<Workbench>();
+    std::shared_ptr<LessonRunner> runner_ = std::make_shared<LessonRunner>();
     const Lesson* lesson_ = nullptr;
     std::size_t index_ = 0;
     std::optional<OpenStep> open_;

@@ -23,7 +23,8 @@ public:
     void update(Ui& ui) override {
         if (!worker_) return;
         const RerunProgress& progress = reruns_[running_] = worker_->progress();
-        if (!progress.failure.empty()) ui.later([message = progress.failure](Lab& lab) { lab.report(message); });
+        if (!progress.failure.empty())
+            ui.later([message = progress.failure](Session& session) { session.report(message); });
         if (progress.over) return worker_.reset();
         ui.wake_in(0.3);
     }

@@ -19,23 +19,23 @@ std::string accuracy_now_text(Ui& ui, RewiredAccuracy& meter) {
                        100 * run.source().model.training.value().accuracy);
 }
 
-std::vector<Offer> offers_when_rewired(Ui& ui, TrainingDesk& desk) {
+std::vector<Offer> offers_when_rewired(Ui& ui, TrainingState& training) {
     const Run& run = ui.view().run;
     const auto opens = [](const ModelPtr& model) {
         return [model](Ui& later) { later.apply(changes_to_twin(later.view(), *model)); };
     };
     std::vector<Offer> offers;
-    if (const ModelPtr twin = find_twin(ui.lab.library(), run.source(), run.spec())) {
+    if (const ModelPtr twin = find_twin(ui.session.library(), run.source(), run.spec())) {
         offers.push_back({"Take the twin",
                           fmt::format("Opens {}, which was trained with this wiring and scores {:.1f}%.", twin->name,
                                       100 * twin->model.training.value().accuracy),
                           opens(twin)});
     }
-    if (run.source().task && !desk.busy()) {
+    if (run.source().task && !training.busy()) {
         offers.push_back(
             {"Retrain", "Trains a model with this wiring from scratch, for as many steps.",
-             [&desk, setup = setup_to_retrain(run.source(), run.spec()), folder = run.source().folder](Ui& later) {
-                 desk.start(setup, training_text_in(folder));
+             [&training, setup = setup_to_retrain(run.source(), run.spec()), folder = run.source().folder](Ui& later) {
+                 training.start(setup, training_text_in(folder));
                  later.apply(with_fix(changes_to_train(setup), {"page", "train"}));
                  later.apply({{"maximised", ""}});
              }});
@@ -46,14 +46,14 @@ std::vector<Offer> offers_when_rewired(Ui& ui, TrainingDesk& desk) {
 
 }  // namespace
 
-void post_rewired_notice(Ui& ui, RewiredAccuracy& meter, TrainingDesk& desk) {
+void post_rewired_notice(Ui& ui, RewiredAccuracy& meter, TrainingState& training) {
     const Run& run = ui.view().run;
     const Spec& trained = run.source().model.spec;
     if (run.source().origin == NamedModel::Origin::Untrained || same_wiring(run.spec(), trained)) return;
     ui.notices.push_back(
         {fmt::format("These weights were trained with {}, not {}. {}", wiring_difference(trained, run.spec()),
                      wiring_difference(run.spec(), trained, "these"), accuracy_now_text(ui, meter)),
-         ui.shows_control("model") ? offers_when_rewired(ui, desk) : std::vector<Offer>{}, true});
+         ui.shows_control("model") ? offers_when_rewired(ui, training) : std::vector<Offer>{}, true});
 }
 
 }  // namespace blockscope

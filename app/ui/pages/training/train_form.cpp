@@ -82,7 +82,7 @@ void TrainForm::follow(Ui& ui) {
         if (reading_ && !reading_->done()) return ui.wake_in(0.05);
         if (std::optional<Job<TaskPtr>> finished = std::exchange(reading_, std::nullopt)) task_ = finished->take();
         const TrainingSetup setup = setup_to_train(choices, task_);
-        seed_note_ = bundled_seed_note(ui.lab.library(), setup);
+        seed_note_ = bundled_seed_note(ui.session.library(), setup);
         setup_ = setup;
     } catch (const InputError& error) {
         problem_ = error.what();
@@ -139,7 +139,7 @@ void TrainForm::cut_wiring(Ui& ui, Canvas& canvas, Rect& area, const TrainingSet
         try {
             ui.apply({change_wiring_to_train(ui.scene(), *setup.task, wiring)});
         } catch (const InputError& error) {
-            ui.later([message = std::string(error.what())](Lab& lab) { lab.report(message); });
+            ui.later([message = std::string(error.what())](Session& session) { session.report(message); });
         }
     };
     const Setting& block = setting_named("block");
@@ -148,8 +148,8 @@ void TrainForm::cut_wiring(Ui& ui, Canvas& canvas, Rect& area, const TrainingSet
             dropdown(ui, "train block", std::string(name_of(spec.block)), block.choices, block.help, train_field_width))
         change({{"block", block.choices[*chosen]}});
 
-    const auto count = [&](const std::string& key, Index value, Index most) {
-        if (const Index to = cut_train_stepper(ui, canvas, area, key, value, value - 1, value < most ? value + 1 : 0))
+    const auto count = [&](const std::string& key, Index value, Index max) {
+        if (const Index to = cut_train_stepper(ui, canvas, area, key, value, value - 1, value < max ? value + 1 : 0))
             change({{key, std::to_string(to)}});
     };
     count("layers", spec.layers, limits::layers);

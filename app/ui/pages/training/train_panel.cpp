@@ -19,7 +19,7 @@ namespace blockscope {
 namespace {
 
 /// Opens a finished run on the Explore page, with the prompt on show if it can read that.
-void open_trained_run(Ui& ui, const DeskRun& run) {
+void open_trained_run(Ui& ui, const UserRun& run) {
     Changes changes = changes_to_open(ui.scene(), run.model_name());
     if (ui.view().run.source().model.vocabulary == run.setup.task->vocabulary && ui.scene().has("prompt") &&
         std::ssize(ui.view().run.request.prompt) <= run.setup.task->tokens)
@@ -28,7 +28,7 @@ void open_trained_run(Ui& ui, const DeskRun& run) {
     ui.apply(changes);
 }
 
-bool went_wrong(const DeskRun& run) {
+bool went_wrong(const UserRun& run) {
     return !run.progress.message.empty();
 }
 
@@ -48,15 +48,15 @@ public:
     void update(Ui& ui) override {
         if (!std::exchange(opened_kept_, true)) open_kept_runs(ui);
         form_.follow(ui);
-        const bool was_busy = desk_.busy();
-        if (std::optional<NamedModel> model = desk_.poll())
-            ui.later([made = std::move(*model)](Lab& lab) { lab.library().add(made); });
-        if (desk_.busy() && !desk_.runs().back().rests()) ui.wake_in(0.15);
+        const bool was_busy = training_.busy();
+        if (std::optional<NamedModel> model = training_.poll())
+            ui.later([made = std::move(*model)](Session& session) { session.library().add(made); });
+        if (training_.busy() && !training_.runs().back().rests()) ui.wake_in(0.15);
         unseen_ = unseen_ || was_busy;
         if (std::exchange(drawn_, false) || ui.scene().is("page", "train")) unseen_ = false;
-        if (unseen_) post_run_notice(ui, desk_.runs().back());
+        if (unseen_) post_run_notice(ui, training_.runs().back());
         if (!ui.scene().is("page", "train") && !ui.scene().is("page", "experiments"))
-            post_rewired_notice(ui, meter_, desk_);
+            post_rewired_notice(ui, meter_, training_);
         dialog_.draw(ui);
     }
 
@@ -81,34 +81,34 @@ public:
 
 private:
     void open_kept_runs(Ui& ui) {
-        unreadable_ = joined(desk_.open_kept_runs(), " ");
-        for (const DeskRun& run : desk_.runs()) {
-            if (!ui.lab.library().find(run.model_name()))
-                ui.later([made = run.named_model()](Lab& lab) { lab.library().add(made); });
+        unreadable_ = joined(training_.open_kept_runs(), " ");
+        for (const UserRun& run : training_.runs()) {
+            if (!ui.session.library().find(run.model_name()))
+                ui.later([made = run.named_model()](Session& session) { session.library().add(made); });
         }
     }
 
-    void delete_run(Lab& lab, const DeskRun& run) {
-        const Scene scene = lab.scene();
-        const ModelPtr model = lab.library().find(run.model_name());
-        const auto is_it = [&](const std::string& name) { return lab.library().find(name) == model; };
+    void delete_run(Session& session, const UserRun& run) {
+        const Scene scene = session.scene();
+        const ModelPtr model = session.library().find(run.model_name());
+        const auto is_it = [&](const std::string& name) { return session.library().find(name) == model; };
         const bool open = std::ranges::any_of(models_named(scene), is_it);
-        desk_.remove(run.number);
-        if (open) lab.apply(changes_to_open(scene, ""));
-        lab.library().forget(run.model_name());
+        training_.remove(run.number);
+        if (open) session.apply(changes_to_open(scene, ""));
+        session.library().forget(run.model_name());
     }
 
-    void draw_delete_button(Ui& ui, Rect place, const DeskRun& run) {
+    void draw_delete_button(Ui& ui, Rect place, const UserRun& run) {
         const std::string name = fmt::format("delete run {}", run.number);
         place_at(place);
         if (button(ui, "Delete##" + name, "Runs are kept until you delete them.", Emphasis::Quiet, place.w))
             ImGui::OpenPopup(name.c_str());
         if (confirmed(ui, name, fmt::format("Delete run {} for good?", run.number), "Delete it"))
-            reporting_errors(ui, [this, run](Lab& lab) { delete_run(lab, run); });
+            reporting_errors(ui, [this, run](Session& session) { delete_run(session, run); });
     }
 
     /// For a run that goes on, or ends, while the user looks at something else.
-    void post_run_notice(Ui& ui, const DeskRun& run) {
+    void post_run_notice(Ui& ui, const UserRun& run) {
         Notice notice{fmt::format("Training run {}: {}.", run.number, run.outcome()), {}, went_wrong(run)};
         if (run.progress.model) {
             notice.offers.push_back({"Open it", "Opens the new model in every panel.", [this, run](Ui& later) {
@@ -119,7 +119,7 @@ private:
         notice.offers.push_back({"Show the curves", "Goes to the Train page.", [](Ui& later) {
                                      later.apply({{"page", "train"}, {"maximised", ""}});
                                  }});
-        if (!desk_.busy()) {
+        if (!training_.busy()) {
             notice.offers.push_back({"Dismiss##Dismiss the run", "", [this](Ui& later) {
                                          unseen_ = false;
                                          later.wake_in(0);
@@ -129,14 +129,14 @@ private:
     }
 
     /// The latest few runs on one task: that of the run under way, or else the form's.
-    std::vector<const DeskRun*> runs_on_show(std::size_t most) const {
+    std::vector<const UserRun*> runs_on_show(std::size_t max) const {
         const std::optional<TrainingSetup>& planned = form_.setup();
-        const TaskPtr task = desk_.busy() ? desk_.runs().back().setup.task : planned ? planned->task : nullptr;
-        std::vector<const DeskRun*> runs;
-        for (const DeskRun& run : desk_.runs()) {
+        const TaskPtr task = training_.busy() ? training_.runs().back().setup.task : planned ? planned->task : nullptr;
+        std::vector<const UserRun*> runs;
+        for (const UserRun& run : training_.runs()) {
             if (task && run.setup.task->description == task->description) runs.push_back(&run);
         }
-        if (runs.size() > most) runs.erase(runs.begin(), runs.end() - static_cast<Index>(most));
+        if (runs.size() > max) runs.erase(runs.begin(), runs.end() - static_cast<Index>(max));
         return runs;
     }
 
@@ -148,15 +148,15 @@ private:
             if (clicked) ui.wake_in(0);
             return clicked;
         };
-        if (desk_.busy()) {
-            const DeskRun& run = desk_.runs().back();
+        if (training_.busy()) {
+            const UserRun& run = training_.runs().back();
             const bool paused = run.progress.state == TrainingProgress::State::Paused;
             if (pressed(paused ? "Resume##train resume" : "Pause##train pause", "A pause does not change the result.",
                         Emphasis::Strong, 76))
-                desk_.pause(!paused);
+                training_.pause(!paused);
             if (pressed("Cancel##train cancel", "Stops the run. Its curves stay, but it makes no model.",
                         Emphasis::Plain, 70))
-                desk_.cancel();
+                training_.cancel();
             row.cut_left(6);
             draw_progress_bar(canvas, row.cut_bottom(8), run.share_done());
             canvas.text(row, run.outcome(), canvas.body());
@@ -165,15 +165,15 @@ private:
         const std::optional<TrainingSetup>& setup = form_.setup();
         if (pressed("Start training", "Trains in the background: you can go on using the other pages.",
                     setup ? Emphasis::Strong : Emphasis::Disabled, 124)) {
-            desk_.start(setup.value(), ui.scene().is("train_task", "text") ? ui.scene().text("train_text") : "");
+            training_.start(setup.value(), ui.scene().is("train_task", "text") ? ui.scene().text("train_text") : "");
             saved_.clear();
         }
         row.cut_left(6);
-        if (!desk_.runs().empty()) {
+        if (!training_.runs().empty()) {
             place_at(row.cut_right(button_width("Clear runs"), 6));
             if (button(ui, "Clear runs", "Hides these curves until the next start. The models stay in the model menu.",
                        Emphasis::Quiet))
-                ui.later([this](Lab& /*lab*/) { desk_.clear(); });
+                ui.later([this](Session& /*lab*/) { training_.clear(); });
         }
         if (row.w > 480)
             canvas.text(row,
@@ -183,7 +183,7 @@ private:
                         canvas.note());
     }
 
-    void ask_where_to_save(const DeskRun& run) {
+    void ask_where_to_save(const UserRun& run) {
         dialog_.ask(
             {FileQuestion::Mode::SaveFolder,
              fmt::format("Save run {} as a model folder", run.number),
@@ -196,7 +196,7 @@ private:
              }});
     }
 
-    void draw_run_row(Ui& ui, Canvas& canvas, Rect row, const DeskRun& run, bool latest) {
+    void draw_run_row(Ui& ui, Canvas& canvas, Rect row, const UserRun& run, bool latest) {
         const Palette& palette = canvas.palette;
         canvas.fill({row.x, row.y - 2, row.w, 1}, palette.well);
         const Rect remove = row.cut_right(58, 4);
@@ -232,7 +232,7 @@ private:
     float draw_runs(Ui& ui, Rect area) {
         Canvas canvas = ui.canvas({area.x - 4, area.y - 4, area.w + 8, 2000});
         cut_controls(ui, canvas, area);
-        const std::vector<const DeskRun*> runs = runs_on_show(6);
+        const std::vector<const UserRun*> runs = runs_on_show(6);
         std::string trouble = form_.problem();
         if (trouble.empty() && !runs.empty()) trouble = runs.back()->progress.message;
         if (trouble.empty()) trouble = unreadable_;
@@ -260,7 +260,7 @@ private:
     }
 
     TrainForm form_;
-    TrainingDesk desk_{user_data_folder()};
+    TrainingState training_{user_data_folder()};
     bool opened_kept_ = false;
     /// Why some kept runs could not be opened.
     std::string unreadable_;

@@ -12,7 +12,7 @@ void TwinSwitch::rewire(Ui& ui, const Change& change) {
     const ModelPtr& open = view.run.request.source;
     Setup wanted{view.run.spec()};
     setting_named(change.key).write(wanted, change.value);
-    const ModelPtr twin = find_twin(ui.lab.library(), *open, wanted.spec);
+    const ModelPtr twin = find_twin(ui.session.library(), *open, wanted.spec);
     if (!twin || (open->name == kept_ && twin != open)) return ui.apply({change});
 
     ui.apply(changes_to_twin(view, *twin));
@@ -23,7 +23,7 @@ void TwinSwitch::rewire(Ui& ui, const Change& change) {
 
 void TwinSwitch::post_notice(Ui& ui) {
     const Run& run = ui.view().run;
-    if (ui.lab.busy()) return;
+    if (ui.session.busy()) return;
     const bool as_trained = same_wiring(run.spec(), run.source().model.spec);
     if (as_trained || run.source().name != kept_) kept_.clear();
     if (run.request.source != twin_ || !as_trained) twin_.reset();

@@ -51,10 +51,10 @@ TEST_CASE("Every word of an answer counts towards its verdict", "[answers][built
         {"mix-by-hand", "0.65", "correct", 11},
     };
     const Course course = load_course();
-    Workbench bench;
+    LessonRunner runner;
     for (const Case& tried : cases) {
         CAPTURE(tried.exercise, tried.typed);
-        const Question question = pose_question(bench, course.exercise_named(tried.exercise), tried.seed);
+        const Question question = pose_question(runner, course.exercise_named(tried.exercise), tried.seed);
         CHECK(name_of(judge_answer(question, tried.typed).verdict) == tried.verdict);
     }
 }
@@ -63,9 +63,9 @@ TEST_CASE("A number may be named as the question names it, and as nothing else",
     const auto [id, noun, other] = GENERATE(table<std::string, std::string, std::string>(
         {{"real-head-of-column", "head", "layer"}, {"unshard-one-column", "column", "row"}}));
     const Course course = load_course();
-    Workbench bench;
+    LessonRunner runner;
     for (Index seed = 1; seed <= 5; ++seed) {
-        const Question question = pose_question(bench, course.exercise_named(id), seed);
+        const Question question = pose_question(runner, course.exercise_named(id), seed);
         const std::string solution = typed_solution(question);
         CAPTURE(id, seed, solution);
         CHECK(judge_answer(question, noun + " " + solution).verdict == AnswerVerdict::Correct);

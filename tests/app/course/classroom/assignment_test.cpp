@@ -114,8 +114,8 @@ TEST_CASE("A corrected title keeps an assignment's id, and another assignment ge
 TEST_CASE("Two windows fill in one kept form", "[classroom]") {
     const ScratchFolder data;
     std::filesystem::copy(BLOCKSCOPE_TEST_DIR "/samples/assignment-form-v1.json", data / "form.json");
-    KeptDraft<AssignmentDraft> one(Desk(data.path), "form.json");
-    KeptDraft<AssignmentDraft> other(Desk(data.path), "form.json");
+    KeptDraft<AssignmentDraft> one(UserState(data.path), "form.json");
+    KeptDraft<AssignmentDraft> other(UserState(data.path), "form.json");
     CHECK((one.sync() && other.sync()));
     CHECK(one.draft.text() == data.read("form.json"));
     CHECK(one.draft.assignment("").id == "wek-3");

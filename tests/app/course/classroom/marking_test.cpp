@@ -69,14 +69,14 @@ TEST_CASE("A generated class gets its known marks", "[classroom]") {
         {{{{"six-columns"}, right_columns, true}}, ExerciseStatus::NotAttempted, 0}};
 
     const ScratchFolder folder;
-    Workbench bench;
+    LessonRunner runner;
     constexpr std::size_t students = 14;
     for (std::size_t i = 0; i < students; ++i) {
         const std::string name = fmt::format("Student {:02}", i);
         // Odd students hand in the right answer to a classmate's question.
         const Index seed = student_seed(assignment.id, i % 2 == 0 ? name : "Student 00", shape);
         std::vector<Attempt> attempts = kinds[i % kinds.size()].attempts;
-        attempts.push_back(claimed_right(shape.id, typed_solution(pose_question(bench, shape, seed)), {}, seed));
+        attempts.push_back(claimed_right(shape.id, typed_solution(pose_question(runner, shape, seed)), {}, seed));
         write_hand_in(folder, fmt::format("{}.json", students - i), name, attempts);
     }
     const ClassMarks marks = mark_class(folder.path, course, &assignment);
@@ -203,8 +203,8 @@ TEST_CASE("Without a number, a name alone joins no files", "[classroom]") {
 TEST_CASE("Editing a choice changes no mark in silence", "[classroom]") {
     const ScratchFolder folder;
     const Course first = load_course(write_own_course(folder, "course"));
-    Workbench bench;
-    const Question asked = pose_question(bench, first.exercise_named("sky"));
+    LessonRunner runner;
+    const Question asked = pose_question(runner, first.exercise_named("sky"));
     write_hand_in(folder, "class/a.json", "A", {attempt_at(asked, {"sky"}, "A", false)});
     write_hand_in(folder, "class/b.json", "B", {attempt_at(asked, {"sky"}, "B", true)});
     CHECK(mark_class(folder / "class", first, nullptr).students[1].notes.empty());
@@ -229,9 +229,9 @@ TEST_CASE("A retired exercise keeps its points, and the total stays", "[classroo
     write_hand_in(folder, "none.json", "None", {});
     const Exercise& replacement = course.exercise_named(old.replaced_by.text);
     const double total = mark_class(folder.path, course, nullptr).points() + (replacement.extra ? 1 : 0);
-    Workbench bench;
+    LessonRunner runner;
     for (const Exercise* exercise : {&old, &replacement}) {
-        const Question asked = pose_question(bench, *exercise);
+        const Question asked = pose_question(runner, *exercise);
         write_hand_in(folder, exercise->id + ".json", exercise->id,
                       {attempt_at(asked, {exercise->id, asked.seed}, typed_solution(asked), true)});
         const ClassMarks marks = mark_class(folder.path, course, nullptr);

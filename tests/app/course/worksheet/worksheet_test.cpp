@@ -92,7 +92,7 @@ TEST_CASE("Every kind of exercise has a place to answer, and only the key has so
     const std::vector<std::string> solved = parts_of_sheet(key, "<section>", "</section>");
     REQUIRE(asked.size() == course.lesson_named("4").exercises.size());
     REQUIRE(solved.size() == asked.size());
-    Workbench bench;
+    LessonRunner runner;
     for (const Exercise& exercise : course.lesson_named("4").exercises) {
         INFO(exercise.id);
         const auto solution = std::find_if(solved.begin(), solved.end(), [&](const std::string& each) {
@@ -100,7 +100,7 @@ TEST_CASE("Every kind of exercise has a place to answer, and only the key has so
         });
         REQUIRE(solution != solved.end());
         const std::string& section = asked[solution - solved.begin()];
-        const Question question = pose_question(bench, exercise, 7);
+        const Question question = pose_question(runner, exercise, 7);
         CHECK(sheet_says(section, question.text));
         CHECK_FALSE(sheet_says(section, question.say(exercise.solution)));
         CHECK(sheet_says(*solution, question.say(exercise.solution)));
@@ -175,9 +175,9 @@ question = "Why do heads share out the columns?"
     REQUIRE(outcome.status == 0);
     const Course course = load_course();
     const Exercise& exercise = course.exercise_named("real-head-columns");
-    Workbench bench;
+    LessonRunner runner;
     const Index seed = student_seed(read_assignment(file).id, "Zoë <b>", exercise);
-    CHECK(sheet_says(folder.read("z.html"), pose_question(bench, exercise, seed).text));
+    CHECK(sheet_says(folder.read("z.html"), pose_question(runner, exercise, seed).text));
     for (const std::string& piece : {"3 points · seed " + std::to_string(seed), std::string("Zoë &lt;b&gt;"),
                                      std::string("Why do heads share out the columns?")})
         CHECK(sheet_has(folder.read("z.html"), piece));

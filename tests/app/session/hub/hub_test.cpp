@@ -214,7 +214,7 @@ TEST_CASE("The listing has only checkpoints that Blockscope reads", "[hub]") {
     CHECK(models[0].name == "a/sharded");
     CHECK(models[0].family == "llama");
     CHECK(models[1].name == "gpt2");
-    CHECK(models[1].parameters == reference_facts("gpt2").at("parameters").whole());
+    CHECK(models[1].parameters == reference_facts("gpt2").at("parameters").integer());
     CHECK(list_cached_models({folder.path / "absent"}).empty());
 }
 

@@ -47,29 +47,29 @@ std::optional<Hit> hit_with_tip(const Drawing& drawing, std::string_view start) 
 }  // namespace
 
 TEST_CASE("A model is loaded in the background, and a bad or cancelled one leaves the scene", "[models]") {
-    Lab lab{Scene(Changes{{"model", "six"}})};
+    Session session{Scene(Changes{{"model", "six"}})};
     const Scene tiny = scene_of_model(reference_checkpoint("gpt2"));
-    REQUIRE(needs_loading(lab.library(), tiny));
+    REQUIRE(needs_loading(session.library(), tiny));
 
     SceneLoad cancelled(tiny);
     cancelled.cancel();
-    CHECK_FALSE(cancelled.open_in(lab));
-    CHECK_FALSE(lab.problem());
+    CHECK_FALSE(cancelled.open_in(session));
+    CHECK_FALSE(session.problem());
 
     const ScratchFolder folder;
     folder.write("config.json", tiny_gpt2_file("config.json"));
     folder.write("model.safetensors", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
-    CHECK_FALSE(SceneLoad(scene_of_model(folder.path)).open_in(lab));
-    CHECK_THAT(lab.problem().value().message, Contains("LFS"));
-    CHECK(lab.scene().is("model", "six"));
+    CHECK_FALSE(SceneLoad(scene_of_model(folder.path)).open_in(session));
+    CHECK_THAT(session.problem().value().message, Contains("LFS"));
+    CHECK(session.scene().is("model", "six"));
 
-    CHECK(SceneLoad(tiny).open_in(lab));
-    CHECK(lab.run()->source().model.family == "gpt2");
-    CHECK_FALSE(needs_loading(lab.library(), tiny));
+    CHECK(SceneLoad(tiny).open_in(session));
+    CHECK(session.run()->source().model.family == "gpt2");
+    CHECK_FALSE(needs_loading(session.library(), tiny));
 
     // A scene that its model refuses must not push the open model out of the library.
-    CHECK_FALSE(SceneLoad(scene_of_model(reference_checkpoint("llama")).with({{"heads", "7"}})).open_in(lab));
-    CHECK_FALSE(needs_loading(lab.library(), tiny));
+    CHECK_FALSE(SceneLoad(scene_of_model(reference_checkpoint("llama")).with({{"heads", "7"}})).open_in(session));
+    CHECK_FALSE(needs_loading(session.library(), tiny));
 }
 
 TEST_CASE("A model in the hub's cache is named after its repository", "[models]") {
@@ -82,13 +82,13 @@ TEST_CASE("A lone config opens for costing, and its dataflow has true shapes", "
     const ScratchFolder folder;
     const auto config = folder.write("config.json", R"({"model_type": "llama", "hidden_size": 4096, "vocab_size": 32000,
         "intermediate_size": 11008, "num_hidden_layers": 32, "num_attention_heads": 32})");
-    Lab lab{Scene{}};
-    REQUIRE(SceneLoad(scene_of_model(config)).open_in(lab));
-    CHECK(lab.scene().is("page", "cost"));
+    Session session{Scene{}};
+    REQUIRE(SceneLoad(scene_of_model(config)).open_in(session));
+    CHECK(session.scene().is("page", "cost"));
 
     const Fonts fonts;
-    lab.apply({{"cost_context", "100"}, {"fold", GENERATE("block", "ops", "model")}});
-    const Drawing drawing = panel_drawing(fonts, "shapes", lab.view(), {1200, 700});
+    session.apply({{"cost_context", "100"}, {"fold", GENERATE("block", "ops", "model")}});
+    const Drawing drawing = panel_drawing(fonts, "shapes", session.view(), {1200, 700});
     CHECK_THAT(text_of(drawing), Contains("no values") && Contains("over the limit") && Contains("100 × 4"));
     CHECK(layout_faults(fonts, drawing, 1200) == std::vector<std::string>{});
     for (const Drawing::Region& region : drawing.regions) {
@@ -100,30 +100,30 @@ TEST_CASE("A checkpoint with a scaled rotary opens for costing, and says why it 
     const ScratchFolder folder;
     std::filesystem::copy(reference_checkpoint("mistral"), folder.path);
     folder.write("config.json", R"({"rope_scaling": {"type": "yarn"},)" + folder.read("config.json").substr(1));
-    Lab lab{Scene{}};
-    CHECK_FALSE(lab.open(scene_of_model(folder.path)));
-    CHECK_THAT(lab.problem().value().message, Contains("rope_scaling.type"));
+    Session session{Scene{}};
+    CHECK_FALSE(session.open(scene_of_model(folder.path)));
+    CHECK_THAT(session.problem().value().message, Contains("rope_scaling.type"));
 
-    REQUIRE(SceneLoad(scene_of_model(folder.path)).open_in(lab));
-    CHECK(lab.scene().is("page", "cost"));
-    CHECK_THAT(text_of(panel_drawing(Fonts(), "shapes", lab.view(), {1200, 700})), Contains("rope_scaling.type"));
+    REQUIRE(SceneLoad(scene_of_model(folder.path)).open_in(session));
+    CHECK(session.scene().is("page", "cost"));
+    CHECK_THAT(text_of(panel_drawing(Fonts(), "shapes", session.view(), {1200, 700})), Contains("rope_scaling.type"));
 }
 
 TEST_CASE("The layer strip goes to the same op in another layer", "[models]") {
-    Lab lab{Scene(Changes{{"model", "random"}, {"layers", "6"}, {"step", "pass1.layer1.ffn.up"}})};
-    const Drawing drawing = panel_drawing(Fonts(), "dataflow", lab.view(), {520, 400});
-    lab.apply(hit_with_tip(drawing, "Go to layer 5").value().changes);
-    CHECK(lab.view().cursor().name == "pass1.layer5.ffn.up");
+    Session session{Scene(Changes{{"model", "random"}, {"layers", "6"}, {"step", "pass1.layer1.ffn.up"}})};
+    const Drawing drawing = panel_drawing(Fonts(), "dataflow", session.view(), {520, 400});
+    session.apply(hit_with_tip(drawing, "Go to layer 5").value().changes);
+    CHECK(session.view().cursor().name == "pass1.layer5.ffn.up");
 }
 
 TEST_CASE("A large matrix zooms down to the number under the pointer", "[models]") {
     const Fonts fonts;
-    Lab lab{Scene(Changes{{"model", "random"}, {"width", "256"}, {"cell", "layer1.attn.q.weight[0,0,0]"}})};
-    const auto draw = [&] { return panel_drawing(fonts, "inspector", lab.view(), {900, 600}); };
+    Session session{Scene(Changes{{"model", "random"}, {"width", "256"}, {"cell", "layer1.attn.q.weight[0,0,0]"}})};
+    const auto draw = [&] { return panel_drawing(fonts, "inspector", session.view(), {900, 600}); };
     CHECK_THAT(text_of(draw()), !Contains("(part)"));
 
     const Rect grid = draw().viewports.at(0).rect;
-    lab.apply(draw().viewports.at(0).navigate({grid.right(), grid.bottom()}, {}, 20));
+    session.apply(draw().viewports.at(0).navigate({grid.right(), grid.bottom()}, {}, 20));
     const Drawing zoomed = draw();
     const Point corner{zoomed.viewports.at(0).rect.right() - 1, zoomed.viewports.at(0).rect.bottom() - 1};
     const auto cells = std::find_if(zoomed.regions.rbegin(), zoomed.regions.rend(),
@@ -134,17 +134,17 @@ TEST_CASE("A large matrix zooms down to the number under the pointer", "[models]
     CHECK(last.outline.w >= 29);
     CHECK(layout_faults(fonts, zoomed, 900) == std::vector<std::string>{});
 
-    lab.apply(hit_with_tip(zoomed, "Back to the whole").value().changes);
-    CHECK_FALSE(lab.scene().has("matrix_zoom"));
+    session.apply(hit_with_tip(zoomed, "Back to the whole").value().changes);
+    CHECK_FALSE(session.scene().has("matrix_zoom"));
 }
 
 TEST_CASE("Ouro's exit gate has its score in the Output panel, pass by pass", "[models]") {
-    const Lab lab{scene_of_model(reference_checkpoint("ouro"))};
-    const std::string text = text_of(panel_drawing(Fonts(), "output", lab.view(), {900, 520}));
-    REQUIRE(std::ssize(lab.view().call().exit_scores) == lab.run()->spec().loops);
-    for (const NodeId score : lab.view().call().exit_scores)
-        CHECK_THAT(text,
-                   Contains(fmt::format("exit {:.2f}", lab.view().value({score, {0, lab.view().focus.token, 0}}))));
+    const Session session{scene_of_model(reference_checkpoint("ouro"))};
+    const std::string text = text_of(panel_drawing(Fonts(), "output", session.view(), {900, 520}));
+    REQUIRE(std::ssize(session.view().call().exit_scores) == session.run()->spec().loops);
+    for (const NodeId score : session.view().call().exit_scores)
+        CHECK_THAT(text, Contains(fmt::format("exit {:.2f}",
+                                              session.view().value({score, {0, session.view().focus.token, 0}}))));
 }
 
 TEST_CASE("A download starts only when asked, and carries on after it breaks off", "[models]") {
@@ -190,7 +190,7 @@ TEST_CASE("A download starts only when asked, and carries on after it breaks off
     CHECK(fetch.bytes_present() >= static_cast<Index>(half));
 
     fetch.download();
-    Lab lab{Scene{}};
-    CHECK(SceneLoad(scene_of_model(await_fetch(fetch).value())).open_in(lab));
-    CHECK(lab.run()->source().title == "gpt2");
+    Session session{Scene{}};
+    CHECK(SceneLoad(scene_of_model(await_fetch(fetch).value())).open_in(session));
+    CHECK(session.run()->source().title == "gpt2");
 }

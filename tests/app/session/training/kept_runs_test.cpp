@@ -1,11 +1,11 @@
 #include <thread>
 
 #include "app/course/classroom/assignment/attached_scene.h"
-#include "app/session/lab.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
-#include "app/session/training/training_desk.h"
+#include "app/session/session.h"
 #include "app/session/training/training_request.h"
+#include "app/session/training/training_state.h"
 #include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/program.h"
@@ -16,17 +16,17 @@ using Catch::Contains;
 
 namespace {
 
-NamedModel train_briefly(TrainingDesk& desk, const Changes& changes) {
+NamedModel train_briefly(TrainingState& training, const Changes& changes) {
     const Scene scene = Scene(changes).with({{"train_steps", "3"}});
-    desk.start(setup_to_train(scene, task_to_train(scene)), scene.text("train_text"));
+    training.start(setup_to_train(scene, task_to_train(scene)), scene.text("train_text"));
     for (;; std::this_thread::yield()) {
-        if (std::optional<NamedModel> model = desk.poll(); model || !desk.busy()) return model.value();
+        if (std::optional<NamedModel> model = training.poll(); model || !training.busy()) return model.value();
     }
 }
 
 std::vector<float> last_logits(const Scene& scene, const Library& library = {}) {
-    const Lab lab(scene, library);
-    const auto values = lab.run()->trace()[lab.run()->graph().calls.back().logits].values();
+    const Session session(scene, library);
+    const auto values = session.run()->trace()[session.run()->graph().calls.back().logits].values();
     return {values.begin(), values.end()};
 }
 
@@ -37,14 +37,14 @@ TEST_CASE("Finished runs are kept, each window's under its own number", "[traini
     std::string words;
     for (int i = 0; i < 40; ++i) words += "the cat sat on the mat\n";
     const std::filesystem::path text = data.write("cat.txt", words);
-    TrainingDesk one(data.path);
-    TrainingDesk other(data.path);
+    TrainingState one(data.path);
+    TrainingState other(data.path);
     const NamedModel first = train_briefly(one, {{"train_task", "xor"}, {"train_set", "block=parallel"}});
     const NamedModel second = train_briefly(other, {{"train_task", "text"}, {"train_text", text.string()}});
     CHECK(second.name == "run-2");
     std::filesystem::remove(text);
 
-    TrainingDesk later(data.path);
+    TrainingState later(data.path);
     CHECK(later.open_kept_runs().empty());
     REQUIRE(later.runs().size() == 2);
     CHECK(later.runs()[0].named_model().title == first.title);
@@ -59,15 +59,15 @@ TEST_CASE("Finished runs are kept, each window's under its own number", "[traini
                           std::filesystem::copy_options::overwrite_existing);
     CHECK(KeptRuns(data.path).read(1).progress.curve.at(1).loss == 1.25);
     data.write("runs/run-1/run.json", "{");
-    CHECK_THAT(TrainingDesk(data.path).open_kept_runs().at(0), Contains("Run 1") && Contains("run.json"));
+    CHECK_THAT(TrainingState(data.path).open_kept_runs().at(0), Contains("Run 1") && Contains("run.json"));
 }
 
 TEST_CASE("A scene carries the runs that it names, and no path", "[training]") {
     const ScratchFolder data;
     Library library;
-    TrainingDesk desk(data.path);
-    library.add(train_briefly(desk, {{"train_task", "xor"}}));
-    library.add(train_briefly(desk, {{"train_task", "xor"}, {"train_seed", "2"}}));
+    TrainingState training(data.path);
+    library.add(train_briefly(training, {{"train_task", "xor"}}));
+    library.add(train_briefly(training, {{"train_task", "xor"}, {"train_seed", "2"}}));
     const Scene scene(Changes{{"model", "run-1"}, {"compare", "model=run-2"}});
     const std::vector<float> expected = last_logits(scene, library);
     CHECK(last_logits(with_runs_located(library, scene)) == expected);
@@ -78,16 +78,16 @@ TEST_CASE("A scene carries the runs that it names, and no path", "[training]") {
     CHECK_THAT(text, !Contains("modèle") && !Contains("run-"));
     const Scene read = read_scene(elsewhere / "scene.toml");
     CHECK(last_logits(read) == expected);
-    CHECK(Lab(read).run()->with_b->other->source().model.training.value().seed == 2);
+    CHECK(Session(read).run()->with_b->other->source().model.training.value().seed == 2);
     CHECK(testing::run_blockscope({"cost", (elsewhere / "scene.toml").string(), "--context", "2"}).status == 0);
 
     // Saved again by whoever received it, it is the same file.
-    Lab received(read);
+    Session received(read);
     CHECK(scene_text(with_models_carried(received.library(), received.scene())) == text);
 
     std::string damaged = read.text("model_data");
     damaged.erase(100, 4);
-    CHECK_THROWS_WITH(Lab(read.with({{"model_data", damaged}})), Contains("cut short or changed"));
+    CHECK_THROWS_WITH(Session(read.with({{"model_data", damaged}})), Contains("cut short or changed"));
 }
 
 TEST_CASE("Work that leaves the computer names none of its folders", "[training]") {

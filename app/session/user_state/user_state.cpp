@@ -1,4 +1,4 @@
-#include "app/session/user_state/desk.h"
+#include "app/session/user_state/user_state.h"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view last_scene_file = "last-scene.toml";
 constexpr std::string_view recent_files_file = "recent.toml";
 constexpr Index recent_files_version = 1;
-constexpr std::size_t most_recent_files = 6;
+constexpr std::size_t max_recent_files = 6;
 
 bool is_kept(const std::filesystem::path& folder, std::string_view name) {
     std::error_code ignored;
@@ -21,7 +21,7 @@ bool is_kept(const std::filesystem::path& folder, std::string_view name) {
 
 }  // namespace
 
-void Desk::read(std::string_view name, const std::function<void(const std::filesystem::path&)>& take) const {
+void UserState::read(std::string_view name, const std::function<void(const std::filesystem::path&)>& take) const {
     if (!is_kept(folder_, name)) return;
     const std::filesystem::path file = folder_ / name;
     try {
@@ -38,29 +38,29 @@ void Desk::read(std::string_view name, const std::function<void(const std::files
     }
 }
 
-void Desk::keep(std::string_view name, std::string_view text) const {
+void UserState::keep(std::string_view name, std::string_view text) const {
     if (folder_.empty()) return;
     make_folder(folder_);
     write_file_atomically(folder_ / name, text);
 }
 
-std::optional<FileLock> Desk::lock() const {
+std::optional<FileLock> UserState::lock() const {
     if (folder_.empty()) return std::nullopt;
     make_folder(folder_);
     return FileLock(folder_ / ".lock", std::chrono::seconds(2));
 }
 
-std::optional<Scene> Desk::last_scene() const {
+std::optional<Scene> UserState::last_scene() const {
     std::optional<Scene> scene;
     read(last_scene_file, [&](const std::filesystem::path& path) { scene = read_scene(path); });
     return scene;
 }
 
-void Desk::keep_scene(const Scene& scene) const {
+void UserState::keep_scene(const Scene& scene) const {
     keep(last_scene_file, fmt::format("version = {}\n{}", scene_version, settings_toml(scene)));
 }
 
-std::vector<std::string> Desk::recent_files() const {
+std::vector<std::string> UserState::recent_files() const {
     toml::table table;
     read(recent_files_file,
          [&](const std::filesystem::path& path) { table = parse_toml(read_text_file(path), {path.string()}); });
@@ -74,13 +74,13 @@ std::vector<std::string> Desk::recent_files() const {
     return files;
 }
 
-void Desk::note_recent(const std::filesystem::path& file) const {
+void UserState::note_recent(const std::filesystem::path& file) const {
     const std::string whole = std::filesystem::absolute(file).lexically_normal().string();
     const std::optional<FileLock> held = lock();
     std::vector<std::string> files = recent_files();
     std::erase(files, whole);
     files.insert(files.begin(), whole);
-    files.resize(std::min(files.size(), most_recent_files));
+    files.resize(std::min(files.size(), max_recent_files));
 
     std::string text = fmt::format("version = {}\nfiles = [\n", recent_files_version);
     for (const std::string& each : files) text += fmt::format("    {},\n", toml_string(each));

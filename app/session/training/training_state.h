@@ -8,9 +8,9 @@
 namespace blockscope {
 
 /// The runs on show, of which only the last can be under way. Each is kept on the disk as soon as it has finished.
-class TrainingDesk {
+class TrainingState {
 public:
-    explicit TrainingDesk(const std::filesystem::path& data_folder) : kept_(data_folder) {}
+    explicit TrainingState(const std::filesystem::path& data_folder) : kept_(data_folder) {}
 
     /// Takes up the runs that were kept, and says why any of them cannot be opened.
     std::vector<std::string> open_kept_runs();
@@ -27,11 +27,11 @@ public:
     /// Brings the last run up to date. Gives its model, once, when it has finished.
     std::optional<NamedModel> poll();
     bool busy() const { return worker_.has_value(); }
-    const std::vector<DeskRun>& runs() const { return runs_; }
+    const std::vector<UserRun>& runs() const { return runs_; }
 
 private:
     KeptRuns kept_;
-    std::vector<DeskRun> runs_;
+    std::vector<UserRun> runs_;
     std::optional<TrainingRun> worker_;
     Index last_number_ = 0;
 };

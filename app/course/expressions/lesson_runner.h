@@ -11,12 +11,12 @@
 
 namespace blockscope {
 
-/// Thrown by a Workbench that works in the background, while it does. Ask again a little later.
+/// Thrown by a LessonRunner that works in the background, while it does. Ask again a little later.
 struct StillComputing : std::exception {};
 
-/// Runs the scenes that lessons ask about, and keeps the results. It is apart from the learner's Lab, so that nothing
-/// they change can move an answer. Everything here throws an InputError for a scene that cannot be run.
-class Workbench {
+/// Runs the scenes that lessons ask about, and keeps the results. It is apart from the learner's Session, so that
+/// nothing they change can move an answer. Everything here throws an InputError for a scene that cannot be run.
+class LessonRunner {
 public:
     /// For a window. From now on checkpoints, large runs and accuracies are worked out on a thread, and asking for one
     /// throws StillComputing until it is there. A checkpoint that the `window` has is not read again.
@@ -33,7 +33,7 @@ public:
 
 private:
     /// Puts the result of slow work in its place.
-    using Delivery = std::function<void(Workbench&)>;
+    using Delivery = std::function<void(LessonRunner&)>;
 
     Library& library();
     void load_checkpoint(const Scene& scene);

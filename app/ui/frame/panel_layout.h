@@ -6,9 +6,9 @@ namespace blockscope {
 
 /// Holds the panels and lays out a page of them as cards: resized by their gaps, maximised, or as tabs where room is
 /// short.
-class Board {
+class PanelLayout {
 public:
-    explicit Board(std::vector<std::unique_ptr<Panel>> panels) : panels_(std::move(panels)) {}
+    explicit PanelLayout(std::vector<std::unique_ptr<Panel>> panels) : panels_(std::move(panels)) {}
 
     void update(Ui& ui, std::string_view except = {});
     void draw(Ui& ui, Page& page, Rect area);

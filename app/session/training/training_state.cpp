@@ -1,8 +1,8 @@
-#include "app/session/training/training_desk.h"
+#include "app/session/training/training_state.h"
 
 namespace blockscope {
 
-std::vector<std::string> TrainingDesk::open_kept_runs() {
+std::vector<std::string> TrainingState::open_kept_runs() {
     std::vector<std::string> problems;
     for (const Index number : kept_.numbers()) {
         try {
@@ -15,9 +15,9 @@ std::vector<std::string> TrainingDesk::open_kept_runs() {
     return problems;
 }
 
-void TrainingDesk::start(const TrainingSetup& setup, const std::filesystem::path& text) {
+void TrainingState::start(const TrainingSetup& setup, const std::filesystem::path& text) {
     if (busy()) return;
-    DeskRun run{last_number_ + 1, setup};
+    UserRun run{last_number_ + 1, setup};
     std::string trouble;
     try {
         run.number = kept_.reserve(run.number, text);
@@ -39,30 +39,30 @@ void TrainingDesk::start(const TrainingSetup& setup, const std::filesystem::path
     });
 }
 
-void TrainingDesk::remove(Index number) {
-    const auto run = std::ranges::find(runs_, number, &DeskRun::number);
+void TrainingState::remove(Index number) {
+    const auto run = std::ranges::find(runs_, number, &UserRun::number);
     if (run == runs_.end() || run->progress.active()) return;
     if (!run->folder.empty()) kept_.remove(number);
     runs_.erase(run);
 }
 
-void TrainingDesk::pause(bool paused) {
+void TrainingState::pause(bool paused) {
     if (worker_) worker_->pause(paused);
 }
 
-void TrainingDesk::cancel() {
+void TrainingState::cancel() {
     if (!worker_) return;
     worker_->cancel();
     worker_->pause(false);
 }
 
-void TrainingDesk::clear() {
-    std::erase_if(runs_, [](const DeskRun& run) { return !run.progress.active(); });
+void TrainingState::clear() {
+    std::erase_if(runs_, [](const UserRun& run) { return !run.progress.active(); });
 }
 
-std::optional<NamedModel> TrainingDesk::poll() {
+std::optional<NamedModel> TrainingState::poll() {
     if (!worker_) return std::nullopt;
-    DeskRun& run = runs_.back();
+    UserRun& run = runs_.back();
     run.progress = worker_->progress();
     if (!run.progress.active()) worker_.reset();
     return run.progress.model ? std::optional(run.named_model()) : std::nullopt;

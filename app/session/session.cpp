@@ -1,4 +1,4 @@
-#include "app/session/lab.h"
+#include "app/session/session.h"
 
 #include <utility>
 
@@ -48,11 +48,11 @@ Changes with_fix(Changes asked, const Fix& fix) {
     return asked;
 }
 
-Lab::Lab(const Scene& scene, Library library) : library_(std::move(library)) {
+Session::Session(const Scene& scene, Library library) : library_(std::move(library)) {
     show(scene, execute(prepare(library_, scene)), false);
 }
 
-bool Lab::apply(const Changes& changes, std::string_view gesture) {
+bool Session::apply(const Changes& changes, std::string_view gesture) {
     if (changes.empty()) return true;
     const Scene before = scene();
     try {
@@ -75,7 +75,7 @@ bool Lab::apply(const Changes& changes, std::string_view gesture) {
     return true;
 }
 
-bool Lab::open(const Scene& scene) {
+bool Session::open(const Scene& scene) {
     Changes changes = changes_between(this->scene(), scene, [&](const Setting& setting) {
         return setting.group != Group::Appearance || scene.has(setting.key);
     });
@@ -83,7 +83,7 @@ bool Lab::open(const Scene& scene) {
     return apply(changes);
 }
 
-std::vector<Fix> Lab::working_fixes(const Changes& asked, const std::vector<Fix>& fixes) {
+std::vector<Fix> Session::working_fixes(const Changes& asked, const std::vector<Fix>& fixes) {
     std::vector<Fix> working;
     for (const Fix& fix : fixes) {
         try {
@@ -96,7 +96,7 @@ std::vector<Fix> Lab::working_fixes(const Changes& asked, const std::vector<Fix>
     return working;
 }
 
-void Lab::go_to(Scene scene, bool keep_cursor) {
+void Session::go_to(Scene scene, bool keep_cursor) {
     if (pending_ && same_computation(scene, pending_->scene)) {
         // The old run stays usable while the new one is computed.
         scene_.apply(
@@ -121,7 +121,7 @@ void Lab::go_to(Scene scene, bool keep_cursor) {
     pending_ = Pending{.scene = std::move(scene), .keep_cursor = keep_cursor, .job = std::move(job)};
 }
 
-bool Lab::wait_for_model(Scene& scene, bool keep_cursor) {
+bool Session::wait_for_model(Scene& scene, bool keep_cursor) {
     const std::optional<std::string> path = model_to_wait_for(library_, scene);
     if (!path) return false;
     if (loading() == nullptr || loading()->path() != *path) {
@@ -133,14 +133,14 @@ bool Lab::wait_for_model(Scene& scene, bool keep_cursor) {
     return true;
 }
 
-void Lab::drop_pending() {
+void Session::drop_pending() {
     if (!pending_) return;
     if (pending_->load) pending_->load->cancel();
     if (pending_->job) pending_->job->cancel();
     stopping_.push_back(let_go(std::exchange(pending_, std::nullopt)));
 }
 
-void Lab::show(Scene scene, RunPtr run, bool keep_cursor) {
+void Session::show(Scene scene, RunPtr run, bool keep_cursor) {
     if (keep_cursor && scene.has("step")) {
         const Index call = std::min(focus_.call, run->request.calls - 1);
         scene.set("step", run->graph()[matching_step(run_->graph(), focus_.cursor, run->graph(), call)].name);
@@ -151,7 +151,7 @@ void Lab::show(Scene scene, RunPtr run, bool keep_cursor) {
     if (run && run != run_ && !run->request.is_quick()) stopping_.push_back(let_go(std::move(run)));
 }
 
-void Lab::travel(std::vector<Scene>& from, std::vector<Scene>& to) {
+void Session::travel(std::vector<Scene>& from, std::vector<Scene>& to) {
     if (from.empty()) return;
     const Scene now = scene();
     const Scene target = std::move(from.back());
@@ -168,15 +168,15 @@ void Lab::travel(std::vector<Scene>& from, std::vector<Scene>& to) {
     }
 }
 
-void Lab::undo() {
+void Session::undo() {
     travel(past_, future_);
 }
 
-void Lab::redo() {
+void Session::redo() {
     travel(future_, past_);
 }
 
-void Lab::finish_loading(Pending finished) {
+void Session::finish_loading(Pending finished) {
     try {
         finished.loaded.push_back(std::make_shared<NamedModel>(finished.load->take()));
         library_.keep(finished.loaded.back());
@@ -191,7 +191,7 @@ void Lab::finish_loading(Pending finished) {
     stopping_.push_back(let_go(std::move(finished.loaded)));
 }
 
-void Lab::finish_pending() {
+void Session::finish_pending() {
     Pending finished = std::move(*pending_);
     pending_.reset();
     if (finished.load) return finish_loading(std::move(finished));
@@ -204,12 +204,12 @@ void Lab::finish_pending() {
     }
 }
 
-void Lab::poll() {
+void Session::poll() {
     std::erase_if(stopping_, [](const Job<RunPtr>& job) { return job.done(); });
     if (pending_ && (pending_->load ? pending_->load->done() : pending_->job->done())) finish_pending();
 }
 
-void Lab::wait() {
+void Session::wait() {
     while (pending_) finish_pending();
 }
 

@@ -1,23 +1,23 @@
-#include "app/session/analyses/analyst.h"
+#include "app/session/analyses/result_cache.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace blockscope {
 
-std::shared_ptr<Analyst> Analyst::of(const Run& run) {
-    return *run.remember("analyst", [] { return std::make_shared<Analyst>(); });
+std::shared_ptr<ResultCache> ResultCache::of(const Run& run) {
+    return *run.remember("analyst", [] { return std::make_shared<ResultCache>(); });
 }
 
-void Analyst::keep(Entry entry) {
-    constexpr std::ptrdiff_t most_per_topic = 4;
+void ResultCache::keep(Entry entry) {
+    constexpr std::ptrdiff_t max_per_topic = 4;
     entries_.push_front(std::move(entry));
     const auto on_topic = [&](const Entry& other) { return other.topic == entries_.front().topic; };
-    if (std::ranges::count_if(entries_, on_topic) > most_per_topic)
+    if (std::ranges::count_if(entries_, on_topic) > max_per_topic)
         entries_.erase(std::find_if(entries_.rbegin(), entries_.rend(), on_topic).base() - 1);
 }
 
-Finding<void> Analyst::ask(const std::string& topic, const std::string& question, bool in_background, Work work) {
+Finding<void> ResultCache::ask(const std::string& topic, const std::string& question, bool in_background, Work work) {
     if (job_ && job_->done()) {
         std::optional<Job<Answer>> finished = std::exchange(job_, std::nullopt);
         under_way_.answer = finished.value().take();

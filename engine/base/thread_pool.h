@@ -10,14 +10,14 @@
 namespace blockscope {
 
 /// Threads that take pieces of work off their owner's hands. They watch for work without blocking, since waking one
-/// takes about as long as a piece does, so a crew should last no longer than the computation that it serves.
-class Crew {
+/// takes about as long as a piece does, so a pool should last no longer than the computation that it serves.
+class ThreadPool {
 public:
     /// One for each core, but no more than memory can keep fed.
     static Index usual_size();
 
     /// `size` counts the owner. The other threads start with the first work.
-    explicit Crew(Index size = usual_size()) : size_(size) {}
+    explicit ThreadPool(Index size = usual_size()) : size_(size) {}
 
     Index size() const { return size_; }
     /// Calls `work` once with each number below `pieces`, in any order, and waits for all. `work` must not throw.

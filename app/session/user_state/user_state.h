@@ -14,10 +14,10 @@ namespace blockscope {
 
 /// What the window keeps from one start to the next: the last scene, with its appearance, and the files last opened.
 /// Each call reads or writes the disk, so two windows share it. Failures throw an InputError.
-class Desk {
+class UserState {
 public:
     /// With an empty folder nothing is kept.
-    explicit Desk(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    explicit UserState(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     /// Gives `take` the path of a kept file, if there is one. If `take` throws an InputError the file is renamed, so
     /// that the next save does not destroy it, and the error goes on.

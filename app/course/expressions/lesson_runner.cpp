@@ -1,4 +1,4 @@
-#include "app/course/expressions/workbench.h"
+#include "app/course/expressions/lesson_runner.h"
 
 #include <fmt/core.h>
 
@@ -32,11 +32,11 @@ void share_checkpoint(const Scene& scene, const Library& from, Library& to) {
 
 }  // namespace
 
-Library& Workbench::library() {
+Library& LessonRunner::library() {
     return library_ ? *library_ : library_.emplace();
 }
 
-void Workbench::take_delivery() {
+void LessonRunner::take_delivery() {
     if (!job_ || !job_->done()) return;
     Job<Delivery> finished = std::move(*job_);
     job_.reset();
@@ -48,7 +48,7 @@ void Workbench::take_delivery() {
     }
 }
 
-void Workbench::do_slow_work(const std::string& name, const std::function<Delivery(const std::stop_token&)>& work) {
+void LessonRunner::do_slow_work(const std::string& name, const std::function<Delivery(const std::stop_token&)>& work) {
     // Work is handed over only once, or an expression that needs more large runs than are kept would never end.
     if (window_ == nullptr || (!job_ && handed_over_.contains(name))) return work({})(*this);
     if (!job_) {
@@ -58,11 +58,11 @@ void Workbench::do_slow_work(const std::string& name, const std::function<Delive
     throw StillComputing{};
 }
 
-void Workbench::lend_checkpoint(const Scene& scene, Library& other) {
+void LessonRunner::lend_checkpoint(const Scene& scene, Library& other) {
     share_checkpoint(scene, library(), other);
 }
 
-void Workbench::load_checkpoint(const Scene& scene) {
+void LessonRunner::load_checkpoint(const Scene& scene) {
     if (window_ == nullptr) return;
     share_checkpoint(scene, *window_, library());
     if (!library().must_read(scene.text("model"))) return;
@@ -70,16 +70,15 @@ void Workbench::load_checkpoint(const Scene& scene) {
         Model model = load_model(path, [&](Index /*read*/, Index /*all*/) {
             if (stop.stop_requested()) throw InputError("Loading was cancelled.");
         });
-        return [named = std::make_shared<const NamedModel>(describe_model(path, std::move(model)))](Workbench& bench) {
-            bench.library().keep(named);
-        };
+        return [named = std::make_shared<const NamedModel>(describe_model(path, std::move(model)))](
+                   LessonRunner& runner) { runner.library().keep(named); };
     });
 }
 
-void Workbench::keep_large_run(const std::string& key, RunPtr run) {
+void LessonRunner::keep_large_run(const std::string& key, RunPtr run) {
     // Enough to compare two scenes with a third.
-    constexpr std::size_t most_kept = 3;
-    if (large_runs_.size() == most_kept) {
+    constexpr std::size_t max_kept = 3;
+    if (large_runs_.size() == max_kept) {
         runs_.erase(large_runs_.front());
         large_runs_.pop_front();
     }
@@ -87,7 +86,7 @@ void Workbench::keep_large_run(const std::string& key, RunPtr run) {
     runs_[key] = std::move(run);
 }
 
-RunPtr Workbench::run(const Scene& scene) {
+RunPtr LessonRunner::run(const Scene& scene) {
     take_delivery();
     const std::string key = computation_key(scene);
     if (const auto known = runs_.find(key); known != runs_.end()) return known->second;
@@ -98,29 +97,31 @@ RunPtr Workbench::run(const Scene& scene) {
     const Request request = prepare(library(), scene);
     if (!request.is_quick()) {
         do_slow_work("run " + key, [request, key](const std::stop_token& stop) -> Delivery {
-            return [key, done = execute(request, nullptr, stop)](Workbench& bench) { bench.keep_large_run(key, done); };
+            return [key, done = execute(request, nullptr, stop)](LessonRunner& runner) {
+                runner.keep_large_run(key, done);
+            };
         });
         return runs_.at(key);
     }
-    constexpr std::size_t most_kept = 32;
-    if (runs_.size() >= most_kept)
+    constexpr std::size_t max_kept = 32;
+    if (runs_.size() >= max_kept)
         std::erase_if(runs_, [](const auto& entry) { return entry.second->request.is_quick(); });
     return runs_[key] = execute(request);
 }
 
-Setup Workbench::setup(const Scene& scene) {
+Setup LessonRunner::setup(const Scene& scene) {
     unpack_carried_models(library(), scene);
     const CatalogueEntry* entry = built_in_catalogue().find(scene.text("model"));
     return configure(entry != nullptr ? entry->spec : library().open_without_weights(scene.text("model"))->model.spec,
                      scene);
 }
 
-Extras Workbench::extras(const Scene& scene) const {
+Extras LessonRunner::extras(const Scene& scene) const {
     const CatalogueEntry* entry = built_in_catalogue().find(scene.text("model"));
     return entry != nullptr ? entry->extras : Extras{};
 }
 
-double Workbench::accuracy(const Scene& scene) {
+double LessonRunner::accuracy(const Scene& scene) {
     take_delivery();
     const std::string key = computation_key(scene.with({{"prompt", ""}, {"generate", ""}}));
     if (const auto known = accuracies_.find(key); known != accuracies_.end()) return known->second;
@@ -136,8 +137,9 @@ double Workbench::accuracy(const Scene& scene) {
         const std::optional<Evaluation> scored =
             evaluate(*request.source->task, asked.spec, asked.plan, weights, asked.edits,
                      {.cancelled = [&] { return stop.stop_requested(); }});
-        return
-            [key, share = scored.value_or(Evaluation{}).accuracy](Workbench& bench) { bench.accuracies_[key] = share; };
+        return [key, share = scored.value_or(Evaluation{}).accuracy](LessonRunner& runner) {
+            runner.accuracies_[key] = share;
+        };
     });
     return accuracies_.at(key);
 }

@@ -9,7 +9,7 @@
 namespace blockscope {
 
 /// The value of an expression. A shape is a list of sizes, and column ranges are a list of firsts and lasts.
-struct Datum {
+struct LessonValue {
     enum class Kind { Number, Text, List, Table };
 
     Kind kind = Kind::Number;
@@ -19,26 +19,26 @@ struct Datum {
     std::vector<std::string> words;
     std::size_t columns = 0;
 
-    static Datum of(double number) { return {Kind::Number, {number}}; }
-    static Datum of(Index number) { return of(static_cast<double>(number)); }
-    static Datum of(bool truth) { return of(truth ? 1.0 : 0.0); }
-    static Datum of(std::string text) { return {Kind::Text, {}, {std::move(text)}}; }
-    static Datum of(std::vector<double> list) { return {Kind::List, std::move(list)}; }
+    static LessonValue of(double number) { return {Kind::Number, {number}}; }
+    static LessonValue of(Index number) { return of(static_cast<double>(number)); }
+    static LessonValue of(bool truth) { return of(truth ? 1.0 : 0.0); }
+    static LessonValue of(std::string text) { return {Kind::Text, {}, {std::move(text)}}; }
+    static LessonValue of(std::vector<double> list) { return {Kind::List, std::move(list)}; }
 
     // Each throws an InputError if the value is of another kind.
     double number() const;
-    Index whole() const;
+    Index integer() const;
     const std::string& text() const;
     /// A number counts as a list of one.
     const std::vector<double>& list() const;
-    std::vector<Index> wholes() const;
+    std::vector<Index> integers() const;
     std::vector<Range> ranges() const;
 
-    bool operator==(const Datum&) const = default;
+    bool operator==(const LessonValue&) const = default;
 };
 
 /// As `{{value | format}}` writes it; a table comes as Markdown. Throws an InputError for an unknown format.
-std::string format_datum(const Datum& value, std::string_view format = "");
+std::string format_lesson_value(const LessonValue& value, std::string_view format = "");
 
 double rounded_to(double value, int decimals);
 

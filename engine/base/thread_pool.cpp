@@ -1,4 +1,4 @@
-#include "engine/base/crew.h"
+#include "engine/base/thread_pool.h"
 
 #include <algorithm>
 #include <chrono>
@@ -6,12 +6,12 @@
 
 namespace blockscope {
 
-Index Crew::usual_size() {
+Index ThreadPool::usual_size() {
     static const Index cores = std::clamp<Index>(std::thread::hardware_concurrency(), 1, 8);
     return cores;
 }
 
-void Crew::share(Index pieces, const std::function<void(Index)>& work) {
+void ThreadPool::share(Index pieces, const std::function<void(Index)>& work) {
     try {
         while (std::ssize(threads_) + 1 < size_)
             threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
@@ -26,7 +26,7 @@ void Crew::share(Index pieces, const std::function<void(Index)>& work) {
     }
 }
 
-bool Crew::do_a_piece() {
+bool ThreadPool::do_a_piece() {
     Index piece = claimed_;
     if (piece >= offered_ || !claimed_.compare_exchange_strong(piece, piece + 1)) return false;
     (*work_)(piece - first_);
@@ -34,7 +34,7 @@ bool Crew::do_a_piece() {
     return true;
 }
 
-void Crew::serve(const std::stop_token& stop) {
+void ThreadPool::serve(const std::stop_token& stop) {
     constexpr Index eager_looks = 2000;
     for (Index looks = 0; !stop.stop_requested(); looks = do_a_piece() ? 0 : looks + 1) {
         if (looks > eager_looks) {

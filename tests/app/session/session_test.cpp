@@ -1,4 +1,4 @@
-#include "app/session/lab.h"
+#include "app/session/session.h"
 
 #include "app/session/compare/comparison.h"
 
@@ -14,29 +14,29 @@ using Catch::Contains;
 
 namespace {
 
-Lab six_with(const Changes& changes = {}) {
-    return Lab(Scene(Changes{{"model", "six"}}).with(changes));
+Session six_with(const Changes& changes = {}) {
+    return Session(Scene(Changes{{"model", "six"}}).with(changes));
 }
 
-std::vector<std::string> fixes_of(const Lab& lab) {
+std::vector<std::string> fixes_of(const Session& session) {
     std::vector<std::string> fixes;
-    for (const Fix& fix : lab.problem().value().fixes) fixes.push_back(fix.key + "=" + fix.value);
+    for (const Fix& fix : session.problem().value().fixes) fixes.push_back(fix.key + "=" + fix.value);
     return fixes;
 }
 
 }  // namespace
 
 TEST_CASE("An impossible setting changes nothing and offers the nearest that work") {
-    Lab lab = six_with();
-    const Scene before = lab.scene();
-    CHECK_FALSE(lab.apply({{"width", "7"}}));
-    CHECK(lab.scene() == before);
-    CHECK_THAT(lab.problem()->message, Contains("7 columns") && Contains("3 heads"));
-    CHECK(fixes_of(lab) == std::vector<std::string>{"width=6", "width=9", "heads=1", "heads=7"});
+    Session session = six_with();
+    const Scene before = session.scene();
+    CHECK_FALSE(session.apply({{"width", "7"}}));
+    CHECK(session.scene() == before);
+    CHECK_THAT(session.problem()->message, Contains("7 columns") && Contains("3 heads"));
+    CHECK(fixes_of(session) == std::vector<std::string>{"width=6", "width=9", "heads=1", "heads=7"});
 
-    CHECK(lab.apply(with_fix(lab.problem()->asked, {"heads", "7"})));
-    CHECK(lab.view().run.spec().head_width == 1);
-    CHECK_FALSE(lab.problem());
+    CHECK(session.apply(with_fix(session.problem()->asked, {"heads", "7"})));
+    CHECK(session.view().run.spec().head_width == 1);
+    CHECK_FALSE(session.problem());
 }
 
 TEST_CASE("KV heads follow the heads unless they are set") {
@@ -47,10 +47,10 @@ TEST_CASE("KV heads follow the heads unless they are set") {
 
 TEST_CASE("A change of settings keeps the cursor on the matching op") {
     const auto after = [](const Changes& start, const std::string& step, const Changes& change) {
-        Lab lab = six_with(start);
-        lab.apply({{"step", step}});
-        REQUIRE(lab.apply(change));
-        return lab.view().cursor().name;
+        Session session = six_with(start);
+        session.apply({{"step", step}});
+        REQUIRE(session.apply(change));
+        return session.view().cursor().name;
     };
     CHECK(after({}, "pass1.layer1.ffn.act", {{"block", "parallel"}}) == "pass1.layer1.ffn.act");
     CHECK(after({}, "pass1.layer1.ffn.norm", {{"block", "parallel"}}) == "pass1.layer1.attn.norm");
@@ -64,34 +64,35 @@ TEST_CASE("A change of settings keeps the cursor on the matching op") {
 }
 
 TEST_CASE("Undo takes back changes to the model, a gesture at a time, and leaves the view alone") {
-    Lab lab = six_with();
-    lab.apply({{"loops", "2"}});
-    lab.apply({{"prompt", "the"}}, "typing");
-    lab.apply({{"prompt", "the dog"}}, "typing");
-    lab.apply({{"theme", "dark"}, {"fold", "ops"}});
+    Session session = six_with();
+    session.apply({{"loops", "2"}});
+    session.apply({{"prompt", "the"}}, "typing");
+    session.apply({{"prompt", "the dog"}}, "typing");
+    session.apply({{"theme", "dark"}, {"fold", "ops"}});
 
-    lab.undo();
-    CHECK(lab.scene() == Scene(Changes{{"model", "six"}, {"loops", "2"}, {"theme", "dark"}, {"fold", "ops"}}));
-    lab.undo();
-    CHECK(lab.view().run.spec().loops == 1);
-    CHECK_FALSE(lab.can_undo());
-    lab.redo();
-    lab.redo();
-    CHECK(lab.view().run.request.prompt == std::vector<Index>{0, 2});
+    session.undo();
+    CHECK(session.scene() == Scene(Changes{{"model", "six"}, {"loops", "2"}, {"theme", "dark"}, {"fold", "ops"}}));
+    session.undo();
+    CHECK(session.view().run.spec().loops == 1);
+    CHECK_FALSE(session.can_undo());
+    session.redo();
+    session.redo();
+    CHECK(session.view().run.request.prompt == std::vector<Index>{0, 2});
 }
 
 TEST_CASE("Each stride stops at the ends of its units, forward and back") {
     const auto stops = [](Stride stride) {
-        Lab lab = six_with({{"loops", "2"}, {"layers", "2"}, {"generate", "2"}, {"call", "1"}, {"step", "embed"}});
+        Session session =
+            six_with({{"loops", "2"}, {"layers", "2"}, {"generate", "2"}, {"call", "1"}, {"step", "embed"}});
         std::vector<std::string> names;
-        for (int i = 0; i < 3 && !step_by(lab.view(), stride, true).empty(); ++i) {
-            const Index from = lab.view().focus.step;
-            lab.apply(step_by(lab.view(), stride, true));
-            names.push_back(std::to_string(lab.view().focus.call + 1) + " " + lab.view().cursor().name);
-            const Scene there = lab.scene();
-            lab.apply(step_by(lab.view(), stride, false));
-            CHECK(lab.view().focus.step <= from);
-            lab.open(there);
+        for (int i = 0; i < 3 && !step_by(session.view(), stride, true).empty(); ++i) {
+            const Index from = session.view().focus.step;
+            session.apply(step_by(session.view(), stride, true));
+            names.push_back(std::to_string(session.view().focus.call + 1) + " " + session.view().cursor().name);
+            const Scene there = session.scene();
+            session.apply(step_by(session.view(), stride, false));
+            CHECK(session.view().focus.step <= from);
+            session.open(there);
         }
         return names;
     };
@@ -105,19 +106,19 @@ TEST_CASE("Each stride stops at the ends of its units, forward and back") {
 
 TEST_CASE("Decoding token by token gives what decoding all at once does") {
     const Changes sampled{{"temperature", "1.5"}, {"sample_seed", "4"}};
-    Lab stepwise = six_with(sampled);
+    Session stepwise = six_with(sampled);
     for (int i = 0; i < 5; ++i) stepwise.apply(decode_next(stepwise.view().run));
-    const Lab at_once(Scene(Changes{{"model", "six"}, {"generate", "6"}}).with(sampled));
+    const Session at_once(Scene(Changes{{"model", "six"}, {"generate", "6"}}).with(sampled));
     CHECK(stepwise.view().run.chosen == at_once.view().run.chosen);
     CHECK(stepwise.view().run.chosen != six_with({{"generate", "6"}}).view().run.chosen);
 }
 
 TEST_CASE("Following first operands from a decoded logit ends in the embedding table") {
-    Lab lab = six_with({{"generate", "2"}, {"projection", "fused"}, {"cell", "pass1.layer1.attn.mix[1,4,0]"}});
+    Session session = six_with({{"generate", "2"}, {"projection", "fused"}, {"cell", "pass1.layer1.attn.mix[1,4,0]"}});
     // The first term of a head's mix is the share of token 1 times its value, which comes from the cache.
     bool took_value = false;
-    while (lab.view().graph()[lab.view().focus.trail.back().node].part != Part::Weight) {
-        const View view = lab.view();
+    while (session.view().graph()[session.view().focus.trail.back().node].part != Part::Weight) {
+        const View view = session.view();
         Expr operand = view.focus.working.lines.back().expr;
         while (operand.kind != Expr::Kind::Operand) {
             const bool value = operand.kind == Expr::Kind::Product && !std::exchange(took_value, true);
@@ -125,16 +126,16 @@ TEST_CASE("Following first operands from a decoded logit ends in the embedding t
         }
         const CellRef next{view.graph()[view.focus.trail.back().node].inputs[operand.source], operand.cell};
         REQUIRE(view.focus.lit.contains(next));
-        lab.apply(select_cell(view, next, std::ssize(view.focus.trail)));
+        session.apply(select_cell(view, next, std::ssize(view.focus.trail)));
     }
-    CHECK(address_of(lab.view().graph(), lab.view().focus.trail.back()) == "embed.tokens[0,0,0]");
+    CHECK(address_of(session.view().graph(), session.view().focus.trail.back()) == "embed.tokens[0,0,0]");
 }
 
 TEST_CASE("An operand lights up in the stored weight that a head's slice was cut from") {
-    const Lab lab = six_with({{"head_mode", "loop"}, {"cell", "pass1.layer1.attn.head2.q[0,0,1]"}});
-    const NodeId weight = lab.view().graph().find(0, "layer1.attn.q.weight").value();
+    const Session session = six_with({{"head_mode", "loop"}, {"cell", "pass1.layer1.attn.head2.q[0,0,1]"}});
+    const NodeId weight = session.view().graph().find(0, "layer1.attn.q.weight").value();
     for (Index column = 0; column < 6; ++column)
-        CHECK(lab.view().focus.lit.contains({weight, {0, 4, column}}) == (column == 3));
+        CHECK(session.view().focus.lit.contains({weight, {0, 4, column}}) == (column == 3));
 }
 
 TEST_CASE("Both head modes are run, counted and compared") {
@@ -147,14 +148,14 @@ TEST_CASE("Both head modes are run, counted and compared") {
 }
 
 TEST_CASE("A large run is computed in the background while the old one stays on show") {
-    Lab lab = six_with();
-    REQUIRE(lab.apply({{"width", "768"}}));
-    REQUIRE(lab.apply({{"layers", "2"}}));
-    CHECK(lab.busy());
-    CHECK(lab.view().run.spec().width == 6);
-    lab.wait();
-    CHECK(lab.view().run.spec().width == 768);
-    CHECK(lab.view().run.spec().layers == 2);
+    Session session = six_with();
+    REQUIRE(session.apply({{"width", "768"}}));
+    REQUIRE(session.apply({{"layers", "2"}}));
+    CHECK(session.busy());
+    CHECK(session.view().run.spec().width == 6);
+    session.wait();
+    CHECK(session.view().run.spec().width == 768);
+    CHECK(session.view().run.spec().layers == 2);
 }
 
 TEST_CASE("A stopped run gives nothing") {
@@ -177,46 +178,46 @@ TEST_CASE("A large model is read in the background, however it comes to be asked
     };
     const std::string first = saved("first", 1);
     const std::string second = saved("second", 2);
-    Lab lab = six_with();
-    REQUIRE(lab.apply({{"model", first}, {"compare", "model=" + second}}));
-    CHECK(lab.loading() != nullptr);
-    CHECK(lab.view().run.source().name == "six");
+    Session session = six_with();
+    REQUIRE(session.apply({{"model", first}, {"compare", "model=" + second}}));
+    CHECK(session.loading() != nullptr);
+    CHECK(session.view().run.source().name == "six");
 
     SECTION("both sides arrive, with what was changed meanwhile, and are not read again") {
-        REQUIRE(lab.apply({{"loops", "2"}}));
-        lab.wait();
-        CHECK(lab.view().run.source().name == first);
-        CHECK(lab.view().run.with_b->other->source().name == second);
-        CHECK(lab.view().run.spec().loops == 2);
+        REQUIRE(session.apply({{"loops", "2"}}));
+        session.wait();
+        CHECK(session.view().run.source().name == first);
+        CHECK(session.view().run.with_b->other->source().name == second);
+        CHECK(session.view().run.spec().loops == 2);
         std::filesystem::remove_all(first);
         std::filesystem::remove_all(second);
-        REQUIRE(lab.apply({{"loops", "3"}}));
-        lab.wait();
-        CHECK(lab.view().run.with_b->other->spec().loops == 3);
+        REQUIRE(session.apply({{"loops", "3"}}));
+        session.wait();
+        CHECK(session.view().run.with_b->other->spec().loops == 3);
     }
     SECTION("undo abandons it, and redo starts it again") {
-        lab.undo();
-        CHECK_FALSE(lab.busy());
-        lab.redo();
-        lab.wait();
-        CHECK(lab.view().run.source().name == first);
+        session.undo();
+        CHECK_FALSE(session.busy());
+        session.redo();
+        session.wait();
+        CHECK(session.view().run.source().name == first);
     }
     SECTION("a refusal that shows only after the reading leaves the scene, and has its fixes") {
-        REQUIRE(lab.apply({{"loops", "65"}}));
-        lab.wait();
-        CHECK(lab.scene().is("model", "six"));
-        CHECK(fixes_of(lab) == std::vector<std::string>{"loops=64"});
+        REQUIRE(session.apply({{"loops", "65"}}));
+        session.wait();
+        CHECK(session.scene().is("model", "six"));
+        CHECK(fixes_of(session) == std::vector<std::string>{"loops=64"});
     }
     SECTION("a damaged file is named, and leaves the scene") {
         folder.write("second/model.safetensors", std::string(3'000'000, 'x'));
-        lab.wait();
-        CHECK(lab.scene().is("model", "six"));
-        CHECK_THAT(lab.problem().value().message, Contains("model.safetensors"));
+        session.wait();
+        CHECK(session.scene().is("model", "six"));
+        CHECK_THAT(session.problem().value().message, Contains("model.safetensors"));
     }
 }
 
 TEST_CASE("Weights say where they come from") {
-    const auto label = [](const Changes& changes) { return provenance_of(Lab(Scene(changes)).view().run).label; };
+    const auto label = [](const Changes& changes) { return provenance_of(Session(Scene(changes)).view().run).label; };
     CHECK(label({{"model", "six"}}) == "Untrained");
     CHECK(label({{"model", "cups-4"}, {"head_mode", "loop"}}) == "Trained");
     CHECK(label({{"model", "cups-4"}, {"block", "parallel"}}) == "Trained for other wiring");

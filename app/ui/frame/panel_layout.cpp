@@ -1,4 +1,4 @@
-#include "app/ui/frame/board.h"
+#include "app/ui/frame/panel_layout.h"
 
 #include <cmath>
 
@@ -10,7 +10,7 @@ namespace {
 
 constexpr float card_gap = 8;
 /// What a column and a card need on average; with less, the page becomes tabs.
-constexpr Point least_card{385, 235};
+constexpr Point min_card{385, 235};
 
 std::vector<std::string> panels_of(const Page& page) {
     std::vector<std::string> ids;
@@ -42,10 +42,10 @@ void drag_gap(Ui& ui, const std::string& name, Rect gap, bool sideways, float ex
     if (ImGui::IsItemHovered() || ImGui::IsItemActive())
         ImGui::SetMouseCursor(sideways ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
     if (!ImGui::IsItemActive()) return;
-    const float least = (sideways ? 300 : 120) / extent;
+    const float min = (sideways ? 300 : 120) / extent;
     const float moved =
         (sideways ? ImGui::GetIO().MousePos.x - gap.centre().x : ImGui::GetIO().MousePos.y - gap.centre().y) / extent;
-    const float shift = std::clamp(moved, std::min(0.0F, least - before), std::max(0.0F, after - least));
+    const float shift = std::clamp(moved, std::min(0.0F, min - before), std::max(0.0F, after - min));
     before += shift;
     after -= shift;
 }
@@ -64,7 +64,7 @@ void draw_maximise_icon(Canvas& canvas, Rect box, bool maximised) {
 
 }  // namespace
 
-Panel* Board::find(std::string_view id) const {
+Panel* PanelLayout::find(std::string_view id) const {
     // A panel with no id only works in the background.
     if (id.empty()) return nullptr;
     const auto found =
@@ -72,13 +72,13 @@ Panel* Board::find(std::string_view id) const {
     return found == panels_.rend() ? nullptr : found->get();
 }
 
-void Board::update(Ui& ui, std::string_view except) {
+void PanelLayout::update(Ui& ui, std::string_view except) {
     for (const auto& panel : panels_) {
         if (except.empty() || panel->id != except) panel->update(ui);
     }
 }
 
-void Board::draw_presented(Ui& ui, std::vector<std::vector<std::string>> columns, Rect area) {
+void PanelLayout::draw_presented(Ui& ui, std::vector<std::vector<std::string>> columns, Rect area) {
     const auto unfit = [&](const std::string& id) { return find(id) == nullptr || id == "lesson" || id == "glossary"; };
     if (const std::string& alone = ui.scene().text("maximised"); !alone.empty() && !unfit(alone))
         return draw_card(ui, *find(alone), area, true);
@@ -87,7 +87,7 @@ void Board::draw_presented(Ui& ui, std::vector<std::vector<std::string>> columns
     draw_columns(ui, page, area);
 }
 
-void Board::draw(Ui& ui, Page& page, Rect area) {
+void PanelLayout::draw(Ui& ui, Page& page, Rect area) {
     const std::vector<std::string> ids = panels_of(page);
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (ui.pressed(std::to_string(i + 1)))
@@ -95,14 +95,14 @@ void Board::draw(Ui& ui, Page& page, Rect area) {
     }
     std::size_t tallest = 0;
     for (const PageColumn& column : page.columns) tallest = std::max(tallest, column.slots.size());
-    const bool cramped = area.w < least_card.x * static_cast<float>(page.columns.size()) ||
-                         area.h < least_card.y * static_cast<float>(tallest);
+    const bool cramped = area.w < min_card.x * static_cast<float>(page.columns.size()) ||
+                         area.h < min_card.y * static_cast<float>(tallest);
     if (ids.size() > 1 && cramped) return draw_tabs(ui, page, area);
     if (Panel* alone = find(ui.scene().text("maximised"))) return draw_card(ui, *alone, area, true);
     draw_columns(ui, page, area);
 }
 
-Page* Board::cut_lesson(Ui& ui, const Page& page, Rect& window) {
+Page* PanelLayout::cut_lesson(Ui& ui, const Page& page, Rect& window) {
     Panel& lesson = *find(page.columns[0].slots[0].panel);
     if (ui.staging.panels != staged_ids_) {
         staged_ids_ = ui.staging.panels.value_or(staged_ids_);
@@ -121,7 +121,7 @@ Page* Board::cut_lesson(Ui& ui, const Page& page, Rect& window) {
     return &staged_;
 }
 
-void Board::draw_columns(Ui& ui, Page& page, Rect area) {
+void PanelLayout::draw_columns(Ui& ui, Page& page, Rect area) {
     const bool several = panels_of(page).size() > 1;
     const float width = area.w - card_gap * static_cast<float>(page.columns.size() - 1);
     for (std::size_t c = 0; c < page.columns.size(); ++c) {
@@ -141,7 +141,7 @@ void Board::draw_columns(Ui& ui, Page& page, Rect area) {
     }
 }
 
-void Board::draw_tabs(Ui& ui, const Page& page, Rect area) {
+void PanelLayout::draw_tabs(Ui& ui, const Page& page, Rect area) {
     const auto widest = std::max_element(page.columns.begin(), page.columns.end(),
                                          [](const auto& a, const auto& b) { return a.share < b.share; });
     Panel* shown = find(ui.scene().text("maximised"));
@@ -160,7 +160,7 @@ void Board::draw_tabs(Ui& ui, const Page& page, Rect area) {
     draw_card(ui, *shown, area, false);
 }
 
-void Board::draw_card(Ui& ui, Panel& panel, Rect card, bool can_maximise) {
+void PanelLayout::draw_card(Ui& ui, Panel& panel, Rect card, bool can_maximise) {
     Canvas canvas = ui.canvas(card.inset(-2));
     canvas.fill(card, canvas.palette.card, 8);
     canvas.outline(card, canvas.palette.rule, 1, 8);

@@ -24,10 +24,10 @@ Changes with_fix(Changes asked, const Fix& fix);
 
 /// The open scene with its run, its history, and the work under way for its next state. It always holds a scene that
 /// runs.
-class Lab {
+class Session {
 public:
     /// Throws an InputError if the scene cannot be run.
-    explicit Lab(const Scene& scene, Library library = {});
+    explicit Session(const Scene& scene, Library library = {});
 
     View view() const { return {scene_, *run_, focus_}; }
     const RunPtr& run() const { return run_; }

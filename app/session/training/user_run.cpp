@@ -1,4 +1,4 @@
-#include "app/session/training/desk_run.h"
+#include "app/session/training/user_run.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 
 namespace blockscope {
 
-std::string DeskRun::outcome() const {
+std::string UserRun::outcome() const {
     using State = TrainingProgress::State;
     const std::string place = fmt::format("step {} of {}", grouped(progress.step), grouped(setup.recipe.steps));
     const std::string left = time_left_text(progress.seconds, share_done());
@@ -24,7 +24,7 @@ std::string DeskRun::outcome() const {
     return fmt::format("{:.1f}% on the test examples", 100 * progress.model->training.value().accuracy);
 }
 
-NamedModel DeskRun::named_model() const {
+NamedModel UserRun::named_model() const {
     const Task& task = *setup.task;
     return {model_name(),
             fmt::format("Run {}: {}, {}", number, task.name, setup_summary(setup)),

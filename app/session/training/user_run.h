@@ -5,7 +5,7 @@
 
 namespace blockscope {
 
-struct DeskRun {
+struct UserRun {
     /// From 1.
     Index number = 0;
     TrainingSetup setup;

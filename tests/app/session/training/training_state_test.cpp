@@ -3,12 +3,12 @@
 
 #include "app/figures/training/pass_answers.h"
 #include "app/figures/training/task_board.h"
-#include "app/session/lab.h"
+#include "app/session/session.h"
 #include "app/session/training/experiment_results.h"
 #include "app/session/training/findings.h"
 #include "app/session/training/rewired_accuracy.h"
-#include "app/session/training/training_desk.h"
 #include "app/session/training/training_request.h"
+#include "app/session/training/training_state.h"
 #include "app/session/training/twins.h"
 #include "engine/train/experiment_list.h"
 #include "support/catch.h"
@@ -31,11 +31,11 @@ TrainingSetup requested_setup(const Changes& changes) {
     return setup_to_train(scene, task_to_train(scene));
 }
 
-std::optional<NamedModel> finish_at(TrainingDesk& desk) {
+std::optional<NamedModel> finish_at(TrainingState& training) {
     std::optional<NamedModel> model;
     wait_for_worker([&] {
-        model = desk.poll();
-        return !desk.busy();
+        model = training.poll();
+        return !training.busy();
     });
     return model;
 }
@@ -57,19 +57,20 @@ TEST_CASE("A twin has the wanted wiring and the same task and schedule", "[train
     CHECK(twin_of("six", {{"block", "parallel"}}) == "none");
 
     const ScratchFolder data;
-    TrainingDesk desk(data.path);
-    desk.start(requested_setup({{"train_set", "loops=5"}, {"train_steps", "2"}}));
-    library.add(finish_at(desk).value());
+    TrainingState training(data.path);
+    training.start(requested_setup({{"train_set", "loops=5"}, {"train_steps", "2"}}));
+    library.add(finish_at(training).value());
     CHECK(twin_of("cups-4", {{"loops", "5"}}) == "none");
 }
 
 TEST_CASE("Going to a twin keeps the prompt and the cursor, and drops the edits", "[training]") {
-    Lab lab(Scene({{"prompt", "BAC CAB"},
-                   {"step", "pass2.layer1.attn.q"},
-                   {"loops", "3"},
-                   {"edits", "layer1.attn.q.weight[0,2,3]=0.5"}}));
-    REQUIRE(lab.apply(changes_to_twin(lab.view(), *lab.library().open("cups-3-parallel"))));
-    CHECK(lab.scene() == Scene({{"model", "cups-3-parallel"}, {"prompt", "BAC CAB"}, {"step", "pass2.layer1.attn.q"}}));
+    Session session(Scene({{"prompt", "BAC CAB"},
+                           {"step", "pass2.layer1.attn.q"},
+                           {"loops", "3"},
+                           {"edits", "layer1.attn.q.weight[0,2,3]=0.5"}}));
+    REQUIRE(session.apply(changes_to_twin(session.view(), *session.library().open("cups-3-parallel"))));
+    CHECK(session.scene() ==
+          Scene({{"model", "cups-3-parallel"}, {"prompt", "BAC CAB"}, {"step", "pass2.layer1.attn.q"}}));
 }
 
 TEST_CASE("The settings between two specs lead from one to the other", "[training]") {
@@ -84,46 +85,46 @@ TEST_CASE("The settings between two specs lead from one to the other", "[trainin
 TEST_CASE("The accuracy of rewired weights is that of their four XOR answers", "[training]") {
     // With its final norm's gain negated, the model chooses the least likely token instead.
     const Change change = GENERATE(Change{"block", "parallel"}, Change{"gains", "final_norm=-1"});
-    Lab lab(Scene({{"model", "xor-serial"}, change}));
+    Session session(Scene({{"model", "xor-serial"}, change}));
     RewiredAccuracy meter;
     wait_for_worker([&] {
-        meter.follow(lab.run()->request);
+        meter.follow(session.run()->request);
         return !meter.measuring();
     });
     double right = 0;
-    for (const std::string& prompt : lab.run()->source().task->prompts) {
-        lab.apply({{"prompt", prompt}});
-        right += lab.run()->answer_after(2) == lab.run()->right_answer_after(2) ? 0.25 : 0;
+    for (const std::string& prompt : session.run()->source().task->prompts) {
+        session.apply({{"prompt", prompt}});
+        right += session.run()->answer_after(2) == session.run()->right_answer_after(2) ? 0.25 : 0;
     }
     CHECK(meter.accuracy() == right);
     CHECK(right < 1);
 }
 
-TEST_CASE("A run at the desk pauses, cancels, diverges, and otherwise equals a plain run", "[training]") {
+TEST_CASE("A run in the window pauses, cancels, diverges, and otherwise equals a plain run", "[training]") {
     using State = TrainingProgress::State;
     const ScratchFolder data;
-    TrainingDesk desk(data.path);
-    desk.start(requested_setup({{"train_task", "xor"}, {"train_steps", "10000000"}}));
-    desk.pause(true);
-    wait_for_worker([&] { return !desk.poll() && desk.runs().back().progress.step > 0; });
-    const Index paused_at = desk.runs().back().progress.step;
+    TrainingState training(data.path);
+    training.start(requested_setup({{"train_task", "xor"}, {"train_steps", "10000000"}}));
+    training.pause(true);
+    wait_for_worker([&] { return !training.poll() && training.runs().back().progress.step > 0; });
+    const Index paused_at = training.runs().back().progress.step;
     std::this_thread::sleep_for(std::chrono::milliseconds(30));
-    desk.poll();
-    CHECK(desk.runs().back().progress.step <= paused_at + 1);
-    desk.cancel();
-    CHECK_FALSE(finish_at(desk));
-    CHECK(desk.runs().back().progress.state == State::Cancelled);
+    training.poll();
+    CHECK(training.runs().back().progress.step <= paused_at + 1);
+    training.cancel();
+    CHECK_FALSE(finish_at(training));
+    CHECK(training.runs().back().progress.state == State::Cancelled);
 
-    desk.start(requested_setup({{"train_task", "xor"}, {"train_rate", "1000"}}));
-    CHECK_FALSE(finish_at(desk));
-    CHECK_THAT(desk.runs().back().progress.message, Contains("diverged"));
+    training.start(requested_setup({{"train_task", "xor"}, {"train_rate", "1000"}}));
+    CHECK_FALSE(finish_at(training));
+    CHECK_THAT(training.runs().back().progress.message, Contains("diverged"));
 
     const TrainingSetup setup = requested_setup({{"train_task", "xor"}, {"train_steps", "450"}});
-    desk.start(setup);
-    desk.pause(true);
-    desk.pause(false);
-    CHECK(finish_at(desk).value().model.training == train(setup).value().training);
-    CHECK(desk.runs().back().progress.curve.back().step == 450);
+    training.start(setup);
+    training.pause(true);
+    training.pause(false);
+    CHECK(finish_at(training).value().model.training == train(setup).value().training);
+    CHECK(training.runs().back().progress.curve.back().step == 450);
 }
 
 TEST_CASE("Scoring a trained model can be cancelled", "[training]") {
@@ -141,11 +142,11 @@ TEST_CASE("The examples on the Train page carry their right answers", "[training
 }
 
 TEST_CASE("The answer after a pass is that of the same weights with that many loops", "[training]") {
-    const Lab whole((Scene()));
+    const Session whole((Scene()));
     const std::vector<PassAnswer> answers = pass_answers(*whole.run(), 0, 4);
     REQUIRE(answers.size() == 4);
     for (Index pass = 0; pass < 4; ++pass) {
-        const Lab cut(Scene(Changes{{"loops", std::to_string(pass + 1)}}));
+        const Session cut(Scene(Changes{{"loops", std::to_string(pass + 1)}}));
         CHECK(answers[pass].token == cut.run()->answer_after(4));
         CHECK(answers[pass].chance ==
               Approx(cut.run()->trace()[cut.run()->graph().calls[0].probabilities].row(4)[answers[pass].token]));
@@ -204,15 +205,15 @@ TEST_CASE("The experiments and the tasks are drawn without overlaps", "[training
     const Fonts fonts;
     const Point size = GENERATE(Point{450, 520}, Point{900, 520}, Point{1240, 560});
     for (const Experiment& experiment : built_in_experiments()) {
-        const Lab lab(Scene(Changes{{"experiment", experiment.name}}));
-        const Drawing drawing = panel_drawing(fonts, "experiments", lab.view(), size);
+        const Session session(Scene(Changes{{"experiment", experiment.name}}));
+        const Drawing drawing = panel_drawing(fonts, "experiments", session.view(), size);
         CHECK(layout_faults(fonts, drawing, size.x) == std::vector<std::string>{});
         CHECK_THAT(text_of(drawing), Contains("Recorded") && !Contains("…"));
     }
     for (const Changes& changes :
          {Changes{{"generate", "4"}}, Changes{{"loops", "20"}}, Changes{{"model", "xor-serial"}},
           Changes{{"model", "reverse-looped"}, {"generate", "3"}}}) {
-        const Drawing drawing = panel_drawing(fonts, "output", Lab(Scene(changes)).view(), size);
+        const Drawing drawing = panel_drawing(fonts, "output", Session(Scene(changes)).view(), size);
         CHECK(layout_faults(fonts, drawing, size.x) == std::vector<std::string>{});
         CHECK_THAT(text_of(drawing), Contains("right") && !Contains("…"));
     }
@@ -220,8 +221,8 @@ TEST_CASE("The experiments and the tasks are drawn without overlaps", "[training
 
 TEST_CASE("The output of a looped model fits its card, under a notice too", "[training]") {
     const Fonts fonts;
-    const Lab lab(Scene(Changes{{"model", GENERATE("cups-4", "reverse-looped")}}));
+    const Session session(Scene(Changes{{"model", GENERATE("cups-4", "reverse-looped")}}));
     Canvas canvas(fonts, palette_named("light"), {0, 0, 300, 400});
-    CHECK(draw_output(canvas, {0, 0, 300, 195}, lab.view()) <= 195.01F);
+    CHECK(draw_output(canvas, {0, 0, 300, 195}, session.view()) <= 195.01F);
     CHECK_THAT(text_of(canvas.drawing), Contains("by pass"));
 }
