@@ -34,7 +34,7 @@ target_link_libraries(test_program PUBLIC blockscope_engine)
 target_compile_definitions(test_program PUBLIC BLOCKSCOPE_PROGRAM="$<TARGET_FILE:blockscope>")
 blockscope_warnings(test_program)
 
-blockscope_tests(app blockscope_figures blockscope_course test_program nlohmann_json::nlohmann_json)
+blockscope_tests(app blockscope_worksheet test_program nlohmann_json::nlohmann_json)
 blockscope_tests(ui blockscope_course test_program nlohmann_json::nlohmann_json)
 foreach(suite app_tests ui_tests)
     if(TARGET ${suite})

@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "app/cli/command.h"
+#include "app/session/settings/model_settings.h"
 #include "app/shell/packaged.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -144,16 +145,17 @@ void Arguments::settings(Changes& into) {
 
 void Arguments::scene(SceneArguments& into) {
     text("file", into.file, "A scene file (TOML) or a model folder");
-    const auto setting = [&](const std::string& key, const std::string& placeholder, const std::string& help) {
+    const auto option = [&](const Setting& setting, const std::string& placeholder, const std::string& help) {
+        const std::string& key = setting.key;
         each("--" + key, placeholder, help, [&into, key](const std::string& text) {
             if (text.empty()) throw InputError(fmt::format("--{} is empty.", key));
             into.changes.push_back({key, text});
         });
     };
-    setting("model", "NAME", "A built-in model, a model folder or a config.json");
+    option(setting::model, "NAME", "A built-in model, a model folder or a config.json");
     settings(into.changes);
-    setting("prompt", "TEXT", "The prompt");
-    setting("ids", "5,31,7", "The prompt as token ids");
+    option(setting::prompt, "TEXT", "The prompt");
+    option(setting::ids, "5,31,7", "The prompt as token ids");
 }
 
 int run_command_line(int count, const char* const* words) {

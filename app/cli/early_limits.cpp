@@ -1,6 +1,8 @@
 #include "app/cli/early_limits.h"
 
 #include "app/session/runs/run.h"
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/formats/model_files.h"
 #include "engine/formats/model_folder.h"
 #include "engine/formats/own_config.h"
@@ -14,8 +16,9 @@ namespace {
 bool is_surely_within_limits(const Spec& spec, const Scene& scene) {
     try {
         const Setup setup = configure(spec, scene);
-        check_run_limits(setup.spec, setup.plan, std::ssize(scene.text("prompt")) + std::ssize(scene.text("ids")) + 8,
-                         scene.integer("generate"));
+        check_run_limits(setup.spec, setup.plan,
+                         std::ssize(scene.get(setting::prompt)) + std::ssize(scene.get(setting::ids)) + 8,
+                         scene.get(setting::generate));
         return true;
     } catch (const InputError&) {
         return false;
@@ -25,7 +28,7 @@ bool is_surely_within_limits(const Spec& spec, const Scene& scene) {
 }  // namespace
 
 void refuse_before_loading(const Scene& scene) {
-    const std::string& name = scene.text("model");
+    const std::string& name = scene.get(setting::model);
     if (std::error_code absent; Library::is_built_in(name) || !std::filesystem::exists(name, absent)) return;
     const ModelFiles files = find_model_files(name);
     Model model = load_model_config(name);
@@ -39,7 +42,7 @@ void refuse_before_loading(const Scene& scene) {
     weightless.origin = NamedModel::Origin::Pretrained;
     Library library;
     library.add(std::move(weightless));
-    prepare(library, scene.with({{"compare", ""}}));
+    prepare(library, scene.with({setting::compare.reset()}));
 }
 
 }  // namespace blockscope

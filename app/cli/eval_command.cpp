@@ -5,6 +5,7 @@
 #include "app/cli/json_output.h"
 #include "app/session/runs/focus.h"
 #include "app/session/runs/tensor_rows.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -58,7 +59,7 @@ public:
 
     int run() override {
         Scene scene = scene_.scene();
-        if (generate_) scene.set("generate", std::to_string(std::max<Index>(*generate_, 1)));
+        if (generate_) scene.set(setting::generate.to(std::max<Index>(*generate_, 1)));
         refuse_before_loading(scene);
         Library library;
         const RunPtr run = execute(prepare(library, scene));
@@ -66,7 +67,7 @@ public:
 
         const Graph& graph = run->graph();
         const std::vector<Index> generated =
-            generate_.value_or(scene.has("generate") ? 1 : 0) > 0 ? run->chosen : std::vector<Index>{};
+            generate_.value_or(scene.has(setting::generate) ? 1 : 0) > 0 ? run->chosen : std::vector<Index>{};
         Json result{{"ids", run->request.prompt},
                     {"generated", generated},
                     {"text", run->source().model.vocabulary.decode(generated)},

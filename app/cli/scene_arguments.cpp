@@ -2,6 +2,9 @@
 #include "app/course/classroom/assignment/assignment.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
+#include "app/session/settings/cost_settings.h"
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/training_settings.h"
 #include "engine/base/text.h"
 #include "engine/files/folders.h"
 
@@ -34,14 +37,14 @@ Scene SceneArguments::scene() const {
 void SceneArguments::refuse_to_replace(const std::string& output) const {
     if (std::error_code missing; !fs::exists(output, missing)) return;
     const Scene named = scene();
-    std::vector<fs::path> files = course_files(named.text("course"));
-    if (named.has("assignment")) {
-        for (const fs::path& lesson : course_files(read_assignment(named.text("assignment")).course))
+    std::vector<fs::path> files = course_files(named.get(setting::course));
+    if (named.has(setting::assignment)) {
+        for (const fs::path& lesson : course_files(read_assignment(named.get(setting::assignment)).course))
             files.push_back(lesson);
     }
-    files.insert(files.end(), {file, named.text("assignment"), named.text("train_text")});
+    files.insert(files.end(), {file, named.get(setting::assignment), named.get(setting::train_text)});
     for (const std::string& model : models_named(named)) add_model_files(files, model);
-    add_model_files(files, named.text("cost_model"));
+    add_model_files(files, named.get(setting::cost_model));
     refuse_to_replace_input(output, files);
 }
 

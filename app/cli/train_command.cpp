@@ -2,7 +2,8 @@
 
 #include "app/cli/command.h"
 #include "app/cli/json_output.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/training_settings.h"
 #include "app/session/training/training_request.h"
 #include "app/session/training/training_run.h"
 #include "engine/base/text.h"
@@ -98,21 +99,21 @@ public:
 private:
     /// The arguments as the Train page's settings.
     Scene requested() const {
-        Scene scene({{"train_task", task_named(task_)->name}, {"train_text", text_}});
-        if (!text_.empty() && !scene.is("train_task", "text"))
+        Scene scene(Changes{setting::train_task.to(task_named(task_)->name), setting::train_text.to(text_)});
+        if (!text_.empty() && !scene.is(setting::train_task, "text"))
             throw InputError(
-                fmt::format("--text goes with --task text, and the task is {}.", scene.text("train_task")));
+                fmt::format("--text goes with --task text, and the task is {}.", scene.get(setting::train_task)));
         Changes wiring;
         for (const Change& change : changes_) {
-            if (setting_named(change.key).key == "seed") {
-                scene.set("train_seed", setting_named("seed").canonical(change.value));
+            if (setting_named(change.key).key == setting::seed.key) {
+                scene.set(setting::train_seed.typed(setting::seed.row().canonical(change.value)));
             } else {
                 wiring.push_back(change);
             }
         }
-        scene.set("train_set", train_set_text(wiring));
-        scene.set("train_rate", rate_);
-        if (steps_) scene.set("train_steps", std::to_string(*steps_));
+        scene.set(setting::train_set.to(train_set_text(wiring)));
+        scene.set(setting::train_rate.typed(rate_));
+        if (steps_) scene.set(setting::train_steps.to(*steps_));
         return scene;
     }
 

@@ -14,17 +14,19 @@
 #include "engine/files/platform.h"
 
 #include <utility>
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 namespace {
 
 void check_lesson_named(const Scene& scene) {
-    if (!scene.has("lesson") || scene.is("lesson", "practice")) return;
-    const Course course = load_course(scene.text("course"));
-    const Lesson& lesson = course.lesson_named(scene.text("lesson"));
-    if (scene.has("lesson_step") && !lesson.find_step(scene.text("lesson_step"))) {
+    if (!scene.has(setting::lesson) || scene.is(setting::lesson, "practice")) return;
+    const Course course = load_course(scene.get(setting::course));
+    const Lesson& lesson = course.lesson_named(scene.get(setting::lesson));
+    if (scene.has(setting::lesson_step) && !lesson.find_step(scene.get(setting::lesson_step))) {
         throw InputError(fmt::format("{} has no step \"{}\": give its id, or a number from 1 to {}.", lesson.id,
-                                     scene.text("lesson_step"), lesson.steps.size()));
+                                     scene.get(setting::lesson_step), lesson.steps.size()));
     }
 }
 
@@ -79,7 +81,7 @@ public:
         }
         for (const std::string& output : {screenshot_, options_.report}) scene_.refuse_to_replace(output);
         Scene scene = scene_.scene();
-        if (scene.has("lesson") && !scene.has("page")) scene.set("page", "lessons");
+        if (scene.has(setting::lesson) && !scene.has(setting::page)) scene.set(setting::page.to("lessons"));
         check_lesson_named(scene);
         scene = scene_for_costing(scene);
         refuse_before_loading(scene);
@@ -98,7 +100,7 @@ private:
         const std::filesystem::path file = std::exchange(scene_.file, "");
         for (const std::string& output : {screenshot_, options_.report}) refuse_to_replace_input(output, {&file, 1});
         fmt::print("{}\n", take_in_profile(user_data_folder(), file));
-        scene_.changes.insert(scene_.changes.begin(), {"page", "lessons"});
+        scene_.changes.insert(scene_.changes.begin(), setting::page.to("lessons"));
     }
 
     SceneArguments scene_;

@@ -5,7 +5,9 @@
 #include "app/session/compare/side_b.h"
 #include "app/session/models/model_load.h"
 #include "app/session/runs/stepping.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 namespace {
@@ -15,7 +17,7 @@ template <class Include>
 Changes changes_between(const Scene& from, const Scene& to, const Include& include) {
     Changes changes;
     for (const auto& [key, value] : from.values()) {
-        if (!to.has(key) && include(setting_named(key))) changes.push_back({key, ""});
+        if (!to.has(setting_named(key)) && include(setting_named(key))) changes.push_back({key, ""});
     }
     for (const auto& [key, value] : to.values()) {
         if (include(setting_named(key))) changes.push_back({key, value});
@@ -25,8 +27,8 @@ Changes changes_between(const Scene& from, const Scene& to, const Include& inclu
 
 /// The scene's model or that of its B side, if it must be read in the background.
 std::optional<std::string> model_to_wait_for(const Library& library, const Scene& scene) {
-    for (const Scene& side : {scene, scene.with(parse_b_changes(scene.text("compare")))}) {
-        if (is_slow_to_open(library, side.text("model"))) return side.text("model");
+    for (const Scene& side : {scene, scene.with(parse_b_changes(scene.get(setting::compare)))}) {
+        if (is_slow_to_open(library, side.get(setting::model))) return side.get(setting::model);
     }
     return std::nullopt;
 }
@@ -56,8 +58,8 @@ bool Session::apply(const Changes& changes, std::string_view gesture) {
     if (changes.empty()) return true;
     const Scene before = scene();
     try {
-        const bool moves_cursor =
-            std::any_of(changes.begin(), changes.end(), [](const Change& change) { return change.key == "step"; });
+        const bool moves_cursor = std::any_of(changes.begin(), changes.end(),
+                                              [](const Change& change) { return change.key == setting::step.key; });
         go_to(before.with(changes), !moves_cursor);
     } catch (const InputError& error) {
         problem_ = Problem{error.what(), changes, working_fixes(changes, error.fixes())};
@@ -77,9 +79,9 @@ bool Session::apply(const Changes& changes, std::string_view gesture) {
 
 bool Session::open(const Scene& scene) {
     Changes changes = changes_between(this->scene(), scene, [&](const Setting& setting) {
-        return setting.group != Group::Appearance || scene.has(setting.key);
+        return setting.group != Group::Appearance || scene.has(setting);
     });
-    changes.push_back({"step", scene.text("step")});
+    changes.push_back(setting::step.to(scene.get(setting::step)));
     return apply(changes);
 }
 
@@ -141,9 +143,9 @@ void Session::drop_pending() {
 }
 
 void Session::show(Scene scene, RunPtr run, bool keep_cursor) {
-    if (keep_cursor && scene.has("step")) {
+    if (keep_cursor && scene.has(setting::step)) {
         const Index call = std::min(focus_.call, run->request.calls - 1);
-        scene.set("step", run->graph()[matching_step(run_->graph(), focus_.cursor, run->graph(), call)].name);
+        scene.set(setting::step.to(run->graph()[matching_step(run_->graph(), focus_.cursor, run->graph(), call)].name));
     }
     focus_ = focus_of(*run, scene);
     scene_ = std::move(scene);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/course/format/course_watch.h"
+#include "app/session/settings/view_settings.h"
 #include "app/shell/display.h"
 #include "app/shell/full_screen.h"
 #include "app/shell/gl_painter.h"
@@ -65,7 +66,7 @@ private:
         if (!presenter.active()) return full_screen_.leave();
         const Scene& scene = session_.scene();
         presenter.monitors = FullScreen::monitor_names();
-        presenter.monitor = full_screen_.enter(scene.has("monitor") ? scene.integer("monitor") - 1 : -1);
+        presenter.monitor = full_screen_.enter(scene.get(setting::monitor).value_or(0) - 1);
     }
 
     /// While the focus ring shows, it stands in for the pointer.
@@ -82,7 +83,7 @@ private:
     double frame(Point pixels, float native_scale) {
         const float scale = (workspace_.presenter.active() ? Presenter::scale_for(pixels)
                                                            : Workspace::scale_for(pixels, native_scale)) *
-                            static_cast<float>(session_.scene().real("scale"));
+                            static_cast<float>(session_.scene().get(setting::scale));
         Ui ui{session_, fonts_, painter_, motion_};
         ui.now = glfwGetTime();
         ui.lists_controls = !options_.report.empty();

@@ -9,6 +9,8 @@
 #include <thread>
 
 #include "app/course/format/course.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/shell/display.h"
 #include "app/shell/gl_painter.h"
 #include "app/ui/frame/workspace.h"
@@ -26,7 +28,7 @@ class TimedWindow {
 public:
     explicit TimedWindow(const Scene& scene) : session_(scene) {
         display_.draw(
-            size, 1, palette_named("light"), [] {}, [](Rect) {});
+            size, 1, palette_of(Theme::Light), [] {}, [](Rect) {});
         frame();
         forget();
     }
@@ -113,8 +115,8 @@ bool measure_pages(const Scene& scene, std::string_view wanted) {
             if (name.find(wanted) == std::string::npos) continue;
             window.apply({{"page", page.id},
                           {"maximised", panel},
-                          {"generate", scene.text("generate")},
-                          {"step", scene.text("step")},
+                          {"generate", scene.text(setting::generate)},
+                          {"step", scene.get(setting::step)},
                           {"compare", page.id == "compare" ? "block=parallel" : ""},
                           {"mute", page.id == "intervene" ? "layer1.attn.head1" : ""}});
             window.work(75);
@@ -147,7 +149,7 @@ Scene scene_of(const std::vector<std::string>& words) {
     }
     for (std::size_t i = 2; i < words.size(); ++i) {
         const std::size_t equals = words[i].find('=');
-        scene.set(words[i].substr(0, equals), words[i].substr(equals + 1));
+        scene.set({words[i].substr(0, equals), words[i].substr(equals + 1)});
     }
     return scene;
 }

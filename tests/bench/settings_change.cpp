@@ -17,7 +17,7 @@ void lay_out_panels(const Session& session, const Fonts& fonts, Motion& motion) 
                                                             {"dataflow", {635, 515}}, {"inspector", {635, 145}},
                                                             {"heads", {480, 295}},    {"residual", {480, 365}}};
     for (const auto& [id, size] : panels) {
-        Canvas canvas(fonts, palette_named("light"), {0, 0, size.x, size.y}, &motion);
+        Canvas canvas(fonts, palette_of(Theme::Light), {0, 0, size.x, size.y}, &motion);
         figure_named(id).draw(canvas, canvas.clip(), session.view());
     }
 }

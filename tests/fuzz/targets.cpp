@@ -15,6 +15,7 @@
 #include "app/course/progress/progress_file.h"
 #include "app/course/study/open_step.h"
 #include "app/session/scene/scene_file.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/files/files.h"
 #include "engine/formats/model_folder.h"
 #include "engine/formats/safetensors.h"
@@ -81,7 +82,7 @@ void fuzz_tokenizer(std::string_view bytes) {
 void fuzz_scene(std::string_view bytes) {
     static Library library;
     const Scene scene = parse_scene(decode_text(bytes, "scene.toml"), "scene.toml");
-    if (!Library::is_built_in(scene.text("model"))) return;
+    if (!Library::is_built_in(scene.get(setting::model))) return;
     never_refused([&] { parse_scene(scene_text(scene), "saved.toml"); });
     const Request request = prepare(library, scene);
     if (!request.is_quick()) return;

@@ -5,6 +5,7 @@
 
 #include "app/draw/canvas/motion.h"
 #include "app/figures/registry/figure.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope::testing {
 
@@ -20,7 +21,7 @@ inline std::string text_of(const Drawing& drawing) {
 /// A figure as a panel of this size would show it, if it could scroll without end.
 inline Drawing panel_drawing(const Fonts& fonts, std::string_view figure, const View& view, Point size) {
     Motion motion;
-    Canvas canvas(fonts, palette_named("light"), {-100, -100, size.x + 200, 3000}, &motion);
+    Canvas canvas(fonts, palette_of(Theme::Light), {-100, -100, size.x + 200, 3000}, &motion);
     figure_named(figure).draw(canvas, {0, 0, size.x, size.y}, view);
     return std::move(canvas.drawing);
 }

@@ -7,7 +7,7 @@
 
 #include "app/course/answers/number.h"
 #include "app/course/answers/typed_text.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -89,7 +89,7 @@ Asked asked_by_setting(const Setting& setting) {
     if (setting.key.ends_with("width")) asked.counts = {"column", "number", "value"};
     if (is_among(setting.key, {"window", "generate"}) || setting.key.ends_with("context")) asked.counts = {"token"};
     if (setting.key.ends_with("heads")) asked.per = {"layer"};
-    if (setting.key == "head_width") asked.per = {"head"};
+    if (setting.key == setting::head_width.key) asked.per = {"head"};
     return asked;
 }
 

@@ -9,7 +9,7 @@
 #include "app/course/exercises/box_labels.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -127,7 +127,7 @@ std::string type_click_answer(const Question& question, const Passage& answer) {
 }
 
 std::string value_in_use(const Setting& setting, const Scene& scene, const Run& run) {
-    return setting.read ? setting.read(run.request.setup) : scene.text(setting.key);
+    return setting.read ? setting.read(run.request.setup) : scene.text(setting);
 }
 
 ReadAnswer read_goal_answer(const Question& question, std::string_view typed) {
@@ -184,17 +184,18 @@ std::string typed_from_scene(const Question& question, const View& view) {
     if (exercise.kind == ExerciseKind::Goal) {
         Changes changed;
         for (const std::string& key : exercise.allow) {
-            if (view.scene.text(key) != question.scene.text(key))
+            if (view.scene.text(setting_named(key)) != question.scene.text(setting_named(key)))
                 changed.push_back({key, value_in_use(setting_named(key), view.scene, view.run)});
         }
         return changed.empty() ? "" : changes_answer_text(changed);
     }
     if (exercise.kind != ExerciseKind::Click) return "";
-    const bool on_cell = view.scene.has("cell") && view.scene.text("cell") != question.scene.text("cell");
+    const bool on_cell =
+        view.scene.has(setting::cell) && view.scene.get(setting::cell) != question.scene.get(setting::cell);
     if (cell_meant(question, exercise.answer))
         return on_cell ? typed_cell_text(view.graph(), view.focus.trail.back()) : "";
     if (on_cell) return view.graph()[view.focus.trail.back().node].name;
-    return view.scene.text("step") == question.scene.text("step") ? "" : view.cursor().name;
+    return view.scene.get(setting::step) == question.scene.get(setting::step) ? "" : view.cursor().name;
 }
 
 }  // namespace blockscope

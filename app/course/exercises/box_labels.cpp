@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/session/runs/narration.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 namespace {
@@ -31,7 +32,7 @@ std::vector<BoxLabel> box_labels(const Question& question, NodeId expected) {
     const Focus focus = question.scope.focus();
     const CallRecord& call = graph.calls[focus.call];
     const BlockRecord& shown = call.blocks[focus.block];
-    const bool whole_model = question.scene.text("fold") == "model";
+    const bool whole_model = question.scene.is(setting::fold, Fold::Model);
     const bool in_shown = !whole_model && (shown.nodes.contains(expected) || expected == shown.stream_in);
 
     std::vector<BoxLabel> labels;

@@ -7,7 +7,7 @@
 #include "app/session/cost/real_models.h"
 
 #include "app/session/scene/carried_models.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 #include "engine/formats/model_folder.h"
 #include "engine/train/evaluate.h"
@@ -24,9 +24,9 @@ std::string computation_key(const Scene& scene) {
 }
 
 void share_checkpoint(const Scene& scene, const Library& from, Library& to) {
-    if (!to.must_read(scene.text("model"))) return;
+    if (!to.must_read(scene.get(setting::model))) return;
     for (const ModelPtr& model : from.models()) {
-        if (scene.is("model", model->name)) to.keep(model);
+        if (scene.is(setting::model, model->name)) to.keep(model);
     }
 }
 
@@ -65,14 +65,15 @@ void LessonRunner::lend_checkpoint(const Scene& scene, Library& other) {
 void LessonRunner::load_checkpoint(const Scene& scene) {
     if (window_ == nullptr) return;
     share_checkpoint(scene, *window_, library());
-    if (!library().must_read(scene.text("model"))) return;
-    do_slow_work("load " + scene.text("model"), [path = scene.text("model")](const std::stop_token& stop) -> Delivery {
-        Model model = load_model(path, [&](Index /*read*/, Index /*all*/) {
-            if (stop.stop_requested()) throw InputError("Loading was cancelled.");
-        });
-        return [named = std::make_shared<const NamedModel>(describe_model(path, std::move(model)))](
-                   LessonRunner& runner) { runner.library().keep(named); };
-    });
+    if (!library().must_read(scene.get(setting::model))) return;
+    do_slow_work("load " + scene.get(setting::model),
+                 [path = scene.get(setting::model)](const std::stop_token& stop) -> Delivery {
+                     Model model = load_model(path, [&](Index /*read*/, Index /*all*/) {
+                         if (stop.stop_requested()) throw InputError("Loading was cancelled.");
+                     });
+                     return [named = std::make_shared<const NamedModel>(describe_model(path, std::move(model)))](
+                                LessonRunner& runner) { runner.library().keep(named); };
+                 });
 }
 
 void LessonRunner::keep_large_run(const std::string& key, RunPtr run) {
@@ -90,9 +91,9 @@ RunPtr LessonRunner::run(const Scene& scene) {
     take_delivery();
     const std::string key = computation_key(scene);
     if (const auto known = runs_.find(key); known != runs_.end()) return known->second;
-    if (built_in_catalogue().find(scene.text("model")) != nullptr)
-        throw InputError(
-            fmt::format("{} has no weights here: it can be costed inside with(…), but not run.", scene.text("model")));
+    if (built_in_catalogue().find(scene.get(setting::model)) != nullptr)
+        throw InputError(fmt::format("{} has no weights here: it can be costed inside with(…), but not run.",
+                                     scene.get(setting::model)));
     load_checkpoint(scene);
     const Request request = prepare(library(), scene);
     if (!request.is_quick()) {
@@ -111,19 +112,19 @@ RunPtr LessonRunner::run(const Scene& scene) {
 
 Setup LessonRunner::setup(const Scene& scene) {
     unpack_carried_models(library(), scene);
-    const CatalogueEntry* entry = built_in_catalogue().find(scene.text("model"));
-    return configure(entry != nullptr ? entry->spec : library().open_without_weights(scene.text("model"))->model.spec,
-                     scene);
+    const CatalogueEntry* entry = built_in_catalogue().find(scene.get(setting::model));
+    return configure(
+        entry != nullptr ? entry->spec : library().open_without_weights(scene.get(setting::model))->model.spec, scene);
 }
 
 Extras LessonRunner::extras(const Scene& scene) const {
-    const CatalogueEntry* entry = built_in_catalogue().find(scene.text("model"));
+    const CatalogueEntry* entry = built_in_catalogue().find(scene.get(setting::model));
     return entry != nullptr ? entry->extras : Extras{};
 }
 
 double LessonRunner::accuracy(const Scene& scene) {
     take_delivery();
-    const std::string key = computation_key(scene.with({{"prompt", ""}, {"generate", ""}}));
+    const std::string key = computation_key(scene.with({setting::prompt.reset(), setting::generate.reset()}));
     if (const auto known = accuracies_.find(key); known != accuracies_.end()) return known->second;
     load_checkpoint(scene);
     const Request request = prepare(library(), scene);
@@ -160,7 +161,7 @@ Changes parse_changes(std::string_view text) {
 Scene changed_scene(const Scene& scene, const Changes& changes) {
     Scene changed = scene;
     for (const Change& change : changes) {
-        if (change.key == "model" && !scene.is("model", change.value))
+        if (change.key == setting::model.key && !scene.is(setting::model, change.value))
             changed.apply(changes_to_open(scene, change.value));
     }
     return changed.with(changes);

@@ -2,7 +2,7 @@
 
 #include "app/course/expressions/expression.h"
 #include "app/session/hub/cache.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/cost.h"
 #include "engine/cost/schedule.h"
@@ -36,7 +36,7 @@ PartCost part_cost_in(const Cost& cost, const LessonValue& name) {
 }
 
 Hardware hardware_in(const LessonScope& scope, LessonValues a) {
-    Hardware hardware{.devices = scope.scene().integer("devices")};
+    Hardware hardware{.devices = scope.scene().get(setting::devices)};
     if (a.size() > 1) hardware.flops_per_second = a[1].number();
     if (a.size() > 2) hardware.bytes_per_second = a[2].number();
     if (a.size() > 3) hardware.latency_seconds = a[3].number();
@@ -82,7 +82,7 @@ LessonValue count_steps(const LessonScope& scope, const Counts& counts) {
 }
 
 LessonValue setting_value_in(const LessonScope& scope, const Setting& setting) {
-    const std::string text = setting.read ? setting.read(setup_in(scope)) : scope.scene().text(setting.key);
+    const std::string text = setting.read ? setting.read(setup_in(scope)) : scope.scene().text(setting);
     if (setting.is_switch()) return LessonValue::of(text == "on");
     const std::optional<double> number = setting.kind == Setting::Kind::Text ? std::nullopt : parse_real(text);
     return number ? LessonValue::of(*number) : LessonValue::of(text);
@@ -123,7 +123,7 @@ const std::vector<ModelFact>& model_facts() {
         {"kv_columns", [](S s) { return columns_of_all_heads(s, true); }},
         {"misread_columns",
          [](S s) {
-             const auto runs = misread_runs(setup_in(s).spec, s.scene().integer("devices"));
+             const auto runs = misread_runs(setup_in(s).spec, s.scene().get(setting::devices));
              return LessonValue::of(count_columns(runs, Landing::WrongRole));
          }},
         {"tokens", [](S s) { return LessonValue::of(Index{std::ssize(s.run().inference.ids())}); }},

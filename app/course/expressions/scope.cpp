@@ -4,7 +4,8 @@
 
 #include "app/course/expressions/expression.h"
 #include "app/course/format/tensor_names.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 
@@ -71,10 +72,11 @@ void LessonScope::set_scene(const Backdrop& backdrop) {
     std::map<std::string, Passage> settings;
     for (const Backdrop::Settings& layer : backdrop.scenes) {
         for (const auto& [key, value] : layer) {
-            if (key == "model" && settings.contains(key) && settings[key].text != value.text)
+            if (key == setting::model.key && settings.contains(key) && settings[key].text != value.text)
                 std::erase_if(settings,
                               [](const auto& old) { return setting_named(old.first).group <= Group::Cursor; });
-            if (key == "prompt" || key == "ids") settings.erase(key == "ids" ? "prompt" : "ids");
+            if (key == setting::prompt.key || key == setting::ids.key)
+                settings.erase((key == setting::ids.key ? setting::prompt : setting::ids).row().key);
         }
         for (const auto& [key, value] : layer) settings[key] = value;
     }
@@ -82,10 +84,11 @@ void LessonScope::set_scene(const Backdrop& backdrop) {
         for (const auto& entry : settings) {
             const std::string& key = entry.first;
             const bool fixed = entry.second.text.find("{{") == std::string::npos;
-            const int turn = key == "step" || !setting_named(key).computes() ? (fixed && key != "step" ? 0 : 3)
-                             : fixed                                         ? 0
-                             : key == "ids" || key == "edits"                ? 2
-                                                                             : 1;
+            const int turn = key == setting::step.key || !setting_named(key).computes()
+                                 ? (fixed && key != setting::step.key ? 0 : 3)
+                             : fixed                                                ? 0
+                             : key == setting::ids.key || key == setting::edits.key ? 2
+                                                                                    : 1;
             if (turn != round) continue;
             run_.reset();
             const Changes change = changes(Backdrop::Settings{entry});
@@ -240,7 +243,7 @@ Changes LessonScope::changes(const Backdrop::Settings& settings) const {
                        })});
     }
     for (std::size_t i = 0; i < all.size(); ++i) {
-        if (all[i].key != "step" || all[i].value.empty()) continue;
+        if (all[i].key != setting::step.key || all[i].value.empty()) continue;
         const LessonScope there = with(all);
         all[i].value = settings[i].second.blame([&] {
             const Graph& graph = there.run().graph();

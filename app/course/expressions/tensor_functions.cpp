@@ -5,6 +5,7 @@
 #include "app/course/expressions/expression.h"
 #include "app/course/format/tensor_names.h"
 #include "app/session/runs/tensor_rows.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 #include "engine/interpret/residual.h"
 
@@ -221,7 +222,8 @@ std::vector<LessonFunction> tensor_functions() {
         {"cursor_on(tensor)", [](S scope, A a) { return names_node(scope, a[0], scope.focus().cursor); }},
         {"inspecting(tensor)",
          [](S scope, A a) {
-             return names_node(scope, a[0], scope.scene().has("cell") ? scope.focus().trail.back().node : no_node);
+             return names_node(scope, a[0],
+                               scope.scene().has(setting::cell) ? scope.focus().trail.back().node : no_node);
          }},
     };
 }

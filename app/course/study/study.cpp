@@ -4,6 +4,8 @@
 #include "app/course/exercises/recorded_answer.h"
 #include "app/course/progress/course_key.h"
 #include "app/course/progress/practice.h"
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 
@@ -218,10 +220,9 @@ Changes changes_to_study(const std::filesystem::path& path) {
     if (course.lessons.empty())
         throw InputError(course.problems.empty() ? path.string() + " holds terms, but no lesson."
                                                  : course.problems.front());
-    return {{"page", "lessons"},
-            {"course", path.string()},
-            {"lesson", std::filesystem::is_directory(path) ? "" : course.lessons.front().id},
-            {"lesson_step", ""}};
+    return {setting::page.to("lessons"), setting::course.to(path.string()),
+            setting::lesson.to(std::filesystem::is_directory(path) ? "" : course.lessons.front().id),
+            setting::lesson_step.reset()};
 }
 
 }  // namespace blockscope

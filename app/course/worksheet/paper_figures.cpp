@@ -19,7 +19,7 @@ constexpr float paper_width = 640;
 constexpr float tallest_on_paper = 4000;
 
 Canvas paper_canvas(const Fonts& fonts) {
-    return {fonts, palette_named("light"), {0, 0, 2 * paper_width, tallest_on_paper}};
+    return {fonts, palette_of(Theme::Light), {0, 0, 2 * paper_width, tallest_on_paper}};
 }
 
 /// Empty cells take a pencil better than a heat map does.

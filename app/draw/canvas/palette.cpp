@@ -94,8 +94,8 @@ Colour Palette::ink_on(Colour background) {
     return brightness > 128'000 ? rgb(0x14171F) : rgb(0xFFFFFF);
 }
 
-const Palette& palette_named(std::string_view theme) {
-    return theme == "dark" ? dark_palette : theme == "contrast" ? contrast_palette : light_palette;
+const Palette& palette_of(Theme theme) {
+    return theme == Theme::Dark ? dark_palette : theme == Theme::Contrast ? contrast_palette : light_palette;
 }
 
 }  // namespace blockscope

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "app/draw/canvas/geometry.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/graph/graph.h"
 
 namespace blockscope {
@@ -43,7 +44,6 @@ struct Palette {
     static Colour ink_on(Colour background);
 };
 
-/// A value of the `theme` setting.
-const Palette& palette_named(std::string_view theme);
+const Palette& palette_of(Theme theme);
 
 }  // namespace blockscope

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "app/draw/text/chips.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -39,8 +40,8 @@ struct MatrixLens {
         return std::max({1.0, 1.0 * rows.size / rows.fewest, 1.0 * columns.size / columns.fewest});
     }
     Changes changes_at(double next) const {
-        return {{"matrix_zoom",
-                 next <= 1 ? "" : fmt::format("{};{:.3f};{:.2f};{:.2f}", tensor, next, rows.centre, columns.centre)}};
+        return {setting::matrix_zoom.to(
+            next <= 1 ? "" : fmt::format("{};{:.3f};{:.2f};{:.2f}", tensor, next, rows.centre, columns.centre))};
     }
     Changes zoomed_by(double factor) const { return changes_at(std::min(zoom * factor, max_zoom())); }
 };
@@ -51,7 +52,7 @@ MatrixLens lens_on(const View& view, const Sheet& whole, Rect area) {
     MatrixLens lens{view.graph()[whole.node].name,
                     {whole.rows, fitting(area.h - 54, 18)},
                     {whole.columns, fitting(area.w - 66, 38)}};
-    const std::vector<std::string_view> fields = split(view.scene.text("matrix_zoom"), ";");
+    const std::vector<std::string_view> fields = split(view.scene.get(setting::matrix_zoom), ";");
     if (fields.size() == 4 && fields[0] == lens.tensor) {
         lens.zoom = std::clamp(parse_real(fields[1]).value_or(1), 1.0, lens.max_zoom());
         lens.rows.centre = parse_real(fields[2]).value_or(0);

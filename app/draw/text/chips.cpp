@@ -13,15 +13,6 @@ float chip_width(const Canvas& canvas, const Chip& chip) {
 
 }  // namespace
 
-std::vector<Chip> setting_chips(const std::string& key, std::string_view current,
-                                const std::vector<std::pair<std::string, std::string>>& options) {
-    std::vector<Chip> chips;
-    chips.reserve(options.size());
-    for (const auto& [value, label] : options)
-        chips.push_back({label, {{key, value}}, value == current, setting_named(key).help});
-    return chips;
-}
-
 float chips_width(const Canvas& canvas, const std::vector<Chip>& chips) {
     float width = 0;
     for (const Chip& chip : chips)

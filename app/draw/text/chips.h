@@ -18,8 +18,15 @@ struct Chip {
 constexpr float chip_height = 22;
 
 /// One chip for each (value, label) of a setting, with the setting's help as their tip.
-std::vector<Chip> setting_chips(const std::string& key, std::string_view current,
-                                const std::vector<std::pair<std::string, std::string>>& options);
+template <class Value, class Plain = typename Declared<Value>::Plain>
+std::vector<Chip> setting_chips(const Declared<Value>& setting, std::type_identity_t<Plain> current,
+                                const std::vector<std::pair<std::type_identity_t<Plain>, std::string>>& options) {
+    std::vector<Chip> chips;
+    chips.reserve(options.size());
+    for (const auto& [value, label] : options)
+        chips.push_back({label, {setting.to(value)}, value == current, std::string(setting.help)});
+    return chips;
+}
 
 float chips_width(const Canvas& canvas, const std::vector<Chip>& chips);
 /// Draws a row of chips at the left or right of `row`, and takes them off it. An exported figure names only the active

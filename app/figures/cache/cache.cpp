@@ -5,6 +5,7 @@
 #include "app/draw/text/prose.h"
 #include "app/figures/cache/cache_entries.h"
 #include "app/figures/registry/figure.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/cost_formulas.h"
 #include "engine/cost/units.h"
@@ -110,11 +111,15 @@ std::vector<Span> cache_savings(const Canvas& canvas, const View& view) {
 }
 
 void draw_cache_controls(Canvas& canvas, Rect row, const View& view) {
-    cut_chips(canvas, row, setting_chips("use_cache", view.scene.text("use_cache"), {{"on", "On"}, {"off", "Off"}}));
+    cut_chips(canvas, row,
+              setting_chips(setting::use_cache, view.run.plan().use_cache, {{true, "On"}, {false, "Off"}}));
     if (view.run.spec().loops == 1 || !view.run.plan().use_cache) return;
     cut_chips(canvas, row,
-              setting_chips("cache", view.scene.text("cache"),
-                            {{"per-pass", "Per pass"}, {"last", "Last"}, {"mean", "Mean"}, {"first", "First"}}));
+              setting_chips(setting::cache, view.run.plan().cache,
+                            {{CachePolicy::PerPass, "Per pass"},
+                             {CachePolicy::Last, "Last"},
+                             {CachePolicy::Mean, "Mean"},
+                             {CachePolicy::First, "First"}}));
 }
 
 }  // namespace

@@ -4,12 +4,13 @@
 
 #include "app/figures/registry/figure.h"
 #include "app/session/compare/interventions.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
 
 float reduction_to_fit(const View& view, Rect area, float width) {
-    const auto unscaled = static_cast<float>(1 / view.scene.real("scale"));
+    const auto unscaled = static_cast<float>(1 / view.scene.get(setting::scale));
     return std::min(1.0F, std::max(std::floor(area.w / width * 16) / 16, unscaled));
 }
 

@@ -11,7 +11,7 @@
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/presets.h"
 #include "app/session/compare/side_b.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/compare_settings.h"
 
 namespace blockscope {
 namespace {
@@ -25,11 +25,13 @@ void cut_choice_of_weights(Canvas& canvas, Rect& area, const View& a, const View
     if (side.has_twin || one_task) {
         cut_chip_rows(canvas, area, "B's weights",
                       {{"Trained separately",
-                        {{"compare_weights", side.has_twin ? "twin" : a.scene.text("compare_weights")}},
+                        {setting::compare_weights.to(side.has_twin ? CompareWeights::Twin
+                                                                   : a.scene.get(setting::compare_weights))},
                         !one_model,
                         "A twin that was trained with B's wiring on the same task: the fair test of what a wiring "
                         "can learn."},
-                       {"Same weights", side.has_twin ? Changes{{"compare_weights", "same"}} : share_weights(a),
+                       {"Same weights",
+                        side.has_twin ? Changes{setting::compare_weights.to(CompareWeights::Same)} : share_weights(a),
                         one_model, "A's weights in B's wiring: this shows where the two computations part."}});
     }
     if (!one_model || a.run.spec() == b.run.spec() || ours.origin == NamedModel::Origin::Untrained) return;

@@ -11,6 +11,7 @@
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 namespace {
@@ -113,7 +114,7 @@ void cut_gap_map(Canvas& canvas, Rect& area, const View& view, const Comparison*
                                                    : "the largest gap is " + number_text(gap, 3);
         const Index token = rows.first + row + 1;
         Changes visit = move_to(view, step_at_or_before(view.graph(), found->writers[column]));
-        visit.push_back({"token", std::to_string(token)});
+        visit.push_back(setting::token.to(token));
         const float pitch = grid.h / static_cast<float>(rows.size);
         return Hit{
             visit, fmt::format("{}, at token {}: {}.", writer_words(view, column), token, what),

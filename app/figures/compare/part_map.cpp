@@ -12,6 +12,7 @@
 #include "app/session/compare/interventions.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/compare_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -238,12 +239,12 @@ void cut_part_map(Canvas& canvas, Rect& area, const View& view) {
     cut_section(canvas, area, canvas.interactive() ? "Click a part to mute it" : "Parts",
                 "A muted part's output is replaced by zeros. The numbered tiles are attention's heads.");
     area.cut_top(2);
-    const Index chosen = view.scene.integer("mute_pass") <= spec.loops ? view.scene.integer("mute_pass") : 0;
+    const Index chosen = view.scene.get(setting::mute_pass) <= spec.loops ? view.scene.get(setting::mute_pass) : 0;
     if (spec.loops > 1) {
-        std::vector<std::pair<std::string, std::string>> passes{{"0", "Every pass"}};
+        std::vector<std::pair<Index, std::string>> passes{{0, "Every pass"}};
         for (Index pass = 1; pass <= spec.loops; ++pass)
-            passes.emplace_back(std::to_string(pass), (spec.loops > 4 ? "" : "Pass ") + std::to_string(pass));
-        cut_chip_rows(canvas, area, "", setting_chips("mute_pass", std::to_string(chosen), passes));
+            passes.emplace_back(pass, (spec.loops > 4 ? "" : "Pass ") + std::to_string(pass));
+        cut_chip_rows(canvas, area, "", setting_chips(setting::mute_pass, chosen, passes));
         area.cut_top(2);
     }
     PartMap map(canvas, view, chosen - 1);

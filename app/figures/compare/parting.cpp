@@ -6,6 +6,7 @@
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -31,7 +32,7 @@ private:
     Span link_to(const Parting& parting) const {
         const View& side = parting.in_other ? b_ : a_;
         Changes changes = move_to(side, step_at_or_before(side.graph(), parting.node));
-        changes.push_back({"cell", address_of(side.graph(), {parting.node, gap_at(parting).worst})});
+        changes.push_back(setting::cell.to(address_of(side.graph(), {parting.node, gap_at(parting).worst})));
         const Colour colour = canvas_.palette.role(side.graph()[parting.node].role);
         return {op_words(side.run, parting.node) + (parting.in_other ? " of B" : ""), plain().in(colour).bold(),
                 Hit{changes, "Go to this op, and to its cell with the largest gap."}, Span::Script::None,

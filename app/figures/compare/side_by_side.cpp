@@ -10,6 +10,7 @@
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/presets.h"
 #include "app/session/compare/side_b.h"
+#include "app/session/settings/compare_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -22,19 +23,19 @@ void cut_compare_controls(Canvas& canvas, Rect& area, const View& view) {
         presets.push_back({preset.label, preset.changes, preset.active, preset.help});
     cut_chip_rows(canvas, area, "Compare", presets);
 
-    const bool editing = view.scene.flag("edit_b");
-    const bool has_b = view.scene.has("compare");
+    const bool editing = view.scene.get(setting::edit_b);
+    const bool has_b = view.scene.has(setting::compare);
     const std::vector<Chip> actions{
-        {"Edit B…", {{"edit_b", editing ? "off" : "on"}}, editing, "Give B another model, or any other settings."},
+        {"Edit B…", {setting::edit_b.to(!editing)}, editing, "Give B another model, or any other settings."},
         {"Swap A and B", swap_sides(view), false,
          "A is the scene that the other pages show, and whose ops the arrow keys step through."},
-        {"Reset B", has_b ? Changes{{"compare", ""}, {"compare_weights", ""}} : Changes{}, false,
+        {"Reset B", has_b ? Changes{setting::compare.reset(), setting::compare_weights.reset()} : Changes{}, false,
          "Makes B the same as A again."}};
     const bool one_row = area.w >= 660;
     Rect last_row{area.x, area.y, area.w, chip_height};
     if (one_row) cut_chips(canvas, last_row, actions, Align::Right);
     cut_chip_rows(canvas, area, "Show",
-                  setting_chips("compare_panel", view.scene.text("compare_panel"),
+                  setting_chips(setting::compare_panel, view.scene.get(setting::compare_panel),
                                 {{"dataflow", "Dataflow"},
                                  {"heads", "Heads"},
                                  {"residual", "Residual"},
@@ -71,7 +72,7 @@ std::string side_title(const View& a, bool is_b) {
 /// `translate` turns a click's changes to this side into changes to the whole scene.
 float draw_side(Canvas& canvas, Rect area, const View& a, const View& side, bool is_b,
                 const std::function<Changes(const Changes&)>& translate) {
-    const Figure& figure = figure_named(a.scene.text("compare_panel"));
+    const Figure& figure = figure_named(a.scene.get(setting::compare_panel));
     Rect heading = cut_side_heading(canvas, area, is_b ? "B" : "A");
     Rect line = heading.cut_top(17);
     const Provenance provenance = provenance_of(side.run);

@@ -8,6 +8,8 @@
 #include "app/draw/text/prose.h"
 #include "app/figures/cost/cost_figures.h"
 #include "app/session/cost/real_models.h"
+#include "app/session/settings/cost_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/miniature.h"
 #include "engine/cost/units.h"
@@ -81,8 +83,11 @@ void cut_catalogue_list(Canvas& canvas, Rect& area, const View& view, const Cata
     const Scene& scene = view.scene;
     Rect filter = area.cut_top(chip_height, 4);
     cut_chips(canvas, filter,
-              setting_chips("catalogue_filter", scene.text("catalogue_filter"),
-                            {{"all", "All"}, {"serial", "Serial"}, {"parallel", "Parallel"}, {"looped", "Looped"}}));
+              setting_chips(setting::catalogue_filter, scene.get(setting::catalogue_filter),
+                            {{CatalogueFilter::All, "All"},
+                             {CatalogueFilter::Serial, "Serial"},
+                             {CatalogueFilter::Parallel, "Parallel"},
+                             {CatalogueFilter::Looped, "Looped"}}));
 
     const CatalogueCells header(area.cut_top(16));
     const TextStyle heading = canvas.tick().bold();
@@ -99,11 +104,11 @@ void cut_catalogue_list(Canvas& canvas, Rect& area, const View& view, const Cata
     if (canvas.interactive()) {
         const Rect row = area.cut_top(pitch);
         draw_catalogue_row(canvas, row, "The open model", "", view.run.spec(), count_parameters(view.run.spec()),
-                           !scene.has("cost_model"));
+                           !scene.has(setting::cost_model));
         canvas.hit(row, Hit{changes_to_cost(scene, ""), fmt::format("Costs {}.", view.run.source().title)});
     }
     for (const CatalogueEntry* entry :
-         built_in_catalogue().filtered(from_name<Wiring>(scene.text("catalogue_filter")))) {
+         built_in_catalogue().filtered(from_name<Wiring>(scene.text(setting::catalogue_filter)))) {
         const Rect row = area.cut_top(pitch);
         const Index parameters = published_parameters(*entry);
         draw_catalogue_row(canvas, row, entry->title, entry->date, entry->spec, parameters, entry == selected);
@@ -139,7 +144,8 @@ void cut_catalogue_entry(Canvas& canvas, Rect& area, const View& view, const Cat
     if (small && canvas.interactive()) {
         Changes open = changes_to_open(view.scene, miniature_name(entry));
         // Beside a lesson, the page is the lesson's.
-        if (view.scene.is("page", "cost")) open.insert(open.end(), {{"page", "explore"}, {"maximised", ""}});
+        if (view.scene.is(setting::page, "cost"))
+            open.insert(open.end(), {setting::page.to("explore"), setting::maximised.reset()});
         cut_chips(canvas, row, {{"Open a miniature", open, true, miniature_model(entry).description}}, Align::Right);
     }
     canvas.text(row, entry.title, canvas.body().bold());
@@ -170,7 +176,7 @@ void cut_wiring_key(Canvas& canvas, Rect& area) {
 }
 
 float draw_list_and_entry(Canvas& canvas, Rect area, const View& view) {
-    const CatalogueEntry* selected = built_in_catalogue().find(view.scene.text("cost_model"));
+    const CatalogueEntry* selected = built_in_catalogue().find(view.scene.get(setting::cost_model));
     const bool wide = area.w > 760;
     Rect details = wide ? area.cut_right(std::clamp(area.w - 700, area.w * 0.38F, area.w * 0.48F), 20) : Rect{};
     const auto rows = static_cast<float>(built_in_catalogue().entries.size() + 1);

@@ -5,6 +5,7 @@
 #include "app/draw/text/chips.h"
 #include "app/draw/text/prose.h"
 #include "app/figures/cost/cost_figures.h"
+#include "app/session/settings/cost_settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"
 
@@ -13,9 +14,9 @@ namespace {
 
 void cut_cost_problem(Canvas& canvas, Rect& area, const std::string& problem) {
     cut_paragraph(canvas, area, {{problem, canvas.body().in(canvas.palette.bad)}}, 8);
-    Changes afresh;
-    for (const char* key : {"model", "context", "loops", "block", "kv_heads", "cache", "set", "overlay"})
-        afresh.push_back({fmt::format("cost_{}", key), ""});
+    const Changes afresh{setting::cost_model.reset(), setting::cost_context.reset(),  setting::cost_loops.reset(),
+                         setting::cost_block.reset(), setting::cost_kv_heads.reset(), setting::cost_cache.reset(),
+                         setting::cost_set.reset(),   setting::cost_overlay.reset()};
     Rect row = area.cut_top(chip_height);
     cut_chips(canvas, row, {{"Start again", afresh, false, "Costs the open model as it is."}});
 }
@@ -29,12 +30,12 @@ void cut_costed_name(Canvas& canvas, Rect& area, const Scene& scene, const CostR
     }
     row.cut_left(canvas.text(row, report.model.title, canvas.body().sized(15).bold()), 8);
     if (!reset.empty()) {
-        canvas.text(row, "changed" + (scene.has("cost_set") ? ": " + scene.text("cost_set") : ""),
+        canvas.text(row, "changed" + (scene.has(setting::cost_set) ? ": " + scene.get(setting::cost_set) : ""),
                     canvas.note().in(canvas.palette.warning).bold());
     } else {
         canvas.text(row,
                     report.model.entry != nullptr            ? "from the catalogue"
-                    : scene.has("cost_model")                ? "from its shape"
+                    : scene.has(setting::cost_model)         ? "from its shape"
                     : report.query.spec == report.model.spec ? "the open model"
                                                              : "the open model, with its settings changed",
                     canvas.note());
@@ -94,8 +95,7 @@ void cut_cost_headlines(Canvas& canvas, Rect& area, const ShownCost& shown) {
         const Index before = formula_for(shown.unchanged.formulas, headline.measure).result;
         const Rect card = row.cut_left(width, 6);
         canvas.fill(card, canvas.palette.tint(canvas.palette.stream, 0.07F), 6);
-        canvas.hit(card,
-                   Hit{{{"cost_plot", std::string(name_of(headline.measure))}}, headline.tip + " Click to plot it."});
+        canvas.hit(card, Hit{{setting::cost_plot.to(headline.measure)}, headline.tip + " Click to plot it."});
         Rect inside = card.inset(narrow ? 7 : 10, 4);
         const Rect top = inside.cut_top(16);
         const Rect middle = inside.cut_top(25);
@@ -147,21 +147,23 @@ float draw_cost(Canvas& canvas, Rect area, const View& view) {
     if (!shown->report.notes.empty())
         cut_paragraph(canvas, area, {{joined(shown->report.notes, " "), canvas.note().in(canvas.palette.warning)}});
 
-    const std::string& section = view.scene.text("cost_view");
+    const CostView section = view.scene.get(setting::cost_view);
     if (canvas.interactive()) {
         Rect row = area.cut_top(chip_height, 6);
         cut_chips(canvas, row,
-                  setting_chips(
-                      "cost_view", section,
-                      {{"overview", "Overview"}, {"formulas", "Formulas"}, {"parts", "Parts"}, {"plots", "Plots"}}));
-        if (row.w > 300 && section != "plots")
+                  setting_chips(setting::cost_view, section,
+                                {{CostView::Overview, "Overview"},
+                                 {CostView::Formulas, "Formulas"},
+                                 {CostView::Parts, "Parts"},
+                                 {CostView::Plots, "Plots"}}));
+        if (row.w > 300 && section != CostView::Plots)
             canvas.text(row, "Point at a symbol, a number or a part to see what it is.", canvas.tick());
     }
-    if (section == "formulas") {
+    if (section == CostView::Formulas) {
         cut_cost_formulas(canvas, area, shown->report, true);
-    } else if (section == "parts") {
+    } else if (section == CostView::Parts) {
         cut_cost_parts(canvas, area, shown->report.cost, true);
-    } else if (section == "plots") {
+    } else if (section == CostView::Plots) {
         cut_cost_plots(canvas, area, view, *shown);
     } else {
         cut_cost_overview(canvas, area, view, *shown);

@@ -7,6 +7,7 @@
 #include "app/draw/chart/line_colour.h"
 #include "app/draw/text/chips.h"
 #include "app/figures/cost/cost_figures.h"
+#include "app/session/settings/cost_settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"
 
@@ -88,13 +89,15 @@ Colour overlay_colour(const Palette& palette, const Scene& scene, const std::str
 }
 
 void cut_cost_plots(Canvas& canvas, Rect& area, const View& view, const ShownCost& shown) {
-    const std::string& plotted = view.scene.text("cost_plot");
+    const CostMeasure measure = view.scene.get(setting::cost_plot);
     Rect row = area.cut_top(chip_height, 4);
     if (canvas.interactive()) {
         row.cut_left(canvas.text(row, "Plot", canvas.note()), 6);
         cut_chips(canvas, row,
-                  setting_chips("cost_plot", plotted,
-                                {{"parameters", "Parameters"}, {"flops", "Decode FLOPs"}, {"cache", "KV cache"}}));
+                  setting_chips(setting::cost_plot, measure,
+                                {{CostMeasure::Parameters, "Parameters"},
+                                 {CostMeasure::Flops, "Decode FLOPs"},
+                                 {CostMeasure::Cache, "KV cache"}}));
     }
     const bool wide = area.w > 700;
     if (!wide && !shown.overlaid.empty() && canvas.interactive()) row = area.cut_top(14, 4);
@@ -107,7 +110,6 @@ void cut_cost_plots(Canvas& canvas, Rect& area, const View& view, const ShownCos
         canvas.text(row, "The dot is the figure above. Tick models in the catalogue to add them here.", canvas.tick());
     }
 
-    const CostMeasure measure = from_name<CostMeasure>(plotted).value_or(CostMeasure::Flops);
     const float min_height = shown.overlaid.size() > 3 ? 150 : 125;
     const float height = std::max(min_height, wide ? area.h : (area.h - 8) / 2);
     Rect second = area.cut_top(wide ? height : 2 * height + 8);

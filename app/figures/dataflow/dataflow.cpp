@@ -7,27 +7,29 @@
 #include "app/figures/dataflow/layer_strip.h"
 #include "app/figures/registry/figure.h"
 #include "app/session/models/shape_run.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 namespace {
 
 void draw_flow_controls(Canvas& canvas, Rect row, const View& view, const FlowCamera& camera,
                         const FlowLayout& layout) {
-    std::vector<Chip> folds =
-        setting_chips("fold", view.scene.text("fold"), {{"model", "Model"}, {"block", "Block"}, {"ops", "Ops"}});
-    for (Chip& chip : folds) chip.changes.insert(chip.changes.end(), {{"zoom", ""}, {"pan", ""}});
+    std::vector<Chip> folds = setting_chips(setting::fold, view.scene.get(setting::fold),
+                                            {{Fold::Model, "Model"}, {Fold::Block, "Block"}, {Fold::Ops, "Ops"}});
+    for (Chip& chip : folds) chip.changes.insert(chip.changes.end(), {setting::zoom.reset(), setting::pan.reset()});
     cut_chips(canvas, row, folds);
 
     const Rect extent = extent_of(layout);
     const float whole =
         std::min(camera.area.w / extent.w / camera.pitch.x, camera.area.h / extent.h / camera.pitch.y) * camera.zoom;
-    const bool moved = view.scene.has("zoom") || view.scene.has("pan");
-    const Chip fit = moved || whole > 0.99F ? Chip{"Reset", moved ? Changes{{"zoom", ""}, {"pan", ""}} : Changes{},
-                                                   false, "Back to the natural size, following the cursor."}
-                                            : Chip{"Fit all",
-                                                   {{"zoom", fmt::format("{:.3f}", std::max(whole, 0.25F))}},
-                                                   false,
-                                                   "Shrinks the picture until all of it is in view."};
+    const bool moved = view.scene.has(setting::zoom) || view.scene.has(setting::pan);
+    const Chip fit = moved || whole > 0.99F
+                         ? Chip{"Reset", moved ? Changes{setting::zoom.reset(), setting::pan.reset()} : Changes{},
+                                false, "Back to the natural size, following the cursor."}
+                         : Chip{"Fit all",
+                                {setting::zoom.typed(fmt::format("{:.3f}", std::max(whole, 0.25F)))},
+                                false,
+                                "Shrinks the picture until all of it is in view."};
     const auto zoom_by = [&](float wheel) {
         return Changes{navigate_flow(camera, camera.area.centre(), {}, wheel).front()};
     };
@@ -51,7 +53,7 @@ float draw_dataflow(Canvas& canvas, Rect area, const View& view) {
     const float bottom = area.bottom();
     const Rect controls = area.cut_bottom(chip_height, 4);
     if (has_values(view.run)) cut_layer_strip(canvas, area, view);
-    const Fold fold = chosen_fold(view.scene);
+    const Fold fold = view.scene.get(setting::fold);
     const std::shared_ptr<const FlowLayout> kept = kept_flow_layout(view, fold);
     const FlowLayout& layout = *kept;
     const FlowCamera camera = aim_camera(canvas, area, view, layout);

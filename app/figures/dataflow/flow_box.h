@@ -2,6 +2,7 @@
 
 #include "app/draw/canvas/canvas.h"
 #include "app/figures/dataflow/flow_layout.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 

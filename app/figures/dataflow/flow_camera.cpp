@@ -6,6 +6,7 @@
 
 #include "app/figures/dataflow/flow_box.h"
 #include "app/session/models/shape_run.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -51,10 +52,10 @@ FlowCamera aim_camera(Canvas& canvas, Rect area, const View& view, const FlowLay
     FlowCamera camera{area,
                       canvas.eased("flow pitch", natural_pitch(area, extent, !canvas.interactive())),
                       {},
-                      static_cast<float>(view.scene.real("zoom"))};
+                      static_cast<float>(view.scene.get(setting::zoom))};
     camera.pitch = {camera.pitch.x * camera.zoom, camera.pitch.y * camera.zoom};
 
-    const std::vector<std::string_view> pan = split(view.scene.text("pan"), ";");
+    const std::vector<std::string_view> pan = split(view.scene.get(setting::pan), ";");
     if (pan.size() == 2) {
         const auto coordinate = [&](std::size_t i, float from, float to) {
             return static_cast<float>(std::clamp<double>(parse_real(pan[i]).value_or(0), from, to));
@@ -84,7 +85,7 @@ Changes navigate_flow(const FlowCamera& camera, Point pointer, Point drag, float
     const float kept = 1 - camera.zoom / zoom;
     const float lane = camera.centre.x + ((pointer.x - camera.area.centre().x) * kept - drag.x) / camera.pitch.x;
     const float row = camera.centre.y + ((pointer.y - camera.area.centre().y) * kept - drag.y) / camera.pitch.y;
-    return {{"zoom", fmt::format("{:.3f}", zoom)}, {"pan", fmt::format("{:.4f};{:.4f}", lane, row)}};
+    return {setting::zoom.typed(fmt::format("{:.3f}", zoom)), setting::pan.to(fmt::format("{:.4f};{:.4f}", lane, row))};
 }
 
 }  // namespace blockscope

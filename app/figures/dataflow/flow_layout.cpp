@@ -242,8 +242,4 @@ std::shared_ptr<const FlowLayout> kept_flow_layout(const View& view, Fold fold) 
                              [&] { return layout_flow(view, fold); });
 }
 
-Fold chosen_fold(const Scene& scene) {
-    return from_name<Fold>(scene.text("fold")).value_or(Fold::Block);
-}
-
 }  // namespace blockscope

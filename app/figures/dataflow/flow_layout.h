@@ -5,13 +5,9 @@
 #include <vector>
 
 #include "app/session/runs/focus.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
-
-enum class Fold { Model, Block, Ops };
-constexpr std::array<std::string_view, 3> names(Fold /*tag*/) {
-    return {"model", "block", "ops"};
-}
 
 /// Some of the graph's steps drawn as one box.
 struct FlowBox {
@@ -47,7 +43,5 @@ struct FlowLayout {
 FlowLayout layout_flow(const View& view, Fold fold);
 /// The same, made once for each block and not in every frame.
 std::shared_ptr<const FlowLayout> kept_flow_layout(const View& view, Fold fold);
-
-Fold chosen_fold(const Scene& scene);
 
 }  // namespace blockscope

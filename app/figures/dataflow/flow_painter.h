@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/figures/dataflow/flow_camera.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 

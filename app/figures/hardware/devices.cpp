@@ -10,6 +10,7 @@
 #include "app/figures/hardware/step_boxes.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/lanes.h"
 #include "engine/cost/units.h"
@@ -196,11 +197,11 @@ void cut_invitation_to_split(Canvas& canvas, Rect& area, const View& view) {
         {{"No all-reduce. ", canvas.body().bold()},
          {"One device holds every column and row, so its sums are already whole. " + problem, canvas.body()}});
     Chip split{
-        "Split it over 2 devices", {{"devices", "2"}}, true, "Each takes half of the heads and half of the FFN."};
+        "Split it over 2 devices", {setting::devices.to(2)}, true, "Each takes half of the heads and half of the FFN."};
     if (!problem.empty()) {
         split.label = "Open a model that splits";
         split.changes = changes_to_open(view.scene, "cups-4");
-        split.changes.push_back({"devices", "2"});
+        split.changes.push_back(setting::devices.to(2));
     }
     cut_action_chips(canvas, area, {split});
 }

@@ -9,6 +9,7 @@
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
 #include "app/session/runs/narration.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"
 #include "engine/graph/fused_layout.h"
@@ -283,8 +284,8 @@ void cut_fusion_timing(Canvas& canvas, Rect& area, const FusionTrial& trial, con
 float draw_fusion(Canvas& canvas, Rect area, const View& view, const std::function<float(Rect)>& draw_timing) {
     const std::vector<FusedMatrix> groups = fused_matrices(view.run.spec());
     cut_chip_groups(canvas, area,
-                    {{"Matrices", setting_chips("projection", name_of(view.run.plan().projection),
-                                                {{"separate", "Separate"}, {"fused", "Fused"}})},
+                    {{"Matrices", setting_chips(setting::projection, view.run.plan().projection,
+                                                {{Projection::Separate, "Separate"}, {Projection::Fused, "Fused"}})},
                      block_chips(view.run)});
     // The story keeps its room whatever it says, so that the matrices only ever move sideways.
     const bool wide = area.w >= 780;

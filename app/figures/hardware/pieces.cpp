@@ -1,7 +1,7 @@
 #include "app/figures/hardware/pieces.h"
 
 #include "app/session/hardware/measurements.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
 
 namespace blockscope {
 
@@ -15,8 +15,9 @@ void cut_action_chips(Canvas& canvas, Rect& area, const std::vector<Chip>& actio
 
 ChipGroup block_chips(const Run& run) {
     return {"Block",
-            setting_chips("block", name_of(run.spec().block),
-                          {{"serial", "Serial"}, {"parallel-two-norms", "Two norms"}, {"parallel", "Parallel"}})};
+            setting_chips(
+                setting::block, run.spec().block,
+                {{Block::Serial, "Serial"}, {Block::ParallelTwoNorms, "Two norms"}, {Block::Parallel, "Parallel"}})};
 }
 
 ChipGroup device_chips(const Run& run) {
@@ -25,9 +26,9 @@ ChipGroup device_chips(const Run& run) {
         const std::string count = std::to_string(devices);
         const std::string problem = why_no_split(run, devices);
         group.chips.push_back({count,
-                               {{"devices", count}},
+                               {setting::devices.to(devices)},
                                devices == run.plan().devices,
-                               problem.empty() ? setting_named("devices").help : problem});
+                               problem.empty() ? setting::devices.row().help : problem});
     }
     return group;
 }

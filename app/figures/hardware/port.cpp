@@ -6,6 +6,7 @@
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
 #include "app/session/runs/narration.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 #include "engine/interpret/misreading.h"
 
@@ -49,7 +50,8 @@ void cut_port_setup(Canvas& canvas, Rect& area, const View& view) {
     cut_paragraph(canvas, area,
                   {{"On one device the two orders agree. ", canvas.body().bold()},
                    {"The bug needs a fused matrix that was saved in shards, one from each device.", canvas.body()}});
-    const Changes bug{{"devices", "2"}, {"projection", "fused"}, {"port", "ignore-shards"}};
+    const Changes bug{setting::devices.to(2), setting::projection.to(Projection::Fused),
+                      setting::port.to(Port::IgnoreShards)};
     Changes teaching_case = changes_to_open(view.scene, "cups-4-parallel");
     teaching_case.insert(teaching_case.end(), bug.begin(), bug.end());
     std::vector<Chip> actions{{"Set the bug up in a trained parallel model", teaching_case, true,
@@ -178,8 +180,7 @@ void cut_accuracy_bar(Canvas& canvas, Rect& area, const View& view, Port port, s
     const bool running = view.run.plan().port == port;
     const TextStyle style = running ? canvas.note().in(palette.ink).bold() : canvas.note();
     Rect row = area.cut_top(18, 2);
-    canvas.hit(row,
-               Hit{{{"port", std::string(name_of(port))}}, running ? "The order in use." : "Click to use this order."});
+    canvas.hit(row, Hit{{setting::port.to(port)}, running ? "The order in use." : "Click to use this order."});
     canvas.text(row.cut_left(14), running ? "▸" : "", style);
     canvas.text(row.cut_left(106), port == Port::Correct ? "Shard by shard" : "As one matrix", style);
     canvas.text(row.cut_right(52, 6), accuracy ? fmt::format("{:.1f}%", 100 * *accuracy) : "…", style.right());
@@ -216,10 +217,11 @@ void cut_port_scores(Canvas& canvas, Rect& area, const View& view, const std::op
 float draw_port(Canvas& canvas, Rect area, const View& view, const std::optional<PortScores>& scores) {
     const float spare = area.h - (view.run.plan().devices == 1 ? 405 : 385);
     const float bar_height = std::clamp(spare * 0.42F, 24.0F, 84.0F);
-    cut_chip_groups(canvas, area,
-                    {{"Read it", setting_chips("port", name_of(view.run.plan().port),
-                                               {{"correct", "Shard by shard"}, {"ignore-shards", "As one matrix"}})},
-                     device_chips(view.run)});
+    cut_chip_groups(
+        canvas, area,
+        {{"Read it", setting_chips(setting::port, view.run.plan().port,
+                                   {{Port::Correct, "Shard by shard"}, {Port::IgnoreShards, "As one matrix"}})},
+         device_chips(view.run)});
     const std::vector<MisreadRun> runs = landings(view);
     if (view.run.plan().devices == 1) {
         cut_port_setup(canvas, area, view);

@@ -9,7 +9,7 @@
 #include "app/session/cost/real_models.h"
 #include "app/session/hardware/simulation.h"
 #include "app/session/runs/narration.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/hardware_settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"
 
@@ -31,12 +31,12 @@ std::vector<double> round_steps(double min, double max) {
 }
 
 ChipGroup dial_chips(const MachineDial& dial, const Hardware& hardware) {
-    const Setting& setting = setting_named(dial.key);
+    const Setting& setting = dial.declared.row();
     const double value = hardware.*dial.field / dial.scale;
     Changes lower;
     Changes higher;
     for (const double step : round_steps(setting.min, setting.max)) {
-        const Changes change{{dial.key, fmt::format("{}", step)}};
+        const Changes change{dial.declared.to(step)};
         if (step < value * 0.999) lower = change;
         if (step > value * 1.001 && higher.empty()) higher = change;
     }
@@ -53,19 +53,19 @@ void cut_simulation_controls(Canvas& canvas, Rect& area, const Scene& scene, con
                                  preset.name == chosen.preset.name && !chosen.altered(),
                                  std::string(preset.description)});
     }
-    const bool open = scene.flag("sim_controls");
+    const bool open = scene.get(setting::sim_controls);
     cut_chip_groups(canvas, area,
                     {presets,
                      {"",
                       {{open ? "Machine settings ▴" : "Machine settings ▾",
-                        {{"sim_controls", open ? "off" : "on"}},
+                        {setting::sim_controls.to(!open)},
                         false,
-                        setting_named("sim_controls").help}}}});
+                        setting::sim_controls.row().help}}}});
     if (!open || !canvas.interactive()) return;
-    std::vector<std::pair<std::string, std::string>> counts;
-    for (const std::string& count : setting_named("sim_devices").choices) counts.emplace_back(count, count);
-    std::vector<ChipGroup> dials{
-        {"Devices", setting_chips("sim_devices", std::to_string(chosen.hardware.devices), counts)}};
+    std::vector<std::pair<Index, std::string>> counts;
+    for (const std::string& count : setting::sim_devices.row().choices)
+        counts.emplace_back(setting_value<Index>(count), count);
+    std::vector<ChipGroup> dials{{"Devices", setting_chips(setting::sim_devices, chosen.hardware.devices, counts)}};
     for (const MachineDial& dial : machine_dials) dials.push_back(dial_chips(dial, chosen.hardware));
     cut_chip_groups(canvas, area, dials);
 }

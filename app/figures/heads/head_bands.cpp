@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/session/runs/narration.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 namespace {
@@ -36,7 +37,7 @@ Hit head_hit(const View& view, Index head) {
     const std::string shared = spec.kv_heads == spec.heads
                                    ? ", K and V"
                                    : fmt::format(", shares columns {} of K and V", owned_range(view, kv_head));
-    return {{{"head", std::to_string(head + 1)}, {"cell", ""}},
+    return {{setting::head.to(head + 1), setting::cell.reset()},
             fmt::format("Head {} owns columns {} of Q{}, and owns rows {} of the output matrix.", head + 1,
                         owned_range(view, head), shared, owned_range(view, head))};
 }

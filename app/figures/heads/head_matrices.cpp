@@ -8,6 +8,7 @@
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/heads/head_bands.h"
 #include "app/session/runs/narration.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -99,8 +100,8 @@ void draw_head_gathering(Canvas& canvas, Rect area, const View& view) {
     Rect side = wide ? area.cut_right(340, 20) : Rect{};
     Rect foot = wide ? side.cut_top(chip_height, 6) : area.cut_bottom(chip_height, 3);
     cut_chips(canvas, foot,
-              setting_chips("gather", view.scene.text("gather"),
-                            {{"concatenate", "Concatenate"}, {"mean", "Mean"}, {"sum", "Sum"}}));
+              setting_chips(setting::gather, view.run.plan().gather,
+                            {{Gather::Concatenate, "Concatenate"}, {Gather::Mean, "Mean"}, {Gather::Sum, "Sum"}}));
     cut_saturating_legend(canvas, foot, view, scale);
     const Dim tokens = graph[result].shape.rows;
     if (foot.w > 130) canvas.text(foot, axes_text(tokens, graph[result].shape.columns), canvas.tick().right());

@@ -206,13 +206,14 @@ void draw_heads_tiled(Canvas& canvas, Rect area, const View& view, std::span<con
 
 }  // namespace
 
-void draw_heads_at_stage(Canvas& canvas, Rect area, const View& view, std::string_view stage) {
+void draw_heads_at_stage(Canvas& canvas, Rect area, const View& view, HeadsView stage) {
     const std::span<const HeadStage> all = head_stages;
-    const std::span<const HeadStage> stages = stage == "slices" ? all.first(3)
-                                                                : all.subspan(stage == "scores"    ? 3
-                                                                              : stage == "pattern" ? 4
-                                                                                                   : 5,
-                                                                              1);
+    const std::span<const HeadStage> stages = stage == HeadsView::Slices
+                                                  ? all.first(3)
+                                                  : all.subspan(stage == HeadsView::Scores    ? 3
+                                                                : stage == HeadsView::Pattern ? 4
+                                                                                              : 5,
+                                                                1);
     if (stage_sheet(view, 0, stages.front()).rows == 1) return draw_heads_listed(canvas, area, view, stages);
     draw_heads_tiled(canvas, area, view, stages);
 }

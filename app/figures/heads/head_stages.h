@@ -4,12 +4,13 @@
 
 #include "app/draw/canvas/canvas.h"
 #include "app/session/runs/focus.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 
 /// Every head's "slices" (Q, K and V), "scores", "pattern" or "output". If not all heads fit, those around the chosen
 /// one are shown.
-void draw_heads_at_stage(Canvas& canvas, Rect area, const View& view, std::string_view stage);
+void draw_heads_at_stage(Canvas& canvas, Rect area, const View& view, HeadsView stage);
 
 /// A row for each head with all its stages. Returns where it ended.
 float draw_heads_down(Canvas& canvas, Rect area, const View& view);

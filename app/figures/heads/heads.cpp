@@ -7,14 +7,17 @@
 #include "app/figures/registry/figure.h"
 #include "app/session/analyses/head_modes.h"
 #include "app/session/runs/narration.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 namespace {
 
 void draw_head_modes(Canvas& canvas, Rect row, const View& view) {
     cut_chips(canvas, row,
-              setting_chips("head_mode", view.scene.text("head_mode"), {{"loop", "Loop"}, {"batched", "Batch"}}));
-    if (!view.scene.flag("head_comparison")) return;
+              setting_chips(setting::head_mode, view.run.plan().head_mode,
+                            {{HeadMode::Loop, "Loop"}, {HeadMode::Batched, "Batch"}}));
+    if (!view.scene.get(setting::head_comparison)) return;
     if (view.run.request.is_quick() && canvas.interactive() && !head_modes_ready(view)) {
         canvas.text(row, "Running both ways…", canvas.tick());
         canvas.drawing.unfinished = true;
@@ -39,41 +42,42 @@ void draw_head_modes(Canvas& canvas, Rect row, const View& view) {
     canvas.tip(row, full);
 }
 
-std::string_view stage_at_cursor(const View& view) {
+HeadsView stage_at_cursor(const View& view) {
     const Part part = view.cursor().part;
     if (part >= Part::BranchNorm && part <= Part::Value && !view.cursor().name.ends_with("ffn.norm") &&
         view.cursor().role != Role::Ffn)
-        return "weights";
-    if (part >= Part::Split && part <= Part::CacheWrite) return "slices";
-    if (part == Part::Scores) return "scores";
-    if (part == Part::Mix || part == Part::MuteHead) return "output";
-    return part == Part::Gather || part == Part::AttentionOut ? "gather" : "pattern";
+        return HeadsView::Matrices;
+    if (part >= Part::Split && part <= Part::CacheWrite) return HeadsView::Slices;
+    if (part == Part::Scores) return HeadsView::Scores;
+    if (part == Part::Mix || part == Part::MuteHead) return HeadsView::Output;
+    return part == Part::Gather || part == Part::AttentionOut ? HeadsView::Gather : HeadsView::Pattern;
 }
 
 void draw_one_stage(Canvas& canvas, Rect area, const View& view) {
-    const bool follows = view.scene.is("heads_view", "auto");
-    const std::string_view stage = follows ? stage_at_cursor(view) : view.scene.text("heads_view");
+    const bool follows = view.scene.is(setting::heads_view, HeadsView::Auto);
+    const HeadsView stage = follows ? stage_at_cursor(view) : view.scene.get(setting::heads_view);
     Rect tabs = area.cut_top(chip_height, 6);
     cut_chips(canvas, tabs,
-              setting_chips("heads_view", stage,
-                            {{"weights", "Weights"},
-                             {"slices", "Q K V"},
-                             {"scores", "Scores"},
-                             {"pattern", "Pattern"},
-                             {"output", "Output"},
-                             {"gather", "Gather"}}));
+              setting_chips(setting::heads_view, stage,
+                            {{HeadsView::Matrices, "Weights"},
+                             {HeadsView::Slices, "Q K V"},
+                             {HeadsView::Scores, "Scores"},
+                             {HeadsView::Pattern, "Pattern"},
+                             {HeadsView::Output, "Output"},
+                             {HeadsView::Gather, "Gather"}}));
     if (!follows && tabs.w > 36)
-        cut_chips(canvas, tabs, {{"Auto", {{"heads_view", ""}}, false, "Follow the cursor again."}}, Align::Right);
+        cut_chips(canvas, tabs, {{"Auto", {setting::heads_view.reset()}, false, "Follow the cursor again."}},
+                  Align::Right);
 
-    if (stage == "weights") return draw_head_weights(canvas, area, view);
-    if (stage == "gather") return draw_head_gathering(canvas, area, view);
+    if (stage == HeadsView::Matrices) return draw_head_weights(canvas, area, view);
+    if (stage == HeadsView::Gather) return draw_head_gathering(canvas, area, view);
     draw_heads_at_stage(canvas, area, view, stage);
 }
 
 }  // namespace
 
 float draw_heads(Canvas& canvas, Rect area, const View& view) {
-    if (area.w < 860 || area.h < 440 || view.scene.has("heads_view")) {
+    if (area.w < 860 || area.h < 440 || view.scene.has(setting::heads_view)) {
         area.h = std::max(area.h, 170.0F);
         const bool small = view.call().tokens.end() <= 8 && view.run.spec().heads <= 4;
         return draw_magnified(canvas, area, small ? magnification(area, {900, 380}) : 1, [&](Rect inside) {

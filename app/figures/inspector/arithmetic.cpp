@@ -4,6 +4,7 @@
 
 #include "app/session/analyses/long_working.h"
 #include "app/session/runs/narration.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -105,7 +106,7 @@ private:
         sign(" + ");
         spans_.push_back({fmt::format("[{}\u00a0more:\u00a0{}]", grouped(count - shown), number_text(rest, 5)),
                           plain_.in(palette_.ink),
-                          Hit{{{"all_terms", "on"}, {"maximised", "inspector"}},
+                          Hit{{setting::all_terms.to(true), setting::maximised.to("inspector")},
                               "The sum of the terms left out. Click to write them out."}});
     }
 

@@ -9,6 +9,8 @@
 #include "app/session/analyses/long_working.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 namespace {
@@ -24,12 +26,13 @@ void draw_inspector_heading(Canvas& canvas, Rect row, const View& view) {
                     "Back to " + title_of(view.run, before.node)}});
     }
     // Only the window's own inspector panel has the editor, and on the Intervene page it is always open.
-    if (canvas.interactive() && view.scene.is("page", "explore")) {
-        const bool editing = view.scene.flag("edit_cell");
-        cut_chips(canvas, row, {{"Edit", {{"edit_cell", editing ? "off" : "on"}}, editing, "Set this number by hand."}},
+    if (canvas.interactive() && view.scene.is(setting::page, "explore")) {
+        const bool editing = view.scene.get(setting::edit_cell);
+        cut_chips(canvas, row, {{"Edit", {setting::edit_cell.to(!editing)}, editing, "Set this number by hand."}},
                   Align::Right);
     }
-    if (view.scene.flag("all_terms")) cut_chips(canvas, row, {{"Shorten sums", {{"all_terms", "off"}}}}, Align::Right);
+    if (view.scene.get(setting::all_terms))
+        cut_chips(canvas, row, {{"Shorten sums", {setting::all_terms.to(false)}}}, Align::Right);
 
     row.cut_left(canvas.text(row, title_of(view.run, cell.node), canvas.body().in(canvas.palette.of(node)).bold()), 8);
     canvas.text(row, cell_text(view.run, cell), canvas.note());
@@ -100,7 +103,7 @@ float draw_tensor_row(Canvas& canvas, Rect area, const View& view) {
 std::vector<Span> fitted_working(const Canvas& canvas, Point room, const View& view, const Explanation& working) {
     constexpr std::array<std::pair<float, Index>, 9> settings{
         {{18, 64}, {16, 32}, {15, 12}, {14, 8}, {13, 6}, {13, 4}, {13, 3}, {13, 2}, {13, 1}}};
-    const bool all_terms = view.scene.flag("all_terms");
+    const bool all_terms = view.scene.get(setting::all_terms);
     // So many operands fill any panel, and are not worth trying in larger type.
     if (all_terms && (view.focus.long_row || view.focus.lit.size() > 500))
         return typeset_working(canvas, view, working, 15, max_written_terms);

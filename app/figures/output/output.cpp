@@ -14,6 +14,7 @@
 #include "app/figures/training/task_board.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -67,7 +68,8 @@ std::string sampling_working(const View& view, const CellRef& ref, std::span<con
 void draw_probability(Canvas& canvas, Rect row, const View& view, const CellRef& ref, float label_width) {
     const Palette& palette = canvas.palette;
     // The default logit is the answer, which is not to be given away.
-    const bool chosen = ref.cell.column == view.focus.logit && (view.reached(ref.node) || view.scene.has("logit"));
+    const bool chosen =
+        ref.cell.column == view.focus.logit && (view.reached(ref.node) || view.scene.has(setting::logit));
     const TextStyle style = canvas.note().sized(row.h > 22 ? 14 : 12).in(palette.ink);
     const Rect whole = row;
     canvas.text(row.cut_left(label_width, 4), view.run.word(ref.cell.column), chosen ? style.bold() : style);
@@ -138,7 +140,7 @@ void draw_probabilities(Canvas& canvas, Rect area, const View& view) {
         });
     }
     // A token that was chosen by name has a row, however unlikely it is.
-    if (view.scene.has("logit") && count > 1 && std::find(ids.begin(), ids.end(), view.focus.logit) == ids.end())
+    if (view.scene.has(setting::logit) && count > 1 && std::find(ids.begin(), ids.end(), view.focus.logit) == ids.end())
         ids.back() = view.focus.logit;
 
     const Index rows = (count + across - 1) / across;

@@ -4,6 +4,7 @@
 
 #include "app/figures/dataflow/shape_flow.h"
 #include "app/session/runs/narration.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -92,7 +93,7 @@ const Figure& figure_named(std::string_view id) {
 Plate draw_plate(const Figure& figure, const View& view, const Fonts& fonts, Point size) {
     constexpr float margin = 16;
     constexpr float tallest = 8000;
-    Canvas canvas(fonts, palette_named(view.scene.text("theme")), {0, 0, size.x, tallest});
+    Canvas canvas(fonts, palette_of(view.scene.get(setting::theme)), {0, 0, size.x, tallest});
     Rect area = Rect{0, 0, size.x, size.y}.inset(margin);
     Rect heading = area.cut_top(22, 10);
     heading.cut_left(canvas.text(heading, figure.title, canvas.body().sized(16).bold()), 16);

@@ -4,6 +4,7 @@
 
 #include "app/draw/export/raster.h"
 #include "app/draw/export/svg.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 #include "engine/files/files.h"
 
@@ -11,7 +12,7 @@ namespace blockscope {
 
 void write_figure(const Figure& figure, const View& view, const Fonts& fonts, const std::filesystem::path& path,
                   Point size, float scale) {
-    write_plate(draw_plate(figure, view, fonts, size), palette_named(view.scene.text("theme")).card, fonts, path,
+    write_plate(draw_plate(figure, view, fonts, size), palette_of(view.scene.get(setting::theme)).card, fonts, path,
                 scale);
 }
 

@@ -12,6 +12,7 @@
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 namespace {
@@ -182,7 +183,7 @@ private:
                                                  : " ✗",
                                  percent),
                      type_.in(colour).bold());
-        canvas_.hit(line, Hit{{{"logit", std::to_string(word)}},
+        canvas_.hit(line, Hit{{setting::logit.to(word)},
                               fmt::format("Stopped after {}, the model would give {} a probability of {:.0f}%.",
                                           place_text(view_.run.spec(), place), view_.run.word(word), 100 * chance)});
     }
@@ -198,7 +199,7 @@ private:
         canvas_.text(name, writer_name(row), chosen ? style.bold() : style);
         if (row.added_at != no_node) {
             Changes changes = move_to(view_, step_at_or_before(view_.graph(), row.added_at));
-            if (row.place.head >= 0) changes.push_back({"head", std::to_string(row.place.head + 1)});
+            if (row.place.head >= 0) changes.push_back(setting::head.to(row.place.head + 1));
             canvas_.hit(name, Hit{changes, "Go to the step that adds this to the stream."});
         }
 
@@ -290,21 +291,22 @@ private:
 StreamQuestion cut_head_choice(Canvas& canvas, Rect& row, const View& view, Index rows) {
     const Spec& spec = view.run.spec();
     const Index folded_rows = 2 * spec.executed_layers() + 4;
-    const bool automatic = view.scene.is("residual_heads", "auto");
+    const bool automatic = view.scene.is(setting::residual_heads, ResidualHeads::Auto);
     StreamQuestion question = stream_question(view);
     question.every_head = automatic ? folded_rows + spec.executed_layers() * (spec.heads - 1) <= rows
-                                    : view.scene.is("residual_heads", "each");
+                                    : view.scene.is(setting::residual_heads, ResidualHeads::Each);
     const bool one_block = automatic && !question.every_head && folded_rows + spec.heads - 1 <= rows;
     if (one_block) question.unfolded = view.block().place;
 
-    std::vector<Chip> chips = setting_chips("residual_heads",
-                                            question.every_head ? "each"
-                                            : one_block         ? ""
-                                                                : "summed",
-                                            {{"each", "Every head"}, {"summed", "Heads summed"}});
+    std::vector<Chip> chips =
+        setting_chips(setting::residual_heads,
+                      question.every_head ? ResidualHeads::Each
+                      : one_block         ? ResidualHeads::Auto
+                                          : ResidualHeads::Summed,
+                      {{ResidualHeads::Each, "Every head"}, {ResidualHeads::Summed, "Heads summed"}});
     if (row.w > 340 && (one_block || (!automatic && canvas.interactive())))
         chips.push_back({"Auto",
-                         {{"residual_heads", ""}},
+                         {setting::residual_heads.reset()},
                          one_block,
                          "As many heads as fit: all, or those of the cursor's block."});
     cut_chips(canvas, row, chips);

@@ -7,6 +7,7 @@
 #include "app/draw/chart/chart.h"
 #include "app/draw/text/chip_rows.h"
 #include "app/draw/text/prose.h"
+#include "app/session/settings/training_settings.h"
 #include "app/session/training/experiment_results.h"
 #include "app/session/training/findings.h"
 #include "engine/base/text.h"
@@ -22,7 +23,7 @@ struct RecordedExperiment {
 };
 
 std::shared_ptr<const RecordedExperiment> experiment_on_show(const View& view) {
-    const std::string& name = view.scene.text("experiment");
+    const std::string& name = view.scene.get(setting::experiment);
     return view.run.remember("experiment " + name, [&] {
         return RecordedExperiment{experiment_named(name), recorded_result(name)};
     });
@@ -148,7 +149,7 @@ float draw_result(Canvas& canvas, Rect area, const Experiment& experiment, const
         Rect row = area.cut_top(chip_height, 10);
         const bool wide = row.w > 700;
         cut_chips(canvas, row,
-                  setting_chips("experiment", experiment.name,
+                  setting_chips(setting::experiment, experiment.name,
                                 {{"depth", wide ? "Serial or parallel: depth" : "Depth"},
                                  {"width", wide ? "Serial or parallel: width" : "Width"},
                                  {"loops", wide ? "Loops or layers" : "Loops"},

@@ -1,6 +1,7 @@
 #include "app/session/analyses/long_working.h"
 
 #include <fmt/core.h>
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 namespace {
@@ -20,7 +21,7 @@ void shorten_sum(Expr& sum, Index max_terms, std::span<const double> lines) {
 }  // namespace
 
 Index written_terms(const Scene& scene) {
-    return scene.flag("all_terms") ? max_written_terms : 64;
+    return scene.get(setting::all_terms) ? max_written_terms : 64;
 }
 
 Finding<Explanation> long_working(const View& view, bool may_lag) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -51,7 +52,7 @@ void validate_gains(const Spec& spec, const std::vector<GainScale>& gains) {
         throw InputError(fmt::format("Cannot scale \"{}\": {}", gain.norm.substr(0, 120),
                                      shared ? "a parallel block has one norm for both branches, named attn.norm."
                                             : "the model has no such norm." + did_you_mean(gain.norm, norms)),
-                         {{"gains", ""}});
+                         {setting::gains.reset()});
     }
 }
 

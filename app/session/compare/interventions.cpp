@@ -7,6 +7,8 @@
 #include "app/session/compare/gains.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -69,7 +71,7 @@ Intervention describe_mute(const View& view, const std::string& name) {
     std::vector<std::string> others = view.run.plan().mute;
     std::erase(others, name);
     return {fmt::format("{} muted in {}{}", what, layer_words(part), when),
-            {{"mute", joined(others, ", ")}},
+            {setting::mute.to(joined(others, ", "))},
             visit_block(view, part)};
 }
 
@@ -96,7 +98,7 @@ std::optional<CellRef> edited_cell(const Graph& graph, Index call, const Edit& e
 Intervention describe_edit(const View& view, const Edit& edit) {
     std::vector<Edit> others = view.run.request.setup.edits;
     std::erase(others, edit);
-    const Changes remove{{"edits", edits_text(others)}};
+    const Changes remove{setting::edits.to(edits_text(others))};
     const std::optional<CellRef> ref = edited_cell(view.graph(), view.focus.call, edit);
     if (!ref) return {edits_text({edit}) + " has no effect: this run has no such cell", remove, {}};
     const Node& node = view.graph()[ref->node];
@@ -120,7 +122,7 @@ std::vector<Intervention> interventions_of(const View& view) {
 }
 
 Changes clear_interventions() {
-    return {{"mute", ""}, {"gains", ""}, {"edits", ""}};
+    return {setting::mute.reset(), setting::gains.reset(), setting::edits.reset()};
 }
 
 std::vector<Index> muted_passes(const Run& run, const MutablePart& part) {
@@ -154,7 +156,7 @@ Changes toggle_mute(const Run& run, const MutablePart& part) {
     std::vector<std::string> names = run.plan().mute;
     for (Index pass = -1; pass < all; ++pass) std::erase(names, mute_name(part, pass));
     for (const Index pass : passes) names.push_back(mute_name(part, pass));
-    return {{"mute", joined(names, ", ")}};
+    return {setting::mute.to(joined(names, ", "))};
 }
 
 double gain_factor(const Run& run, const std::string& norm) {
@@ -168,7 +170,7 @@ Changes set_gain(const Run& run, const std::string& norm, double factor) {
     std::vector<GainScale> gains = run.request.setup.gains;
     std::erase_if(gains, [&](const GainScale& gain) { return gain.norm == norm; });
     if (factor != 1) gains.push_back({norm, factor});
-    return {{"gains", gains_text(gains)}};
+    return {setting::gains.to(gains_text(gains))};
 }
 
 std::string why_not_editable(const Run& run, const CellRef& ref) {
@@ -196,7 +198,7 @@ Changes edit_inspected(const View& view, std::optional<float> value) {
 
     std::vector<std::string> trail;
     for (const CellRef& ref : view.focus.trail) trail.push_back(address_of(graph, ref));
-    return {{"edits", edits_text(edits)}, {"cell", joined(trail, " > ")}};
+    return {setting::edits.to(edits_text(edits)), setting::cell.to(joined(trail, " > "))};
 }
 
 }  // namespace blockscope

@@ -7,7 +7,9 @@
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/gains.h"
 #include "app/session/runs/stepping.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/session/training/twins.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
@@ -18,8 +20,8 @@ namespace {
 Changes sided_changes(const Scene& from, const Scene& to) {
     Changes changes;
     for (const Setting& setting : all_settings()) {
-        if (belongs_to_one_side(setting.key) && from.text(setting.key) != to.text(setting.key))
-            changes.push_back({setting.key, to.text(setting.key)});
+        if (belongs_to_one_side(setting.key) && from.text(setting) != to.text(setting))
+            changes.push_back({setting.key, to.text(setting)});
     }
     return changes;
 }
@@ -28,10 +30,10 @@ Changes sided_changes(const Scene& from, const Scene& to) {
 Change shared_prompt(const Request& a, const NamedModel& b) {
     const Vocabulary& vocabulary = a.source->model.vocabulary;
     if (&b != a.source.get() && b.model.vocabulary.tokens != vocabulary.tokens)
-        return {"prompt", vocabulary.decode(a.prompt)};
+        return setting::prompt.to(vocabulary.decode(a.prompt));
     std::vector<std::string> ids;
     for (const Index id : a.prompt) ids.push_back(std::to_string(id));
-    return {"ids", joined(ids, ",")};
+    return setting::ids.to(joined(ids, ","));
 }
 
 /// The library keeps only the checkpoint last opened, and a comparison of two needs both.
@@ -44,7 +46,7 @@ ModelPtr open_beside(Library& library, const std::string& name, const NamedModel
 }
 
 Request prepare_beside(Library& library, const Scene& b, const Request& a) {
-    const ModelPtr source = open_beside(library, b.text("model"), *a.source);
+    const ModelPtr source = open_beside(library, b.get(setting::model), *a.source);
     Request request = prepare(library, b.with({shared_prompt(a, *source)}));
     if (request.prompt.size() != a.prompt.size()) {
         throw InputError(fmt::format("B reads the prompt as {} and A as {}, so their rows cannot be matched.",
@@ -70,9 +72,9 @@ void look_for_twin(Library& library, SideB& side, const Request& a, bool wanted)
     side.uses_twin = side.has_twin && wanted;
     if (!side.uses_twin) return;
     for (const Setting& setting : all_settings()) {
-        if (setting.group >= Group::Wiring && setting.group <= Group::Parts) side.scene.set(setting.key, "");
+        if (setting.group >= Group::Wiring && setting.group <= Group::Parts) side.scene.set({setting.key, ""});
     }
-    side.scene.set("model", twin->name);
+    side.scene.set(setting::model.to(twin->name));
     side.request = prepare_beside(library, side.scene, a);
 }
 
@@ -95,7 +97,7 @@ std::string b_changes_text(const Changes& changes) {
 
 bool belongs_to_one_side(std::string_view key) {
     const Setting& setting = setting_named(key);
-    return setting.key == "model" || static_cast<bool>(setting.write);
+    return setting.key == setting::model.key || static_cast<bool>(setting.write);
 }
 
 Changes parse_b_changes(std::string_view text) {
@@ -124,10 +126,10 @@ Changes parse_b_changes(std::string_view text) {
 
 std::shared_ptr<const SideB> prepare_side_b(Library& library, const Scene& scene, const Request& a) {
     const auto side = std::make_shared<SideB>();
-    side->scene = scene.with(parse_b_changes(scene.text("compare"))).with({{"compare", ""}});
+    side->scene = scene.with(parse_b_changes(scene.get(setting::compare))).with({setting::compare.reset()});
     try {
         side->request = prepare_beside(library, side->scene, a);
-        look_for_twin(library, *side, a, scene.is("compare_weights", "twin"));
+        look_for_twin(library, *side, a, scene.is(setting::compare_weights, CompareWeights::Twin));
     } catch (const InputError& error) {
         side->request.reset();
         side->problem = error.what();
@@ -140,26 +142,26 @@ std::shared_ptr<const SideB> prepare_side_b(Library& library, const Scene& scene
 
 Changes change_b(const Scene& scene, const Changes& changes) {
     Changes shared;
-    Scene b = scene.with(parse_b_changes(scene.text("compare")));
+    Scene b = scene.with(parse_b_changes(scene.get(setting::compare)));
     bool sided = false;
     for (const Change& change : changes) {
         if (belongs_to_one_side(change.key)) {
-            b.set(change.key, change.value);
+            b.set(change);
             sided = true;
         } else {
             shared.push_back(change);
         }
     }
-    if (sided) shared.push_back({"compare", b_changes_text(sided_changes(scene, b))});
+    if (sided) shared.push_back(setting::compare.to(b_changes_text(sided_changes(scene, b))));
     return shared;
 }
 
 Changes change_a(const View& view, const Changes& changes) {
     if (std::none_of(changes.begin(), changes.end(), [](const Change& one) { return belongs_to_one_side(one.key); }))
         return changes;
-    const Scene b = view.scene.with(parse_b_changes(view.scene.text("compare")));
+    const Scene b = view.scene.with(parse_b_changes(view.scene.get(setting::compare)));
     Changes all = changes;
-    all.push_back({"compare", b_changes_text(sided_changes(view.scene.with(changes), b))});
+    all.push_back(setting::compare.to(b_changes_text(sided_changes(view.scene.with(changes), b))));
     return all;
 }
 
@@ -167,9 +169,10 @@ Changes swap_sides(const View& view) {
     if (!view.run.with_b) return {};
     const Scene& b = view.run.request.side_b->scene;
     Changes changes = sided_changes(view.scene, b);
-    changes.insert(changes.end(), {{"compare", b_changes_text(sided_changes(b, view.scene))}, {"compare_weights", ""}});
+    changes.insert(changes.end(), {setting::compare.to(b_changes_text(sided_changes(b, view.scene))),
+                                   setting::compare_weights.reset()});
     const NamedModel& model = view.run.with_b->other->source();
-    if (view.scene.has("ids") || model.prompt != view.run.source().prompt)
+    if (view.scene.has(setting::ids) || model.prompt != view.run.source().prompt)
         changes.push_back(shared_prompt(view.run.request, model));
     return changes;
 }
@@ -177,9 +180,9 @@ Changes swap_sides(const View& view) {
 Changes share_weights(const View& view) {
     Changes changes;
     for (const SettingDifference& each : setting_differences(view.run.request, view.run.with_b->other->request)) {
-        if (each.key != "model") changes.push_back({each.key, each.b});
+        if (each.key != setting::model.key) changes.push_back({each.key, each.b});
     }
-    return {{"compare", b_changes_text(changes)}, {"compare_weights", ""}};
+    return {setting::compare.to(b_changes_text(changes)), setting::compare_weights.reset()};
 }
 
 std::vector<SettingDifference> setting_differences(const Request& a, const Request& b) {
@@ -190,10 +193,10 @@ std::vector<SettingDifference> setting_differences(const Request& a, const Reque
     for (const Setting& setting : all_settings()) {
         if (setting.read) note(setting.key, setting.read(a.setup), setting.read(b.setup));
     }
-    note("mute", joined(a.setup.plan.mute, ", "), joined(b.setup.plan.mute, ", "));
-    note("edits", edits_text(a.setup.edits), edits_text(b.setup.edits));
-    note("gains", gains_text(a.setup.gains), gains_text(b.setup.gains));
-    note("model", a.source->name, b.source->name);
+    note(setting::mute.row().key, joined(a.setup.plan.mute, ", "), joined(b.setup.plan.mute, ", "));
+    note(setting::edits.row().key, edits_text(a.setup.edits), edits_text(b.setup.edits));
+    note(setting::gains.row().key, gains_text(a.setup.gains), gains_text(b.setup.gains));
+    note(setting::model.row().key, a.source->name, b.source->name);
     return found;
 }
 
@@ -203,21 +206,21 @@ LinkedView::LinkedView(const View& a) : run_(a.run.with_b ? *a.run.with_b->other
         return;
     }
     scene_.apply(sided_changes(a.scene, a.run.request.side_b->scene));
-    scene_.set("compare", "");
+    scene_.set(setting::compare.reset());
     const Graph& graph = run_.graph();
     const Index call = a.focus.call;
-    if (scene_.has("step") && !graph.find(call, scene_.text("step")))
-        scene_.set("step", graph[matching_step(a.graph(), a.focus.cursor, graph, call)].name);
-    scene_.set("head", std::to_string(a.focus.head + 1));
+    if (scene_.has(setting::step) && !graph.find(call, scene_.get(setting::step)))
+        scene_.set(setting::step.to(graph[matching_step(a.graph(), a.focus.cursor, graph, call)].name));
+    scene_.set(setting::head.to(a.focus.head + 1));
 
     std::vector<std::string> trail;
-    for (const std::string_view address : split(a.scene.text("cell"), ">")) {
+    for (const std::string_view address : split(a.scene.get(setting::cell), ">")) {
         std::optional<CellRef> ref = cell_at(graph, call, address);
         if (const std::optional<CellRef> ours = cell_at(a.graph(), call, address); !ref && ours)
             ref = counterpart(a.run.with_b->forward, *ours);
         if (ref) trail.push_back(address_of(graph, *ref));
     }
-    scene_.set("cell", joined(trail, " > "));
+    scene_.set(setting::cell.to(joined(trail, " > ")));
     focus_ = focus_of(run_, scene_);
 }
 

@@ -6,13 +6,9 @@
 #include <vector>
 
 #include "app/session/cost/costing.h"
+#include "app/session/settings/cost_settings.h"
 
 namespace blockscope {
-
-enum class CostMeasure { Parameters, Flops, Cache };
-constexpr std::array<std::string_view, 3> names(CostMeasure /*tag*/) {
-    return {"parameters", "flops", "cache"};
-}
 
 const Formula& formula_for(const CostFormulas& formulas, CostMeasure measure);
 /// "2.67B", "32.8 GFLOP", "12 GiB"

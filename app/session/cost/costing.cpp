@@ -9,7 +9,9 @@
 #include "app/session/cost/real_models.h"
 #include "app/session/models/model_load.h"
 #include "app/session/scene/carried_models.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/cost_settings.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 #include "engine/formats/model_files.h"
 #include "engine/formats/model_folder.h"
@@ -18,16 +20,22 @@ namespace blockscope {
 namespace {
 
 constexpr Index usual_cost_context = 8192;
-/// The settings that the panel has a control for, each under its key with "cost_" in front.
-constexpr std::array<const char*, 4> cost_controls{"loops", "block", "kv_heads", "cache"};
+/// A setting of the model that the panel has a control for, and the setting of that control.
+struct CostedSetting {
+    const Setting& of_model;
+    const Setting& of_panel;
+};
 
-std::string cost_key_for(std::string_view key) {
-    return fmt::format("cost_{}", key);
+std::array<CostedSetting, 4> cost_controls() {
+    return {{{setting::loops, setting::cost_loops},
+             {setting::block, setting::cost_block},
+             {setting::kv_heads, setting::cost_kv_heads},
+             {setting::cache, setting::cost_cache}}};
 }
 
 Changes costing_changes(const Scene& scene) {
     Changes changes;
-    for (const std::string_view pair : split(scene.text("cost_set"), ";")) {
+    for (const std::string_view pair : split(scene.get(setting::cost_set), ";")) {
         const std::size_t equals = pair.find('=');
         if (equals == std::string_view::npos || !setting_named(pair.substr(0, equals)).write) {
             throw InputError(fmt::format("cost_set has \"{}\", but takes settings of a model, such as layers=24.",
@@ -35,8 +43,8 @@ Changes costing_changes(const Scene& scene) {
         }
         changes.push_back({std::string(pair.substr(0, equals)), std::string(pair.substr(equals + 1))});
     }
-    for (const char* key : cost_controls) {
-        if (scene.has(cost_key_for(key))) changes.push_back({key, scene.text(cost_key_for(key))});
+    for (const CostedSetting& control : cost_controls()) {
+        if (scene.has(control.of_panel)) changes.push_back({control.of_model.key, scene.text(control.of_panel)});
     }
     return changes;
 }
@@ -46,18 +54,17 @@ CostedModel costed_entry(const CatalogueEntry& entry) {
 }
 
 ShownCost work_out_shown_cost(const Scene& scene, const Run& run) {
-    const bool open_model = !scene.has("cost_model");
-    const std::string& name = scene.text("cost_model");
+    const bool open_model = !scene.has(setting::cost_model);
+    const std::string& name = scene.get(setting::cost_model);
     const CatalogueEntry* entry = built_in_catalogue().find(name);
     const CostedModel model = open_model         ? CostedModel{run.source().title, run.source().model.spec}
                               : entry != nullptr ? costed_entry(*entry)
                                                  : *run.remember("costed " + name, [&] { return costed_model(name); });
     // A muted part is still computed, and may name a pass that the panel's loops do not have.
-    const Scene settings = open_model ? scene.with({{"mute", ""}}) : Scene{};
-    const Index context = scene.has("cost_context") ? scene.integer("cost_context")
-                          : open_model              ? std::ssize(run.inference.ids())
-                                                    : usual_cost_context;
-    const Index bits = scene.integer("cost_bits");
+    const Scene settings = open_model ? scene.with({setting::mute.reset()}) : Scene{};
+    const Index context =
+        scene.get(setting::cost_context).value_or(open_model ? std::ssize(run.inference.ids()) : usual_cost_context);
+    const Index bits = scene.get(setting::cost_bits);
     ShownCost shown{"", cost_report(model, settings.with(costing_changes(scene)), context, bits),
                     cost_report(model, settings, context, bits)};
 
@@ -90,10 +97,10 @@ CostedModel costed_model(const std::string& name) {
 }
 
 CostedModel costed_model(const Scene& scene) {
-    if (!is_carried_name(scene.text("model"))) return costed_model(scene.text("model"));
+    if (!is_carried_name(scene.get(setting::model))) return costed_model(scene.get(setting::model));
     Library library;
     unpack_carried_models(library, scene);
-    const ModelPtr named = library.open(scene.text("model"));
+    const ModelPtr named = library.open(scene.get(setting::model));
     return {named->title, named->model.spec};
 }
 
@@ -140,24 +147,24 @@ std::shared_ptr<const ShownCost> shown_cost(const View& view) {
 
 Changes changes_to_reset_cost(const Scene& scene) {
     Changes changes;
-    for (const char* key : cost_controls) {
-        if (scene.has(cost_key_for(key))) changes.push_back({cost_key_for(key), ""});
+    for (const CostedSetting& control : cost_controls()) {
+        if (scene.has(control.of_panel)) changes.push_back({control.of_panel.key, ""});
     }
-    if (scene.has("cost_set")) changes.push_back({"cost_set", ""});
+    if (scene.has(setting::cost_set)) changes.push_back(setting::cost_set.reset());
     return changes;
 }
 
 Changes changes_to_cost(const Scene& scene, const std::string& model) {
     Changes changes = changes_to_reset_cost(scene);
-    changes.insert(changes.begin(), {"cost_model", model});
+    changes.insert(changes.begin(), setting::cost_model.to(model));
     // Real models are compared at one context, but the open model's few tokens are no use to them.
-    if (model.empty() == scene.has("cost_model")) changes.push_back({"cost_context", ""});
+    if (model.empty() == scene.has(setting::cost_model)) changes.push_back(setting::cost_context.reset());
     return changes;
 }
 
 std::vector<std::string> overlaid_names(const Scene& scene) {
     std::vector<std::string> names;
-    for (const std::string_view piece : split(scene.text("cost_overlay"), ",; ")) {
+    for (const std::string_view piece : split(scene.get(setting::cost_overlay), ",; ")) {
         std::string name = lower_case(piece);
         if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(std::move(name));
     }
@@ -168,33 +175,36 @@ Change toggled_overlay(const Scene& scene, const std::string& name) {
     std::vector<std::string> names = overlaid_names(scene);
     if (std::erase(names, name) == 0) names.push_back(name);
     if (names.size() > max_overlaid) names.erase(names.begin(), names.end() - max_overlaid);
-    return {"cost_overlay", joined(names, ",")};
+    return setting::cost_overlay.to(joined(names, ","));
 }
 
 Scene scene_for_costing(const Scene& scene) {
-    const std::string& name = scene.text("model");
+    const std::string& name = scene.get(setting::model);
     const CatalogueEntry* entry = catalogue_model(name);
     if (entry == nullptr && !names_a_path(name)) return scene;
     const CostedModel model = costed_model(name);
     if (entry == nullptr && can_be_run(name)) return scene;
     // Only for its refusals.
-    cost_report(model, scene, scene.has("cost_context") ? scene.integer("cost_context") : usual_cost_context,
-                scene.integer("cost_bits"));
+    cost_report(model, scene, scene.get(setting::cost_context).value_or(usual_cost_context),
+                scene.get(setting::cost_bits));
 
     Scene shown = scene.with(changes_to_open(scene, entry != nullptr ? miniature_name(*entry) : ""));
-    shown.set("cost_model", entry != nullptr ? entry->name : std::filesystem::absolute(name).string());
-    if (!scene.has("page")) shown.set("page", "cost");
+    shown.set(setting::cost_model.to(entry != nullptr ? entry->name : std::filesystem::absolute(name).string()));
+    if (!scene.has(setting::page)) shown.set(setting::page.to("cost"));
+    const auto controls = cost_controls();
     std::vector<std::string> others;
     for (const auto& [key, value] : scene.values()) {
         const Setting& setting = setting_named(key);
-        if (std::find(cost_controls.begin(), cost_controls.end(), key) != cost_controls.end()) {
-            if (!scene.has(cost_key_for(key))) shown.set(cost_key_for(key), value);
+        const auto control =
+            std::ranges::find(controls, key, [](const CostedSetting& each) { return each.of_model.key; });
+        if (control != controls.end()) {
+            if (!scene.has(control->of_panel)) shown.set({control->of_panel.key, value});
         } else if (setting.write && setting.group != Group::Interventions) {
             others.push_back(fmt::format("{}={}", key, value));
         }
     }
-    if (scene.has("cost_set")) others.push_back(scene.text("cost_set"));
-    shown.set("cost_set", joined(others, "; "));
+    if (scene.has(setting::cost_set)) others.push_back(scene.get(setting::cost_set));
+    shown.set(setting::cost_set.to(joined(others, "; ")));
     return shown;
 }
 

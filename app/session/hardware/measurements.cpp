@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/session/cost/real_models.h"
+#include "app/session/settings/hardware_settings.h"
 #include "engine/train/evaluate.h"
 
 namespace blockscope {
@@ -76,10 +77,11 @@ PortScores score_ports(const Run& run, const std::stop_token& stop) {
 }
 
 FusionTrial fusion_trial(const Run& run, const Scene& scene) {
-    Spec spec =
-        scene.is("timing_shape", "open") ? run.spec() : built_in_catalogue().at(scene.text("timing_shape")).spec;
+    Spec spec = scene.is(setting::timing_shape, TimingShape::Open)
+                    ? run.spec()
+                    : built_in_catalogue().at(scene.text(setting::timing_shape)).spec;
     spec.block = run.spec().block;
-    return {fused_matrices(spec).front(), scene.integer("timing_tokens")};
+    return {fused_matrices(spec).front(), scene.get(setting::timing_tokens)};
 }
 
 }  // namespace blockscope

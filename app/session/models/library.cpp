@@ -9,6 +9,7 @@
 #include "app/session/cost/real_models.h"
 #include "app/session/models/model_load.h"
 #include "app/session/models/starters.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 #include "engine/formats/model_folder.h"
 
@@ -38,7 +39,7 @@ std::string example_prompt(const Model& model) {
                     "page, or \"blockscope cost --model {} --context 8192\". {}",
                     entry.title, entry.name,
                     small.empty() ? "It has no miniature." : "Its miniature has the same wiring, and runs."),
-        small.empty() ? std::vector<Fix>{} : std::vector<Fix>{{"model", small}});
+        small.empty() ? std::vector<Fix>{} : std::vector<Fix>{setting::model.to(small)});
 }
 
 }  // namespace

@@ -1,14 +1,16 @@
 #include "app/session/models/scene_load.h"
 
 #include "app/session/cost/costing.h"
+#include "app/session/settings/model_settings.h"
 
 namespace blockscope {
 
 bool needs_loading(const Library& library, const Scene& scene) {
-    return library.must_read(scene.text("model"));
+    return library.must_read(scene.get(setting::model));
 }
 
-SceneLoad::SceneLoad(Scene scene) : scene_(std::move(scene)), load_(scene_.text("model")), title_(load_.title()) {}
+SceneLoad::SceneLoad(Scene scene)
+    : scene_(std::move(scene)), load_(scene_.get(setting::model)), title_(load_.title()) {}
 
 void SceneLoad::cancel() {
     cancelled_ = true;

@@ -4,6 +4,8 @@
 
 #include "app/session/cost/costing.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/cost_settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 #include "engine/formats/model_folder.h"
 
@@ -39,9 +41,9 @@ std::string reason_for_no_values(const Scene& scene, const ShownCost& cost) {
     if (model.entry != nullptr)
         return fmt::format("The catalogue holds the shape of {}, not its weights.", model.title);
     try {
-        const Scene alone({{"model", scene.text("cost_model")}});
+        const Scene alone({setting::model.to(scene.get(setting::cost_model))});
         if (scene_for_costing(alone) != alone)
-            return why_no_weights(load_model_config(alone.text("model"))).value_or(MissingWeights{}).message;
+            return why_no_weights(load_model_config(alone.get(setting::model))).value_or(MissingWeights{}).message;
     } catch (const InputError& error) {
         return error.what();
     }
@@ -59,7 +61,7 @@ Changes move_to_node(const View& view, NodeId id) {
 }
 
 std::shared_ptr<const std::string> why_no_values(const View& view) {
-    return view.run.remember("no values " + view.scene.text("cost_model") + shown_cost(view)->problem,
+    return view.run.remember("no values " + view.scene.get(setting::cost_model) + shown_cost(view)->problem,
                              [&] { return reason_for_no_values(view.scene, *shown_cost(view)); });
 }
 

@@ -8,6 +8,7 @@
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -73,9 +74,8 @@ bool has_long_softmax(const Run& run, const CellRef& ref) {
            std::ranges::none_of(run.trace().edits(), edited);
 }
 
-Index chosen_or(const Scene& scene, std::string_view key, Index counted_from, Index count, Index fallback) {
-    const Index index = scene.integer(key) - counted_from;
-    return scene.has(key) && index < count ? index : fallback;
+Index chosen_or(std::optional<Index> chosen, Index counted_from, Index count, Index fallback) {
+    return chosen && *chosen - counted_from < count ? *chosen - counted_from : fallback;
 }
 
 /// The scene's step. A click on the B side of Compare may name one that only B has, which stands for its match.
@@ -131,23 +131,24 @@ Index heads_per_plane(const Run& run, NodeId id) {
 Focus focus_of(const Run& run, const Scene& scene) {
     const Graph& graph = run.graph();
     Focus focus;
-    focus.call = chosen_or(scene, "call", 1, std::ssize(graph.calls), std::ssize(graph.calls) - 1);
+    focus.call = chosen_or(scene.get(setting::call), 1, std::ssize(graph.calls), std::ssize(graph.calls) - 1);
     const CallRecord& call = graph.calls[focus.call];
-    NodeId named = named_step(run, focus.call, scene.text("step")).value_or(no_node);
+    NodeId named = named_step(run, focus.call, scene.get(setting::step)).value_or(no_node);
     if (named == no_node || graph[named].is_weight()) named = call.nodes.last();
     focus.step = step_at_or_before(graph, named);
     focus.cursor = graph.steps[focus.step];
     while (focus.block + 1 < std::ssize(call.blocks) && call.blocks[focus.block + 1].nodes.first <= focus.cursor)
         ++focus.block;
 
-    focus.token = chosen_or(scene, "token", 1, call.tokens.end(), call.tokens.last());
+    focus.token = chosen_or(scene.get(setting::token), 1, call.tokens.end(), call.tokens.last());
     focus.token_call = call.tokens.contains(focus.token) ? focus.call : run.call_of(focus.token);
     focus.token_row = focus.token - graph.calls[focus.token_call].tokens.first;
-    focus.head = chosen_or(scene, "head", 1, run.spec().heads, std::max<Index>(0, graph[focus.cursor].place.head));
+    focus.head =
+        chosen_or(scene.get(setting::head), 1, run.spec().heads, std::max<Index>(0, graph[focus.cursor].place.head));
     const Index likeliest = choose_token(run.trace()[graph.calls[focus.token_call].logits].row(focus.token_row), {}, 0);
-    focus.logit = chosen_or(scene, "logit", 0, run.spec().vocabulary, likeliest);
+    focus.logit = chosen_or(scene.get(setting::logit), 0, run.spec().vocabulary, likeliest);
 
-    for (const std::string_view address : split(scene.text("cell"), ">")) {
+    for (const std::string_view address : split(scene.get(setting::cell), ">")) {
         if (const std::optional<CellRef> ref = named_cell(run, focus.call, address)) focus.trail.push_back(*ref);
     }
     if (focus.trail.empty()) focus.trail.push_back(default_cell(run, focus));
@@ -167,21 +168,21 @@ Focus focus_of(const Run& run, const Scene& scene) {
 
 void check_references(const Run& run, const Scene& scene) {
     const Graph& graph = run.graph();
-    const auto at_most = [&](std::string_view key, Index max) {
-        if (scene.integer(key) > max)
-            throw InputError(fmt::format("{} is {}, but the last in this run is {}.", key, scene.text(key), max));
+    const auto at_most = [&](const Declared<std::optional<Index>>& declared, Index max) {
+        if (const std::optional<Index> chosen = scene.get(declared); chosen && *chosen > max)
+            throw InputError(fmt::format("{} is {}, but the last in this run is {}.", declared.key, *chosen, max));
     };
-    at_most("call", std::ssize(graph.calls));
+    at_most(setting::call, std::ssize(graph.calls));
     const Index call = focus_of(run, scene).call;
-    at_most("token", graph.calls[call].tokens.end());
-    at_most("head", run.spec().heads);
-    at_most("logit", run.spec().vocabulary - 1);
+    at_most(setting::token, graph.calls[call].tokens.end());
+    at_most(setting::head, run.spec().heads);
+    at_most(setting::logit, run.spec().vocabulary - 1);
 
-    if (scene.has("step") && !named_step(run, call, scene.text("step"))) {
-        throw InputError(fmt::format("There is no step \"{}\".{}", scene.text("step"),
-                                     did_you_mean(scene.text("step"), tensor_names(graph, call))));
+    if (scene.has(setting::step) && !named_step(run, call, scene.get(setting::step))) {
+        throw InputError(fmt::format("There is no step \"{}\".{}", scene.get(setting::step),
+                                     did_you_mean(scene.get(setting::step), tensor_names(graph, call))));
     }
-    for (const std::string_view address : split(scene.text("cell"), ">")) {
+    for (const std::string_view address : split(scene.get(setting::cell), ">")) {
         if (!cell_at(graph, call, address) && !(run.with_b && cell_at(run.with_b->other->graph(), call, address)))
             throw InputError(
                 fmt::format("There is no cell \"{}\": write tensor[plane,row,column], each from 0.", address));
@@ -203,7 +204,7 @@ CellRef stored_cell(const Run& run, CellRef ref) {
 }
 
 Changes select_token(Index position) {
-    return {{"token", std::to_string(position + 1)}, {"logit", ""}, {"cell", ""}};
+    return {setting::token.to(position + 1), setting::logit.reset(), setting::cell.reset()};
 }
 
 Changes select_cell(const View& view, CellRef ref, Index after) {
@@ -216,13 +217,13 @@ Changes select_cell(const View& view, CellRef ref, Index after) {
     std::vector<std::string> trail;
     for (Index i = 0; i < after; ++i) trail.push_back(address_of(graph, view.focus.trail[i]));
     trail.push_back(address_of(graph, ref));
-    changes.push_back({"cell", joined(trail, " > ")});
+    changes.push_back(setting::cell.to(joined(trail, " > ")));
 
     if (node.shape.rows.axis == Axis::Token && !node.is_weight())
-        changes.push_back({"token", std::to_string(node.shape.rows.first + ref.cell.row + 1)});
-    if (node.shape.columns.axis == Axis::Vocabulary) changes.push_back({"logit", std::to_string(ref.cell.column)});
+        changes.push_back(setting::token.to(node.shape.rows.first + ref.cell.row + 1));
+    if (node.shape.columns.axis == Axis::Vocabulary) changes.push_back(setting::logit.to(ref.cell.column));
     if (const Range heads = heads_of(view.run, ref); heads.size > 0 && !heads.contains(view.focus.head)) {
-        changes.push_back({"head", std::to_string(heads.first + 1)});
+        changes.push_back(setting::head.to(heads.first + 1));
     }
     return changes;
 }

@@ -8,6 +8,8 @@
 #include "app/session/compare/gains.h"
 #include "app/session/compare/side_b.h"
 #include "app/session/scene/carried_models.h"
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/formats/model_folder.h"
@@ -16,10 +18,10 @@ namespace blockscope {
 namespace {
 
 std::vector<Index> prompt_ids(const NamedModel& source, const Scene& scene) {
-    if (!scene.has("ids"))
-        return source.model.vocabulary.encode(scene.has("prompt") ? scene.text("prompt") : source.prompt);
+    if (!scene.has(setting::ids))
+        return source.model.vocabulary.encode(scene.has(setting::prompt) ? scene.get(setting::prompt) : source.prompt);
     std::vector<Index> ids;
-    for (const std::string_view piece : split(scene.text("ids"), ", []")) {
+    for (const std::string_view piece : split(scene.get(setting::ids), ", []")) {
         const std::optional<Index> id = parse_integer(piece);
         if (!id)
             throw InputError(
@@ -133,7 +135,7 @@ bool Request::is_quick() const {
 
 Request prepare(Library& library, const Scene& scene) {
     unpack_carried_models(library, scene);
-    Request request{library.open(scene.text("model"))};
+    Request request{library.open(scene.get(setting::model))};
     const NamedModel& source = *request.source;
     if (source.origin == NamedModel::Origin::ConfigOnly) {
         throw InputError(
@@ -141,8 +143,8 @@ Request prepare(Library& library, const Scene& scene) {
     }
     request.setup = configure(source.model.spec, scene);
     request.prompt = prompt_ids(source, scene);
-    request.calls = scene.integer("generate");
-    request.stop_at_end = scene.flag("stop_at_end");
+    request.calls = scene.get(setting::generate);
+    request.stop_at_end = scene.get(setting::stop_at_end);
     if (request.prompt.empty()) throw InputError("The prompt is empty: give at least one token.");
 
     const Spec& spec = request.setup.spec;
@@ -152,7 +154,7 @@ Request prepare(Library& library, const Scene& scene) {
         throw InputError(fmt::format("This model has learned positions for {}, and this run needs {}.",
                                      counted(spec.max_positions, "token"), tokens));
     }
-    if (scene.has("compare")) request.side_b = prepare_side_b(library, scene, request);
+    if (scene.has(setting::compare)) request.side_b = prepare_side_b(library, scene, request);
     return request;
 }
 

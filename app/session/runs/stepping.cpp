@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -54,11 +56,11 @@ Changes move_to(const View& view, Index step) {
     const Node& node = graph[graph.steps[step]];
     const bool ends_call = step + 1 == steps_in(graph, graph.calls[node.place.call].nodes).end();
     const bool last_call = node.place.call + 1 == std::ssize(graph.calls);
-    Changes changes{{"call", last_call ? "" : std::to_string(node.place.call + 1)},
-                    {"step", ends_call ? "" : node.name},
-                    {"cell", ""}};
-    if (node.place.head >= 0) changes.push_back({"head", std::to_string(node.place.head + 1)});
-    if (node.place.call != view.focus.call) changes.insert(changes.end(), {{"token", ""}, {"logit", ""}});
+    Changes changes{last_call ? setting::call.reset() : setting::call.to(node.place.call + 1),
+                    setting::step.to(ends_call ? "" : node.name), setting::cell.reset()};
+    if (node.place.head >= 0) changes.push_back(setting::head.to(node.place.head + 1));
+    if (node.place.call != view.focus.call)
+        changes.insert(changes.end(), {setting::token.reset(), setting::logit.reset()});
     return changes;
 }
 
@@ -72,12 +74,12 @@ Changes step_by(const View& view, Stride stride, bool forward) {
 }
 
 Changes decode_next(const Run& run, bool from_start) {
-    return {{"generate", std::to_string(run.request.calls + 1)},
-            {"call", ""},
-            {"step", from_start ? "tokens" : ""},
-            {"cell", ""},
-            {"token", ""},
-            {"logit", ""}};
+    return {setting::generate.to(run.request.calls + 1),
+            setting::call.reset(),
+            setting::step.to(from_start ? "tokens" : ""),
+            setting::cell.reset(),
+            setting::token.reset(),
+            setting::logit.reset()};
 }
 
 NodeId matching_step(const Graph& from, NodeId node, const Graph& to, Index call) {

@@ -5,13 +5,9 @@
 #include <vector>
 
 #include "app/session/runs/focus.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
-
-enum class Stride { Op, Block, Pass, Token };
-constexpr std::array<std::string_view, 4> names(Stride /*tag*/) {
-    return {"op", "block", "pass", "token"};
-}
 
 /// The index in Graph::steps of this node, or of the last step before it.
 Index step_at_or_before(const Graph& graph, NodeId id);

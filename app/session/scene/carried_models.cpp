@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/session/compare/side_b.h"
-#include "engine/base/base64.h"
+#include "app/session/scene/base64.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "engine/formats/model_folder.h"
@@ -11,6 +11,8 @@
 #include "engine/formats/safetensors.h"
 
 #include <utility>
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/model_settings.h"
 
 namespace blockscope {
 namespace {
@@ -52,7 +54,7 @@ Scene carrying(const Library& library, const Scene& scene, const Stays& stays) {
         if (std::ranges::count(packed, data) == 0) packed.push_back(data);
         return carried_name_of(data);
     });
-    result.set("model_data", joined(packed, " "));
+    result.set(setting::model_data.to(joined(packed, " ")));
     return result;
 }
 
@@ -71,12 +73,13 @@ std::vector<std::string> models_named(const Scene& scene) {
 
 Scene with_models_renamed(const Scene& scene, const std::function<std::string(const std::string&)>& rename) {
     Scene renamed = scene;
-    if (const std::string name = rename(scene.text("model")); name != scene.text("model")) renamed.set("model", name);
-    Changes b = parse_b_changes(scene.text("compare"));
+    if (const std::string name = rename(scene.get(setting::model)); name != scene.get(setting::model))
+        renamed.set(setting::model.to(name));
+    Changes b = parse_b_changes(scene.get(setting::compare));
     for (Change& change : b) {
-        if (change.key != "model" || change.value.empty()) continue;
+        if (change.key != setting::model.key || change.value.empty()) continue;
         if (const std::string old = std::exchange(change.value, rename(change.value)); old != change.value)
-            renamed.set("compare", b_changes_text(b));
+            renamed.set(setting::compare.to(b_changes_text(b)));
     }
     return renamed;
 }
@@ -102,7 +105,7 @@ Scene with_runs_located(const Library& library, const Scene& scene) {
 void unpack_carried_models(Library& library, const Scene& scene) {
     for (const std::string& name : models_named(scene)) {
         if (!is_carried_name(name) || library.find(name)) continue;
-        const std::vector<std::string_view> all = split(scene.text("model_data"), " ");
+        const std::vector<std::string_view> all = split(scene.get(setting::model_data), " ");
         const auto packed = std::ranges::find(all, name, carried_name_of);
         const std::vector<std::string_view> files =
             packed == all.end() ? std::vector<std::string_view>{} : split(*packed, ".");

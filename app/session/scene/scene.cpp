@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
 
-void Scene::set(std::string_view key, std::string_view value) {
-    const Setting& setting = setting_named(key);
-    const std::string canonical = value.empty() ? "" : setting.canonical(value);
-    if (setting.key == "prompt") values_.erase("ids");
-    if (setting.key == "ids") values_.erase("prompt");
-    if (canonical.empty() || (canonical == setting.fallback && setting.key != "model")) {
+void Scene::set(const Change& change) {
+    const Setting& setting = setting_named(change.key);
+    const std::string canonical = change.value.empty() ? "" : setting.canonical(change.value);
+    if (setting.key == setting::prompt.key) values_.erase(setting::ids.row().key);
+    if (setting.key == setting::ids.key) values_.erase(setting::prompt.row().key);
+    if (canonical.empty() || (canonical == setting.fallback && setting.key != setting::model.key)) {
         values_.erase(setting.key);
     } else {
         values_[setting.key] = canonical;
@@ -20,7 +20,7 @@ void Scene::set(std::string_view key, std::string_view value) {
 }
 
 void Scene::apply(const Changes& changes) {
-    for (const Change& change : changes) set(change.key, change.value);
+    for (const Change& change : changes) set(change);
 }
 
 Scene Scene::with(const Changes& changes) const {
@@ -29,23 +29,16 @@ Scene Scene::with(const Changes& changes) const {
     return changed;
 }
 
-const std::string& Scene::text(std::string_view key) const {
-    const auto found = values_.find(key);
-    return found != values_.end() ? found->second : setting_named(key).fallback;
-}
-
-Index Scene::integer(std::string_view key) const {
-    return parse_integer(text(key)).value_or(0);
-}
-
-double Scene::real(std::string_view key) const {
-    return parse_real(text(key)).value_or(0);
+const std::string& Scene::text(const Setting& setting) const {
+    const auto found = values_.find(setting.key);
+    return found != values_.end() ? found->second : setting.fallback;
 }
 
 bool same_computation(const Scene& a, const Scene& b) {
     const auto agrees_with = [](const Scene& one, const Scene& other) {
         return std::all_of(one.values().begin(), one.values().end(), [&](const auto& entry) {
-            return !setting_named(entry.first).computes() || other.text(entry.first) == entry.second;
+            const Setting& setting = setting_named(entry.first);
+            return !setting.computes() || other.text(setting) == entry.second;
         });
     };
     return agrees_with(a, b) && agrees_with(b, a);
@@ -55,10 +48,10 @@ Changes changes_to_open(const Scene& scene, const std::string& model) {
     Changes changes;
     for (const auto& [key, value] : scene.values()) {
         const Setting& setting = setting_named(key);
-        if (key == "model_data" && scene.is("model", model)) continue;
+        if (key == setting::model_data.key && scene.is(setting::model, model)) continue;
         if (setting.computes() || setting.group == Group::Cursor) changes.push_back({key, ""});
     }
-    changes.push_back({"model", model});
+    changes.push_back(setting::model.to(model));
     return changes;
 }
 

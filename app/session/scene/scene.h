@@ -5,13 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/base/index.h"
+#include "app/session/settings/declared.h"
 
 namespace blockscope {
-
-/// One setting's new value. An empty value puts the setting back to its default.
-using Change = Fix;
-using Changes = std::vector<Change>;
 
 /// All that the user can change, as the values that differ from the defaults. Undo steps, files, `--set` and every
 /// click in a figure are scenes or changes to one. The keys are those of all_settings().
@@ -22,17 +18,29 @@ public:
 
     /// Throws an InputError for an unknown key or a value that the setting cannot take. `prompt` and `ids` replace each
     /// other.
-    void set(std::string_view key, std::string_view value);
+    void set(const Change& change);
     void apply(const Changes& changes);
     Scene with(const Changes& changes) const;
 
-    bool has(std::string_view key) const { return values_.contains(key); }
-    /// The value, or else the setting's fixed default. Defaults that come from the model are in the Setup.
-    const std::string& text(std::string_view key) const;
-    Index integer(std::string_view key) const;
-    double real(std::string_view key) const;
-    bool is(std::string_view key, std::string_view value) const { return text(key) == value; }
-    bool flag(std::string_view key) const { return is(key, "on"); }
+    /// Whether it differs from its default.
+    bool has(const Setting& setting) const { return values_.contains(setting.key); }
+    /// The value as a file has it, or else the setting's fixed default. Defaults that come from the model are in the
+    /// Setup.
+    const std::string& text(const Setting& setting) const;
+
+    template <class Value>
+    decltype(auto) get(const Declared<Value>& setting) const {
+        const std::string& stored = text(setting);
+        if constexpr (std::is_same_v<Value, std::string_view>) {
+            return stored;
+        } else {
+            return stored.empty() ? Value{} : Value{setting_value<typename Declared<Value>::Plain>(stored)};
+        }
+    }
+    template <class Value>
+    bool is(const Declared<Value>& setting, std::type_identity_t<Value> value) const {
+        return get(setting) == value;
+    }
 
     const std::map<std::string, std::string, std::less<>>& values() const { return values_; }
     bool operator==(const Scene&) const = default;

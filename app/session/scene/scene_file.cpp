@@ -6,12 +6,13 @@
 #include "app/session/models/library.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/toml_input.h"
-#include "app/session/settings/settings.h"
 #include "engine/base/text.h"
 #include "engine/files/files.h"
 #include "engine/formats/model_files.h"
 
 #include <cstdlib>
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/model_settings.h"
 
 namespace blockscope {
 namespace {
@@ -76,16 +77,17 @@ Scene with_paths_resolved(Scene scene, const std::filesystem::path& folder) {
         const bool cached = name.starts_with(cached_model_prefix) && !exists(folder / name, missing);
         return cached ? (hub_settings(std::getenv).cache / name).string() : name;
     };
-    scene.set("model", scene.has("model") ? from_cache(scene.text("model")) : "");
-    if (is_model_path(scene.text("model"))) scene.set("model", (folder / scene.text("model")).string());
-    return scene.text("compare").find(cached_model_prefix) == std::string::npos
+    scene.set(setting::model.to(scene.has(setting::model) ? from_cache(scene.get(setting::model)) : ""));
+    if (is_model_path(scene.get(setting::model)))
+        scene.set(setting::model.to((folder / scene.get(setting::model)).string()));
+    return scene.get(setting::compare).find(cached_model_prefix) == std::string::npos
                ? scene
                : with_models_renamed(scene, from_cache);
 }
 
 Scene with_cache_paths_short(const Scene& scene) {
     const std::string cache = (hub_settings(std::getenv).cache / cached_model_prefix).string();
-    if ((scene.text("model") + scene.text("compare")).find(cache) == std::string::npos) return scene;
+    if ((scene.get(setting::model) + scene.get(setting::compare)).find(cache) == std::string::npos) return scene;
     return with_models_renamed(scene, [&](const std::string& name) {
         return name.starts_with(cache) ? name.substr(cache.size() - cached_model_prefix.size()) : name;
     });
@@ -106,9 +108,9 @@ std::string settings_toml(const Scene& scene, const std::filesystem::path& folde
     std::string text;
     for (const Setting& setting : all_settings()) {
         // The model is always named, since the default one may change between releases.
-        if (!scene.has(setting.key) && setting.key != "model") continue;
-        std::string value = scene.text(setting.key);
-        if (setting.key == "model" && is_model_path(value)) value = portable_path(value, folder);
+        if (!scene.has(setting) && setting.key != setting::model.key) continue;
+        std::string value = scene.text(setting);
+        if (setting.key == setting::model.key && is_model_path(value)) value = portable_path(value, folder);
         const bool number = setting.kind != Setting::Kind::Text && parse_real(value);
         text += fmt::format("{} = {}\n", setting.key, number ? value : toml_string(value));
     }
@@ -118,7 +120,7 @@ std::string settings_toml(const Scene& scene, const std::filesystem::path& folde
 std::string scene_text(const Scene& scene, const std::filesystem::path& folder) {
     Scene shared = with_cache_paths_short(scene);
     for (const Setting& setting : all_settings()) {
-        if (setting.group == Group::Appearance) shared.set(setting.key, "");
+        if (setting.group == Group::Appearance) shared.set({setting.key, ""});
     }
     return fmt::format("# A Blockscope scene\nversion = {}\n{}", scene_version, settings_toml(shared, folder));
 }
@@ -136,7 +138,7 @@ Scene scene_for_path(const std::filesystem::path& path) {
     if (!model) return read_scene(path);
     // A scene names the snapshot, so that it keeps its weights when the cache gets a newer one.
     const bool cached = path.filename().string().starts_with(cached_model_prefix);
-    return Scene({{"model", (cached ? find_model_files(path).config.parent_path() : path).string()}});
+    return Scene({setting::model.to((cached ? find_model_files(path).config.parent_path() : path).string())});
 }
 
 }  // namespace blockscope

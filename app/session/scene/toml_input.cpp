@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 
@@ -127,12 +127,13 @@ Changes changes_from(const toml::table& table, const TomlSource& source) {
         try {
             const Setting& setting = setting_named(key.str());
             const auto clashes = [&](const Change& earlier) {
-                return earlier.key == setting.key || (earlier.key == "ids" && setting.key == "prompt");
+                return earlier.key == setting.key ||
+                       (earlier.key == setting::ids.key && setting.key == setting::prompt.key);
             };
             if (std::any_of(changes.begin(), changes.end(), clashes))
                 throw InputError(setting.key + " is given twice.");
-            std::string value = toml_value_text(node, setting.key == "edits" ? ";" : ",");
-            if (setting.key == "model") value = path_as_meant(value);
+            std::string value = toml_value_text(node, setting.key == setting::edits.key ? ";" : ",");
+            if (setting.key == setting::model.key) value = path_as_meant(value);
             changes.push_back({setting.key, value.empty() ? "" : setting.canonical(value)});
         } catch (const InputError& error) {
             throw source.error(node.source(), error.what(), error.fixes());

@@ -6,7 +6,7 @@
 #include <array>
 #include <unordered_map>
 
-#include "app/session/settings/large_model_settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -54,44 +54,7 @@ std::string Setting::canonical(std::string_view typed) const {
     if (kind == Kind::Choice) return canonical_choice(*this, typed);
     if (kind != Kind::Text) return canonical_number(*this, typed);
     // Spaces are tokens to a model that reads characters.
-    return std::string(key == "prompt" ? typed : trimmed(typed));
-}
-
-Setting choice_setting(Group group, std::string key, std::string label, std::string help,
-                       std::vector<std::string> choices, std::string fallback) {
-    Setting setting = text_setting(group, std::move(key), std::move(label), std::move(help), std::move(fallback));
-    setting.kind = Setting::Kind::Choice;
-    setting.choices = std::move(choices);
-    return setting;
-}
-
-Setting switch_setting(Group group, std::string key, std::string label, std::string help, std::string fallback) {
-    return choice_setting(group, std::move(key), std::move(label), std::move(help), {"off", "on"}, std::move(fallback));
-}
-
-Setting number_setting(Group group, std::string key, std::string label, std::string help, Setting::Kind kind,
-                       double min, double max, std::string fallback) {
-    return {std::move(key), std::move(label), std::move(help), group, kind, {}, min, max, std::move(fallback)};
-}
-
-Setting text_setting(Group group, std::string key, std::string label, std::string help, std::string fallback) {
-    return {.key = std::move(key),
-            .label = std::move(label),
-            .help = std::move(help),
-            .group = group,
-            .fallback = std::move(fallback)};
-}
-
-const std::vector<Setting>& all_settings() {
-    static const std::vector<Setting> table = [] {
-        std::vector<Setting> rows;
-        for (const auto part : {model_settings, view_settings, compare_settings, training_settings, hardware_settings,
-                                cost_settings, course_settings, large_model_settings}) {
-            for (Setting& row : part()) rows.push_back(std::move(row));
-        }
-        return rows;
-    }();
-    return table;
+    return std::string(key == setting::prompt.key ? typed : trimmed(typed));
 }
 
 const Setting& setting_named(std::string_view key) {

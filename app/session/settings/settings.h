@@ -5,15 +5,22 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/base/error.h"
+
 namespace blockscope {
 
 struct Setup;
+
+/// One setting's new value, as text. An empty value puts the setting back to its default. Code makes one from the
+/// setting's declaration; files, `--set` and lessons, from what they read.
+using Change = Fix;
+using Changes = std::vector<Change>;
 
 /// Groups before `Cursor` change what is computed; the rest, only what is looked at.
 enum class Group { Source, Wiring, Shape, Parts, Work, Decoding, Interventions, Cursor, View, Appearance };
 std::string_view title_of(Group group);
 
-/// One row of the table that the settings form, scene files, the command line and the docs all follow.
+/// A setting without its type: one row of the table that forms, scene files, the command line and the docs follow.
 struct Setting {
     enum class Kind { Choice, Integer, Real, Text };
 
@@ -37,24 +44,6 @@ struct Setting {
     /// The value as a scene stores it. Throws an InputError that says what the setting takes.
     std::string canonical(std::string_view typed) const;
 };
-
-// Rows for the table.
-Setting choice_setting(Group group, std::string key, std::string label, std::string help,
-                       std::vector<std::string> choices, std::string fallback);
-Setting switch_setting(Group group, std::string key, std::string label, std::string help, std::string fallback);
-Setting number_setting(Group group, std::string key, std::string label, std::string help, Setting::Kind kind,
-                       double min, double max, std::string fallback);
-Setting text_setting(Group group, std::string key, std::string label, std::string help, std::string fallback = "");
-/// As `max`, for whole numbers whose limit depends on what is done with them.
-constexpr double unbounded = 0x1p63;
-
-std::vector<Setting> model_settings();
-std::vector<Setting> view_settings();
-std::vector<Setting> compare_settings();
-std::vector<Setting> training_settings();
-std::vector<Setting> hardware_settings();
-std::vector<Setting> cost_settings();
-std::vector<Setting> course_settings();
 
 const std::vector<Setting>& all_settings();
 /// Ignores letter case, and takes "-" for "_". Throws an InputError that suggests the key that was meant.

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/session/compare/gains.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -12,10 +12,9 @@ namespace {
 [[noreturn]] void refuse_uneven_heads(const Spec& spec) {
     std::vector<Fix> fixes;
     const Index below = spec.width / spec.heads * spec.heads;
-    if (below > 0) fixes.push_back({"width", std::to_string(below)});
-    fixes.push_back({"width", std::to_string(checked_sum(below, spec.heads))});
-    for (const Index heads : nearest_divisors(spec.width, spec.heads))
-        fixes.push_back({"heads", std::to_string(heads)});
+    if (below > 0) fixes.push_back(setting::width.to(below));
+    fixes.push_back(setting::width.to(checked_sum(below, spec.heads)));
+    for (const Index heads : nearest_divisors(spec.width, spec.heads)) fixes.push_back(setting::heads.to(heads));
     throw InputError(fmt::format("{} cannot be split evenly among {}: width must be a multiple of heads.",
                                  counted(spec.width, "column"), counted(spec.heads, "head")),
                      fixes);
@@ -30,9 +29,9 @@ Setup configure(const Spec& model, const Scene& scene) {
     }
 
     Spec& spec = setup.spec;
-    if (!scene.has("kv_heads") && spec.heads != model.heads) spec.kv_heads = spec.heads;
+    if (!scene.has(setting::kv_heads) && spec.heads != model.heads) spec.kv_heads = spec.heads;
     // A model whose heads do not tile its width keeps its own head width.
-    if (!scene.has("head_width") && model.query_width() == model.width) {
+    if (!scene.has(setting::head_width) && model.query_width() == model.width) {
         if (spec.width % spec.heads != 0) refuse_uneven_heads(spec);
         spec.head_width = spec.width / spec.heads;
     }

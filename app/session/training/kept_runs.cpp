@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/session/scene/scene_file.h"
+#include "app/session/settings/training_settings.h"
 #include "app/session/training/training_request.h"
 #include "engine/base/text.h"
 #include "engine/files/files.h"
@@ -88,7 +89,7 @@ UserRun KeptRuns::read(Index number) const {
     if (record.at("version").integer() != run_record_version)
         record.at("version").refuse(fmt::format("this Blockscope reads version {}.", run_record_version));
     Scene settings = parse_scene(record.at("settings").text(), record.file());
-    settings.set("train_text", training_text_in(folder).string());
+    settings.set(setting::train_text.to(training_text_in(folder).string()));
 
     UserRun run{number, setup_to_train(settings, task_to_train(settings)), {}, folder.string()};
     run.progress = {.state = TrainingProgress::State::Finished,

@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/training_settings.h"
 #include "app/session/training/twins.h"
 #include "engine/base/text.h"
 #include "engine/files/files.h"
@@ -15,8 +16,9 @@ namespace {
 
 void check_shapes_training(const Setting& setting) {
     const bool shapes = setting.group >= Group::Wiring && setting.group <= Group::Work;
-    if (setting.key == "seed") throw InputError("The seed of a training run is train_seed, and not part of train_set.");
-    if (shapes && setting.key != "port") return;
+    if (setting.key == setting::seed.key)
+        throw InputError("The seed of a training run is train_seed, and not part of train_set.");
+    if (shapes && setting.key != setting::port.key) return;
     throw InputError(
         fmt::format("{} plays no part in training. Train without it, and set it when you run the model.", setting.key));
 }
@@ -33,7 +35,7 @@ bool holds_own_model(const std::filesystem::path& folder) {
 
 Changes wiring_to_train(const Scene& scene) {
     Changes wiring;
-    for (const std::string_view piece : split(scene.text("train_set"), ",;")) {
+    for (const std::string_view piece : split(scene.get(setting::train_set), ",;")) {
         const std::size_t equals = piece.find('=');
         if (equals == std::string_view::npos)
             throw InputError(fmt::format("train_set takes KEY=VALUE, and \"{}\" has no \"=\".", piece.substr(0, 60)));
@@ -56,12 +58,13 @@ std::string train_set_text(const Changes& wiring) {
 
 Change change_wiring_to_train(const Scene& scene, const Task& task, const Changes& wiring) {
     const Spec spec = configure(task.spec, Scene(wiring_to_train(scene)).with(wiring)).spec;
-    return {"train_set", train_set_text(spec_changes(task.spec, spec))};
+    return setting::train_set.to(train_set_text(spec_changes(task.spec, spec)));
 }
 
 TaskPtr task_to_train(const Scene& scene) {
-    if (scene.is("train_task", "text") && scene.has("train_text")) return text_task_from_file(scene.text("train_text"));
-    return task_named(scene.text("train_task"));
+    if (scene.is(setting::train_task, "text") && scene.has(setting::train_text))
+        return text_task_from_file(scene.get(setting::train_text));
+    return task_named(scene.get(setting::train_task));
 }
 
 TrainingSetup setup_to_train(const Scene& scene, const TaskPtr& task) {
@@ -70,9 +73,9 @@ TrainingSetup setup_to_train(const Scene& scene, const TaskPtr& task) {
     TrainingSetup setup(task);
     setup.spec = wired.spec;
     setup.plan = wired.plan;
-    setup.recipe.seed = scene.integer("train_seed");
-    if (scene.has("train_steps")) setup.recipe.steps = scene.integer("train_steps");
-    if (scene.has("train_rate")) setup.recipe.peak_rate = scene.real("train_rate");
+    setup.recipe.seed = scene.get(setting::train_seed);
+    setup.recipe.steps = scene.get(setting::train_steps).value_or(setup.recipe.steps);
+    setup.recipe.peak_rate = scene.get(setting::train_rate).value_or(setup.recipe.peak_rate);
     return setup;
 }
 
@@ -87,11 +90,12 @@ TrainingSetup setup_to_retrain(const NamedModel& model, const Spec& spec) {
 Changes changes_to_train(const TrainingSetup& setup) {
     const Task& task = *setup.task;
     const Recipe& recipe = setup.recipe;
-    return {{"train_task", task.name},
-            {"train_set", train_set_text(spec_changes(task.spec, setup.spec))},
-            {"train_steps", recipe.steps == task.recipe.steps ? "" : std::to_string(recipe.steps)},
-            {"train_rate", recipe.peak_rate == task.recipe.peak_rate ? "" : fmt::format("{}", recipe.peak_rate)},
-            {"train_seed", std::to_string(recipe.seed)}};
+    return {setting::train_task.to(task.name),
+            setting::train_set.to(train_set_text(spec_changes(task.spec, setup.spec))),
+            recipe.steps == task.recipe.steps ? setting::train_steps.reset() : setting::train_steps.to(recipe.steps),
+            recipe.peak_rate == task.recipe.peak_rate ? setting::train_rate.reset()
+                                                      : setting::train_rate.to(recipe.peak_rate),
+            setting::train_seed.to(recipe.seed)};
 }
 
 std::string setup_summary(const TrainingSetup& setup) {
@@ -101,7 +105,7 @@ std::string setup_summary(const TrainingSetup& setup) {
     if (spec.layers > 1 || spec.loops == 1) parts.push_back(counted(spec.layers, "layer"));
     if (spec.loops > 1) parts.push_back(counted(spec.loops, "loop"));
     for (const Change& change : spec_changes(task.spec, spec)) {
-        if (change.key != "block" && change.key != "layers" && change.key != "loops")
+        if (change.key != setting::block.key && change.key != setting::layers.key && change.key != setting::loops.key)
             parts.push_back(change.key + " " + change.value);
     }
     if (setup.recipe.steps != task.recipe.steps) parts.push_back(counted(setup.recipe.steps, "step"));

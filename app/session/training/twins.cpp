@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -13,7 +13,7 @@ namespace {
 bool is_spec_setting(const Setting& setting) {
     const bool in_group =
         setting.group == Group::Wiring || setting.group == Group::Shape || setting.group == Group::Parts;
-    return in_group && setting.read && setting.key != "seed";
+    return in_group && setting.read && setting.key != setting::seed.key;
 }
 
 bool trained_alike(const Model& a, const Model& b) {
@@ -22,11 +22,11 @@ bool trained_alike(const Model& a, const Model& b) {
 }
 
 std::string wiring_phrase(const Change& change, const Spec& spec) {
-    if (change.key == "block")
+    if (change.key == setting::block.key)
         return spec.block == Block::ParallelTwoNorms ? "a parallel block of two norms" : "a " + change.value + " block";
-    if (change.key == "loops") return counted(spec.loops, "loop");
-    if (change.key == "layers") return counted(spec.layers, "layer");
-    if (change.key == "heads") return counted(spec.heads, "head");
+    if (change.key == setting::loops.key) return counted(spec.loops, "loop");
+    if (change.key == setting::layers.key) return counted(spec.layers, "layer");
+    if (change.key == setting::heads.key) return counted(spec.heads, "head");
     return change.key + " " + change.value;
 }
 
@@ -57,23 +57,24 @@ Changes spec_changes(const Spec& from, const Spec& to) {
         const std::string value = setting.read(Setup{to});
         bool implied = value == setting.read(Setup{from});
         // These two follow the heads and the width unless they are set.
-        if (setting.key == "kv_heads" && to.heads != from.heads) implied = to.kv_heads == to.heads;
-        if (setting.key == "head_width" && from.query_width() == from.width) implied = to.query_width() == to.width;
+        if (setting.key == setting::kv_heads.key && to.heads != from.heads) implied = to.kv_heads == to.heads;
+        if (setting.key == setting::head_width.key && from.query_width() == from.width)
+            implied = to.query_width() == to.width;
         if (!implied) changes.push_back({setting.key, value});
     }
     return changes;
 }
 
 Changes changes_to_rewire(const View& view, const NamedModel& model, const Spec& spec) {
-    Changes changes{{"model", model.name}};
+    Changes changes{setting::model.to(model.name)};
     for (const auto& entry : view.scene.values()) {
         if (is_spec_setting(setting_named(entry.first))) changes.push_back({entry.first, ""});
     }
     for (const Change& change : spec_changes(model.model.spec, spec)) changes.push_back(change);
     const NamedModel& open = view.run.source();
-    if (model.name != open.name) changes.push_back({"edits", ""});
-    if (!view.scene.has("prompt") && !view.scene.has("ids") && model.prompt != open.prompt)
-        changes.push_back({"prompt", open.prompt});
+    if (model.name != open.name) changes.push_back(setting::edits.reset());
+    if (!view.scene.has(setting::prompt) && !view.scene.has(setting::ids) && model.prompt != open.prompt)
+        changes.push_back(setting::prompt.to(open.prompt));
     return changes;
 }
 

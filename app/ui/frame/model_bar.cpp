@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "app/figures/output/answer.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
 #include "app/session/training/experiment_results.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/limits.h"
@@ -35,7 +35,7 @@ void draw_block_buttons(Ui& ui, TwinSwitch& twins) {
     const Spec& spec = ui.view().run.spec();
     const Block own = ui.view().run.source().model.spec.block;
     const bool serial = spec.block == Block::Serial;
-    const auto choose_block = [&](Block block) { twins.rewire(ui, {"block", std::string(name_of(block))}); };
+    const auto choose_block = [&](Block block) { twins.rewire(ui, setting::block.to(block)); };
     const Block parallel = own == Block::Serial ? Block::Parallel : own;
     if ((button(ui, "Serial", "Attention first, and then the FFN reads what it wrote. (P switches)",
                 serial ? Emphasis::Strong : Emphasis::Plain) ||
@@ -54,11 +54,11 @@ void draw_block_buttons(Ui& ui, TwinSwitch& twins) {
 
 void draw_loops_stepper(Ui& ui, TwinSwitch& twins) {
     const Spec& spec = ui.view().run.spec();
-    int more = stepper(ui, "Loops", std::to_string(spec.loops), setting_named("loops").help + " (L, Shift+L)",
+    int more = stepper(ui, "Loops", std::to_string(spec.loops), setting::loops.row().help + " (L, Shift+L)",
                        spec.loops > 1, spec.loops < limits::loops);
     if (ui.pressed("l")) more = 1;
     if (ui.pressed("l", false, true) && spec.loops > 1) more = -1;
-    if (more != 0) twins.rewire(ui, {"loops", std::to_string(spec.loops + more)});
+    if (more != 0) twins.rewire(ui, setting::loops.to(spec.loops + more));
 }
 
 void draw_heads_stepper(Ui& ui) {
@@ -70,7 +70,7 @@ void draw_heads_stepper(Ui& ui) {
         stepper(ui, "Heads", std::to_string(spec.heads),
                 "Attention heads. The buttons skip counts that do not divide the width.", fewer, further);
     if (change != 0)
-        ui.apply({{"heads", std::to_string(change > 0 ? counts.back() : counts.front())}, {"kv_heads", ""}});
+        ui.apply({setting::heads.to(change > 0 ? counts.back() : counts.front()), setting::kv_heads.reset()});
 }
 
 /// "→ [answer] ✓ correct" for the latest call that the cursor has been through.
@@ -80,7 +80,7 @@ void draw_bar_answer(Ui& ui, Rect area) {
     Canvas canvas = ui.canvas(area);
     // While the box holds a prompt that was refused, the answer on show is not its answer.
     const std::optional<Problem>& problem = ui.session.problem();
-    if (problem && !problem->asked.empty() && problem->asked.front().key == "prompt") return;
+    if (problem && !problem->asked.empty() && problem->asked.front().key == setting::prompt.key) return;
     area.cut_left(canvas.text(area, view.focus.call > 0 ? "… →" : "→", canvas.note().sized(15)), 7);
     if (answer_reached(view, position)) {
         const Index answer = view.run.answer_after(position);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "app/session/settings/view_settings.h"
 #include "app/ui/frame/spotlight.h"
 #include "app/ui/widgets/widgets.h"
 
@@ -80,7 +81,7 @@ void PanelLayout::update(Ui& ui, std::string_view except) {
 
 void PanelLayout::draw_presented(Ui& ui, std::vector<std::vector<std::string>> columns, Rect area) {
     const auto unfit = [&](const std::string& id) { return find(id) == nullptr || id == "lesson" || id == "glossary"; };
-    if (const std::string& alone = ui.scene().text("maximised"); !alone.empty() && !unfit(alone))
+    if (const std::string& alone = ui.scene().get(setting::maximised); !alone.empty() && !unfit(alone))
         return draw_card(ui, *find(alone), area, true);
     for (std::vector<std::string>& ids : columns) std::erase_if(ids, unfit);
     Page page{.columns = even_columns(std::move(columns))};
@@ -91,14 +92,14 @@ void PanelLayout::draw(Ui& ui, Page& page, Rect area) {
     const std::vector<std::string> ids = panels_of(page);
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (ui.pressed(std::to_string(i + 1)))
-            ui.apply({{"maximised", ui.scene().is("maximised", ids[i]) ? "" : ids[i]}});
+            ui.apply({setting::maximised.to(ui.scene().is(setting::maximised, ids[i]) ? "" : ids[i])});
     }
     std::size_t tallest = 0;
     for (const PageColumn& column : page.columns) tallest = std::max(tallest, column.slots.size());
     const bool cramped = area.w < min_card.x * static_cast<float>(page.columns.size()) ||
                          area.h < min_card.y * static_cast<float>(tallest);
     if (ids.size() > 1 && cramped) return draw_tabs(ui, page, area);
-    if (Panel* alone = find(ui.scene().text("maximised"))) return draw_card(ui, *alone, area, true);
+    if (Panel* alone = find(ui.scene().get(setting::maximised))) return draw_card(ui, *alone, area, true);
     draw_columns(ui, page, area);
 }
 
@@ -144,7 +145,7 @@ void PanelLayout::draw_columns(Ui& ui, Page& page, Rect area) {
 void PanelLayout::draw_tabs(Ui& ui, const Page& page, Rect area) {
     const auto widest = std::max_element(page.columns.begin(), page.columns.end(),
                                          [](const auto& a, const auto& b) { return a.share < b.share; });
-    Panel* shown = find(ui.scene().text("maximised"));
+    Panel* shown = find(ui.scene().get(setting::maximised));
     if (shown == nullptr) shown = find(widest->slots.front().panel);
 
     place_at(area.cut_top(control_height, 6));
@@ -154,7 +155,7 @@ void PanelLayout::draw_tabs(Ui& ui, const Page& page, Rect area) {
         label[0] = static_cast<char>(std::toupper(label[0]));
         if (button(ui, label.append("##tab ").append(id), panel.help,
                    &panel == shown ? Emphasis::Strong : Emphasis::Plain))
-            ui.apply({{"maximised", id}});
+            ui.apply({setting::maximised.to(id)});
         ImGui::SameLine(0, 4);
     }
     draw_card(ui, *shown, area, false);
@@ -168,10 +169,10 @@ void PanelLayout::draw_card(Ui& ui, Panel& panel, Rect card, bool can_maximise) 
     Rect inside = card.inset(12, 7);
     Rect header = inside.cut_top(22, 4);
     if (can_maximise) {
-        const bool maximised = ui.scene().is("maximised", panel.id);
+        const bool maximised = ui.scene().is(setting::maximised, panel.id);
         const Rect box = header.cut_right(20, 6);
         draw_maximise_icon(canvas, box, maximised);
-        canvas.hit(box, Hit{{{"maximised", maximised ? "" : panel.id}},
+        canvas.hit(box, Hit{{setting::maximised.to(maximised ? "" : panel.id)},
                             maximised ? "Back to all panels (Esc)" : "Fill the page with this panel"});
     }
     canvas.tip(header.cut_left(canvas.text(header, panel.title, canvas.body().sized(14.5F).bold()), 12), panel.help);

@@ -4,6 +4,8 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -11,12 +13,13 @@ namespace blockscope {
 namespace {
 
 std::string scene_prompt(const View& view) {
-    if (view.scene.has("ids")) return view.run.source().model.vocabulary.decode(view.run.request.prompt);
-    return view.scene.has("prompt") ? view.scene.text("prompt") : view.run.source().prompt;
+    if (view.scene.has(setting::ids)) return view.run.source().model.vocabulary.decode(view.run.request.prompt);
+    return view.scene.has(setting::prompt) ? view.scene.get(setting::prompt) : view.run.source().prompt;
 }
 
 Changes prompt_changes(const std::string& text) {
-    return {{"prompt", text}, {"generate", ""}, {"call", ""}, {"token", ""}, {"logit", ""}, {"cell", ""}};
+    return {setting::prompt.to(text), setting::generate.reset(), setting::call.reset(),
+            setting::token.reset(),   setting::logit.reset(),    setting::cell.reset()};
 }
 
 }  // namespace
@@ -39,7 +42,7 @@ void PromptBox::draw(Ui& ui, Rect box) {
                   "The prompt (/). The model runs again as you type." + (why_ids.empty() ? "" : "\n" + why_ids));
 
     const std::optional<Problem>& problem = ui.session.problem();
-    const bool refused = problem && !problem->asked.empty() && problem->asked.front().key == "prompt";
+    const bool refused = problem && !problem->asked.empty() && problem->asked.front().key == setting::prompt.key;
     if (const std::string current = scene_prompt(ui.view());
         !typing && !ui.session.busy() && ui.actions.empty() && (current != synced_ || !refused)) {
         // The box has been drawn with the old text.

@@ -5,6 +5,7 @@
 
 #include "app/course/format/tensor_names.h"
 #include "app/figures/dataflow/flow_layout.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/widgets/widgets.h"
 
 namespace blockscope {
@@ -59,7 +60,7 @@ void draw_with_spotlight(Ui& ui, Panel& panel, Rect area) {
     }
     if (panel.id == "dataflow") {
         // A box that folds several ops selects only one of them.
-        const std::shared_ptr<const FlowLayout> layout = kept_flow_layout(view, chosen_fold(view.scene));
+        const std::shared_ptr<const FlowLayout> layout = kept_flow_layout(view, view.scene.get(setting::fold));
         for (const FlowBox& box : layout->boxes) {
             if (std::ranges::none_of(box.members, [&](NodeId id) { return lit.contains(view.graph()[id].name); }))
                 continue;

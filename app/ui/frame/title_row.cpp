@@ -1,5 +1,6 @@
 #include "app/ui/frame/title_row.h"
 
+#include "app/session/settings/view_settings.h"
 #include "app/ui/widgets/widgets.h"
 
 namespace blockscope {
@@ -8,7 +9,7 @@ namespace {
 constexpr float title_gap = 2;
 
 void show_page(Ui& ui, const Page& page) {
-    ui.apply({{"page", page.id}, {"maximised", ""}});
+    ui.apply({setting::page.to(page.id), setting::maximised.reset()});
 }
 
 void cut_page_tabs(Ui& ui, Canvas& canvas, Rect& row, const std::vector<Page>& pages, const Page& current) {
@@ -52,12 +53,12 @@ void draw_provenance(Canvas& canvas, Rect row, const Run& run) {
 }
 
 void toggle_contrast(Ui& ui) {
-    ui.apply({{"theme", ui.scene().is("theme", "contrast") ? "light" : "contrast"}});
+    ui.apply({setting::theme.to(ui.scene().is(setting::theme, Theme::Contrast) ? Theme::Light : Theme::Contrast)});
 }
 
 bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page& current, bool& help_open) {
     Canvas canvas = ui.canvas(row);
-    const bool dark = ui.scene().is("theme", "dark");
+    const bool dark = ui.scene().is(setting::theme, Theme::Dark);
     const std::string theme = dark ? "Light##Theme" : "Dark##Theme";
     float buttons_width = 0;
     for (const char* label : {"Present", "File", "Undo", "Redo", theme.c_str(), "?"})
@@ -96,7 +97,7 @@ bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page
         ui.later([](Session& session) { session.undo(); });
     if (next("Redo", "(Ctrl+Y)", ui.session.can_redo())) ui.later([](Session& session) { session.redo(); });
     if (next(theme, "Switches between the light and dark themes. C gives high contrast."))
-        ui.apply({{"theme", dark ? "light" : "dark"}});
+        ui.apply({setting::theme.to(dark ? Theme::Light : Theme::Dark)});
     if (next("?##Help", "The keyboard shortcuts (? or F1)")) help_open = !help_open;
     return present;
 }

@@ -5,14 +5,14 @@
 #include "app/figures/timeline/timeline.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/widgets/widgets.h"
 
 namespace blockscope {
 namespace {
 
 Stride chosen_stride(const Ui& ui) {
-    return from_name<Stride>(ui.scene().text("stride")).value_or(Stride::Op);
+    return ui.scene().get(setting::stride);
 }
 
 bool at_last_step(const View& view) {
@@ -51,7 +51,7 @@ void draw_step_sentence(Canvas& canvas, Rect row, const Ui& ui) {
 
 void Transport::toggle_play(Ui& ui) {
     if (due_) return due_.reset();
-    due_ = ui.now + 1 / ui.scene().real("speed");
+    due_ = ui.now + 1 / ui.scene().get(setting::speed);
     const View view = ui.view();
     if (at_last_step(view)) ui.apply(move_to(view, steps_in(view.graph(), view.call().nodes).first));
 }
@@ -61,13 +61,13 @@ void Transport::play(Ui& ui) {
     if (ui.now >= *due_) {
         if (at_last_step(ui.view())) return due_.reset();
         queue_step(ui, chosen_stride(ui), true);
-        due_ = std::max(*due_ + 1 / ui.scene().real("speed"), ui.now);
+        due_ = std::max(*due_ + 1 / ui.scene().get(setting::speed), ui.now);
     }
     ui.wake_in(*due_ - ui.now);
 }
 
 void Transport::follow_keys(Ui& ui) {
-    const double speed = ui.scene().real("speed");
+    const double speed = ui.scene().get(setting::speed);
     for (const KeyPress& press : ui.keys) {
         const bool sideways = press.key == "left" || press.key == "right";
         if (sideways || press.key == "up" || press.key == "down") {
@@ -82,16 +82,15 @@ void Transport::follow_keys(Ui& ui) {
         if (press.key == "home") ui.apply(move_to(ui.view(), 0));
         if (press.key == "end") ui.apply(move_to(ui.view(), std::ssize(ui.view().graph().steps) - 1));
         if (press.key == "[" || press.key == "]") {
-            const Setting& limits = setting_named("speed");
-            ui.apply({{"speed", fmt::format("{}", std::clamp(press.key == "[" ? speed / 2 : speed * 2, limits.min,
-                                                             limits.max))}});
+            const Setting& limits = setting::speed.row();
+            ui.apply({setting::speed.to(std::clamp(press.key == "[" ? speed / 2 : speed * 2, limits.min, limits.max))});
         }
     }
 }
 
 void Transport::draw_buttons(Ui& ui, Rect row) {
     const View view = ui.view();
-    const std::string& stride = ui.scene().text("stride");
+    const std::string& stride = ui.scene().text(setting::stride);
     const std::string finished = view.run.why_finished();
     place_at(row);
     const auto arrow = [&](const std::string& label, bool forward, bool possible) {
@@ -110,17 +109,17 @@ void Transport::draw_buttons(Ui& ui, Rect row) {
     arrow("→##Forward", true, !at_last_step(view) || finished.empty());
 
     ImGui::SameLine(0, 8);
-    const Setting& strides = setting_named("stride");
+    const Setting& strides = setting::stride.row();
     if (const auto chosen =
             dropdown(ui, "stride", "by " + stride, {"by op", "by block", "by pass", "by token"}, strides.help, 104))
-        ui.apply({{"stride", strides.choices[*chosen]}});
+        ui.apply({setting::stride.to(static_cast<Stride>(*chosen))});
     ImGui::SameLine(0, 3);
-    const std::vector<std::string> speeds{"0.5", "1", "2", "4", "8", "16"};
+    const std::vector<double> speeds{0.5, 1, 2, 4, 8, 16};
     std::vector<std::string> labels;
-    for (const std::string& speed : speeds) labels.push_back(speed + "/s");
+    for (const double speed : speeds) labels.push_back(setting_text(speed) + "/s");
     if (const auto chosen =
-            dropdown(ui, "speed", ui.scene().text("speed") + "/s", labels, setting_named("speed").help, 78))
-        ui.apply({{"speed", speeds[*chosen]}});
+            dropdown(ui, "speed", ui.scene().text(setting::speed) + "/s", labels, setting::speed.row().help, 78))
+        ui.apply({setting::speed.to(speeds[*chosen])});
 
     ImGui::SameLine(0, 8);
     const bool can_decode = finished.empty() && !ui.session.busy();

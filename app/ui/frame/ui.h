@@ -9,6 +9,7 @@
 #include "app/draw/canvas/canvas.h"
 #include "app/draw/canvas/motion.h"
 #include "app/session/session.h"
+#include "app/session/settings/view_settings.h"
 
 struct ImFont;
 
@@ -78,7 +79,7 @@ public:
 
     View view() const { return session.view(); }
     const Scene& scene() const { return session.scene(); }
-    const Palette& palette() const { return palette_named(scene().text("theme")); }
+    const Palette& palette() const { return palette_of(scene().get(setting::theme)); }
     Canvas canvas(Rect visible) const { return {fonts, palette(), visible, &motion}; }
     bool pressed(std::string_view key, bool ctrl = false, bool shift = false) const {
         return std::any_of(keys.begin(), keys.end(),

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "app/session/settings/view_settings.h"
 #include "app/ui/frame/cards.h"
 #include "app/ui/frame/title_row.h"
 #include "app/ui/widgets/widgets.h"
@@ -15,20 +16,18 @@ namespace {
 void follow_selection_keys(Ui& ui) {
     const View view = ui.view();
     for (const bool back : {false, true}) {
-        const auto next = [&](Index at, Index count) {
-            return std::to_string((at + (back ? count - 1 : 1)) % count + 1);
-        };
+        const auto next = [&](Index at, Index count) { return (at + (back ? count - 1 : 1)) % count + 1; };
         if (ui.pressed("h", false, back))
-            ui.apply({{"head", next(view.focus.head, view.run.spec().heads)}, {"cell", ""}});
+            ui.apply({setting::head.to(next(view.focus.head, view.run.spec().heads)), setting::cell.reset()});
         if (ui.pressed("t", false, back))
-            ui.apply({{"token", next(view.focus.token, view.call().tokens.end())}, {"cell", ""}, {"logit", ""}});
+            ui.apply({setting::token.to(next(view.focus.token, view.call().tokens.end())), setting::cell.reset(),
+                      setting::logit.reset()});
     }
     if (ui.pressed("f")) {
-        ui.apply({{"fold", ui.scene().is("fold", "model")   ? "block"
-                           : ui.scene().is("fold", "block") ? "ops"
-                                                            : "model"},
-                  {"zoom", ""},
-                  {"pan", ""}});
+        ui.apply({setting::fold.to(ui.scene().is(setting::fold, Fold::Model)   ? Fold::Block
+                                   : ui.scene().is(setting::fold, Fold::Block) ? Fold::Ops
+                                                                               : Fold::Model),
+                  setting::zoom.reset(), setting::pan.reset()});
     }
 }
 
@@ -42,23 +41,23 @@ float Workspace::scale_for(Point pixels, float native_scale) {
 
 Page& Workspace::current_page(const Scene& scene) {
     const auto found =
-        std::find_if(pages_.begin(), pages_.end(), [&](const Page& page) { return scene.is("page", page.id); });
+        std::find_if(pages_.begin(), pages_.end(), [&](const Page& page) { return scene.is(setting::page, page.id); });
     return found == pages_.end() ? pages_.front() : *found;
 }
 
 void Workspace::check_names(const Scene& scene) const {
     std::vector<std::string> ids;
     for (const Page& page : pages_) ids.push_back(page.id);
-    if (std::find(ids.begin(), ids.end(), scene.text("page")) == ids.end()) {
-        throw InputError(fmt::format("page is \"{}\", but must be {}.", scene.text("page"), listed(ids)));
+    if (std::find(ids.begin(), ids.end(), scene.get(setting::page)) == ids.end()) {
+        throw InputError(fmt::format("page is \"{}\", but must be {}.", scene.get(setting::page), listed(ids)));
     }
-    if (scene.has("maximised") && panels_.find(scene.text("maximised")) == nullptr) {
-        throw InputError(fmt::format("maximised is \"{}\", which is not a panel.", scene.text("maximised")));
+    if (scene.has(setting::maximised) && panels_.find(scene.get(setting::maximised)) == nullptr) {
+        throw InputError(fmt::format("maximised is \"{}\", which is not a panel.", scene.get(setting::maximised)));
     }
 }
 
 const Page& Workspace::page_of_figures(const Scene& scene) {
-    return scene.is("page", "lessons") ? pages_.front() : current_page(scene);
+    return scene.is(setting::page, "lessons") ? pages_.front() : current_page(scene);
 }
 
 void Workspace::cut_bars(Ui& ui, Rect& window) {
@@ -112,12 +111,12 @@ void Workspace::follow_keys(Ui& ui) {
     for (const KeyPress& press : ui.keys) {
         const double step = press.key == "=" || press.key == "+" ? 0.125 : press.key == "-" ? -0.125 : 0;
         if (press.ctrl && step != 0)
-            ui.apply({{"scale", fmt::format("{}", std::clamp(ui.scene().real("scale") + step, 0.5, 3.0))}});
+            ui.apply({setting::scale.to(std::clamp(ui.scene().get(setting::scale) + step, 0.5, 3.0))});
         if (!press.ctrl && step != 0)
-            ui.apply({{"zoom", fmt::format("{:.2f}",
-                                           std::clamp(ui.scene().real("zoom") * (step > 0 ? 1.25 : 0.8), 0.25, 8.0))}});
+            ui.apply({setting::zoom.typed(fmt::format(
+                "{:.2f}", std::clamp(ui.scene().get(setting::zoom) * (step > 0 ? 1.25 : 0.8), 0.25, 8.0)))});
     }
-    if (ui.pressed("0", true)) ui.apply({{"scale", ""}});
+    if (ui.pressed("0", true)) ui.apply({setting::scale.reset()});
     if (ui.pressed("z", true)) ui.later([](Session& session) { session.undo(); });
     if (ui.pressed("y", true) || ui.pressed("z", true, true)) ui.later([](Session& session) { session.redo(); });
     if (ui.pressed("c")) toggle_contrast(ui);
@@ -134,7 +133,7 @@ void Workspace::follow_keys(Ui& ui) {
     } else if (collector_.open) {
         collector_.open = false;
     } else {
-        ui.apply({{"maximised", ""}});
+        ui.apply({setting::maximised.reset()});
     }
 }
 
@@ -157,7 +156,7 @@ void Workspace::show_tip(Ui& ui) {
 
 void Workspace::frame(Ui& ui, Rect window) {
     ui.session.poll();
-    ui.motion.advance(ui.now, ui.scene().flag("reduce_motion"));
+    ui.motion.advance(ui.now, ui.scene().get(setting::reduce_motion));
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({window.w, window.h});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});

@@ -6,6 +6,7 @@
 
 #include <utility>
 
+#include "app/session/settings/model_settings.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -21,11 +22,11 @@ void SettingsForm::draw_typed(Ui& ui, const Setting& setting, const std::string&
 }
 
 void SettingsForm::draw_row(Ui& ui, const Setting& setting, float width) {
-    const std::string current = setting.read ? setting.read(ui.view().run.request.setup) : ui.scene().text(setting.key);
+    const std::string current = setting.read ? setting.read(ui.view().run.request.setup) : ui.scene().text(setting);
     const float field = std::min(190.0F, width * 0.52F);
     const float left = ImGui::GetCursorPosX();
     ImGui::AlignTextToFramePadding();
-    if (ui.scene().has(setting.key)) {
+    if (ui.scene().has(setting)) {
         heading(ui, setting.label);
     } else {
         ImGui::TextUnformatted(setting.label.c_str());
@@ -67,7 +68,7 @@ void SettingsForm::draw_card(Ui& ui, Rect area, bool& open) {
     heading(ui, "All settings");
     ImGui::SameLine(width - button_width("Reset") - button_width("Close") + 6);
     if (button(ui, "Reset", "Back to the model as it comes. Changed settings are in bold."))
-        ui.apply(changes_to_open(ui.scene(), ui.scene().text("model")));
+        ui.apply(changes_to_open(ui.scene(), ui.scene().get(setting::model)));
     ImGui::SameLine(0, 6);
     if (button(ui, "Close", "(Esc)")) open = false;
 

@@ -45,9 +45,9 @@ TEST_CASE("A retired exercise is offered nowhere, and is still judged and marked
                Contains("Then?") && Contains("Verdict: correct"));
 
     const ScratchFolder handed;
-    ProgressStore(handed.path, "a", "First").record_attempt({"new"}, "7", false);
+    ProgressStore(handed.path, "a", "First").record_attempt({{"new"}, "7", false});
     CHECK(mark_class(handed.path, course, nullptr).exercises.size() == 1);
-    ProgressStore(handed.path, "a", "Second").record_attempt({"bygone"}, "7", true);
+    ProgressStore(handed.path, "a", "Second").record_attempt({{"bygone"}, "7", true});
     const ClassMarks marks = mark_class(handed.path, course, nullptr);
     CHECK(marks.students.at(1).points() == 1);
     CHECK(marks.exercises.back().title == "Step");

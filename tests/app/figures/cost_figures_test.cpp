@@ -3,6 +3,8 @@
 #include "app/session/cost/cost_curves.h"
 #include "app/session/cost/real_models.h"
 #include "app/session/session.h"
+#include "app/session/settings/cost_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
 #include "support/scratch_folder.h"
@@ -27,7 +29,7 @@ TEST_CASE("The Cost panel follows its settings, and leaves the run alone", "[cos
                                             Catch::Contains("was 6 GiB (÷ 4)") && !Catch::Contains(" GB"));
 
     session.apply(changes_to_cost(session.scene(), "gpt-j-6b"));
-    CHECK_FALSE(session.scene().has("cost_cache"));
+    CHECK_FALSE(session.scene().has(setting::cost_cache));
     session.apply({{"cost_block", "serial"}});
     CHECK_THAT(cost_page_text(session), Catch::Contains("+229,376") && Catch::Contains("unchanged"));
     CHECK(session.run() == run);
@@ -81,7 +83,7 @@ TEST_CASE("A seventh overlaid model pushes out the first", "[cost]") {
 TEST_CASE("A model that cannot be run opens for costing, with its settings", "[cost]") {
     const Session session(
         scene_for_costing(Scene({{"model", "Ouro-2.6B"}, {"loops", "100"}, {"layers", "24"}, {"prompt", "Hello"}})));
-    CHECK(session.scene().is("page", "cost"));
+    CHECK(session.scene().is(setting::page, "cost"));
     CHECK(shown_cost(session.view())->report.cost.parameters == 1'434'652'673);
     CHECK(shown_cost(session.view())->report.query.spec.loops == 100);
 
@@ -120,7 +122,7 @@ TEST_CASE("No text on the Cost page overlaps", "[cost]") {
     for (const char* model : {"", "ouro-2.6b", "huginn", "deepseek-v3", "gpt-neox-20b"}) {
         for (const float width : {450.0F, 900.0F}) {
             const auto check = [&](const char* figure) {
-                INFO(model << " " << width << " " << figure << " " << session.scene().text("cost_view"));
+                INFO(model << " " << width << " " << figure << " " << session.scene().text(setting::cost_view));
                 CHECK(layout_faults(fonts, panel_drawing(fonts, figure, session.view(), {width, 520}), width) ==
                       std::vector<std::string>{});
             };

@@ -52,7 +52,7 @@ std::string shown_text(std::string_view figure, const Changes& changes, Point si
 
 TEST_CASE("The layout check finds text on text, and text outside") {
     const Fonts fonts;
-    Canvas canvas(fonts, palette_named("light"), {0, 0, 500, 100});
+    Canvas canvas(fonts, palette_of(Theme::Light), {0, 0, 500, 100});
     canvas.text(Point{10, 20}, "first", canvas.body());
     canvas.text(Point{25, 24}, "second", canvas.body());
     canvas.text(Point{90, 60}, "third", canvas.body());
@@ -246,7 +246,7 @@ TEST_CASE("The residual table follows the cursor's layer, and keeps its headings
     const Fonts fonts;
     const auto scrolled_by = [&](float scroll) {
         Motion motion;
-        Canvas canvas(fonts, palette_named("light"), {0, 0, 375, 265}, &motion);
+        Canvas canvas(fonts, palette_of(Theme::Light), {0, 0, 375, 265}, &motion);
         draw_residual(canvas, {0, -scroll, 375, 265}, session.view());
         return std::move(canvas.drawing);
     };
@@ -300,7 +300,7 @@ TEST_CASE("A wide model's maps saturate, and their legends say so") {
 
 TEST_CASE("A magnified figure is clicked where it is seen") {
     const Fonts fonts;
-    Canvas canvas(fonts, palette_named("light"), {0, 0, 400, 400});
+    Canvas canvas(fonts, palette_of(Theme::Light), {0, 0, 400, 400});
     const float bottom = draw_magnified(canvas, {100, 100, 300, 300}, 1.5F, [&](Rect area) {
         CHECK(area.w == Approx(200));
         canvas.hit({120, 120, 20, 20}, [](Point at) { return Hit{{}, number_text(at.x), {120, 120, 10, 10}}; });

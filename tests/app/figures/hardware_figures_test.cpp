@@ -25,7 +25,7 @@ std::string hardware_text(std::string_view figure, const Changes& changes) {
 
 std::string timing_text(Quartiles ratio) {
     const Fonts fonts;
-    Canvas canvas(fonts, palette_named("light"), {0, 0, 450, 200});
+    Canvas canvas(fonts, palette_of(Theme::Light), {0, 0, 450, 200});
     Rect area{0, 0, 450, 200};
     cut_fusion_timing(canvas, area, {}, {.ratio = ratio});
     return flowing_text(canvas.drawing);
@@ -95,7 +95,7 @@ TEST_CASE("The port figure shows which columns land in the wrong role", "[hardwa
 TEST_CASE("An open checkpoint's own order is listed with the families'", "[hardware]") {
     const Fonts fonts;
     const auto orders_with = [&](const std::string& family) {
-        Canvas canvas(fonts, palette_named("light"), {0, 0, 900, 400});
+        Canvas canvas(fonts, palette_of(Theme::Light), {0, 0, 900, 400});
         Rect area{0, 0, 900, 400};
         cut_family_orders(canvas, area, {.spec = {.heads = 2, .kv_heads = 2}, .family = family});
         return flowing_text(canvas.drawing);

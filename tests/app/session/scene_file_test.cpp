@@ -1,7 +1,8 @@
 #include "app/session/scene/scene_file.h"
 
 #include "app/session/session.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/files/files.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
@@ -21,7 +22,7 @@ TEST_CASE("The version 1 sample scene opens whole") {
     CHECK(run.trace().edits().size() == 1);
     CHECK(run.inference.ids().size() == 9);
     CHECK(session.view().cursor().name == "pass2.layer1.attn.head3.scores");
-    CHECK(session.scene().is("fold", "ops"));
+    CHECK(session.scene().is(setting::fold, Fold::Ops));
 }
 
 TEST_CASE("A scene reads the same however it was saved") {
@@ -39,7 +40,7 @@ TEST_CASE("A scene pasted from a message reads like the file") {
 
 TEST_CASE("A model's path is taken from the scene's folder") {
     const ScratchFolder folder;
-    CHECK(read_scene(folder.write("a.toml", "model = 'mine'")).text("model") == (folder / "mine").string());
+    CHECK(read_scene(folder.write("a.toml", "model = 'mine'")).get(setting::model) == (folder / "mine").string());
 }
 
 TEST_CASE("A bad scene is refused with its line and cause") {

@@ -5,6 +5,7 @@
 #include "app/session/analyses/head_modes.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
@@ -205,13 +206,13 @@ TEST_CASE("A large model is read in the background, however it comes to be asked
     SECTION("a refusal that shows only after the reading leaves the scene, and has its fixes") {
         REQUIRE(session.apply({{"loops", "65"}}));
         session.wait();
-        CHECK(session.scene().is("model", "six"));
+        CHECK(session.scene().is(setting::model, "six"));
         CHECK(fixes_of(session) == std::vector<std::string>{"loops=64"});
     }
     SECTION("a damaged file is named, and leaves the scene") {
         folder.write("second/model.safetensors", std::string(3'000'000, 'x'));
         session.wait();
-        CHECK(session.scene().is("model", "six"));
+        CHECK(session.scene().is(setting::model, "six"));
         CHECK_THAT(session.problem().value().message, Contains("model.safetensors"));
     }
 }

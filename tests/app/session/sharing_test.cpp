@@ -56,7 +56,7 @@ TEST_CASE("Any value of any setting survives being written as text") {
         if (setting.kind == Setting::Kind::Real)
             value = fmt::format(
                 "{}", setting.min + (std::min(setting.max, 1e30) - setting.min) * (0.1 + 0.8 * random.uniform()));
-        scene.set(setting.key, value);
+        scene.set({setting.key, value});
     }
     CHECK(parse_scene(scene_text(scene), "text") == scene);
 }
@@ -123,7 +123,7 @@ TEST_CASE("An exported tensor holds the trace's own numbers") {
 
 TEST_CASE("The raster fills, strokes and clips at its scale") {
     const Fonts fonts;
-    Canvas canvas(fonts, palette_named("light"), {0, 0, 20, 20});
+    Canvas canvas(fonts, palette_of(Theme::Light), {0, 0, 20, 20});
     const Colour red = rgb(0xFF0000);
     const Colour paper = rgb(0xFFFFFF);
     canvas.fill({1, 1, 4, 4}, red);

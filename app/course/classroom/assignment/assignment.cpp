@@ -8,6 +8,7 @@
 #include "app/course/answers/typed_text.h"
 #include "app/course/format/block_reader.h"
 #include "app/session/scene/scene_file.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/random.h"
 #include "engine/files/files.h"
 
@@ -47,7 +48,9 @@ OpenQuestion open_question_from(BlockReader& reader, const fs::path& folder) {
     OpenQuestion open{std::string(trimmed(reader.required("question", "what to explain").text))};
     for (const auto& entry : reader.settings("scene")) {
         const std::string& value = entry.second.text;
-        entry.second.blame([&] { open.scene.set(entry.first, entry.first == "model" ? path_as_meant(value) : value); });
+        entry.second.blame([&] {
+            open.scene.set({entry.first, entry.first == setting::model.key ? path_as_meant(value) : value});
+        });
     }
     reader.finish("an [[explain]]");
     open.scene = with_paths_resolved(open.scene, folder);

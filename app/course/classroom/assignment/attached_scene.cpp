@@ -3,7 +3,10 @@
 #include "app/session/models/model_load.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/cost_settings.h"
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/training_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/formats/model_folder.h"
 
 namespace blockscope {
@@ -27,7 +30,7 @@ Scene with_own_folders_carried(const Scene& scene) try {
 
 std::string scene_without_own_paths(const std::string& text) try {
     const Scene scene = parse_scene(text, "The attached scene");
-    const bool names_folder = scene.has("train_text") || is_whole_path(scene.text("cost_model")) ||
+    const bool names_folder = scene.has(setting::train_text) || is_whole_path(scene.get(setting::cost_model)) ||
                               std::ranges::any_of(models_named(with_cache_paths_short(scene)), is_whole_path);
     if (!names_folder) return text;
     const auto shortened = [](const std::string& name) {
@@ -35,7 +38,7 @@ std::string scene_without_own_paths(const std::string& text) try {
     };
     Scene bare =
         with_models_renamed(with_cache_paths_short(with_own_folders_carried(scene_to_attach(scene))), shortened);
-    bare.set("cost_model", shortened(bare.text("cost_model")));
+    bare.set(setting::cost_model.to(shortened(bare.get(setting::cost_model))));
     return scene_text(bare, std::filesystem::current_path());
 } catch (const InputError&) {
     return text;
@@ -45,11 +48,11 @@ std::string scene_without_own_paths(const std::string& text) try {
 
 Scene scene_to_attach(const Scene& scene) {
     Scene attached = scene;
-    for (const char* key :
-         {"page", "maximised", "course", "lesson", "lesson_step", "glossary", "assignment", "train_text"})
-        attached.set(key, "");
+    for (const auto& declared : {setting::page, setting::maximised, setting::course, setting::lesson,
+                                 setting::lesson_step, setting::glossary, setting::assignment, setting::train_text})
+        attached.set(declared.reset());
     for (const Setting& setting : all_settings()) {
-        if (setting.group == Group::Appearance) attached.set(setting.key, "");
+        if (setting.group == Group::Appearance) attached.set({setting.key, ""});
     }
     return attached;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -56,7 +58,8 @@ std::string hand_in_file_name(std::string_view title, std::string_view name) {
 Changes changes_to_work_on(const std::filesystem::path& path) {
     const Assignment assignment = read_assignment(path);
     assigned_exercises(assignment, load_course(assignment.course));
-    return {{"page", "class"}, {"maximised", ""}, {"assignment", std::filesystem::absolute(path).string()}};
+    return {setting::page.to("class"), setting::maximised.reset(),
+            setting::assignment.to(std::filesystem::absolute(path).string())};
 }
 
 }  // namespace blockscope

@@ -2,6 +2,8 @@
 
 #include "app/course/format/lesson_template.h"
 #include "app/course/study/study.h"
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/pages/files/files.h"
 #include "app/ui/widgets/file_dialog.h"
 
@@ -15,11 +17,11 @@ public:
             {"Open course folder…", "A folder of your own lessons.", [this](Ui& /*now*/) { ask_for_folder(); }});
         ui.file_menu.push_back({"New lesson…", "Writes a working lesson to start from, and opens it.",
                                 [this](Ui& /*now*/) { ask_for_new_lesson(); }});
-        if (ui.scene().has("course")) {
-            ui.file_menu.push_back(
-                {"Built-in course", "Leaves your own lessons.", [](Ui& now) {
-                     now.apply({{"page", "lessons"}, {"course", ""}, {"lesson", ""}, {"lesson_step", ""}});
-                 }});
+        if (ui.scene().has(setting::course)) {
+            ui.file_menu.push_back({"Built-in course", "Leaves your own lessons.", [](Ui& now) {
+                                        now.apply({setting::page.to("lessons"), setting::course.reset(),
+                                                   setting::lesson.reset(), setting::lesson_step.reset()});
+                                    }});
         }
         dialog_.draw(ui);
         receipt_.show(ui);

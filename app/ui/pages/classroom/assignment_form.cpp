@@ -9,6 +9,7 @@
 #include "app/course/classroom/marking/marks.h"
 #include "app/course/exercises/question.h"
 #include "app/session/scene/carried_models.h"
+#include "app/session/settings/course_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "engine/base/text.h"
 #include "engine/files/files.h"
@@ -48,8 +49,8 @@ std::string question_preview(LessonRunner& runner, const Exercise& exercise) {
 }  // namespace
 
 void AssignmentForm::follow_course(const Scene& scene, const Course& course) {
-    if (course_path_ == scene.text("course")) return;
-    course_path_ = scene.text("course");
+    if (course_path_ == scene.get(setting::course)) return;
+    course_path_ = scene.get(setting::course);
     posing_.reset();
     previews_.clear();
     const auto first = std::find_if(course.lessons.begin(), course.lessons.end(), [&](const Lesson& lesson) {
@@ -219,7 +220,7 @@ void AssignmentForm::draw_footer(Ui& ui, Rect row) {
     }
     if (const std::string& file = draft_->saved_as;
         !file.empty() && right_button(ui, row, "Try it", "Opens " + file + " as a student sees it."))
-        ui.apply({{"assignment", file}});
+        ui.apply({setting::assignment.to(file)});
     if ((titled || !draft_->ticked.empty()) &&
         right_button(ui, row, "New##New assignment", "Empties the form for another assignment.", Emphasis::Quiet))
         ImGui::OpenPopup("new assignment");

@@ -4,6 +4,8 @@
 #include "app/course/classroom/assignment/attached_scene.h"
 #include "app/course/classroom/assignment/hand_in.h"
 #include "app/course/progress/progress_file.h"
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/pages/classroom/assignment_form.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "app/ui/pages/classroom/classroom.h"
@@ -28,11 +30,11 @@ public:
 
     void update(Ui& ui) override {
         form_.update(ui);
-        if (!ui.scene().is("page", "class")) {
+        if (!ui.scene().is(setting::page, "class")) {
             if (homework_) homework_->wait();
             return;
         }
-        if (opened_ != ui.scene().text("assignment")) open(ui);
+        if (opened_ != ui.scene().get(setting::assignment)) open(ui);
         title = homework_ ? "Assignment" : "Make an assignment";
         if (homework_) return homework_->update(ui);
         ui.staging.controls.emplace();
@@ -44,12 +46,12 @@ public:
 
 private:
     void open(Ui& ui) {
-        opened_ = ui.scene().text("assignment");
+        opened_ = ui.scene().get(setting::assignment);
         homework_.reset();
         try {
             if (!opened_.empty()) homework_.emplace(opened_);
         } catch (const InputError& error) {
-            ui.apply({{"assignment", ""}});
+            ui.apply({setting::assignment.reset()});
             report_later(ui, error.what());
         }
     }

@@ -7,6 +7,8 @@
 #include "app/draw/text/prose.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "engine/base/text.h"
 
@@ -14,9 +16,8 @@ namespace blockscope {
 namespace {
 
 void open_beside_essay(Session& session, const Scene& scene) {
-    session.open(scene.with({{"page", "class"},
-                             {"course", session.scene().text("course")},
-                             {"assignment", session.scene().text("assignment")}}));
+    session.open(scene.with({setting::page.to("class"), setting::course.to(session.scene().get(setting::course)),
+                             setting::assignment.to(session.scene().get(setting::assignment))}));
 }
 
 }  // namespace

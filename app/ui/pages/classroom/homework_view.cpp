@@ -8,6 +8,7 @@
 #include "app/course/classroom/assignment/hand_in.h"
 #include "app/course/classroom/marking/marks.h"
 #include "app/course/progress/progress_file.h"
+#include "app/session/settings/course_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "app/ui/pages/files/files.h"
 #include "engine/base/text.h"
@@ -222,7 +223,7 @@ void HomeworkView::cut_export(Ui& ui, Canvas& canvas, Rect& area, bool all_done)
 float HomeworkView::draw_cover(Ui& ui, Canvas& canvas, Rect area) {
     Rect row = area.cut_top(control_height, 4);
     if (right_button(ui, row, "Close##Close assignment", "Your answers are kept.", Emphasis::Quiet))
-        ui.apply({{"assignment", ""}});
+        ui.apply({setting::assignment.reset()});
     canvas.text(row, assignment_.title, canvas.body().sized(17).bold());
     if (!assignment_.instructions.empty())
         cut_paragraph(canvas, area, {{assignment_.instructions, canvas.body().sized(14.5F)}}, 8);

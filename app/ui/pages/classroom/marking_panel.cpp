@@ -4,6 +4,7 @@
 
 #include "app/course/classroom/marking/marker.h"
 #include "app/draw/text/prose.h"
+#include "app/session/settings/course_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "app/ui/pages/classroom/classroom.h"
 #include "app/ui/pages/classroom/marks_report.h"
@@ -152,12 +153,12 @@ private:
         marks_.reset();
         heights_ = {};
         problem_.clear();
-        job_.emplace(
-            [folder = folder_, file = assignment_, course = ui.scene().text("course")](const std::stop_token& stop) {
-                if (file.empty()) return mark_class(folder, load_course(course), nullptr, stop);
-                const Assignment assignment = read_assignment(file);
-                return mark_class(folder, load_course(assignment.course), &assignment, stop);
-            });
+        job_.emplace([folder = folder_, file = assignment_,
+                      course = ui.scene().get(setting::course)](const std::stop_token& stop) {
+            if (file.empty()) return mark_class(folder, load_course(course), nullptr, stop);
+            const Assignment assignment = read_assignment(file);
+            return mark_class(folder, load_course(assignment.course), &assignment, stop);
+        });
         ui.wake_in(0);
     }
 

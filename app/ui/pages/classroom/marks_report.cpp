@@ -9,6 +9,7 @@
 #include "app/course/classroom/assignment/attached_scene.h"
 #include "app/draw/text/prose.h"
 #include "app/session/scene/scene_file.h"
+#include "app/session/settings/course_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "app/ui/pages/files/files.h"
 #include "engine/base/text.h"
@@ -175,7 +176,7 @@ void cut_explanations(Ui& ui, Canvas& canvas, Rect& area, const ClassMarks& mark
                          "Opens the attached scene on the Explore page.")) {
             reporting_errors(ui, [text = given.scene](Session& session) {
                 session.open(scene_to_attach(parse_scene(text, "The attached scene"))
-                                 .with({{"course", session.scene().text("course")}}));
+                                 .with({setting::course.to(session.scene().get(setting::course))}));
             });
         }
     }

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "app/session/compare/side_b.h"
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/model_settings.h"
 #include "app/ui/widgets/widgets.h"
 
 namespace blockscope {
@@ -22,7 +24,7 @@ void apply_to_b(Ui& ui, Changes changes) {
 }
 
 std::string value_on_side(const Setting& setting, const Scene& scene, const Setup& setup) {
-    return scene.has(setting.key) || !setting.read ? scene.text(setting.key) : setting.read(setup);
+    return scene.has(setting) || !setting.read ? scene.text(setting) : setting.read(setup);
 }
 
 }  // namespace
@@ -42,7 +44,7 @@ void BForm::draw_row(Ui& ui, const Setting& setting, const std::string& current,
     ImGui::SetCursorPosX(left + width - field);
 
     std::vector<std::string> choices = setting.choices;
-    if (setting.key == "model") {
+    if (setting.key == setting::model.key) {
         for (const ModelPtr& model : ui.session.library().models()) choices.push_back(model->name);
     }
     if (!choices.empty()) {
@@ -68,7 +70,7 @@ void BForm::draw(Ui& ui, Rect area) {
     ImGui::AlignTextToFramePadding();
     heading(ui, "B's settings");
     ImGui::SameLine(width - button_width("Done") + 12);
-    if (button(ui, "Done", "(Esc)") || ui.pressed("escape")) ui.apply({{"edit_b", ""}});
+    if (button(ui, "Done", "(Esc)") || ui.pressed("escape")) ui.apply({setting::edit_b.reset()});
     wrapped_text("Those in bold differ from A's. The others follow A.", ui.palette().soft_ink);
 
     ImGui::BeginChild("rows", {width, std::max(60.0F, area.h - 75)});

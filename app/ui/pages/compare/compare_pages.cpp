@@ -6,6 +6,8 @@
 #include "app/figures/registry/figure.h"
 #include "app/session/compare/accuracy.h"
 #include "app/session/compare/interventions.h"
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/frame/figure_panel.h"
 #include "app/ui/pages/compare/b_form.h"
 #include "app/ui/pages/compare/cell_editor.h"
@@ -19,7 +21,7 @@ public:
     SideBySidePanel() : FigurePanel("compare") {}
 
     void draw(Ui& ui, Rect area) override {
-        b_motion_.advance(ui.now, ui.scene().flag("reduce_motion"));
+        b_motion_.advance(ui.now, ui.scene().get(setting::reduce_motion));
         show_scrolling(ui, id, area, [&](Canvas& canvas, Rect inside) {
             Canvas b_canvas(ui.fonts, canvas.palette, canvas.clip(), &b_motion_);
             const float bottom = draw_side_by_side(canvas, b_canvas, inside, ui.view());
@@ -28,7 +30,7 @@ public:
         });
         if (b_motion_.moving()) ui.wake_in(0);
         // The form lies over A, so that B can be watched.
-        if (ui.scene().flag("edit_b")) form_.draw(ui, {area.x - 4, area.y + 54, area.w / 2 - 1, area.h - 54});
+        if (ui.scene().get(setting::edit_b)) form_.draw(ui, {area.x - 4, area.y + 54, area.w / 2 - 1, area.h - 54});
     }
 
 private:
@@ -41,7 +43,7 @@ public:
     EditingInspectorPanel() : FigurePanel("inspector") {}
 
     void draw(Ui& ui, Rect area) override {
-        if (ui.scene().flag("edit_cell") || ui.scene().is("page", "intervene"))
+        if (ui.scene().get(setting::edit_cell) || ui.scene().is(setting::page, "intervene"))
             editor_.draw(ui, area.cut_bottom(control_height, 4));
         FigurePanel::draw(ui, area);
     }
@@ -65,9 +67,9 @@ public:
                       {{"Clear interventions", "Takes back every mute, scaled gain and edit.",
                         [](Ui& frame) { frame.apply(clear_interventions()); }}},
                       true};
-        if (ui.scene().is("page", "explore")) {
+        if (ui.scene().is(setting::page, "explore")) {
             notice.offers.push_back({"Show them", "Opens the Intervene page.", [](Ui& frame) {
-                                         frame.apply({{"page", "intervene"}, {"maximised", ""}});
+                                         frame.apply({setting::page.to("intervene"), setting::maximised.reset()});
                                      }});
         }
         ui.notices.push_back(std::move(notice));

@@ -3,6 +3,7 @@
 #include "app/figures/registry/figure.h"
 #include "app/session/cost/costing.h"
 #include "app/session/cost/real_models.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/frame/figure_panel.h"
 #include "app/ui/widgets/widgets.h"
 
@@ -18,9 +19,9 @@ public:
         const NamedModel& open = ui.view().run.source();
         const CatalogueEntry* original = miniature_original(open.name);
         // The Cost page says which model it counts, and a lesson says what it has opened.
-        if (original == nullptr || !ui.scene().is("page", "explore")) return;
+        if (original == nullptr || !ui.scene().is(setting::page, "explore")) return;
         Changes to_entry = changes_to_cost(ui.scene(), original->name);
-        to_entry.insert(to_entry.end(), {{"page", "cost"}, {"maximised", ""}});
+        to_entry.insert(to_entry.end(), {setting::page.to("cost"), setting::maximised.reset()});
         Changes to_details = to_entry;
         to_details.back().value = id;
         ui.notices.push_back(

@@ -12,7 +12,7 @@
 #include "app/draw/heatmap/heatmap.h"
 #include "app/session/cost/costing.h"
 #include "app/session/runs/narration.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -35,7 +35,7 @@ bool check_pressed(Ui& ui, Rect& row, bool possible) {
 
 std::string first_move(const Exercise& goal) {
     const std::string& key = goal.allow.front();
-    if (key == "mute") return "Click a part to mute it, or type its name.";
+    if (key == setting::mute.key) return "Click a part to mute it, or type its name.";
     return setting_named(key).kind == Setting::Kind::Text ? "Type in the box, then press Enter."
                                                           : "Change a setting, and watch the panels.";
 }
@@ -195,7 +195,7 @@ void AnswerInput::cut_matrix(Ui& ui, Canvas& canvas, Rect& area, const Study& st
 
 void AnswerInput::cut_setting(Ui& ui, Canvas& canvas, Rect& area, const std::string& key) {
     const Setting& setting = setting_named(key);
-    const std::string value = setting.read ? setting.read(ui.view().run.request.setup) : ui.scene().text(key);
+    const std::string value = setting.read ? setting.read(ui.view().run.request.setup) : ui.scene().text(setting);
     Rect row = area.cut_top(control_height, 5);
     const Rect label = row.cut_left(row.w * 0.42F, 6);
     canvas.text(label, setting.label, canvas.body());

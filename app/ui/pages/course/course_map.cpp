@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/draw/text/prose.h"
+#include "app/session/settings/course_settings.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -53,7 +54,8 @@ void draw_lesson_tile(Ui& ui, Canvas& canvas, Rect tile, const Study& study, con
     }
     canvas.text(inside, lesson_status(study, lesson), canvas.note());
     const std::string summary = plain_text(parse_markdown(lesson.summary.text));
-    canvas.hit(tile, Hit{{{"lesson", lesson.id}, {"lesson_step", study.first_step_to_do(lesson).id}, {"glossary", ""}},
+    canvas.hit(tile, Hit{{setting::lesson.to(lesson.id), setting::lesson_step.to(study.first_step_to_do(lesson).id),
+                          setting::glossary.reset()},
                          lesson.title + (summary.empty() ? "" : "\n" + summary)});
     if (complete && ui.lists_controls) ui.controls.push_back({"complete: " + lesson.id, tile});
 }
@@ -151,12 +153,13 @@ void CourseMap::draw_buttons(Ui& ui, Rect row, Study& study) {
         if (button_width(label) + button_width("Practise") + 12 > row.w) label = begun ? "Resume" : "Start##Resume";
         place_at(row.cut_left(button_width(label), 6));
         if (button(ui, label, title, Emphasis::Strong))
-            ui.apply({{"lesson", place->lesson}, {"lesson_step", place->step}, {"glossary", ""}});
+            ui.apply(
+                {setting::lesson.to(place->lesson), setting::lesson_step.to(place->step), setting::glossary.reset()});
     }
     place_at(row);
     if (button(ui, "Practise", "Mixed exercises from the lessons that you have begun. What you missed comes back.",
                place ? Emphasis::Plain : Emphasis::Strong))
-        ui.apply({{"lesson", "practice"}, {"lesson_step", ""}, {"glossary", ""}});
+        ui.apply({setting::lesson.to("practice"), setting::lesson_step.reset(), setting::glossary.reset()});
 }
 
 void CourseMap::draw(Ui& ui, Rect area, Study& study) {

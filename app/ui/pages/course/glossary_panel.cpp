@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "app/session/settings/course_settings.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -65,14 +66,14 @@ float GlossaryPanel::draw_terms(Ui& ui, Canvas& canvas, Rect area) {
 }
 
 void GlossaryPanel::draw(Ui& ui, Rect area) {
-    if (const std::string& asked = ui.scene().text("glossary"); asked != asked_) {
+    if (const std::string& asked = ui.scene().get(setting::glossary); asked != asked_) {
         asked_ = asked;
         search_ = asked == "all" ? "" : asked;
     }
     Rect row = area.cut_top(control_height, 8);
-    if (ui.scene().has("glossary")) {
+    if (ui.scene().has(setting::glossary)) {
         place_at(row.cut_right(button_width("Close"), 6));
-        if (button(ui, "Close##Close glossary")) ui.apply({{"glossary", ""}});
+        if (button(ui, "Close##Close glossary")) ui.apply({setting::glossary.reset()});
     }
     place_at(row);
     ImGui::SetNextItemWidth(row.w);

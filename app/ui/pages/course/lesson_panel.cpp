@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/files/platform.h"
 
 namespace blockscope {
@@ -13,8 +15,8 @@ LessonPanel::LessonPanel() {
 }
 
 void LessonPanel::open_course(const Scene& scene) {
-    if (study_ && scene.text("course") == course_path_) return;
-    course_path_ = scene.text("course");
+    if (study_ && scene.get(setting::course) == course_path_) return;
+    course_path_ = scene.get(setting::course);
     watch_ = CourseWatch(course_path_);
     opened_.reset();
     course_problem_.clear();
@@ -27,7 +29,7 @@ void LessonPanel::open_course(const Scene& scene) {
 }
 
 void LessonPanel::open_place(Ui& ui) {
-    const CoursePlace asked{ui.scene().text("lesson"), ui.scene().text("lesson_step")};
+    const CoursePlace asked{ui.scene().get(setting::lesson), ui.scene().get(setting::lesson_step)};
     if (opened_ == asked) return;
     opened_ = asked;
     problem_.clear();
@@ -74,7 +76,7 @@ void LessonPanel::reload(Ui& ui) {
         opened_ = place;
         step_.arrive(ui, *study_);
     }
-    ui.apply({{"lesson", place.lesson}, {"lesson_step", place.step}});
+    ui.apply({setting::lesson.to(place.lesson), setting::lesson_step.to(place.step)});
 }
 
 void LessonPanel::follow_saves(Ui& ui) {
@@ -102,7 +104,8 @@ bool LessonPanel::offer_last_name(Ui& ui) {
     if (!last_name_) last_name_ = study_->store().latest_named_profile();
     if (!study_->progress().profile.empty()) last_name_ = "";
     if (!last_name_->empty() && !study_->store().has_profile(*last_name_)) last_name_ = "";
-    if (last_name_->empty() || !(ui.scene().is("page", "explore") || ui.scene().is("page", "lessons"))) return false;
+    if (last_name_->empty() || !(ui.scene().is(setting::page, "explore") || ui.scene().is(setting::page, "lessons")))
+        return false;
     ui.notices.push_back({fmt::format("You are here as Guest. Are you {}?", *last_name_),
                           {{"Yes, that's me##Take last name", "Your lessons and answers are kept under that name.",
                             [this](Ui& now) {
@@ -120,7 +123,7 @@ void LessonPanel::add_notices(Ui& ui) {
     for (std::string& notice : study_->store().take_notices()) notices_.push_back(std::move(notice));
     if (!notices_.empty())
         ui.notices.push_back({notices_.front(), {{"OK", "", [this](Ui&) { notices_.clear(); }}}, true});
-    if (ui.scene().is("page", "lessons")) {
+    if (ui.scene().is(setting::page, "lessons")) {
         for (const std::string& trouble : {study_->store().warning(), course_problem_, problem_}) {
             if (trouble.empty()) continue;
             ui.notices.push_back({trouble, {}, true});
@@ -131,18 +134,18 @@ void LessonPanel::add_notices(Ui& ui) {
     if (offer_last_name(ui)) return;
     const Lesson* tour = study_->course().find_lesson("tour");
     const Progress& progress = study_->progress();
-    if (tour == nullptr || !ui.scene().is("page", "explore") || !progress.place.lesson.empty() ||
+    if (tour == nullptr || !ui.scene().is(setting::page, "explore") || !progress.place.lesson.empty() ||
         !progress.steps_done.empty())
         return;
-    ui.notices.push_back(
-        {"New here? A two-minute tour shows you around, and the lessons take it from there.",
-         {{"Take the tour", "",
-           [](Ui& clicked) {
-               clicked.apply({{"page", "lessons"}, {"lesson", "tour"}, {"lesson_step", ""}, {"maximised", ""}});
-           }},
-          {"Not now", "The tour stays on the Lessons page.", [this, tour](Ui&) {
-               study_->store().go_to({tour->id, tour->steps.front().id});
-           }}}});
+    ui.notices.push_back({"New here? A two-minute tour shows you around, and the lessons take it from there.",
+                          {{"Take the tour", "",
+                            [](Ui& clicked) {
+                                clicked.apply({setting::page.to("lessons"), setting::lesson.to("tour"),
+                                               setting::lesson_step.reset(), setting::maximised.reset()});
+                            }},
+                           {"Not now", "The tour stays on the Lessons page.", [this, tour](Ui&) {
+                                study_->store().go_to({tour->id, tour->steps.front().id});
+                            }}}});
 }
 
 void LessonPanel::follow_place(Ui& ui) {
@@ -165,7 +168,7 @@ void LessonPanel::update(Ui& ui) {
     if (study_->follow_progress()) opened_.reset();
     map_.update(ui, *study_);
     waiting_ = false;
-    if (ui.scene().is("page", "lessons")) {
+    if (ui.scene().is(setting::page, "lessons")) {
         try {
             follow_place(ui);
             if (study_->open() != nullptr) step_.stage(ui, *study_);
@@ -173,7 +176,7 @@ void LessonPanel::update(Ui& ui) {
             problem_ = error.what();
             failed_ = opened_.value_or(CoursePlace{});
             study_->close();
-            ui.apply({{"lesson", ""}, {"lesson_step", ""}});
+            ui.apply({setting::lesson.reset(), setting::lesson_step.reset()});
             opened_ = CoursePlace{};
         }
         if (study_->open() == nullptr) ui.staging.controls.emplace();

@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
 namespace {
 
 Changes changes_to_map() {
-    return {{"lesson", ""}, {"lesson_step", ""}, {"glossary", ""}, {"maximised", ""}};
+    return {setting::lesson.reset(), setting::lesson_step.reset(), setting::glossary.reset(),
+            setting::maximised.reset()};
 }
 
 }  // namespace
@@ -31,7 +34,7 @@ void draw_step_marks(Ui& ui, Rect row, const Study& study) {
         const float thickness = here ? 9 : done ? 5 : 3;
         const Colour colour = here ? canvas.palette.ink : done ? canvas.palette.good : canvas.palette.rule;
         canvas.fill(slot.inset(1, (slot.h - thickness) / 2), colour, 2);
-        canvas.hit(slot, Hit{{{"lesson_step", step.id}}, step.title + (done ? " (done)" : "")});
+        canvas.hit(slot, Hit{{setting::lesson_step.to(step.id)}, step.title + (done ? " (done)" : "")});
     }
     show_canvas(ui, "steps", canvas);
 }
@@ -48,9 +51,11 @@ bool draw_step_footer(Ui& ui, Rect row, Study& study) {
     if (onward || ui.pressed("page-down")) {
         study.mark_if_finished();
         if (lesson == nullptr) {
-            ui.apply({{"lesson_step", std::to_string(parse_integer(ui.scene().text("lesson_step")).value_or(1) + 1)}});
+            ui.apply({setting::lesson_step.to(
+                std::to_string(parse_integer(ui.scene().get(setting::lesson_step)).value_or(1) + 1))});
         } else {
-            ui.apply(last ? changes_to_map() : Changes{{"lesson_step", lesson->steps[study.step_index() + 1].id}});
+            ui.apply(last ? changes_to_map()
+                          : Changes{setting::lesson_step.to(lesson->steps[study.step_index() + 1].id)});
         }
     }
     if (lesson != nullptr) {
@@ -58,12 +63,12 @@ bool draw_step_footer(Ui& ui, Rect row, Study& study) {
         if (cut_step_button(ui, row, "Back##lesson Back", "The step before. (Page Up)",
                             first ? Emphasis::Disabled : Emphasis::Plain) ||
             (!first && ui.pressed("page-up")))
-            ui.apply({{"lesson_step", lesson->steps[study.step_index() - 1].id}});
+            ui.apply({setting::lesson_step.to(lesson->steps[study.step_index() - 1].id)});
     }
     if (cut_step_button(ui, row, "Map##lesson Map", "All the lessons. Your place is kept.", Emphasis::Quiet))
         ui.apply(changes_to_map());
     if (cut_step_button(ui, row, "Glossary##lesson Glossary", "Look up a term.", Emphasis::Quiet))
-        ui.apply({{"glossary", ui.scene().has("glossary") ? "" : "all"}});
+        ui.apply({setting::glossary.to(ui.scene().has(setting::glossary) ? "" : "all")});
     const bool has_panels = ui.staging.panels && !ui.staging.panels->empty();
     return has_panels && row.w >= button_width("Reset") &&
            cut_step_button(ui, row, "Reset##lesson Reset", "Puts the model and the cursor back as this step set them.",

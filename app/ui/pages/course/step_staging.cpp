@@ -1,6 +1,8 @@
 #include "app/ui/pages/course/step_staging.h"
 
 #include <algorithm>
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 namespace {
@@ -44,8 +46,9 @@ void stage_step(Ui& ui, const OpenStep& open, bool answered) {
 }
 
 void open_step_scene(Session& session, LessonRunner& runner, Scene scene) {
-    for (const char* kept : {"page", "course", "lesson", "lesson_step", "assignment"})
-        scene.set(kept, session.scene().text(kept));
+    for (const auto& declared :
+         {setting::page, setting::course, setting::lesson, setting::lesson_step, setting::assignment})
+        scene.set(declared.to(session.scene().get(declared)));
     runner.lend_checkpoint(scene, session.library());
     session.dismiss_problem();
     session.open(scene);

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/model_settings.h"
 #include "app/ui/pages/course/step_bars.h"
 
 namespace blockscope {
@@ -12,7 +14,7 @@ namespace {
 /// A step that asks for other wiring gets the twin that was trained with it.
 bool runs_model_or_twin(Session& session, const std::string& model) {
     const NamedModel& open = session.run()->source();
-    if (session.scene().is("model", model)) return true;
+    if (session.scene().is(setting::model, model)) return true;
     if (!open.task || !Library::is_built_in(model)) return false;
     const TaskPtr task = session.library().open(model)->task;
     return task && task->name == open.task->name;
@@ -82,7 +84,7 @@ void StepView::stage(Ui& ui, Study& study) {
         ui.wake_in(seconds_between_retries);
     }
     stage_step(ui, *study.open(), study.finished());
-    if (!ui.scene().has("glossary")) return;
+    if (!ui.scene().has(setting::glossary)) return;
     std::vector<std::vector<std::string>>& columns = ui.staging.panels.value();
     columns.resize(std::min<std::size_t>(columns.size(), 1));
     columns.insert(columns.begin(), {"glossary"});
@@ -220,7 +222,7 @@ void StepView::draw(Ui& ui, Rect area, Study& study) {
     const bool explores =
         waits || sets_goal || (study.question() == nullptr && study.open()->backdrop->controls.size() > 1);
     if (!arriving_ && !same_computation(ui.scene(), expected_) &&
-        (!explores || !runs_model_or_twin(ui.session, expected_.text("model")))) {
+        (!explores || !runs_model_or_twin(ui.session, expected_.get(setting::model)))) {
         Rect row = area.cut_bottom(control_height, 6);
         Canvas canvas = ui.canvas(row);
         place_at(row.cut_right(button_width("Return"), 6));

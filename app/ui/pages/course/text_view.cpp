@@ -6,6 +6,7 @@
 #include "app/course/answers/typed_text.h"
 #include "app/course/format/tensor_names.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/course_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -27,7 +28,7 @@ std::string unbroken(const std::string& words) {
 /// The glossary's name for the term that a region looks up; empty if it does something else.
 std::string term_looked_up(const Drawing::Region& region) {
     const Changes changes = region.at(region.rect.centre()).changes;
-    return !changes.empty() && changes[0].key == "glossary" ? changes[0].value : "";
+    return !changes.empty() && changes[0].key == setting::glossary.key ? changes[0].value : "";
 }
 
 /// Draws `inside`, which returns its bottom, and then slips a box beneath it.
@@ -78,8 +79,8 @@ std::vector<Span> TextSetter::spans(const TextLine& line, TextStyle style) const
         if (const GlossaryTerm* term = run.term.empty() ? nullptr : course.find_term(run.term)) {
             span.style.colour = colour_of_term(canvas.palette, *term);
             if (!run.formula && !run.code) span.style.face = Face::Bold;
-            span.hit =
-                Hit{{{"glossary", term->name}}, term->name + ": " + plain_text(parse_markdown(term->meaning.text))};
+            span.hit = Hit{{setting::glossary.to(term->name)},
+                           term->name + ": " + plain_text(parse_markdown(term->meaning.text))};
             // The heads' hues are too pale for type, so a head's name stands on its hue.
             const std::optional<Index> head = parse_integer(run.term.substr(run.term.rfind(' ') + 1));
             if (term->name == "head" && head && *head >= 1) {

@@ -3,6 +3,7 @@
 #include "app/figures/registry/figure_file.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/tensor_files.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/pages/files/saving_card.h"
 #include "app/ui/widgets/widgets.h"
 
@@ -17,7 +18,7 @@ public:
 private:
     void prepare(const Scene& scene) override {
         for (const Figure& figure : all_figures()) {
-            if (scene.is("maximised", figure.id) || scene.is("page", figure.id)) figure_ = &figure;
+            if (scene.is(setting::maximised, figure.id) || scene.is(setting::page, figure.id)) figure_ = &figure;
         }
     }
 

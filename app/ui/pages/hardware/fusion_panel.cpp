@@ -9,6 +9,7 @@
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
 #include "app/figures/training/curves.h"
+#include "app/session/settings/hardware_settings.h"
 #include "app/ui/frame/figure_panel.h"
 #include "app/ui/pages/hardware/hardware_panels.h"
 #include "app/ui/widgets/widgets.h"
@@ -87,10 +88,10 @@ private:
                         canvas.note());
         }
         cut_chip_groups(canvas, area,
-                        {{"Size", setting_chips("timing_shape", ui.scene().text("timing_shape"),
-                                                {{"open", "This model"}, {"gpt2", "GPT-2"}})},
-                         {"Tokens", setting_chips("timing_tokens", ui.scene().text("timing_tokens"),
-                                                  {{"1", "1"}, {"16", "16"}, {"256", "256"}})}});
+                        {{"Size", setting_chips(setting::timing_shape, ui.scene().get(setting::timing_shape),
+                                                {{TimingShape::Open, "This model"}, {TimingShape::Gpt2, "GPT-2"}})},
+                         {"Tokens", setting_chips(setting::timing_tokens, ui.scene().get(setting::timing_tokens),
+                                                  {{1, "1"}, {16, "16"}, {256, "256"}})}});
         if (timing) {
             cut_fusion_timing(canvas, area, trial, *timing);
         } else {

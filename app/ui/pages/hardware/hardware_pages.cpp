@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "app/session/settings/hardware_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/pages/hardware/hardware_panels.h"
 #include "app/ui/widgets/widgets.h"
 
@@ -22,7 +24,7 @@ public:
     void draw(Ui& ui, Rect area) override {
         Panel* current = shown(ui);
         // The model's answer shows what a change does, until a step or a cell is picked. The schedule is of no run.
-        const bool picked = ui.scene().has("cell") || ui.scene().has("step");
+        const bool picked = ui.scene().has(setting::cell) || ui.scene().has(setting::step);
         if (current->id != "schedule" && area.w >= 1140)
             draw_companion(ui, picked ? *inspector_ : *output_, area.cut_right(std::max(310.0F, area.w * 0.25F), 28));
         Rect row = area.cut_top(control_height, 8);
@@ -30,7 +32,7 @@ public:
             const std::string label = tab->title + "##hardware " + tab->id;
             place_at(row.cut_left(button_width(label), 4));
             if (button(ui, label, tab->help, tab == current ? Emphasis::Strong : Emphasis::Plain))
-                ui.apply({{"hardware_view", tab->id}});
+                ui.apply({setting::hardware_view.to(tab->id)});
         }
         current->draw(ui, area);
     }
@@ -38,7 +40,7 @@ public:
 private:
     Panel* shown(const Ui& ui) const {
         return *std::find_if(tabs_.begin(), tabs_.end(),
-                             [&](const Panel* tab) { return ui.scene().is("hardware_view", tab->id); });
+                             [&](const Panel* tab) { return ui.scene().is(setting::hardware_view, tab->id); });
     }
 
     static void draw_companion(Ui& ui, Panel& panel, Rect area) {

@@ -2,6 +2,8 @@
 
 #include "app/session/cost/real_models.h"
 #include "app/session/models/shape_run.h"
+#include "app/session/settings/cost_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/pages/files/files.h"
 #include "app/ui/pages/models/scene_opener.h"
 
@@ -21,7 +23,7 @@ private:
     void explain_ids(Ui& ui) {
         const NamedModel& source = ui.view().run.source();
         const std::string& why = source.model.vocabulary.why_ids;
-        if (why.empty() || source.name == explained_ || !ui.scene().is("page", "explore")) return;
+        if (why.empty() || source.name == explained_ || !ui.scene().is(setting::page, "explore")) return;
         const auto dismiss = [this, name = source.name](Ui& now) {
             explained_ = name;
             now.wake_in(0);
@@ -31,11 +33,11 @@ private:
 
     static void offer_shapes(Ui& ui) {
         const Scene& scene = ui.scene();
-        if (!scene.is("page", "cost") || !scene.has("cost_model") ||
-            catalogue_model(scene.text("cost_model")) != nullptr)
+        if (!scene.is(setting::page, "cost") || !scene.has(setting::cost_model) ||
+            catalogue_model(scene.get(setting::cost_model)) != nullptr)
             return;
-        const bool shown = scene.is("maximised", "shapes");
-        const auto toggle = [shown](Ui& now) { now.apply({{"maximised", shown ? "" : "shapes"}}); };
+        const bool shown = scene.is(setting::maximised, "shapes");
+        const auto toggle = [shown](Ui& now) { now.apply({setting::maximised.to(shown ? "" : "shapes")}); };
         ui.notices.push_back({*why_no_values(ui.view()),
                               {shown ? Offer{"Show its cost", "(Esc)", toggle}
                                      : Offer{"Show its dataflow", "Its wiring, with the true shapes.", toggle}}});

@@ -6,6 +6,7 @@
 
 #include "app/session/cost/costing.h"
 #include "app/session/cost/real_models.h"
+#include "app/session/settings/model_settings.h"
 
 namespace blockscope {
 
@@ -19,7 +20,7 @@ void SceneOpener::open(Session& session, const Scene& scene, std::function<void(
         session.dismiss_problem();
         load_ = std::make_shared<SceneLoad>(scene);
         opened_ = std::move(opened);
-    } else if (session.open(catalogue_model(scene.text("model")) != nullptr ? scene_for_costing(scene) : scene)) {
+    } else if (session.open(catalogue_model(scene.get(setting::model)) != nullptr ? scene_for_costing(scene) : scene)) {
         opened();
     }
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/session/runs/narration.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/pages/files/files.h"
 #include "app/ui/pages/models/model_panels.h"
 #include "app/ui/widgets/widgets.h"
@@ -17,8 +18,8 @@ namespace {
 class TokenSearch final : public Background {
 public:
     void update(Ui& ui) override {
-        if (ui.pressed("f", true)) ui.apply({{"find_token", "on"}});
-        const bool was_open = std::exchange(open_, ui.scene().flag("find_token"));
+        if (ui.pressed("f", true)) ui.apply({setting::find_token.to(true)});
+        const bool was_open = std::exchange(open_, ui.scene().get(setting::find_token));
         if (!open_) return;
 
         const Run& run = ui.view().run;
@@ -27,7 +28,7 @@ public:
         heading(ui, fmt::format("Find one of {}", counted(run.spec().vocabulary, "token")));
         ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
         if (button(ui, "Close##Close search", "(Esc)") || ui.pressed("escape") || ui.pressed("text-escape"))
-            ui.apply({{"find_token", ""}});
+            ui.apply({setting::find_token.reset()});
         if (!was_open) ImGui::SetKeyboardFocusHere();
         ImGui::SetNextItemWidth(-1);
         const bool entered = ImGui::InputTextWithHint("##query", "A token's text, or its id", &query_,
@@ -73,7 +74,7 @@ private:
     }
 
     static void choose(Ui& ui, Index token) {
-        ui.apply({{"logit", std::to_string(token)}, {"cell", ""}, {"find_token", ""}});
+        ui.apply({setting::logit.to(token), setting::cell.reset(), setting::find_token.reset()});
     }
 
     std::string query_;

@@ -12,6 +12,7 @@
 #include "engine/files/files.h"
 
 #include <utility>
+#include "app/session/settings/model_settings.h"
 
 namespace blockscope {
 namespace {
@@ -29,10 +30,10 @@ Scene scene_to_collect(Session& session) {
     // As the user state will give it back, so that it is the same step to every window.
     Scene scene = parse_scene(settings_toml(with_models_carried(session.library(), session.scene())), "The scene");
     // A lesson evaluates {{…}} in a setting's value, so such a prompt is kept as its ids.
-    if (scene.text("prompt").find("{{") != std::string::npos) {
+    if (scene.get(setting::prompt).find("{{") != std::string::npos) {
         std::vector<std::string> ids;
         for (const Index id : prepare(session.library(), scene).prompt) ids.push_back(std::to_string(id));
-        scene.set("ids", joined(ids, ","));
+        scene.set(setting::ids.to(joined(ids, ",")));
     }
     for (const auto& [key, value] : scene.values()) {
         if (value.find("{{") != std::string::npos)

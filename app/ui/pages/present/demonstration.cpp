@@ -4,7 +4,8 @@
 
 #include "app/course/format/lesson.h"
 #include "app/session/scene/scene_file.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/session/user_state/merge.h"
 #include "engine/base/text.h"
 #include "engine/formats/model_files.h"
@@ -35,11 +36,11 @@ std::string as_literal_markdown(std::string_view text) {
 Scene scene_for_step(const Scene& scene) {
     Scene kept;
     for (const auto& [key, value] : scene.values()) {
-        if (setting_named(key).group != Group::Appearance) kept.set(key, value);
+        if (setting_named(key).group != Group::Appearance) kept.set({key, value});
     }
-    for (const char* key :
-         {"page", "maximised", "presented", "course", "lesson", "lesson_step", "glossary", "assignment"})
-        kept.set(key, "");
+    for (const auto& declared : {setting::page, setting::maximised, setting::presented, setting::course,
+                                 setting::lesson, setting::lesson_step, setting::glossary, setting::assignment})
+        kept.set(declared.reset());
     return kept;
 }
 

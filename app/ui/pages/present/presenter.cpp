@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "app/session/runs/stepping.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/frame/panel_layout.h"
 #include "app/ui/frame/title_row.h"
 #include "app/ui/pages/present/overlay.h"
@@ -30,7 +31,7 @@ void present_panel(Ui& ui, const Page& page, std::size_t place, const std::strin
     ids.resize(max_presented);
     ids[place] = place == 1 && ids[1] == id ? "" : id;
     if (ids[1].empty() || ids[1] == ids[0]) ids.pop_back();
-    ui.apply({{"presented", joined(ids, ",")}, {"maximised", ""}});
+    ui.apply({setting::presented.to(joined(ids, ",")), setting::maximised.reset()});
 }
 
 void draw_panel_choice(Ui& ui, Rect& row, const Page& page, const PanelLayout* panels) {
@@ -59,10 +60,10 @@ void draw_panel_choice(Ui& ui, Rect& row, const Page& page, const PanelLayout* p
 }  // namespace
 
 std::vector<std::string> presented_panels(const Scene& scene, const Page& page) {
-    if (scene.has("maximised")) return {scene.text("maximised")};
+    if (scene.has(setting::maximised)) return {scene.get(setting::maximised)};
     const std::vector<std::string> known = panels_on(page);
     std::vector<std::string> ids;
-    for (const std::string_view id : split(scene.text("presented"), ", ")) {
+    for (const std::string_view id : split(scene.get(setting::presented), ", ")) {
         if (ids.size() < max_presented && std::find(known.begin(), known.end(), id) != known.end())
             ids.emplace_back(id);
     }
@@ -86,10 +87,12 @@ void Presenter::start(Session& session) {
     if (active()) return;
     Scene scene = session.scene();
     for (const Setting& setting : all_settings()) {
-        if (setting.group == Group::Appearance) scene.set(setting.key, "");
+        if (setting.group == Group::Appearance) scene.set({setting.key, ""});
     }
-    const auto same = [&](const char* key) { return scene.is(key, before_.text(key)); };
-    if (scene.is("page", "lessons") && same("course") && same("lesson") && same("lesson_step")) session.apply(resume_);
+    const auto same = [&](const Setting& setting) { return scene.text(setting) == before_.text(setting); };
+    if (scene.is(setting::page, "lessons") && same(setting::course) && same(setting::lesson) &&
+        same(setting::lesson_step))
+        session.apply(resume_);
     before_ = scene;
     slides_ = std::make_unique<Slides>();
 }
@@ -97,9 +100,9 @@ void Presenter::start(Session& session) {
 void Presenter::stop(Session& session) {
     if (!active()) return;
     resume_.clear();
-    if (session.scene().is("page", "lessons")) {
-        if (session.scene().is("lesson", before_.text("lesson")))
-            resume_ = {{"lesson_step", session.scene().text("lesson_step")}};
+    if (session.scene().is(setting::page, "lessons")) {
+        if (session.scene().is(setting::lesson, before_.get(setting::lesson)))
+            resume_ = {setting::lesson_step.to(session.scene().get(setting::lesson_step))};
         session.open(before_);
     }
     slides_.reset();
@@ -138,10 +141,9 @@ std::vector<std::pair<std::string, Offer>> Presenter::commands() {
     for (std::size_t i = 0; i < monitors.size(); ++i) {
         if (i == monitor) continue;
         const bool next = i == (monitor + 1) % monitors.size();
-        all.push_back(
-            {next ? "m" : "", {fmt::format("Move to monitor {}: {}", i + 1, monitors[i]), next ? "M" : "", [i](Ui& ui) {
-                                   ui.apply({{"monitor", std::to_string(i + 1)}});
-                               }}});
+        all.push_back({next ? "m" : "",
+                       {fmt::format("Move to monitor {}: {}", i + 1, monitors[i]), next ? "M" : "",
+                        [i](Ui& ui) { ui.apply({setting::monitor.to(i + 1)}); }}});
     }
     return all;
 }

@@ -5,6 +5,8 @@
 
 #include "app/course/answers/options.h"
 #include "app/course/format/tensor_names.h"
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/ui/pages/course/step_staging.h"
 #include "app/ui/pages/course/text_view.h"
 #include "app/ui/pages/files/files.h"
@@ -90,8 +92,9 @@ void Slides::open_place(Ui& ui, const Place& asked) {
 
 void Slides::follow_place(Ui& ui) {
     const Scene& scene = ui.scene();
-    const bool named = scene.is("page", "lessons") && !scene.is("lesson", "practice");
-    const Place asked{scene.text("course"), named ? scene.text("lesson") : "", scene.text("lesson_step")};
+    const bool named = scene.is(setting::page, "lessons") && !scene.is(setting::lesson, "practice");
+    const Place asked{scene.get(setting::course), named ? scene.get(setting::lesson) : "",
+                      scene.get(setting::lesson_step)};
     if (asked == place_) return;
     try {
         open_place(ui, asked);
@@ -143,7 +146,7 @@ void Slides::forward(Ui& ui) {
     } else if (holds_back()) {
         reveal(ui);
     } else if (index_ + 1 < lesson_->steps.size()) {
-        ui.apply({{"lesson_step", lesson_->steps[index_ + 1].id}});
+        ui.apply({setting::lesson_step.to(lesson_->steps[index_ + 1].id)});
     }
     ui.wake_in(0);
 }
@@ -154,7 +157,7 @@ void Slides::back(Ui& ui) {
     } else if (std::exchange(revealed_, false)) {
         show_scene(ui, open_.value().scene);
     } else if (index_ > 0) {
-        ui.apply({{"lesson_step", lesson_->steps[index_ - 1].id}});
+        ui.apply({setting::lesson_step.to(lesson_->steps[index_ - 1].id)});
     }
     ui.wake_in(0);
 }

@@ -5,6 +5,7 @@
 #include "app/figures/registry/figure.h"
 #include "app/figures/training/curves.h"
 #include "app/figures/training/experiments.h"
+#include "app/session/settings/training_settings.h"
 #include "app/session/training/experiment_results.h"
 #include "app/session/training/training_run.h"
 #include "app/ui/frame/figure_panel.h"
@@ -40,7 +41,7 @@ public:
 
 private:
     const RerunProgress* rerun_of(const Ui& ui) const {
-        const auto found = reruns_.find(ui.scene().text("experiment"));
+        const auto found = reruns_.find(ui.scene().get(setting::experiment));
         return found == reruns_.end() || found->second.result.points.empty() ? nullptr : &found->second;
     }
 
@@ -70,7 +71,7 @@ private:
                         look(shows_recording_)))
                 shows_recording_ = true;
         }
-        const std::string& name = ui.scene().text("experiment");
+        const std::string& name = ui.scene().get(setting::experiment);
         if (worker_) {
             const RerunProgress& progress = reruns_[running_];
             if (pressed(row.cut_left(70, 12), "Cancel##experiment cancel",

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/session/settings/view_settings.h"
 #include "app/session/training/training_request.h"
 #include "app/session/training/twins.h"
 
@@ -36,8 +37,8 @@ std::vector<Offer> offers_when_rewired(Ui& ui, TrainingState& training) {
             {"Retrain", "Trains a model with this wiring from scratch, for as many steps.",
              [&training, setup = setup_to_retrain(run.source(), run.spec()), folder = run.source().folder](Ui& later) {
                  training.start(setup, training_text_in(folder));
-                 later.apply(with_fix(changes_to_train(setup), {"page", "train"}));
-                 later.apply({{"maximised", ""}});
+                 later.apply(with_fix(changes_to_train(setup), setting::page.to("train")));
+                 later.apply({setting::maximised.reset()});
              }});
     }
     offers.push_back({"As trained", "Puts the wiring back as it was in training.", opens(run.request.source)});

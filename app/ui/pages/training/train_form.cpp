@@ -8,7 +8,8 @@
 
 #include "app/draw/text/prose.h"
 #include "app/figures/training/task_board.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/training_settings.h"
 #include "app/session/training/experiment_results.h"
 #include "app/session/training/training_request.h"
 #include "app/session/training/twins.h"
@@ -32,13 +33,12 @@ Rect cut_train_row(Canvas& canvas, Rect& area, const Setting& setting) {
 }
 
 /// "− 4 +" between `lower` and `higher`, where 0 means that there is none. Gives the one that was pressed, or 0.
-Index cut_train_stepper(Ui& ui, Canvas& canvas, Rect& area, const std::string& key, Index value, Index lower,
+Index cut_train_stepper(Ui& ui, Canvas& canvas, Rect& area, const Setting& setting, Index value, Index lower,
                         Index higher) {
-    const Setting& setting = setting_named(key);
     Rect field = cut_train_row(canvas, area, setting);
     const auto pressed = [&](const std::string& sign, Rect box, Index to) {
         place_at(box);
-        return button(ui, fmt::format("{0}##train {1} {0}", sign, key), setting.help,
+        return button(ui, fmt::format("{0}##train {1} {0}", sign, setting.key), setting.help,
                       to > 0 ? Emphasis::Plain : Emphasis::Disabled, box.w);
     };
     const bool lowered = pressed("−", field.cut_left(control_height), lower);
@@ -67,12 +67,13 @@ std::string bundled_seed_note(const Library& library, const TrainingSetup& setup
 void TrainForm::follow(Ui& ui) {
     Scene choices;
     for (const auto& [key, value] : ui.scene().values()) {
-        if (key.starts_with("train_")) choices.set(key, value);
+        if (key.starts_with("train_")) choices.set({key, value});
     }
     std::erase_if(unwanted_, [](const Job<TaskPtr>& job) { return job.done(); });
     if (choices == read_ && !reading_) return;
-    const bool same_task = (task_ || reading_) && read_ && read_->is("train_task", choices.text("train_task")) &&
-                           read_->is("train_text", choices.text("train_text"));
+    const bool same_task = (task_ || reading_) && read_ &&
+                           read_->is(setting::train_task, choices.get(setting::train_task)) &&
+                           read_->is(setting::train_text, choices.get(setting::train_text));
     read_ = choices;
     setup_.reset();
     problem_.clear();
@@ -93,7 +94,7 @@ void TrainForm::start_reading(const Scene& choices) {
     task_.reset();
     if (reading_) unwanted_.push_back(std::move(*reading_));
     reading_.reset();
-    if (choices.is("train_task", "text") && is_long_text(choices.text("train_text"))) {
+    if (choices.is(setting::train_task, "text") && is_long_text(choices.get(setting::train_text))) {
         reading_.emplace([choices](const std::stop_token& /*stop*/) { return task_to_train(choices); });
     } else {
         task_ = task_to_train(choices);
@@ -101,21 +102,21 @@ void TrainForm::start_reading(const Scene& choices) {
 }
 
 void TrainForm::cut_task(Ui& ui, Canvas& canvas, Rect& area, FileDialog& dialog) {
-    const Setting& setting = setting_named("train_task");
+    const Setting& setting = setting::train_task.row();
     cut_train_row(canvas, area, setting);
-    if (const auto chosen =
-            dropdown(ui, "train task", ui.scene().text("train_task"), setting.choices, setting.help, train_field_width))
-        ui.apply(
-            {{"train_task", setting.choices[*chosen]}, {"train_set", ""}, {"train_steps", ""}, {"train_rate", ""}});
+    if (const auto chosen = dropdown(ui, "train task", ui.scene().get(setting::train_task), setting.choices,
+                                     setting.help, train_field_width))
+        ui.apply({setting::train_task.to(setting.choices[*chosen]), setting::train_set.reset(),
+                  setting::train_steps.reset(), setting::train_rate.reset()});
     if (task_) cut_paragraph(canvas, area, {{task_->description, canvas.note()}}, 8);
     if (reading_) cut_paragraph(canvas, area, {{"Reading the text…", canvas.note()}}, 8);
-    if (!ui.scene().is("train_task", "text")) return;
+    if (!ui.scene().is(setting::train_task, "text")) return;
 
-    cut_train_row(canvas, area, setting_named("train_text"));
-    const bool own = ui.scene().has("train_text");
+    cut_train_row(canvas, area, setting::train_text.row());
+    const bool own = ui.scene().has(setting::train_text);
     if (button(ui, "Built-in##train built-in text", "A short, repetitive story.",
                own ? Emphasis::Plain : Emphasis::Strong, 76))
-        ui.apply({{"train_text", ""}});
+        ui.apply({setting::train_text.reset()});
     ImGui::SameLine(0, 2);
     if (button(ui, "My file…##train own text", "Plain text, from 400 characters to 4 MiB.",
                own ? Emphasis::Strong : Emphasis::Plain, train_field_width - 78)) {
@@ -128,7 +129,7 @@ void TrainForm::cut_task(Ui& ui, Canvas& canvas, Rect& area, FileDialog& dialog)
                         if (!is_long_text(path)) text_task_from_file(path);
                         // The file may have changed since it was last chosen.
                         read_.reset();
-                        later.apply({{"train_text", path.string()}});
+                        later.apply({setting::train_text.to(path.string())});
                     }});
     }
 }
@@ -142,32 +143,32 @@ void TrainForm::cut_wiring(Ui& ui, Canvas& canvas, Rect& area, const TrainingSet
             ui.later([message = std::string(error.what())](Session& session) { session.report(message); });
         }
     };
-    const Setting& block = setting_named("block");
+    const Setting& block = setting::block.row();
     cut_train_row(canvas, area, block);
     if (const auto chosen =
             dropdown(ui, "train block", std::string(name_of(spec.block)), block.choices, block.help, train_field_width))
-        change({{"block", block.choices[*chosen]}});
+        change({setting::block.to(static_cast<Block>(*chosen))});
 
-    const auto count = [&](const std::string& key, Index value, Index max) {
-        if (const Index to = cut_train_stepper(ui, canvas, area, key, value, value - 1, value < max ? value + 1 : 0))
-            change({{key, std::to_string(to)}});
+    const auto count = [&](const Declared<std::optional<Index>>& declared, Index value, Index max) {
+        if (const Index to =
+                cut_train_stepper(ui, canvas, area, declared, value, value - 1, value < max ? value + 1 : 0))
+            change({declared.to(to)});
     };
-    count("layers", spec.layers, limits::layers);
-    count("loops", spec.loops, limits::loops);
+    count(setting::layers, spec.layers, limits::layers);
+    count(setting::loops, spec.loops, limits::loops);
     // The FFN keeps its proportion to the width.
-    if (const Index to = cut_train_stepper(ui, canvas, area, "width", spec.width,
+    if (const Index to = cut_train_stepper(ui, canvas, area, setting::width, spec.width,
                                            spec.width % (4 * spec.heads) == 0 ? spec.width / 2 : 0,
                                            spec.width < 512 ? spec.width * 2 : 0))
-        change({{"width", std::to_string(to)},
-                {"ffn_width", std::to_string(std::max<Index>(1, spec.ffn_width / spec.width) * to)}});
+        change({setting::width.to(to), setting::ffn_width.to(std::max<Index>(1, spec.ffn_width / spec.width) * to)});
     if (const Index to =
-            cut_train_stepper(ui, canvas, area, "heads", spec.heads, spec.heads % 2 == 0 ? spec.heads / 2 : 0,
+            cut_train_stepper(ui, canvas, area, setting::heads, spec.heads, spec.heads % 2 == 0 ? spec.heads / 2 : 0,
                               spec.width % (4 * spec.heads) == 0 ? spec.heads * 2 : 0))
-        change({{"heads", std::to_string(to)}, {"kv_heads", ""}});
+        change({setting::heads.to(to), setting::kv_heads.reset()});
 }
 
-void TrainForm::cut_typed(Ui& ui, Canvas& canvas, Rect& area, const std::string& key, const std::string& current) {
-    const Setting& setting = setting_named(key);
+void TrainForm::cut_typed(Ui& ui, Canvas& canvas, Rect& area, const Setting& setting, const std::string& current) {
+    const std::string& key = setting.key;
     cut_train_row(canvas, area, setting);
     std::string text = typed_.key == key ? typed_.value : current;
     ImGui::SetNextItemWidth(train_field_width);
@@ -182,14 +183,15 @@ float TrainForm::draw(Ui& ui, Rect area, FileDialog& dialog) {
     if (const std::optional<TrainingSetup>& setup = setup_) {
         cut_wiring(ui, canvas, area, *setup);
         area.cut_top(6);
-        cut_typed(ui, canvas, area, "train_steps", std::to_string(setup->recipe.steps));
-        cut_typed(ui, canvas, area, "train_rate", fmt::format("{}", setup->recipe.peak_rate));
-        cut_typed(ui, canvas, area, "train_seed", std::to_string(setup->recipe.seed));
+        cut_typed(ui, canvas, area, setting::train_steps, std::to_string(setup->recipe.steps));
+        cut_typed(ui, canvas, area, setting::train_rate, fmt::format("{}", setup->recipe.peak_rate));
+        cut_typed(ui, canvas, area, setting::train_seed, std::to_string(setup->recipe.seed));
     }
     Rect row = area.cut_top(control_height, 6);
     place_at(row.cut_right(button_width("Reset"), 6));
     if (button(ui, "Reset##train reset", "Back to the task's own model and recipe.", Emphasis::Quiet))
-        ui.apply({{"train_set", ""}, {"train_steps", ""}, {"train_rate", ""}, {"train_seed", ""}});
+        ui.apply({setting::train_set.reset(), setting::train_steps.reset(), setting::train_rate.reset(),
+                  setting::train_seed.reset()});
     if (setup_)
         canvas.text(row,
                     fmt::format("{}, batches of {}", counted(count_parameters(setup_->spec), "parameter"),

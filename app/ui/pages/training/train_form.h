@@ -26,7 +26,7 @@ private:
     void start_reading(const Scene& choices);
     void cut_task(Ui& ui, Canvas& canvas, Rect& area, FileDialog& dialog);
     void cut_wiring(Ui& ui, Canvas& canvas, Rect& area, const TrainingSetup& setup);
-    void cut_typed(Ui& ui, Canvas& canvas, Rect& area, const std::string& key, const std::string& current);
+    void cut_typed(Ui& ui, Canvas& canvas, Rect& area, const Setting& setting, const std::string& current);
 
     /// The train_ settings that the rest was made from.
     std::optional<Scene> read_;

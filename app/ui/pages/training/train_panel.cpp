@@ -5,6 +5,9 @@
 #include "app/draw/text/prose.h"
 #include "app/figures/training/curves.h"
 #include "app/session/scene/carried_models.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/training_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/session/training/training_request.h"
 #include "app/ui/pages/files/files.h"
 #include "app/ui/pages/training/rewired_notice.h"
@@ -21,10 +24,11 @@ namespace {
 /// Opens a finished run on the Explore page, with the prompt on show if it can read that.
 void open_trained_run(Ui& ui, const UserRun& run) {
     Changes changes = changes_to_open(ui.scene(), run.model_name());
-    if (ui.view().run.source().model.vocabulary == run.setup.task->vocabulary && ui.scene().has("prompt") &&
+    if (ui.view().run.source().model.vocabulary == run.setup.task->vocabulary && ui.scene().has(setting::prompt) &&
         std::ssize(ui.view().run.request.prompt) <= run.setup.task->tokens)
-        changes.push_back({"prompt", ui.scene().text("prompt")});
-    if (ui.scene().is("page", "train")) changes.insert(changes.end(), {{"page", "explore"}, {"maximised", ""}});
+        changes.push_back(setting::prompt.to(ui.scene().get(setting::prompt)));
+    if (ui.scene().is(setting::page, "train"))
+        changes.insert(changes.end(), {setting::page.to("explore"), setting::maximised.reset()});
     ui.apply(changes);
 }
 
@@ -53,9 +57,9 @@ public:
             ui.later([made = std::move(*model)](Session& session) { session.library().add(made); });
         if (training_.busy() && !training_.runs().back().rests()) ui.wake_in(0.15);
         unseen_ = unseen_ || was_busy;
-        if (std::exchange(drawn_, false) || ui.scene().is("page", "train")) unseen_ = false;
+        if (std::exchange(drawn_, false) || ui.scene().is(setting::page, "train")) unseen_ = false;
         if (unseen_) post_run_notice(ui, training_.runs().back());
-        if (!ui.scene().is("page", "train") && !ui.scene().is("page", "experiments"))
+        if (!ui.scene().is(setting::page, "train") && !ui.scene().is(setting::page, "experiments"))
             post_rewired_notice(ui, meter_, training_);
         dialog_.draw(ui);
     }
@@ -117,7 +121,7 @@ private:
                                      }});
         }
         notice.offers.push_back({"Show the curves", "Goes to the Train page.", [](Ui& later) {
-                                     later.apply({{"page", "train"}, {"maximised", ""}});
+                                     later.apply({setting::page.to("train"), setting::maximised.reset()});
                                  }});
         if (!training_.busy()) {
             notice.offers.push_back({"Dismiss##Dismiss the run", "", [this](Ui& later) {
@@ -165,7 +169,8 @@ private:
         const std::optional<TrainingSetup>& setup = form_.setup();
         if (pressed("Start training", "Trains in the background: you can go on using the other pages.",
                     setup ? Emphasis::Strong : Emphasis::Disabled, 124)) {
-            training_.start(setup.value(), ui.scene().is("train_task", "text") ? ui.scene().text("train_text") : "");
+            training_.start(setup.value(),
+                            ui.scene().is(setting::train_task, "text") ? ui.scene().get(setting::train_text) : "");
             saved_.clear();
         }
         row.cut_left(6);

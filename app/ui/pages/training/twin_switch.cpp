@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "app/session/settings/settings.h"
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "app/session/training/twins.h"
 
 namespace blockscope {
@@ -28,7 +29,7 @@ void TwinSwitch::post_notice(Ui& ui) {
     if (as_trained || run.source().name != kept_) kept_.clear();
     if (run.request.source != twin_ || !as_trained) twin_.reset();
     // The course map has no model on show.
-    if (!twin_ || (ui.scene().is("page", "lessons") && !ui.scene().has("lesson"))) return;
+    if (!twin_ || (ui.scene().is(setting::page, "lessons") && !ui.scene().has(setting::lesson))) return;
 
     const Model& before = left_->model;
     const Model& now = twin_->model;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "app/course/worksheet/worksheet.h"
+#include "app/session/settings/course_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "app/ui/pages/files/saving_card.h"
 #include "engine/base/text.h"
@@ -20,13 +21,14 @@ public:
 
 private:
     void prepare(const Scene& scene) override {
-        Course course = load_course(scene.text("course"));
+        Course course = load_course(scene.get(setting::course));
         std::erase_if(course.lessons, [](const Lesson& lesson) { return lesson.exercises.empty(); });
         if (course.lessons.empty())
             throw InputError(course.problems.empty() ? "This course has no exercises to print."
                                                      : course.problems.front());
         std::erase_if(ticked_, [&](const std::string& lesson) { return course.find_lesson(lesson) == nullptr; });
-        if (course.find_lesson(scene.text("lesson")) != nullptr && ticked_.size() < 2) ticked_ = {scene.text("lesson")};
+        if (course.find_lesson(scene.get(setting::lesson)) != nullptr && ticked_.size() < 2)
+            ticked_ = {scene.get(setting::lesson)};
         course_ = std::make_shared<const Course>(std::move(course));
     }
 

@@ -5,6 +5,7 @@
 #include "app/course/classroom/assignment/hand_in.h"
 #include "app/course/progress/progress_file.h"
 #include "app/course/study/study.h"
+#include "app/session/settings/model_settings.h"
 #include "app/session/user_state/kept_draft.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
@@ -29,7 +30,7 @@ TEST_CASE("A version 1 assignment is read, written and read again", "[classroom]
     CHECK(read.exercises[0].terms == ExerciseTerms{2, true, false});
     CHECK(read.exercises[1].terms == ExerciseTerms{2, false, false});
     CHECK(read.exercises[2].terms == ExerciseTerms{1, true, false});
-    CHECK(read.explain.at(0).scene.text("model") == "six");
+    CHECK(read.explain.at(0).scene.get(setting::model) == "six");
 }
 
 TEST_CASE("A bad assignment is refused with its line", "[classroom]") {

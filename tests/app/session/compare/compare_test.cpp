@@ -9,6 +9,7 @@
 #include "app/session/compare/side_b.h"
 #include "app/session/runs/narration.h"
 #include "app/session/session.h"
+#include "app/session/settings/model_settings.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
 
@@ -152,10 +153,10 @@ TEST_CASE("An edit reaches its own and later tokens only, and can be restored", 
 TEST_CASE("Muting in one pass leaves the others as they are", "[compare]") {
     Session session(Scene({{"model", "looped"}, {"mute", "layer1.ffn"}}));
     session.apply(toggle_mute(*session.run(), {Stage::Loop, 0, "ffn", 1}));
-    CHECK(session.scene().text("mute") == "pass1.layer1.ffn, pass3.layer1.ffn");
+    CHECK(session.scene().get(setting::mute) == "pass1.layer1.ffn, pass3.layer1.ffn");
     CHECK(interventions_of(session.view()).at(1).text == "FFN muted in layer 1, pass 3");
     session.apply(toggle_mute(*session.run(), {Stage::Loop, 0, "ffn", 1}));
-    CHECK(session.scene().text("mute") == "layer1.ffn");
+    CHECK(session.scene().get(setting::mute) == "layer1.ffn");
 }
 
 TEST_CASE("Without attention XOR cannot beat a guess", "[compare]") {

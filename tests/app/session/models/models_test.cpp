@@ -7,6 +7,8 @@
 #include "app/session/hub/loopback_server.h"
 #include "app/session/models/model_fetch.h"
 #include "app/session/models/scene_load.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/files/platform.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
@@ -61,7 +63,7 @@ TEST_CASE("A model is loaded in the background, and a bad or cancelled one leave
     folder.write("model.safetensors", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
     CHECK_FALSE(SceneLoad(scene_of_model(folder.path)).open_in(session));
     CHECK_THAT(session.problem().value().message, Contains("LFS"));
-    CHECK(session.scene().is("model", "six"));
+    CHECK(session.scene().is(setting::model, "six"));
 
     CHECK(SceneLoad(tiny).open_in(session));
     CHECK(session.run()->source().model.family == "gpt2");
@@ -84,7 +86,7 @@ TEST_CASE("A lone config opens for costing, and its dataflow has true shapes", "
         "intermediate_size": 11008, "num_hidden_layers": 32, "num_attention_heads": 32})");
     Session session{Scene{}};
     REQUIRE(SceneLoad(scene_of_model(config)).open_in(session));
-    CHECK(session.scene().is("page", "cost"));
+    CHECK(session.scene().is(setting::page, "cost"));
 
     const Fonts fonts;
     session.apply({{"cost_context", "100"}, {"fold", GENERATE("block", "ops", "model")}});
@@ -105,7 +107,7 @@ TEST_CASE("A checkpoint with a scaled rotary opens for costing, and says why it 
     CHECK_THAT(session.problem().value().message, Contains("rope_scaling.type"));
 
     REQUIRE(SceneLoad(scene_of_model(folder.path)).open_in(session));
-    CHECK(session.scene().is("page", "cost"));
+    CHECK(session.scene().is(setting::page, "cost"));
     CHECK_THAT(text_of(panel_drawing(Fonts(), "shapes", session.view(), {1200, 700})), Contains("rope_scaling.type"));
 }
 
@@ -135,7 +137,7 @@ TEST_CASE("A large matrix zooms down to the number under the pointer", "[models]
     CHECK(layout_faults(fonts, zoomed, 900) == std::vector<std::string>{});
 
     session.apply(hit_with_tip(zoomed, "Back to the whole").value().changes);
-    CHECK_FALSE(session.scene().has("matrix_zoom"));
+    CHECK_FALSE(session.scene().has(setting::matrix_zoom));
 }
 
 TEST_CASE("Ouro's exit gate has its score in the Output panel, pass by pass", "[models]") {

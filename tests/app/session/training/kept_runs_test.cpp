@@ -1,9 +1,12 @@
 #include <thread>
 
 #include "app/course/classroom/assignment/attached_scene.h"
+#include "app/session/compare/comparison.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/session.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/training_settings.h"
 #include "app/session/training/training_request.h"
 #include "app/session/training/training_state.h"
 #include "engine/formats/model_folder.h"
@@ -18,7 +21,7 @@ namespace {
 
 NamedModel train_briefly(TrainingState& training, const Changes& changes) {
     const Scene scene = Scene(changes).with({{"train_steps", "3"}});
-    training.start(setup_to_train(scene, task_to_train(scene)), scene.text("train_text"));
+    training.start(setup_to_train(scene, task_to_train(scene)), scene.get(setting::train_text));
     for (;; std::this_thread::yield()) {
         if (std::optional<NamedModel> model = training.poll(); model || !training.busy()) return model.value();
     }
@@ -85,7 +88,7 @@ TEST_CASE("A scene carries the runs that it names, and no path", "[training]") {
     Session received(read);
     CHECK(scene_text(with_models_carried(received.library(), received.scene())) == text);
 
-    std::string damaged = read.text("model_data");
+    std::string damaged = read.get(setting::model_data);
     damaged.erase(100, 4);
     CHECK_THROWS_WITH(Session(read.with({{"model_data", damaged}})), Contains("cut short or changed"));
 }

@@ -135,7 +135,7 @@ TEST_CASE("Scoring a trained model can be cancelled", "[training]") {
 
 TEST_CASE("The examples on the Train page carry their right answers", "[training]") {
     const Fonts fonts;
-    Canvas canvas(fonts, palette_named("light"), {0, 0, 290, 200});
+    Canvas canvas(fonts, palette_of(Theme::Light), {0, 0, 290, 200});
     Rect area{0, 0, 290, 200};
     REQUIRE(cut_task_examples(canvas, area, *task_named("xor")));
     CHECK_THAT(text_of(canvas.drawing), Contains("0 0 = → 0 0 1 = → 1 1 0 = → 1 1 1 = → 0"));
@@ -222,7 +222,7 @@ TEST_CASE("The experiments and the tasks are drawn without overlaps", "[training
 TEST_CASE("The output of a looped model fits its card, under a notice too", "[training]") {
     const Fonts fonts;
     const Session session(Scene(Changes{{"model", GENERATE("cups-4", "reverse-looped")}}));
-    Canvas canvas(fonts, palette_named("light"), {0, 0, 300, 400});
+    Canvas canvas(fonts, palette_of(Theme::Light), {0, 0, 300, 400});
     CHECK(draw_output(canvas, {0, 0, 300, 195}, session.view()) <= 195.01F);
     CHECK_THAT(text_of(canvas.drawing), Contains("by pass"));
 }

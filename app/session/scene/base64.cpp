@@ -1,4 +1,4 @@
-#include "engine/base/base64.h"
+#include "app/session/scene/base64.h"
 
 #include <mbedtls/base64.h>
 
