@@ -144,10 +144,10 @@ TEST_CASE("An explanation keeps its scene through a lesson, and follows another 
     window.click("Parallel");
     window.click("explanation");
     window.type("First");
-    window.click("Lessons");
+    window.click("page lessons");
     window.click("Resume");
     CHECK(window.setting("model") != "six");
-    window.click("Class");
+    window.click("page class");
     CHECK(window.setting("model") == "six");
     CHECK(window.setting("block") == "parallel");
 
