@@ -206,6 +206,10 @@ private:
             const auto by_row = [&](std::size_t a, std::size_t b) { return boxes[a].row < boxes[b].row; };
             const FlowBox& latest = boxes[*std::max_element(box.inputs.begin(), box.inputs.end(), by_row)];
             box.row = latest.row + 1;
+            // A sum over devices stands among their lanes, so it goes below them even where its own branch is short.
+            for (const FlowBox* above = boxes.data(); lead(box).part == Part::AllReduce && above != &box; ++above) {
+                if (lead(*above).place.device >= 0) box.row = std::max(box.row, above->row + 1);
+            }
 
             const bool sole_branch = latest.on_stream && !box.on_stream && readers_of(box.inputs[0]).size() == 1 &&
                                      lead(box).part != Part::PositionEmbedding;

@@ -60,6 +60,24 @@ TEST_CASE("The layout check finds text on text, and text outside") {
           std::vector<std::string>{"\"second\" lies on \"first\"", "\"third\" sticks out"});
 }
 
+TEST_CASE("The all-reduce of a short branch hides no device's box") {
+    for (const char* devices : {"2", "4"}) {
+        for (const char* fold : {"block", "ops"}) {
+            const Session session(
+                Scene({{"model", "parallel"}, {"sandwich_norms", "on"}, {"devices", devices}, {"fold", fold}}));
+            const FlowLayout layout = layout_flow(session.view(), session.scene().get(setting::fold));
+            float last_device_row = 0;
+            float first_sum_row = layout.rows;
+            for (const FlowBox& box : layout.boxes) {
+                const Node& node = session.view().graph()[box.members.front()];
+                if (node.place.device >= 0) last_device_row = std::max(last_device_row, box.row);
+                if (node.part == Part::AllReduce) first_sum_row = std::min(first_sum_row, box.row);
+            }
+            CHECK(first_sum_row == last_device_row + 1);
+        }
+    }
+}
+
 TEST_CASE("Whatever the scene, no text overlaps or sticks out, and every click is a valid change") {
     const int seed = GENERATE(range(0, 40));
     Random random(seed);
