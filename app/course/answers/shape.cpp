@@ -26,6 +26,8 @@ bool is_shape_lead_in(std::string_view text, const Asked& asked) {
                                      "embedding", "embeddings", "∈", "in", "is", "has", "a", "an", "=", ":"});
     });
     while (!tokens.empty() && tokens[0].text == ".") tokens.erase(tokens.begin());
+    // The "t" of "t × 6" is a size, and no name.
+    if (tokens.size() > 1 && is_among(tokens.back().text, {"x", "*", "by", "times", ",", ";"})) return false;
     const std::string name = tokens_text(tokens);
     // "D = 4 × 6" may say that the first size is the width.
     return name.empty() || (names_the_answer(name, asked) && !is_among(name, {"c", "d"}));

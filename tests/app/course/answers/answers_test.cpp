@@ -81,11 +81,14 @@ TEST_CASE("a real number needs three digits, and an ambiguous comma is asked abo
     const auto judge = number_judge({"GFLOP"}, 32.816234496);
     check_all_give(judge, "right",
                    {"32.8", "32,8", "3.28e10 FLOP", "32.816 GFLOPs", "3.28 × 10¹⁰ flops", "32.8B", "32.8 G",
-                    "0,0328 TFLOP", "32.8 GFLOP per token", "32.816.234.496 FLOP", "3,282E+10 flop", "32.81"});
+                    "0,0328 TFLOP", "32.816.234.496 FLOP", "3,282E+10 flop", "32.81"});
     check_all_give(judge, "wrong", {"33.4", "−32.8", "30", "32.9"});
     check_all_give(judge, "rough", {"33", "3.3e10 FLOP"});
     check_all_give(judge, "?",
-                   {"32,816", "32.8 GFLOP/s", "32.8 GB", "32.8.1", "1e999", "1/0", "nan", "sqrt(-1)", "32.8e"});
+                   {"32,816", "32.8 GFLOP per token", "32.8 GFLOP/s", "32.8 GB", "32.8.1", "1e999", "1/0", "nan",
+                    "sqrt(-1)", "32.8e"});
+    const NumberForm per_token{"GFLOP", false, asked_in("How much arithmetic does one token cost?")};
+    check_all_give(number_judge(per_token, 32.816234496), "right", {"32.8 GFLOP per token"});
     CHECK(read_number("32,816").problem == "\"32,816\" could mean 32.816 or 32816. Type the one that you mean.");
     check_all_give(number_judge({}, 0.1004), "right", {"0.100", ".1", "10%"});
     check_all_give(number_judge({}, 0.731, {.absolute = 0.01}), "right",
@@ -139,10 +142,12 @@ TEST_CASE("shapes", "[answers]") {
     const auto read = [](const std::string& typed) { return echo_of(read_shape(typed)); };
     check_all_give(read, "4 × 6",
                    {"4×6", "4X6", "(4, 6)", "[4,6]", "4 by 6", "4 6", "torch.Size([4, 6])", "4 rows and 6 columns",
-                    "(T=4, d_model=6)", "(4, 3*2)", "[4][6]", "shape: 4 * 6.", "(4, 6,)", "4 x (3+3)"});
+                    "(4, 3*2)", "[4][6]", "shape: 4 * 6.", "(4, 6,)", "4 x (3+3)"});
     check_all_give(read, "3 × 4 × 2", {"3 heads x 4 x 2"});
     check_all_give(read, "8192 × 1024", {"8,192 × 1,024"});
-    check_all_give(read, "?", {"T x 6", "4 x", "4.5 x 6", "4 x -6", "4 or 6", "2d x 4", "(8,192, 4)", "wide"});
+    check_all_give(
+        read, "?",
+        {"T x 6", "T x 4 x 6", "B, 4, 6", "4 x", "4.5 x 6", "4 x -6", "4 or 6", "2d x 4", "(8,192, 4)", "wide"});
 }
 
 TEST_CASE("column ranges", "[answers]") {

@@ -39,6 +39,8 @@ TEST_CASE("Every word of an answer counts towards its verdict", "[answers][built
         {"all-reduce-bytes", "twenty-six", "wrong"},
         {"embedding-shape", "7\u04456", "correct"},
         {"embedding-shape", "6 columns, 7 rows", "correct"},
+        {"embedding-shape", "(T=7, d_model=6)", "correct"},
+        {"embedding-shape", "T x 7 x 6", "unreadable"},
         {"embedding-shape", "columns=7, rows=6", "wrong"},
         {"real-head-columns", "3072, 3199", "correct"},
         {"real-head-columns", "head 3: 3072-3199", "unreadable"},
