@@ -89,8 +89,6 @@ TEST_CASE("A file past its limit is refused unread", "[limits]") {
     const auto [bytes, value] =
         GENERATE(table<std::uintmax_t, std::string>({{(4 << 20) + 1, "4,194,305"}, {5'000'000'000, "5,000,000,000"}}));
     const auto large = [&folder, size = bytes](const std::string& name) { return file_of_size(folder, name, size); };
-    std::filesystem::create_directory(folder / "class");
-    large("class/ada.json");
     for (const std::vector<std::string>& words : std::vector<std::vector<std::string>>{
              {"eval", large("scene.toml")},
              {large("scene.toml")},
@@ -99,9 +97,15 @@ TEST_CASE("A file past its limit is refused unread", "[limits]") {
              {"lessons", "list", large("lesson.md")},
              {"worksheet", large("lesson.md"), "--out", folder / "a.html"},
              {"worksheet", "--assignment", large("week.toml"), "--out", folder / "a.html"},
-             {"mark", folder / "class", "--out", folder / "a.csv"},
              {"train", "--task", "text", "--text", large("story.txt"), "--out", folder / "m"}})
         check_refused_in_a_gigabyte(words, value, "4 MiB");
+}
+
+TEST_CASE("A hand-in past its limit is refused unread", "[limits]") {
+    const ScratchFolder folder;
+    std::filesystem::create_directory(folder / "class");
+    file_of_size(folder, "class/ada.json", (32 << 20) + 1);
+    check_refused_in_a_gigabyte({"mark", folder / "class", "--out", folder / "a.csv"}, "33,554,433", "32 MiB");
 }
 
 TEST_CASE("A tokenizer or a header past its limit is refused unread", "[limits]") {

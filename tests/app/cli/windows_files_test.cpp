@@ -1,3 +1,4 @@
+#include <nlohmann/json.hpp>
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"
@@ -130,7 +131,10 @@ TEST_CASE("What Windows leaves in a folder is not taken for handed-in work", "[w
     for (const char* name : {"Thumbs.db", "desktop.ini", "hand-in-v1.json:Zone.Identifier", "~$marks.xlsx"})
         folder.write(name, "x");
     folder.write("late.zip", "PK\x03\x04");
-    CHECK_THAT(run_blockscope({"mark", folder.path, "--out", folder / "a.csv", "--json"}).out,
-               Contains(R"("unreadable":[{"file":"late.zip","reason":)") &&
-                   Contains("plain text.\"}],\"duplicates\":[]") && Contains("zip archive"));
+    const auto marks =
+        nlohmann::json::parse(run_blockscope({"mark", folder.path, "--out", folder / "a.csv", "--json"}).out);
+    CHECK(marks["students"].size() == 3);
+    REQUIRE(marks["unreadable"].size() == 2);
+    CHECK_THAT(marks["unreadable"][0].dump(), Contains("late.zip") && Contains("zip archive"));
+    CHECK_THAT(marks["unreadable"][1].dump(), Contains("week.toml.txt") && Contains("but an assignment"));
 }
