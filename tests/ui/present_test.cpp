@@ -47,7 +47,8 @@ TEST_CASE("A presented lesson holds its answers back and records nothing", "[pre
     const auto has_progress = [&] {
         const std::filesystem::recursive_directory_iterator home(window.folder() / "home");
         return std::any_of(begin(home), end(home), [](const std::filesystem::directory_entry& entry) {
-            return entry.path().extension() == ".json" && entry.path().parent_path().filename() == "samples-course";
+            return entry.path().extension() == ".json" &&
+                   entry.path().string().find("samples-course") != std::string::npos;
         });
     };
     CHECK_FALSE(has_progress());

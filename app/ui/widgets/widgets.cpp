@@ -229,8 +229,11 @@ void begin_card(Ui& ui, const char* id, Point corner, float width, Colour border
 
 bool begin_menu(Ui& ui, const char* id) {
     if (!ImGui::IsPopupOpen(id)) return false;
-    const Point below{ImGui::GetItemRectMax().x, ImGui::GetItemRectMax().y + 2};
-    ImGui::SetNextWindowPos(to_imgui(below), ImGuiCond_Always, {1, 0});
+    // It opens towards the larger part of the window.
+    const bool upward = ImGui::GetItemRectMin().y > ImGui::GetIO().DisplaySize.y / 2;
+    const Point corner{ImGui::GetItemRectMax().x,
+                       upward ? ImGui::GetItemRectMin().y - 2 : ImGui::GetItemRectMax().y + 2};
+    ImGui::SetNextWindowPos(to_imgui(corner), ImGuiCond_Always, {1, upward ? 1.0F : 0.0F});
     if (!ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove)) return false;
     draw_window_shadow(ui);
     return true;

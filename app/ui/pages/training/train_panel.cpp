@@ -178,7 +178,7 @@ private:
             place_at(row.cut_right(button_width("Clear runs"), 6));
             if (button(ui, "Clear runs", "Hides these curves until the next start. The models stay in the model menu.",
                        Emphasis::Quiet))
-                ui.later([this](Session& /*lab*/) { training_.clear(); });
+                ui.later([this](Session& /*session*/) { training_.clear(); });
         }
         if (row.w > 480)
             canvas.text(row,
