@@ -84,7 +84,10 @@ VARIANTS = [
         Variant("add_prefix_space", "gpt2", family, config(add_prefix_space=True))
         for family in ("gpt2", "gpt_neox", "qwen2", "llama")
     ),
-    *(Variant("no add_prefix_space", "leading-space", family, config(add_prefix_space=False)) for family in ("gpt2", "llama")),
+    *(
+        Variant("no add_prefix_space", "leading-space", family, config(add_prefix_space=False))
+        for family in ("gpt2", "llama")
+    ),
     # Added tokens.
     *(
         Variant("added_tokens_decoder", "gpt_neox", family, config(added_tokens_decoder=DECODER))
@@ -95,7 +98,9 @@ VARIANTS = [
     Variant("ids with gaps", "gpt2", "llama", stored(stored_token(590, "<a>"), stored_token(500, "<b>"))),
     Variant("added_tokens.json", "gpt2", "gpt2", {"added_tokens.json": {"<b>": 480, "<a>": 481}}),
     Variant("a token to compose", "qwen2", "qwen2", stored(stored_token(480, "cafe\u0301", normalized=True))),
-    Variant("blanks taken twice", "gpt2", "llama", stored(stored_token(480, "<c>", rstrip=True), stored_token(481, "  "))),
+    Variant(
+        "blanks taken twice", "gpt2", "llama", stored(stored_token(480, "<c>", rstrip=True), stored_token(481, "  "))
+    ),
     # Special tokens.
     Variant("special tokens", "gpt2", "gpt2", config(pad_token="<a>", bos_token="<b>", image_token="<c>")),
     Variant("a special token in the vocabulary", "gpt2", "llama", config(sep_token="at")),
@@ -104,8 +109,12 @@ VARIANTS = [
     Variant("flags that Qwen2 drops", "qwen2", "qwen2", config(added_tokens_decoder=DECODER, pad_token="<a>")),
     Variant("a list", "gpt2", "gpt2", config(additional_special_tokens=["<c>", "<a>"])),
     Variant("two lists", "gpt2", "gpt2", config(additional_special_tokens=["<c>"], extra_special_tokens=["<a>"])),
-    Variant("own names", "gpt2", "gpt2", config(additional_special_tokens=["<c>"], extra_special_tokens={"x_token": "<a>"})),
-    Variant("the map", "gpt2", "gpt2", special_map(pad_token=token("<a>", rstrip=True), additional_special_tokens=["<b>"])),
+    Variant(
+        "own names", "gpt2", "gpt2", config(additional_special_tokens=["<c>"], extra_special_tokens={"x_token": "<a>"})
+    ),
+    Variant(
+        "the map", "gpt2", "gpt2", special_map(pad_token=token("<a>", rstrip=True), additional_special_tokens=["<b>"])
+    ),
     Variant("the map overrides", "gpt2", "gpt2", config(pad_token="<a>") | special_map(pad_token="<b>")),
     Variant("the map is unread", "gpt2", "gpt2", config(added_tokens_decoder={}) | special_map(pad_token="<b>")),
     Variant(
@@ -117,7 +126,9 @@ VARIANTS = [
     # Tokens round the prompt.
     Variant("beside tokenizer.json", "gpt2", "gpt2", config(add_bos_token=True, add_eos_token=True)),
     Variant("beside a template", "llama3", "llama", config(add_bos_token=False)),
-    Variant("beside vocab.json", "gpt2", "gpt2", PAIR | config(add_bos_token=True, add_eos_token=True, eos_token="<a>")),
+    Variant(
+        "beside vocab.json", "gpt2", "gpt2", PAIR | config(add_bos_token=True, add_eos_token=True, eos_token="<a>")
+    ),
     Variant("without a token", "qwen2", "qwen2", PAIR | config(add_bos_token=True, add_prefix_space=True)),
     # Where Oniguruma differs from other engines.
     *map(split_by, (r"\p{N}{1,3}+", r"\s+$", r"[\p{L}&&[^a-h]]+", r"\p{Han}+", r"\h+", r"(?m:t.)", r"(?=a)", r"a*")),
@@ -146,7 +157,9 @@ def main() -> None:
     transformers.logging.set_verbosity_error()
     lines = [json.dumps(asdict(variant) | {"ids": cut(variant)}, separators=(",", ":")) for variant in VARIANTS]
     variants = ",\n".join(lines)
-    (ROOT.parent / "tokenizer_variants.json").write_text(f'{{"texts":{json.dumps(TEXTS)},"variants":[\n{variants}\n]}}\n')
+    (ROOT.parent / "tokenizer_variants.json").write_text(
+        f'{{"texts":{json.dumps(TEXTS)},"variants":[\n{variants}\n]}}\n'
+    )
 
 
 if __name__ == "__main__":
