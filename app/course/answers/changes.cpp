@@ -87,7 +87,8 @@ Asked asked_by_setting(const Setting& setting) {
     Asked asked;
     for (const std::string_view word : split(setting.key, "_")) asked.counts.push_back(noun_of(word));
     if (setting.key.ends_with("width")) asked.counts = {"column", "number", "value"};
-    if (is_among(setting.key, {"window", "generate"}) || setting.key.ends_with("context")) asked.counts = {"token"};
+    if (is_among(setting.key, {setting::window.key, setting::generate.key}) || setting.key.ends_with("context"))
+        asked.counts = {"token"};
     if (setting.key.ends_with("heads")) asked.per = {"layer"};
     if (setting.key == setting::head_width.key) asked.per = {"head"};
     return asked;

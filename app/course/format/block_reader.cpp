@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/session/settings/model_settings.h"
 #include "app/session/settings/settings.h"
 
 namespace blockscope {
@@ -86,7 +87,7 @@ Backdrop::Settings BlockReader::entries(const std::string& key) {
     for (const auto& [name, value] : *node->as_table()) {
         std::vector<std::string> items;
         for (const Passage& item : inner.list(std::string(name.str()))) items.push_back(item.text);
-        all.emplace_back(name.str(), passage_at(value, joined(items, name.str() == "edits" ? ";" : ",")));
+        all.emplace_back(name.str(), passage_at(value, joined(items, name.str() == setting::edits.key ? ";" : ",")));
     }
     return all;
 }

@@ -6,7 +6,7 @@
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/session.h"
-#include "app/session/settings/settings.h"
+#include "app/session/settings/view_settings.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "support/catch.h"
