@@ -6,12 +6,16 @@ build_packages=(
     libeigen3-dev libfmt-dev nlohmann-json3-dev libutf8proc-dev libonig-dev
     libcurl4-openssl-dev ca-certificates libmbedtls-dev
     libcli11-dev libmd4c-dev libmuparser-dev libtomlplusplus-dev libstb-dev
-    libimgui-dev libglfw3-dev libgl-dev libfreetype-dev python3-glad
+    libglfw3-dev libgl-dev libfreetype-dev libfontconfig-dev python3-glad dpkg-dev
     fonts-inter fonts-jetbrains-mono fonts-dejavu-core
 )
 test_packages=(catch2 xvfb xauth xdotool libgl1-mesa-dri dpkg-dev file strace)
+test_packages+=(x11-xkb-utils xclip fonts-wqy-microhei fonts-tlwg-loma-otf fonts-noto-color-emoji)
 lint_packages=(clang-format clang-tidy shellcheck python3-venv)
 fuzz_packages=(clang libclang-rt-14-dev llvm)
+# Libraries that are built from source, each as NAME=PACKAGE: its name in CMake's FetchContent_Declare, and the source
+# package of Debian 13 that holds the same version.
+source_packages=(imgui=imgui)
 
 has_apt() {
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
@@ -49,27 +53,47 @@ install_missing() {
         apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
 }
 
-# Debian ships ImGui's back ends as documentation, which slim container images leave out. This puts them in the
-# given build folder.
-unpack_imgui_backends() {
-    local packaged=usr/share/doc/libimgui-dev/examples/backends unpacked=$1/imgui-backends
-    local scratch=$1/imgui-package
-    if ! has_apt || [[ -f /$packaged/imgui_impl_glfw.cpp ]]; then return; fi
-    local version
-    version=$(dpkg-query -W -f '${Version}' libimgui-dev)
-    if [[ -f $unpacked/version && $(<"$unpacked/version") == "$version" ]]; then return; fi
+# apt_sources FOLDER ARGUMENT…: apt-get, with no list of packages but the one in FOLDER.
+apt_sources() {
+    apt-get -qq -o Dir::Etc::SourceList="$1/sources.list" -o Dir::Etc::SourceParts=- -o Dir::State::Lists="$1/lists" \
+        -o Dir::Cache="$1/cache" -o APT::Sandbox::User="$(id -un)" "${@:2}"
+}
 
-    echo "Fetching ImGui's back ends, which this system left out of libimgui-dev."
-    rm -rf "$scratch" "$unpacked"
-    mkdir -p "$scratch"
-    (
-        cd "$scratch" || exit
-        # Such images also come without apt's package lists.
-        apt-get download -qq "libimgui-dev=$version" 2>/dev/null ||
-            { as_root apt-get update -qq && apt-get download -qq "libimgui-dev=$version"; }
-        dpkg -x libimgui-dev_*.deb .
-        echo "$version" >"$packaged/version"
-        mv "$packaged" "$unpacked"
-    )
+# Gives FOLDER a signed list of Debian 13's source packages, from the mirror that this system uses.
+list_sources() {
+    local mirror
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' 'Identifier: Packages' |
+        awk -v release="$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" \
+            '!found && ($1 == release || $1 ~ /^((old|un)?stable|testing|sid)$/) { print $2; found = 1 }')
+    if [[ -z $mirror ]]; then
+        echo "apt's sources name no mirror of Debian. Add one, then try again."
+        return 1
+    fi
+    mkdir -p "$1/lists/partial" "$1/cache"
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >"$1/sources.list"
+    apt_sources "$1" --error-on=any update
+}
+
+# fetch_sources BUILD: unpacks the source packages that BUILD/sources lacks, and sets source_options to the options
+# that point CMake at them. Other systems than Debian get none, so CMake downloads each library's own release.
+fetch_sources() {
+    local entry name package sources scratch
+    source_options=()
+    if ! has_apt || ! grep -qx ID=debian /etc/os-release; then return; fi
+    sources=$(realpath -m "$1/sources")
+    scratch=$sources/.fetching
+    rm -rf "$scratch"
+    for entry in "${source_packages[@]}"; do
+        name=${entry%=*} package=${entry#*=}
+        source_options+=("-DFETCHCONTENT_SOURCE_DIR_${name^^}:PATH=$sources/$package")
+        if [[ -d $sources/$package ]]; then continue; fi
+        echo "Fetching the source of $package from Debian 13."
+        if [[ ! -d $scratch ]]; then list_sources "$scratch"; fi
+        (cd "$scratch" && apt_sources "$scratch" source --download-only --only-source "$package" >/dev/null)
+        # apt has checked the files against the signed list. The folder gets its name only once it is whole.
+        dpkg-source --no-check -x "$scratch/$package"_*.dsc "$scratch/unpacked" >/dev/null
+        mv "$scratch/unpacked" "$sources/$package"
+    done
     rm -rf "$scratch"
 }

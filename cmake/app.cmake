@@ -1,6 +1,7 @@
 include(cmake/embed.cmake)
 include(cmake/imgui.cmake)
 find_package(CLI11 REQUIRED)
+find_package(Fontconfig REQUIRED)
 find_package(Freetype REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
@@ -14,7 +15,7 @@ add_library(mbedcrypto UNKNOWN IMPORTED)
 set_target_properties(mbedcrypto PROPERTIES
     IMPORTED_LOCATION ${MBEDCRYPTO_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MBEDTLS_HEADERS})
 
-blockscope_layer(blockscope_platform app/platform USES blockscope_engine LINKS PkgConfig::curl)
+blockscope_layer(blockscope_platform app/platform USES blockscope_engine LINKS PkgConfig::curl Fontconfig::Fontconfig)
 blockscope_layer(blockscope_session app/session USES blockscope_platform
     LINKS tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json mbedcrypto)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/assets ${PROJECT_SOURCE_DIR}/assets/*)

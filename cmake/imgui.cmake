@@ -1,32 +1,26 @@
-# Dear ImGui, its GLFW and OpenGL 3 back ends, and a GL loader, all from the system.
+# Dear ImGui, built from source with 32-bit characters; its GLFW and OpenGL 3 back ends; and a GL loader.
+include(FetchContent)
+FetchContent_Declare(imgui GIT_REPOSITORY https://github.com/ocornut/imgui.git GIT_TAG v1.90.1 GIT_SHALLOW ON)
+FetchContent_MakeAvailable(imgui)
 find_package(glfw3 REQUIRED)
-add_library(imgui INTERFACE)
 
-# Debian and Ubuntu describe ImGui to pkg-config and ship the back ends as source. conda-forge and vcpkg describe it to
-# CMake and build the back ends into the library.
-find_package(imgui CONFIG QUIET)
-if(TARGET imgui::imgui)
-    target_link_libraries(imgui INTERFACE imgui::imgui)
-    get_target_property(imgui_folders imgui::imgui INTERFACE_INCLUDE_DIRECTORIES)
-else()
-    pkg_check_modules(imgui_package REQUIRED IMPORTED_TARGET imgui)
-    pkg_check_modules(imgui_needs REQUIRED IMPORTED_TARGET stb freetype2)
-    target_link_libraries(imgui INTERFACE PkgConfig::imgui_package PkgConfig::imgui_needs)
-    set(imgui_folders ${imgui_package_INCLUDE_DIRS})
+# ImGui cannot say which glyphs a frame lacked. One added line lists the characters that it draws, for WidgetFonts.
+set(drawing_a_glyph "float char_width = glyph->AdvanceX * scale;")
+file(READ ${imgui_SOURCE_DIR}/imgui_draw.cpp imgui_draw)
+string(FIND "${imgui_draw}" "${drawing_a_glyph}" place)
+if(place EQUAL -1)
+    message(FATAL_ERROR "${imgui_SOURCE_DIR} does not hold Dear ImGui 1.90.1.")
 endif()
-find_path(IMGUI_BACKEND_HEADERS imgui_impl_glfw.h HINTS ${imgui_folders} PATH_SUFFIXES backends NO_DEFAULT_PATH REQUIRED)
-find_path(IMGUI_STDLIB_HEADER imgui_stdlib.h HINTS ${imgui_folders} PATH_SUFFIXES misc/cpp NO_DEFAULT_PATH REQUIRED)
-if(NOT IMGUI_STDLIB_HEADER IN_LIST imgui_folders)
-    target_include_directories(imgui SYSTEM INTERFACE ${IMGUI_STDLIB_HEADER})
-endif()
+string(REPLACE "${drawing_a_glyph}"
+    "if (c > 0x7E && ContainerAtlas->UserData) ((ImVector<ImWchar>*)ContainerAtlas->UserData)->push_back(c); ${drawing_a_glyph}"
+    imgui_draw "${imgui_draw}")
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/imgui_draw.cpp CONTENT "@imgui_draw@" @ONLY)
 
-set(backend_sources "")
-if(IMGUI_BACKENDS OR NOT TARGET imgui::imgui)
-    find_path(IMGUI_BACKENDS imgui_impl_glfw.cpp NO_DEFAULT_PATH REQUIRED
-        PATHS ${IMGUI_BACKEND_HEADERS} /usr/share/doc/libimgui-dev/examples/backends /usr/share/imgui/backends
-              ${PROJECT_BINARY_DIR}/imgui-backends)
-    set(backend_sources ${IMGUI_BACKENDS}/imgui_impl_glfw.cpp ${IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)
-endif()
+set(imgui_sources imgui.cpp imgui_tables.cpp imgui_widgets.cpp misc/cpp/imgui_stdlib.cpp)
+list(TRANSFORM imgui_sources PREPEND ${imgui_SOURCE_DIR}/)
+add_library(imgui STATIC ${imgui_sources} ${PROJECT_BINARY_DIR}/generated/imgui_draw.cpp)
+target_include_directories(imgui SYSTEM PUBLIC ${imgui_SOURCE_DIR} ${imgui_SOURCE_DIR}/misc/cpp)
+target_compile_definitions(imgui PUBLIC IMGUI_USE_WCHAR32 IMGUI_DISABLE_OBSOLETE_KEYIO)
 
 # The distribution's own Python holds glad, whichever one comes first on the PATH. glad 1 and 2 are called differently.
 find_program(GLAD_PYTHON python3 HINTS /usr/bin REQUIRED)
@@ -43,10 +37,9 @@ if(NOT EXISTS ${glad}/src/gl.c AND NOT EXISTS ${glad}/src/glad.c)
 endif()
 file(GLOB glad_source ${glad}/src/*.c)
 
-add_library(imgui_backends STATIC ${backend_sources} ${glad_source})
-target_include_directories(imgui_backends SYSTEM PUBLIC ${IMGUI_BACKEND_HEADERS} ${glad}/include)
+add_library(imgui_backends STATIC ${glad_source}
+    ${imgui_SOURCE_DIR}/backends/imgui_impl_glfw.cpp ${imgui_SOURCE_DIR}/backends/imgui_impl_opengl3.cpp)
+target_include_directories(imgui_backends SYSTEM PUBLIC ${imgui_SOURCE_DIR}/backends ${glad}/include)
 target_compile_definitions(imgui_backends PUBLIC GLFW_INCLUDE_NONE)
 target_link_libraries(imgui_backends PUBLIC imgui glfw ${CMAKE_DL_LIBS})
-# Some versions of the GLFW back end would call Xlib themselves, for features that are not used here.
-set_property(SOURCE ${backend_sources} APPEND PROPERTY COMPILE_DEFINITIONS IMGUI_IMPL_GLFW_DISABLE_X11)
-set_target_properties(imgui_backends PROPERTIES UNITY_BUILD OFF)
+set_target_properties(imgui imgui_backends PROPERTIES UNITY_BUILD OFF)

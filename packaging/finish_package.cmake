@@ -7,10 +7,10 @@ if(CPACK_GENERATOR STREQUAL "DEB")
 endif()
 
 # The tarball carries the libraries that a desktop may lack. The C and C++ runtimes, X11 and OpenGL must match the
-# system's drivers, and curl and FreeType are best left to its security updates.
+# system's drivers, and curl, FreeType and Fontconfig are best left to its security updates.
 file(GET_RUNTIME_DEPENDENCIES
     EXECUTABLES ${CPACK_TEMPORARY_DIRECTORY}/bin/blockscope
     RESOLVED_DEPENDENCIES_VAR libraries
-    PRE_INCLUDE_REGEXES "^lib(fmt|glfw|imgui|mbedcrypto|md4c|muparser|onig|stb|tomlplusplus|utf8proc)\\."
+    PRE_INCLUDE_REGEXES "^lib(fmt|glfw|mbedcrypto|md4c|muparser|onig|stb|tomlplusplus|utf8proc)\\."
     PRE_EXCLUDE_REGEXES ".")
 file(COPY ${libraries} DESTINATION ${CPACK_TEMPORARY_DIRECTORY}/lib/blockscope FOLLOW_SYMLINK_CHAIN)

@@ -1,10 +1,14 @@
 # Gathers the licences of all that is compiled into the program or bundled with it, from the system's own copies.
 
-# blockscope_credit(TITLE LICENCE package...), with the names under which distributions file its licence.
+# blockscope_credit(TITLE LICENCE package...), with the names under which distributions file its licence,
+# or the path of the text in a library's source.
 function(blockscope_credit title licence)
     set(text "")
     foreach(package IN LISTS ARGN)
         file(GLOB files LIST_DIRECTORIES false /usr/share/doc/${package}/copyright /usr/share/licenses/${package}/*)
+        if(IS_ABSOLUTE ${package})
+            set(files ${package})
+        endif()
         foreach(file IN LISTS files)
             file(READ ${file} part)
             string(APPEND text "${part}")
@@ -25,7 +29,7 @@ function(blockscope_write_licences path)
     blockscope_credit("JetBrains Mono, a font" "OFL-1.1 as above, copyright 2020 The JetBrains Mono Project Authors"
         fonts-jetbrains-mono ttf-jetbrains-mono jetbrains-mono-fonts)
     blockscope_credit("DejaVu Sans, a font" Bitstream-Vera fonts-dejavu-core ttf-dejavu dejavu-sans-fonts)
-    blockscope_credit("Dear ImGui" MIT libimgui-dev imgui)
+    blockscope_credit("Dear ImGui" MIT ${imgui_SOURCE_DIR}/LICENSE.txt)
     blockscope_credit("Eigen, whose source is at https://eigen.tuxfamily.org" MPL-2.0 libeigen3-dev eigen eigen3-devel)
     blockscope_credit("JSON for Modern C++" MIT nlohmann-json3-dev nlohmann-json json-devel)
     blockscope_credit("CLI11" BSD-3-Clause libcli11-dev cli11 cli11-devel)

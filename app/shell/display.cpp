@@ -7,7 +7,6 @@
 #include <stb_image.h>
 
 #include "app/draw/export/svg.h"
-#include "app/shell/imgui_versions.h"
 #include "app/shell/opengl.h"
 #include "app/shell/packaged.h"
 #include "app/shell/theme.h"
@@ -93,7 +92,8 @@ void set_window_icon(GLFWwindow* window) {
 
 }  // namespace
 
-Display::Display(Point size, bool visible) : window_(open_window(size, visible)) {
+Display::Display(const Fonts& fonts, Point size, bool visible)
+    : window_(open_window(size, visible)), widget_fonts_(fonts) {
     if (window_ == nullptr) window_ = open_window_in_software(size, visible);
     set_window_icon(window_);
     glfwSetWindowSizeLimits(window_, 640, 480, GLFW_DONT_CARE, GLFW_DONT_CARE);
@@ -105,7 +105,6 @@ Display::Display(Point size, bool visible) : window_(open_window(size, visible))
     }
 
     ImGui::CreateContext();
-    any_imgui::configure();
     ImGui::GetIO().IniFilename = nullptr;
     // A blinking caret would keep the window from sleeping.
     ImGui::GetIO().ConfigInputTextCursorBlink = false;
@@ -140,12 +139,10 @@ float Display::pointer_scale() const {
     return width > 0 ? pixels().x / static_cast<float>(width) : 1;
 }
 
-void Display::draw(Point pixels, float scale, const Palette& palette, const std::function<void()>& feed,
+bool Display::draw(Point pixels, float scale, const Palette& palette, const std::function<void()>& start,
                    const std::function<void(Rect)>& build) {
     ImGui_ImplOpenGL3_NewFrame();
-    const float font_scale = any_imgui::scales_fonts ? 1 : scale;
-    if (font_scale != font_scale_) bold_font_ = load_widget_fonts(font_scale);
-    font_scale_ = font_scale;
+    widget_fonts_.prepare(scale);
     apply_theme(palette);
     ImGui_ImplGlfw_NewFrame();
 
@@ -154,9 +151,7 @@ void Display::draw(Point pixels, float scale, const Palette& palette, const std:
     io.DisplaySize = {(pixels.x + 0.01F) / scale, (pixels.y + 0.01F) / scale};
     io.DisplayFramebufferScale = {scale, scale};
     io.DeltaTime = std::max(io.DeltaTime, 1e-6F);
-    any_imgui::set_pointer({-FLT_MAX, -FLT_MAX});
-    feed();
-    ImGui::NewFrame();
+    start();
     build({0, 0, pixels.x / scale, pixels.y / scale});
     ImGui::Render();
 
@@ -164,6 +159,7 @@ void Display::draw(Point pixels, float scale, const Palette& palette, const std:
     glClearColor(palette.page.r / 255.0F, palette.page.g / 255.0F, palette.page.b / 255.0F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    return !widget_fonts_.note_missing();
 }
 
 std::string Display::capture(Point pixels, const std::function<void()>& draw_frames) {

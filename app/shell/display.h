@@ -4,9 +4,9 @@
 #include <string>
 
 #include "app/draw/canvas/palette.h"
+#include "app/shell/widget_fonts.h"
 
 struct GLFWwindow;
-struct ImFont;
 
 namespace blockscope {
 
@@ -15,7 +15,7 @@ class Display {
 public:
     /// `size` is in points, or empty for one that suits the screen. Throws an InputError that says what to do if there
     /// is no display or no OpenGL.
-    Display(Point size, bool visible);
+    Display(const Fonts& fonts, Point size, bool visible);
     Display(const Display&) = delete;
     Display& operator=(const Display&) = delete;
     ~Display();
@@ -26,11 +26,11 @@ public:
     float native_scale() const;
     /// Pixels per unit of the pointer's coordinates.
     float pointer_scale() const;
-    ImFont* bold_font() const { return bold_font_; }
+    ImFont* bold_font() const { return widget_fonts_.bold(); }
 
-    /// Draws a frame into the current framebuffer, at `scale` pixels per point. `feed` supplies the input, and `build`
-    /// the contents.
-    void draw(Point pixels, float scale, const Palette& palette, const std::function<void()>& feed,
+    /// Draws a frame into the current framebuffer, at `scale` pixels per point. `start` supplies the input and
+    /// starts ImGui's frame, and `build` adds the contents. Says whether the frame is whole; if not, draw another.
+    bool draw(Point pixels, float scale, const Palette& palette, const std::function<void()>& start,
               const std::function<void(Rect)>& build);
 
     /// A PNG file of what `draw_frames` leaves in a framebuffer of this size, which need not fit on the screen.
@@ -38,8 +38,7 @@ public:
 
 private:
     GLFWwindow* window_ = nullptr;
-    float font_scale_ = 0;
-    ImFont* bold_font_ = nullptr;
+    WidgetFonts widget_fonts_;
 };
 
 }  // namespace blockscope

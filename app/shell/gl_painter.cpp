@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "app/shell/imgui_versions.h"
 #include "app/shell/opengl.h"
 #include "engine/base/text.h"
 
@@ -15,6 +14,10 @@ constexpr int atlas_side = 2048;
 
 ImU32 packed(Colour colour) {
     return IM_COL32(colour.r, colour.g, colour.b, colour.a);
+}
+
+ImTextureID texture_id(unsigned texture) {
+    return reinterpret_cast<ImTextureID>(static_cast<std::uintptr_t>(texture));
 }
 
 unsigned make_texture() {
@@ -31,10 +34,7 @@ unsigned make_texture() {
 }  // namespace
 
 GlPainter::GlPainter(const Fonts& fonts) : fonts_(fonts), atlas_(make_texture()), shelf_{0, 0, atlas_side, 0} {
-    // One byte a pixel, read as the alpha of white.
-    constexpr std::array<GLint, 4> channels{GL_ONE, GL_ONE, GL_ONE, GL_RED};
-    glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, channels.data());
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, atlas_side, atlas_side, 0, GL_RED, GL_UNSIGNED_BYTE, nullptr);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, atlas_side, atlas_side, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
 }
 
 GlPainter::~GlPainter() {
@@ -74,10 +74,10 @@ const GlPainter::Glyph* GlPainter::glyph(TypeCase& type, char32_t character, int
 
     const Rect source{shelf_.cut_left(size.x).x, shelf_.y, size.x, size.y};
     glBindTexture(GL_TEXTURE_2D, atlas_);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexSubImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(source.x), static_cast<GLint>(source.y), bitmap.width,
-                    bitmap.height, GL_RED, GL_UNSIGNED_BYTE, bitmap.coverage.data());
-    return &known.emplace(Glyph{source, {static_cast<float>(bitmap.left), static_cast<float>(bitmap.top)}});
+                    bitmap.height, GL_RGBA, GL_UNSIGNED_BYTE, bitmap.pixels.data());
+    return &known.emplace(
+        Glyph{source, {static_cast<float>(bitmap.left), static_cast<float>(bitmap.top)}, bitmap.coloured});
 }
 
 void GlPainter::draw(ImDrawList& list, const Drawing::Box& box) const {
@@ -85,7 +85,7 @@ void GlPainter::draw(ImDrawList& list, const Drawing::Box& box) const {
     const ImVec2 low{snap(box.rect.x), snap(box.rect.y)};
     const ImVec2 high{std::max(snap(box.rect.right()), low.x + 1 / scale_),
                       std::max(snap(box.rect.bottom()), low.y + 1 / scale_)};
-    if (box.stroke > 0) return any_imgui::stroke_rect(list, low, high, packed(box.colour), box.radius, box.stroke);
+    if (box.stroke > 0) return list.AddRect(low, high, packed(box.colour), box.radius, 0, box.stroke);
     list.AddRectFilled(low, high, packed(box.colour), box.radius);
 }
 
@@ -95,7 +95,7 @@ void GlPainter::draw(ImDrawList& list, const Drawing::Path& path) const {
                        (path.points[0].x == path.points[1].x || path.points[0].y == path.points[1].y);
     const auto snap = [&](float points) { return ruled ? (std::floor(points * scale_) + 0.5F) / scale_ : points; };
     for (const Point& point : path.points) list.PathLineTo({snap(point.x), snap(point.y)});
-    if (path.stroke > 0) return any_imgui::stroke_path(list, packed(path.colour), path.stroke);
+    if (path.stroke > 0) return list.PathStroke(packed(path.colour), 0, path.stroke);
     list.PathFillConvex(packed(path.colour));
 }
 
@@ -104,7 +104,7 @@ void GlPainter::draw(ImDrawList& list, const Drawing::Text& text) {
     const float baseline = std::round(text.at.y * scale_ + Fonts::baseline_drop * pixels);
     float pen = text.at.x * scale_;
     TypeCase& type = type_case(text.style.face, pixels);
-    any_imgui::push_texture(list, atlas_);
+    list.PushTextureID(texture_id(atlas_));
     for (std::size_t at = 0; at < text.text.size();) {
         const char32_t character = next_character(text.text, at);
         const float left = std::floor(pen);
@@ -119,9 +119,10 @@ void GlPainter::draw(ImDrawList& list, const Drawing::Text& text) {
         list.PrimReserve(6, 4);
         list.PrimRectUV(low, {low.x + from.w / scale_, low.y + from.h / scale_},
                         {from.x / atlas_side, from.y / atlas_side},
-                        {from.right() / atlas_side, from.bottom() / atlas_side}, packed(text.style.colour));
+                        {from.right() / atlas_side, from.bottom() / atlas_side},
+                        packed(shape->coloured ? Colour{255, 255, 255, text.style.colour.a} : text.style.colour));
     }
-    any_imgui::pop_texture(list);
+    list.PopTextureID();
 }
 
 void GlPainter::draw(ImDrawList& list, const Drawing::Image& image) {
@@ -130,8 +131,7 @@ void GlPainter::draw(ImDrawList& list, const Drawing::Image& image) {
     glBindTexture(GL_TEXTURE_2D, texture);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image.columns, image.rows, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  image.pixels.data());
-    list.AddImage(any_imgui::texture_id(texture), {image.rect.x, image.rect.y},
-                  {image.rect.right(), image.rect.bottom()});
+    list.AddImage(texture_id(texture), {image.rect.x, image.rect.y}, {image.rect.right(), image.rect.bottom()});
 }
 
 void GlPainter::draw(ImDrawList& list, const Drawing::Clip& clip) const {

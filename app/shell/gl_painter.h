@@ -32,6 +32,7 @@ private:
         /// In pixels: in the texture, and from the pen.
         Rect source;
         Point offset;
+        bool coloured = false;
     };
 
     /// A glyph is drawn at this many positions within a pixel, which keeps small text evenly spaced.

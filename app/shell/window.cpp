@@ -1,7 +1,6 @@
 #include "app/shell/window.h"
 
 #include <GLFW/glfw3.h>
-#include <imgui.h>
 
 #include <cmath>
 
@@ -10,8 +9,7 @@
 #include "app/shell/display.h"
 #include "app/shell/full_screen.h"
 #include "app/shell/gl_painter.h"
-#include "app/shell/imgui_versions.h"
-#include "app/shell/input_queue.h"
+#include "app/shell/input.h"
 #include "app/shell/report.h"
 #include "app/ui/frame/workspace.h"
 #include "engine/files/files.h"
@@ -25,7 +23,7 @@ constexpr int settling_frames = 3;
 class Window {
 public:
     Window(Session& session, const WindowOptions& options, bool visible)
-        : session_(session), options_(options), display_(options.size, visible) {
+        : session_(session), options_(options), display_(fonts_, options.size, visible) {
         workspace_.check_names(session.scene());
         if (options.present) workspace_.presenter.start(session);
     }
@@ -38,14 +36,14 @@ public:
                 glfwWaitEvents();
                 continue;
             }
-            if (!input_.empty()) frames_owed = settling_frames;
+            if (input_.waiting()) frames_owed = settling_frames;
             const double pause = frame(pixels, display_.native_scale());
             glfwSwapBuffers(display_.window());
             if (pause <= 0) frames_owed = settling_frames;
             frames_owed = std::max(frames_owed - 1, 0);
 
             glfwPollEvents();
-            if (frames_owed > 0 || !input_.empty()) continue;
+            if (frames_owed > 0 || input_.waiting()) continue;
             if (!options_.report.empty()) write_file_atomically(options_.report, report_);
             sleep(pause);
         }
@@ -69,16 +67,6 @@ private:
         presenter.monitor = full_screen_.enter(scene.get(setting::monitor).value_or(0) - 1);
     }
 
-    /// While the focus ring shows, it stands in for the pointer.
-    void feed(Ui& ui, float scale) {
-        FocusRing& ring = workspace_.focus_ring;
-        if (!ring.busy() && input_.feed(ui, display_.pointer_scale() / scale)) ring.hide();
-        if (const std::optional<Point> pointer = ring.pointer()) {
-            any_imgui::set_pointer({pointer->x, pointer->y});
-            any_imgui::set_button(0, ring.pressing());
-        }
-    }
-
     /// Returns the seconds until the next frame is wanted.
     double frame(Point pixels, float native_scale) {
         const float scale = (workspace_.presenter.active() ? Presenter::scale_for(pixels)
@@ -88,21 +76,22 @@ private:
         ui.now = glfwGetTime();
         ui.lists_controls = !options_.report.empty();
         painter_.begin_frame(scale);
-        display_.draw(
-            pixels, scale, ui.palette(), [&] { feed(ui, scale); },
+        const bool whole = display_.draw(
+            pixels, scale, ui.palette(),
+            [&] { input_.start_frame(ui, workspace_.focus_ring, display_.pointer_scale() / scale); },
             [&](Rect window) {
                 ui.bold_font = display_.bold_font();
                 workspace_.frame(ui, window);
             });
         marks_ += ui.pressed("pause") ? 1 : 0;
         if (ui.lists_controls) report_ = window_report(ui, scale, ++frames_, marks_);
-        return painter_.overflowed() ? 0 : ui.next_frame;
+        return !whole || painter_.overflowed() ? 0 : ui.next_frame;
     }
 
     /// Until an event that matters, or until the pause is over.
     void sleep(double pause) {
         const double end = glfwGetTime() + pause;
-        while (input_.empty() && glfwGetTime() < end && glfwWindowShouldClose(display_.window()) == GLFW_FALSE) {
+        while (!input_.waiting() && glfwGetTime() < end && glfwWindowShouldClose(display_.window()) == GLFW_FALSE) {
             if (std::isinf(pause)) {
                 glfwWaitEvents();
             } else {
@@ -113,11 +102,11 @@ private:
 
     Session& session_;
     const WindowOptions& options_;
+    Fonts fonts_;
     Display display_;
     FullScreen full_screen_{display_.window()};
-    Fonts fonts_;
     GlPainter painter_{fonts_};
-    InputQueue input_{display_.window()};
+    Input input_{display_.window()};
     Motion motion_;
     Workspace workspace_;
     std::string report_;

@@ -27,8 +27,7 @@ namespace {
 class TimedWindow {
 public:
     explicit TimedWindow(const Scene& scene) : session_(scene) {
-        display_.draw(
-            size, 1, palette_of(Theme::Light), [] {}, [](Rect) {});
+        display_.draw(size, 1, palette_of(Theme::Light), ImGui::NewFrame, [](Rect) {});
         frame();
         forget();
     }
@@ -90,8 +89,8 @@ private:
         longest_wall_ = std::max(longest_wall_, wall_milliseconds() - wall_start);
     }
 
-    Display display_{size, false};
     Fonts fonts_;
+    Display display_{fonts_, size, false};
     GlPainter painter_{fonts_};
     Motion motion_;
     Session session_;

@@ -55,7 +55,8 @@ public:
         if (draw < 60) return click({"a random place", {some_point().x, some_point().y, 1, 1}});
         if (draw < 80) return press();
         if (draw < 92) return change_setting();
-        if (draw < 95) return type();
+        if (draw < 94) return type();
+        if (draw < 95) return paste();
         if (draw < 97) return turn_wheel();
         if (draw < 98) return leave_window();
         size_ = {static_cast<float>(640 + random_.below(1400)), static_cast<float>(480 + random_.below(700))};
@@ -147,8 +148,18 @@ private:
     void type() {
         last_ = "typing";
         ImGui::GetIO().AddInputCharactersUTF8(
-            one_of<std::string>({"2", " the", "0-1, 2-3", "é", "%s", " BAC", "##"}).c_str());
+            one_of<std::string>({"2", " the", "0-1, 2-3", "é", "%s", " BAC", "##", "日本🦊"}).c_str());
         frame();
+    }
+
+    void paste() {
+        last_ = "pasting";
+        ImGui::SetClipboardText(one_of<std::string>({"a\r\nb\n", "\t🦊\x01", "\xFF"}).c_str());
+        for (const bool down : {true, false}) {
+            ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, down);
+            ImGui::GetIO().AddKeyEvent(ImGuiKey_V, down);
+            frame();
+        }
     }
 
     void leave_window() {

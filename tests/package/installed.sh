@@ -83,7 +83,7 @@ if [[ -f /etc/debian_version ]]; then
     check_installation "$HOME/deb/usr"
     gzip -dc deb/usr/share/man/man1/blockscope.1.gz | cmp - tarball/share/man/man1/blockscope.1
     dpkg-deb -f "$scratch"/packages/*.deb Depends >depends.txt
-    for needed in libc6 libglfw3 libfreetype6 libgl1; do has $needed depends.txt; done
+    for needed in libc6 libglfw3 libfreetype6 libfontconfig1 libgl1; do has $needed depends.txt; done
     for phrase in "Open Font License" Bitstream "Omar Cornut" "Mozilla Public License"; do
         grep -qiF "$phrase" licences.txt || fail "the licences lack \"$phrase\"."
     done

@@ -113,13 +113,15 @@ void Raster::draw(const Drawing::Text& text) {
     for (std::size_t at = 0; at < text.text.size();) {
         const char32_t character = next_character(text.text, at);
         const GlyphBitmap glyph = fonts_.rasterise(character, text.style.face, size, pen - std::floor(pen));
-        const Rect box{std::floor(pen) + glyph.left, baseline + glyph.top, static_cast<float>(glyph.width),
-                       static_cast<float>(glyph.height)};
-        cover(box, text.style.colour, [&](Point p) {
-            return glyph.coverage[static_cast<std::size_t>(p.y - box.y) * glyph.width +
-                                  static_cast<std::size_t>(p.x - box.x)] /
-                   255.0F;
-        });
+        const Point corner{std::floor(pen) + glyph.left, baseline + glyph.top};
+        for (int row = 0; row < glyph.height; ++row) {
+            for (int column = 0; column < glyph.width; ++column) {
+                const Colour own = glyph.pixels[static_cast<std::size_t>(row) * glyph.width + column];
+                cover({corner.x + column, corner.y + row, 1, 1},
+                      glyph.coloured ? Colour{own.r, own.g, own.b, text.style.colour.a} : text.style.colour,
+                      [&](Point /*p*/) { return own.a / 255.0F; });
+            }
+        }
         pen += fonts_.advance(character, text.style.face) * size;
     }
 }

@@ -4,8 +4,8 @@
 #include <memory>
 #include <span>
 #include <string_view>
-#include <vector>
 
+#include "app/draw/fonts/glyph_bitmap.h"
 #include "app/platform/assets.h"
 
 namespace blockscope {
@@ -15,16 +15,8 @@ enum class Face : std::uint8_t { Regular, Bold, Mono };
 /// The font files compiled into the program: "regular", "bold", "mono", and "fallback" for what those lack.
 std::span<const Asset> embedded_fonts();
 
-/// Coverage from 0 to 255, row by row, and where its corner is from the pen on the baseline.
-struct GlyphBitmap {
-    int left = 0;
-    int top = 0;
-    int width = 0;
-    int height = 0;
-    std::vector<std::uint8_t> coverage;
-};
-
 /// Measures and draws text at any size with no window, so that the screen and an exported figure are laid out alike.
+/// A character that the embedded fonts lack comes from the system's fonts, or else is drawn as its code point.
 class Fonts {
 public:
     Fonts();

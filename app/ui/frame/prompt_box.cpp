@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
+#include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -36,7 +36,7 @@ void PromptBox::draw(Ui& ui, Rect box) {
     ImGui::SetNextItemWidth(box.w);
     if (ui.pressed("/")) ImGui::SetKeyboardFocusHere();
     const std::string& why_ids = source.model.vocabulary.why_ids;
-    if (ImGui::InputTextWithHint("##prompt", why_ids.empty() ? "Type a prompt" : "Type token ids", &text_)) submit(ui);
+    if (verbatim_box(ui, "prompt", why_ids.empty() ? "Type a prompt" : "Type token ids", text_)) submit(ui);
     const bool typing = ImGui::IsItemActive();
     describe_item(ui, "prompt",
                   "The prompt (/). The model runs again as you type." + (why_ids.empty() ? "" : "\n" + why_ids));
@@ -56,7 +56,7 @@ void PromptBox::draw(Ui& ui, Rect box) {
     for (const Piece& piece : refused ? source.model.vocabulary.cut(text_) : std::vector<Piece>{}) {
         if (piece.id) continue;
         const auto x_of = [&](Index byte) {
-            return box.x + ImGui::GetStyle().FramePadding.x + ImGui::CalcTextSize(text_.data(), text_.data() + byte).x;
+            return box.x + ImGui::GetStyle().FramePadding.x + width_in_box(text_.substr(0, byte));
         };
         Canvas canvas = ui.canvas(box);
         canvas.fill(

@@ -25,9 +25,10 @@ public:
 };
 
 struct KeyPress {
-    /// A printable key as its lower-case letter or sign; otherwise "left", "space", "home", "escape", "f1" and so on.
+    /// The character typed, in lower case; otherwise "left", "space", "home", "escape", "f1" and so on.
     std::string key;
     bool ctrl = false;
+    /// Not set for a sign or a digit, which some layouts type with Shift.
     bool shift = false;
 };
 

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <utility>
 
+#include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -161,9 +161,8 @@ void FileDialog::draw_name_row(Ui& ui, float width) {
         ImGui::SetKeyboardFocusHere();
         ui.wake_in(0);
     }
-    const bool entered =
-        ImGui::InputTextWithHint("##name", "A name, or a whole path", &name_,
-                                 ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    const bool entered = text_box(ui, "name", "A name, or a whole path", name_,
+                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     describe_item(ui, "dialog name");
     if (ImGui::IsItemEdited() && !entered) {
         replacing_.clear();

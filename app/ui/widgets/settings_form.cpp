@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <utility>
 
 #include "app/session/settings/model_settings.h"
+#include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -15,8 +15,7 @@ namespace blockscope {
 void SettingsForm::draw_typed(Ui& ui, const Setting& setting, const std::string& current, float width) {
     std::string text = typed_.key == setting.key ? typed_.value : current;
     ImGui::SetNextItemWidth(width);
-    if (ImGui::InputText(("##" + setting.key).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll))
-        typed_ = {setting.key, text};
+    if (text_box(ui, setting.key, "", text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {setting.key, text};
     describe_item(ui, "setting " + setting.key, setting.help);
     if (typed_.key == setting.key && !ImGui::IsItemActive()) ui.apply({std::exchange(typed_, {})});
 }

@@ -1,7 +1,5 @@
 #include "app/ui/widgets/widgets.h"
 
-#include <imgui_stdlib.h>
-
 #include <cmath>
 #include <utility>
 
@@ -79,24 +77,6 @@ void describe_item(Ui& ui, const std::string& name, std::string_view tip) {
     if (!ui.lists_controls || !ImGui::IsItemVisible()) return;
     const ImVec2 corner = ImGui::GetItemRectMin();
     ui.controls.push_back({name, {corner.x, corner.y, ImGui::GetItemRectSize().x, ImGui::GetItemRectSize().y}});
-}
-
-bool text_box(Ui& ui, const std::string& name, const char* hint, std::string& text, ImGuiInputTextFlags flags,
-              Point size) {
-    // ImGui edits a copy of its own, and would write that back.
-    const ImGuiInputTextCallback reload = [](ImGuiInputTextCallbackData* box) {
-        const std::string& wanted = *static_cast<const std::string*>(box->UserData);
-        if (wanted != box->Buf) {
-            box->DeleteChars(0, box->BufTextLen);
-            box->InsertChars(0, wanted.c_str());
-        }
-        return 0;
-    };
-    std::string wanted = ui.texts_replaced ? text : "";
-    if (ui.texts_replaced) flags |= ImGuiInputTextFlags_CallbackAlways;
-    const std::string label = "##" + name;
-    return size.y > 0 ? ImGui::InputTextMultiline(label.c_str(), &text, to_imgui(size), flags, reload, &wanted)
-                      : ImGui::InputTextWithHint(label.c_str(), hint, &text, flags, reload, &wanted);
 }
 
 float button_width(const std::string& label) {

@@ -11,6 +11,8 @@
 namespace blockscope {
 
 constexpr float control_height = 30;
+/// The height of a line of a widget's text, by which ImGui measures a font.
+constexpr float widget_line = 16;
 
 inline ImVec2 to_imgui(Point point) {
     return {point.x, point.y};
@@ -37,11 +39,6 @@ int stepper(Ui& ui, const std::string& label, const std::string& value, std::str
 /// A drop-down list. Gives the index that was chosen in this frame, if any.
 std::optional<std::size_t> dropdown(Ui& ui, const std::string& name, const std::string& current,
                                     const std::vector<std::string>& options, std::string_view tip, float width);
-
-/// A text box that follows `Ui::texts_replaced`, even while it is being typed in. It has one line and a hint or, given
-/// a size, several lines. Gives what ImGui's own does.
-bool text_box(Ui& ui, const std::string& name, const char* hint, std::string& text, ImGuiInputTextFlags flags = 0,
-              Point size = {});
 
 void heading(Ui& ui, const std::string& text);
 void wrapped_text(const std::string& text, Colour colour);

@@ -1,4 +1,5 @@
 #include "app/ui/pages/classroom/class_rows.h"
+#include "app/ui/widgets/text_box.h"
 
 #include <imgui.h>
 

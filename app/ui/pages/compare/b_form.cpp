@@ -1,13 +1,13 @@
 #include "app/ui/pages/compare/b_form.h"
 
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <utility>
 
 #include "app/session/compare/side_b.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/model_settings.h"
+#include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 
 namespace blockscope {
@@ -54,7 +54,7 @@ void BForm::draw_row(Ui& ui, const Setting& setting, const std::string& current,
     }
     std::string text = typed_.key == setting.key ? typed_.value : current;
     ImGui::SetNextItemWidth(field);
-    if (ImGui::InputText(("##" + name).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {setting.key, text};
+    if (text_box(ui, name, "", text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {setting.key, text};
     describe_item(ui, name, setting.help);
     if (typed_.key == setting.key && !ImGui::IsItemActive()) apply_to_b(ui, {std::exchange(typed_, {})});
 }

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <cmath>
 
 #include "app/draw/text/chips.h"
 #include "app/session/compare/interventions.h"
 #include "app/session/runs/narration.h"
+#include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -59,8 +59,8 @@ void CellEditor::draw(Ui& ui, Rect row) {
     if (!typing_) typed_ = number_text(view.value(cell));
     place_at(box);
     ImGui::SetNextItemWidth(box.w);
-    if (ImGui::InputText("##cell value", &typed_,
-                         ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue))
+    if (text_box(ui, "cell value", "", typed_,
+                 ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue))
         submit(ui);
     typing_ = ImGui::IsItemActive();
     describe_item(ui, "cell value", "Type a number and press Enter. All that depends on it is computed again.");

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <cmath>
 
@@ -13,6 +12,7 @@
 #include "app/session/cost/costing.h"
 #include "app/session/runs/narration.h"
 #include "app/session/settings/model_settings.h"
+#include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -218,7 +218,7 @@ void AnswerInput::cut_setting(Ui& ui, Canvas& canvas, Rect& area, const std::str
     std::string& text = setting_texts_[key];
     place_at(row);
     ImGui::SetNextItemWidth(row.w);
-    ImGui::InputText(("##goal " + key).c_str(), &text);
+    text_box(ui, "goal " + key, "", text);
     if (ImGui::IsItemDeactivatedAfterEdit()) ui.apply({{key, text}});
     if (!ImGui::IsItemActive()) text = value;
     describe_item(ui, "goal " + key, setting.help);
@@ -239,7 +239,7 @@ std::optional<std::string> AnswerInput::cut_box(Ui& ui, Canvas& canvas, Rect& ar
                                                                           : "Your answer";
     // After an answer that was typed and is not right, the next can be typed at once.
     if (entered_) ImGui::SetKeyboardFocusHere();
-    entered_ = ImGui::InputTextWithHint("##answer", hint, &typed_, ImGuiInputTextFlags_EnterReturnsTrue);
+    entered_ = text_box(ui, "answer", hint, typed_, ImGuiInputTextFlags_EnterReturnsTrue);
     entered = entered || entered_;
     describe_item(ui, "answer", question.how_to_answer());
     return entered && !trimmed(typed_).empty() ? std::optional(typed_) : std::nullopt;

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <utility>
 
 #include "app/draw/text/prose.h"
 #include "app/session/settings/course_settings.h"
+#include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -91,8 +91,7 @@ void CourseMap::draw_profile_popup(Ui& ui, Study& study) {
         describe_item(ui, "profile: " + label);
     }
     ImGui::SetNextItemWidth(240);
-    if (ImGui::InputTextWithHint("##new profile", "A new name, then Enter", &new_profile_,
-                                 ImGuiInputTextFlags_EnterReturnsTrue) &&
+    if (text_box(ui, "new profile", "A new name, then Enter", new_profile_, ImGuiInputTextFlags_EnterReturnsTrue) &&
         !trimmed(new_profile_).empty()) {
         chosen = std::exchange(new_profile_, "");
     }

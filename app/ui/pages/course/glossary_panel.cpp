@@ -1,11 +1,11 @@
 #include "app/ui/pages/course/glossary_panel.h"
 
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <utility>
 
 #include "app/session/settings/course_settings.h"
+#include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -77,7 +77,7 @@ void GlossaryPanel::draw(Ui& ui, Rect area) {
     }
     place_at(row);
     ImGui::SetNextItemWidth(row.w);
-    ImGui::InputTextWithHint("##look up", "Look up a term", &search_);
+    text_box(ui, "look up", "Look up a term", search_);
     describe_item(ui, "look up");
     show_scrolling(ui, id, area, [&](Canvas& canvas, Rect inside) { return draw_terms(ui, canvas, inside); });
 }

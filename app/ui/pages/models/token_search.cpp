@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <utility>
 
@@ -8,6 +7,7 @@
 #include "app/session/settings/view_settings.h"
 #include "app/ui/pages/files/files.h"
 #include "app/ui/pages/models/model_panels.h"
+#include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -31,8 +31,8 @@ public:
             ui.apply({setting::find_token.reset()});
         if (!was_open) ImGui::SetKeyboardFocusHere();
         ImGui::SetNextItemWidth(-1);
-        const bool entered = ImGui::InputTextWithHint("##query", "A token's text, or its id", &query_,
-                                                      ImGuiInputTextFlags_EnterReturnsTrue);
+        const bool entered =
+            verbatim_box(ui, "query", "A token's text, or its id", query_, ImGuiInputTextFlags_EnterReturnsTrue);
         describe_item(ui, "token search", "Blanks and letter case are ignored. Enter takes the first.");
 
         const std::vector<Index>& found = matches(run);

@@ -13,6 +13,7 @@
 
 #include <utility>
 #include "app/session/settings/model_settings.h"
+#include "app/ui/widgets/text_box.h"
 
 namespace blockscope {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <utility>
 
@@ -13,6 +12,7 @@
 #include "app/session/training/experiment_results.h"
 #include "app/session/training/training_request.h"
 #include "app/session/training/twins.h"
+#include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
@@ -172,7 +172,7 @@ void TrainForm::cut_typed(Ui& ui, Canvas& canvas, Rect& area, const Setting& set
     cut_train_row(canvas, area, setting);
     std::string text = typed_.key == key ? typed_.value : current;
     ImGui::SetNextItemWidth(train_field_width);
-    if (ImGui::InputText(("##" + key).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {key, text};
+    if (text_box(ui, key, "", text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {key, text};
     describe_item(ui, "setting " + key, setting.help);
     if (typed_.key == key && !ImGui::IsItemActive()) ui.apply({std::exchange(typed_, {})});
 }

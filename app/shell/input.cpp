@@ -1,0 +1,167 @@
+#include "app/shell/input.h"
+
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_internal.h>
+
+#include <cmath>
+#include <utility>
+
+#include "app/ui/pages/present/focus_ring.h"
+
+namespace blockscope {
+namespace {
+
+/// A shortcut's card is drawn in the next frame, and its text box takes the keyboard in the one after.
+constexpr int frames_to_open_a_box = 2;
+
+Input& input_of(GLFWwindow* window) {
+    return *static_cast<Input*>(glfwGetWindowUserPointer(window));
+}
+
+ImVector<ImGuiInputEvent>& imgui_queue() {
+    return ImGui::GetCurrentContext()->InputEventsQueue;
+}
+
+ImVec2 in_points(std::optional<Point> pointer, float scale) {
+    if (!pointer) return {-FLT_MAX, -FLT_MAX};
+    return {std::floor(pointer->x * scale), std::floor(pointer->y * scale)};
+}
+
+/// Tab, Page, Pause and function keys mean nothing to a text box.
+bool works_while_typing(const std::string& key) {
+    return key == "tab" || key.starts_with("pa") || (key.size() > 1 && key[0] == 'f');
+}
+
+}  // namespace
+
+Input::Input(GLFWwindow* window) : window_(window) {
+    // Unless it believes the pointer to be inside, the back end sends its place in every frame, and not in points.
+    ImGui_ImplGlfw_CursorEnterCallback(window, GLFW_TRUE);
+    ImGui::GetIO().ClearEventsQueue();
+    // The system repeats keys. ImGui would too, whenever a slow frame lay between a press and its release.
+    ImGui::GetIO().KeyRepeatDelay = FLT_MAX;
+
+    glfwSetWindowUserPointer(window, this);
+    glfwSetCursorPosCallback(window, [](GLFWwindow* w, double x, double y) {
+        input_of(w).on_move(Point{static_cast<float>(x), static_cast<float>(y)});
+    });
+    glfwSetCursorEnterCallback(window, [](GLFWwindow* w, int entered) {
+        if (entered == 0 && glfwGetMouseButton(w, 0) != GLFW_PRESS) input_of(w).on_move(std::nullopt);
+    });
+    glfwSetMouseButtonCallback(window, [](GLFWwindow* w, int button, int action, int modifiers) {
+        // The focus ring may have ImGui's pointer somewhere else.
+        input_of(w).send_pointer();
+        ImGui_ImplGlfw_MouseButtonCallback(w, button, action, modifiers);
+    });
+    glfwSetScrollCallback(window, ImGui_ImplGlfw_ScrollCallback);
+    glfwSetKeyCallback(window, [](GLFWwindow* w, int key, int scancode, int action, int modifiers) {
+        input_of(w).on_key({key, scancode, modifiers}, action);
+    });
+    glfwSetCharCallback(window, [](GLFWwindow* w, unsigned character) { input_of(w).on_character(character); });
+    glfwSetDropCallback(window, [](GLFWwindow* w, int count, const char** paths) {
+        if (count > 0) input_of(w).dropped_.emplace_back(paths[0]);
+    });
+    glfwSetWindowRefreshCallback(window, [](GLFWwindow* w) { input_of(w).exposed_ = true; });
+    glfwSetFramebufferSizeCallback(window,
+                                   [](GLFWwindow* w, int /*width*/, int /*height*/) { input_of(w).exposed_ = true; });
+}
+
+bool Input::waiting() const {
+    return exposed_ || !dropped_.empty() || !imgui_queue().empty();
+}
+
+void Input::send_pointer() const {
+    const ImVec2 place = in_points(pointer_, to_points_);
+    ImGui::GetIO().AddMousePosEvent(place.x, place.y);
+}
+
+void Input::on_move(std::optional<Point> pointer) {
+    pointer_ = pointer;
+    send_pointer();
+}
+
+void Input::on_key(KeyStroke stroke, int action) {
+    if (stroke.key >= GLFW_KEY_LEFT_SHIFT && stroke.key <= GLFW_KEY_RIGHT_SUPER)
+        return ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, action, stroke.modifiers);
+    stroke_ = action == GLFW_RELEASE ? KeyStroke{} : stroke;
+    // A held key repeats no faster than frames are drawn, so that it stops when it is let go.
+    const bool too_soon = action == GLFW_REPEAT && !meanings_.empty();
+    ignores_character_ = too_soon || stroke_.is_chord();
+    if (action == GLFW_RELEASE || too_soon) return;
+
+    const std::optional<KeyPress> meaning = key_shortcut(stroke);
+    if (!meaning) return;
+    // ImGui would move its own focus on Tab, so it gets a key that it has no use for.
+    const int key = stroke.key == GLFW_KEY_TAB ? GLFW_KEY_F24 : stroke.key;
+    // Each press and repeat is a whole tap: the system sets the rate of repeats, and ImGui takes one tap a frame.
+    const int queued = imgui_queue().Size;
+    ImGui_ImplGlfw_KeyCallback(window_, key, stroke.scancode, GLFW_PRESS, stroke.modifiers);
+    if (imgui_queue().Size > queued) meanings_[imgui_queue().back().EventId] = *meaning;
+    ImGui_ImplGlfw_KeyCallback(window_, key, stroke.scancode, GLFW_RELEASE, stroke.modifiers);
+}
+
+void Input::on_character(char32_t character) {
+    if (ignores_character_) return;
+    ImGui::GetIO().AddInputCharacter(character);
+    meanings_[imgui_queue().back().EventId] = character_shortcut(character, std::exchange(stroke_, {}));
+}
+
+void Input::stand_in_for_pointer(const FocusRing& ring) {
+    ImGuiIO& io = ImGui::GetIO();
+    if (const std::optional<Point> aim = ring.pointer()) {
+        io.MousePos = in_points(aim, 1);
+    } else if (std::ranges::none_of(imgui_queue(), [](const ImGuiInputEvent& event) {
+                   return event.Type == ImGuiInputEventType_MousePos;
+               })) {
+        // The ring may have gone, or the scale changed under a pointer at rest.
+        io.MousePos = in_points(pointer_, to_points_);
+    }
+    if (std::exchange(ring_pressing_, ring.pressing()) != ring.pressing()) io.MouseDown[0] = ring.pressing();
+}
+
+/// How much of its queue ImGui may take. A shortcut ends the frame's share, since it may change what the next key
+/// means.
+int Input::events_for_frame(const FocusRing& ring) {
+    const bool opening = std::exchange(frames_to_wait_, std::max(frames_to_wait_ - 1, 0)) > 0;
+    if (opening || ring.busy()) return 0;
+    const ImVector<ImGuiInputEvent>& queue = imgui_queue();
+    const bool typing = ImGui::GetCurrentContext()->WantTextInputNextFrame == 1;
+    for (int at = 0; at < queue.Size; ++at) {
+        const bool text = typing && queue[at].Type == ImGuiInputEventType_Text;
+        if (!text && meanings_.contains(queue[at].EventId)) return at + 1;
+        // A key must find the pointer's work done.
+        if (queue[at].Type == ImGuiInputEventType_MouseButton) return at + 1;
+    }
+    return queue.Size;
+}
+
+void Input::take_key(Ui& ui, const KeyPress& press) {
+    const bool typing = ImGui::GetIO().WantTextInput;
+    if (!typing || works_while_typing(press.key)) ui.keys.push_back(press);
+    // Escape leaves the box. A dialog may want to close as well.
+    if (typing && press.key == "escape") ui.keys.push_back({"text-escape"});
+    if (press.key == "enter" || (!typing && press.key.size() == 1)) frames_to_wait_ = frames_to_open_a_box;
+}
+
+void Input::start_frame(Ui& ui, FocusRing& ring, float to_points) {
+    to_points_ = to_points;
+    exposed_ = false;
+    ui.dropped = std::exchange(dropped_, {});
+    stand_in_for_pointer(ring);
+
+    ImVector<ImGuiInputEvent>& queue = imgui_queue();
+    const int share = events_for_frame(ring);
+    const std::vector<ImGuiInputEvent> later(queue.begin() + share, queue.end());
+    queue.shrink(share);
+    ImGui::NewFrame();
+    for (const ImGuiInputEvent& event : later) queue.push_back(event);
+
+    for (const ImGuiInputEvent& event : ImGui::GetCurrentContext()->InputEventsTrail) {
+        if (event.Type == ImGuiInputEventType_MousePos || event.Type == ImGuiInputEventType_MouseButton) ring.hide();
+        if (const auto meaning = meanings_.extract(event.EventId)) take_key(ui, meaning.mapped());
+    }
+}
+
+}  // namespace blockscope

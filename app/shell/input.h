@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/shell/key_names.h"
+#include "app/ui/frame/ui.h"
+
+struct GLFWwindow;
+
+namespace blockscope {
+
+class FocusRing;
+
+/// Puts the window's events into ImGui's queue, and finds the shortcuts among those that each frame takes from it.
+class Input {
+public:
+    explicit Input(GLFWwindow* window);
+    Input(const Input&) = delete;
+    Input& operator=(const Input&) = delete;
+
+    /// Starts ImGui's frame, and gives `ui` its keys and dropped files. While the ring shows, it stands in for the
+    /// pointer. `to_points` converts the window's coordinates.
+    void start_frame(Ui& ui, FocusRing& ring, float to_points);
+    /// Whether something has happened that no frame has seen.
+    bool waiting() const;
+
+private:
+    void on_move(std::optional<Point> pointer);
+    void on_key(KeyStroke stroke, int action);
+    void on_character(char32_t character);
+    void send_pointer() const;
+    void stand_in_for_pointer(const FocusRing& ring);
+    int events_for_frame(const FocusRing& ring);
+    void take_key(Ui& ui, const KeyPress& press);
+
+    GLFWwindow* window_;
+    /// In the window's coordinates; nothing while it is outside.
+    std::optional<Point> pointer_;
+    float to_points_ = 1;
+    /// The key whose character may come next.
+    KeyStroke stroke_;
+    bool ignores_character_ = false;
+    /// What each event in ImGui's queue means as a shortcut, by its id there.
+    std::map<unsigned, KeyPress> meanings_;
+    std::vector<std::string> dropped_;
+    int frames_to_wait_ = 0;
+    bool ring_pressing_ = false;
+    bool exposed_ = false;
+};
+
+}  // namespace blockscope
