@@ -35,7 +35,7 @@ target_compile_definitions(test_program PUBLIC BLOCKSCOPE_PROGRAM="$<TARGET_FILE
 blockscope_warnings(test_program)
 
 blockscope_tests(app blockscope_worksheet test_program nlohmann_json::nlohmann_json)
-blockscope_tests(ui blockscope_course test_program nlohmann_json::nlohmann_json)
+blockscope_tests(ui blockscope_course test_program PkgConfig::stb nlohmann_json::nlohmann_json)
 foreach(suite app_tests ui_tests)
     if(TARGET ${suite})
         add_dependencies(${suite} blockscope)

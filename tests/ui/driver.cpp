@@ -1,57 +1,24 @@
 #include "ui/driver.h"
 
-#include <chrono>
 #include <csignal>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
-#include <thread>
 
 namespace blockscope::testing {
-namespace {
 
-/// Generous, because the tests share the machine; a passing test never waits this long.
-template <class Condition>
-void poll_until(const std::string& what, const Condition& condition) {
-    const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(120);
-    while (!condition()) {
-        if (std::chrono::steady_clock::now() > end) throw std::runtime_error("Gave up waiting for " + what);
-        std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    }
-}
-
-}  // namespace
-
-Driver::Driver(const std::vector<std::string>& arguments, std::string size) : size_(std::move(size)) {
-    server_.emplace(std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0", size_ + "x24", "-nolisten",
-                                             "tcp", "-noreset"},
-                    std::vector<std::string>{}, folder_ / "server");
-    poll_until("Xvfb", [&] { return !server_->running() || server_->printed().out.ends_with('\n'); });
-    const std::string number = server_->printed().out;
-    if (number.empty()) throw std::runtime_error("Xvfb did not start: " + server_->printed().errors);
-    std::filesystem::create_directory(folder_ / "home");
-    environment_ = {"DISPLAY=:" + number.substr(0, number.size() - 1),
-                    "HOME=" + (folder_ / "home").string(),
-                    "WAYLAND_DISPLAY",
-                    "XDG_DATA_HOME",
-                    "XDG_CONFIG_HOME",
-                    "XDG_STATE_HOME",
-                    "XDG_CACHE_HOME",
-                    "HF_HOME",
-                    "HF_HUB_CACHE",
-                    "HUGGINGFACE_HUB_CACHE",
-                    "HF_HUB_OFFLINE=1",
-                    "LIBGL_ALWAYS_SOFTWARE=1"};
+Driver::Driver(const std::vector<std::string>& arguments, std::string size) : size_(std::move(size)), server_(size_) {
     restart(arguments);
 }
 
 void Driver::restart(const std::vector<std::string>& arguments) {
     if (window_) window_->stop(SIGKILL);
-    std::filesystem::remove(folder_ / "report.json");
+    std::filesystem::remove(folder() / "report.json");
     state_.clear();
-    std::vector<std::string> words{BLOCKSCOPE_PROGRAM, "--size", size_, "--report", (folder_ / "report.json").string()};
+    std::vector<std::string> words{BLOCKSCOPE_PROGRAM, "--size", size_, "--report",
+                                   (folder() / "report.json").string()};
     words.insert(words.end(), arguments.begin(), arguments.end());
-    window_.emplace(words, environment_, folder_ / "window");
+    window_.emplace(words, server_.environment, folder() / "window");
     await_rest("");
     // With no window manager, keys go to the window under the pointer.
     run({"xdotool", "mousemove", "3", "3"});
@@ -60,7 +27,7 @@ void Driver::restart(const std::vector<std::string>& arguments) {
 
 void Driver::refresh() {
     if (!window_->running()) throw std::runtime_error("The window has closed: " + window_->printed().errors);
-    std::ifstream file(folder_ / "report.json");
+    std::ifstream file(folder() / "report.json");
     if (!file) return;
     const nlohmann::json report = nlohmann::json::parse(file);
     report.at("scene").get_to(scene_);
@@ -116,7 +83,7 @@ void Driver::wait_for(const std::string& control) {
 }
 
 void Driver::wait_for_file(const std::string& file, const std::string& words) const {
-    poll_until(words + " in " + file, [&] { return folder_.read(file).find(words) != std::string::npos; });
+    poll_until(words + " in " + file, [&] { return folder().read(file).find(words) != std::string::npos; });
 }
 
 void Driver::click(const std::string& control) {
@@ -145,6 +112,23 @@ void Driver::press(const std::vector<std::string>& keys) {
 
 void Driver::type(const std::string& text) {
     send({"type", "--delay", "1", "--", text});
+}
+
+void Driver::paste(const std::string& text) {
+    clipboard_.emplace(
+        std::vector<std::string>{"xclip", "-quiet", "-selection", "clipboard", folder().write("clipboard", text)},
+        server_.environment, folder() / "xclip");
+    poll_until("the clipboard", [&] { return clipboard() == text; });
+    press({"ctrl+v"});
+}
+
+std::string Driver::clipboard() const {
+    return run({"xclip", "-out", "-selection", "clipboard"}).out;
+}
+
+void Driver::use_layout(const std::string& layout) {
+    if (const Outcome outcome = run({"setxkbmap", layout}); outcome.status != 0)
+        throw std::runtime_error("setxkbmap failed: " + outcome.errors);
 }
 
 std::string Driver::setting(const std::string& key) const {

@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "support/program.h"
-#include "support/scratch_folder.h"
+#include "ui/x_server.h"
 
 namespace blockscope::testing {
 
@@ -25,6 +24,11 @@ public:
     /// In xdotool's words: "Right", "ctrl+z". Several are sent as fast as it can.
     void press(const std::vector<std::string>& keys);
     void type(const std::string& text);
+    /// Copies the text in another program, and presses Ctrl+V.
+    void paste(const std::string& text);
+    std::string clipboard() const;
+    /// As setxkbmap names it: "de", "fr".
+    void use_layout(const std::string& layout);
 
     /// Empty for a setting at its default.
     std::string setting(const std::string& key) const;
@@ -39,8 +43,8 @@ public:
     void wait_for_file(const std::string& file, const std::string& words) const;
 
     /// Runs a program on this display.
-    Outcome run(const std::vector<std::string>& words) const { return run_program(words, environment_); }
-    const ScratchFolder& folder() const { return folder_; }
+    Outcome run(const std::vector<std::string>& words) const { return server_.run(words); }
+    const ScratchFolder& folder() const { return server_.folder; }
     void refresh();
 
 private:
@@ -48,10 +52,9 @@ private:
     void await_rest(const std::string& frames_before);
     const std::pair<int, int>* find(const std::string& control) const;
 
-    ScratchFolder folder_;
     std::string size_;
-    std::vector<std::string> environment_;
-    std::optional<Process> server_;
+    XServer server_;
+    std::optional<Process> clipboard_;
     std::optional<Process> window_;
     std::map<std::string, std::string> scene_;
     std::map<std::string, std::string> state_;
