@@ -25,19 +25,13 @@ void validate_hardware(const Hardware& hardware) {
 
 /// Cutting a fused result and regrouping heads only give the same numbers new indices.
 bool only_reindexes(const Node& node) {
-    return node.part == Part::Split || node.part == Part::Gather || node.op->kind() == "slice-columns";
-}
-
-std::string name_in_device(std::string_view name, const BlockRecord& block, const Place& place) {
-    name.remove_prefix(block.name.size() + 1);
-    if (place.device >= 0) name.remove_prefix(name.find('.') + 1);
-    return std::string(name);
+    return node.op->regroups() && !node.op->appends();
 }
 
 /// The op with its duration, as if it started at 0.
 ScheduledOp timed_op(const Graph& graph, NodeId id, const Hardware& hardware) {
     const Node& node = graph[id];
-    ScheduledOp op{name_in_device(node.name, graph.calls[0].blocks[0], node.place), node.part, node.role};
+    ScheduledOp op{node.local_name, node.part, node.role};
     op.time.end = hardware.launch_seconds;
     if (node.part == Part::AllReduce) {
         const RingTraffic ring = ring_traffic(node, hardware.bytes_per_value);

@@ -96,10 +96,10 @@ NodeId emit_heads(Emitter& emit, KvCache& cache, Projector& inputs, const Shard&
         return emit.op("gathered", Part::Gather, Role::Attention, ops::merge_heads(), {outputs});
     }
 
-    const Index heads_per_kv = emit.spec.heads / emit.spec.kv_heads;
+    const Index heads_per_kv = emit.spec.heads_per_kv();
     std::vector<NodeId> outputs;
     for (Index head = shard.heads.first; head < shard.heads.end(); ++head) {
-        const Emitter::Scope one_head(emit, fmt::format("head{}.", head + 1));
+        const Emitter::Scope one_head(emit, fmt::format("head{}.", head + 1), Emitter::Scope::Level::Piece);
         emit.place.head = head;
         const bool first_of_its_kv = head == shard.heads.first || head % heads_per_kv == 0;
         outputs.push_back(group.attend({head, 1}, {head / heads_per_kv, first_of_its_kv ? 1 : 0}, record));

@@ -14,6 +14,7 @@ struct Branch {
     std::string name;
     Role role;
     std::string last_matrix;
+    Part last_part;
     std::vector<NodeId> partials;
 };
 
@@ -26,7 +27,7 @@ public:
     NodeId serial(NodeId x) {
         const NodeId n1 = branch_norm(attn_, x);
         on_each_device([&](const Shard& shard) { attention(Projector(emit_, n1, attention_inputs(), shard), shard); });
-        const NodeId mid = add_to_stream("resid_mid", {x, whole(attn_)});
+        const NodeId mid = serving(attn_, add_to_stream("resid_mid", {x, whole(attn_)}));
 
         const NodeId n2 = branch_norm(ffn_, mid);
         on_each_device([&](const Shard& shard) { ffn(Projector(emit_, n2, ffn_inputs(spec_), shard), shard); });
@@ -64,12 +65,21 @@ private:
     std::string weight_stem(const Branch& branch, std::string_view what) const {
         return fmt::format("{}.{}.{}", emit_.layer(), branch.name, what);
     }
-    NodeId bias(const Branch& branch) { return emit_.weight(weight_stem(branch, branch.last_matrix) + ".bias"); }
+    NodeId bias(const Branch& branch) {
+        return emit_.weight(weight_stem(branch, branch.last_matrix) + ".bias", branch.last_part);
+    }
+
+    /// Marks a node of another role as this branch's.
+    NodeId serving(const Branch& branch, NodeId id) {
+        emit_.graph.nodes[id].branch = branch.role;
+        return id;
+    }
 
     template <class Work>
     void on_each_device(const Work& work) {
         for (Index device = 0; device < emit_.plan.devices; ++device) {
-            const Emitter::Scope scope(emit_, sharded() ? fmt::format("device{}.", device + 1) : "");
+            const Emitter::Scope scope(emit_, sharded() ? fmt::format("device{}.", device + 1) : "",
+                                       Emitter::Scope::Level::Piece);
             if (sharded()) emit_.place.device = device;
             work(shard_of(spec_, emit_.plan.devices, device));
         }
@@ -78,12 +88,12 @@ private:
     NodeId branch_norm(const Branch& branch, NodeId x) {
         const NodeId normed = emit_norm(emit_, branch.name + ".norm", Part::BranchNorm, weight_stem(branch, "norm"), x);
         emit_.alias(branch.name + ".in", normed);
-        return normed;
+        return serving(branch, normed);
     }
 
     void attention(Projector inputs, const Shard& shard) {
         record_.gathered.push_back(emit_heads(emit_, cache_, inputs, shard, record_));
-        project_back(attn_, Part::AttentionOut, record_.gathered.back(),
+        project_back(attn_, record_.gathered.back(),
                      {shard.heads.first * spec_.head_width, shard.heads.size * spec_.head_width});
     }
 
@@ -93,18 +103,18 @@ private:
         NodeId hidden = emit_.op("ffn.act", Part::Activation, Role::Ffn, ops::activate(spec_.activation),
                                  {spec_.gated() ? gate : up});
         if (spec_.gated()) hidden = emit_.op("ffn.gated", Part::Gating, Role::Ffn, ops::multiply(), {hidden, up});
-        project_back(ffn_, Part::FfnDown, hidden, shard.ffn_columns);
+        project_back(ffn_, hidden, shard.ffn_columns);
     }
 
     /// Devices take the rows that match their columns, and leave the bias out so that it is added once.
-    void project_back(Branch& branch, Part part, NodeId hidden, Range rows) {
+    void project_back(Branch& branch, NodeId hidden, Range rows) {
         const std::string name = weight_stem(branch, branch.last_matrix) + ".weight";
-        NodeId weight = emit_.weight(name);
+        NodeId weight = emit_.weight(name, branch.last_part);
         if (sharded())
-            weight = emit_.arranged(fmt::format("{}[{}:{},:]", name, rows.first, rows.end()), ops::slice_rows(rows),
-                                    {weight});
-        branch.partials.push_back(emit_.op(branch.name + "." + branch.last_matrix, part, branch.role, ops::matmul(),
-                                           {hidden, weight, sharded() ? no_node : bias(branch)}));
+            weight = emit_.arranged(fmt::format("{}[{}:{},:]", name, rows.first, rows.end()),
+                                    emit_.graph[weight].weight, ops::slice_rows(rows), {weight});
+        branch.partials.push_back(emit_.op(branch.name + "." + branch.last_matrix, branch.last_part, branch.role,
+                                           ops::matmul(), {hidden, weight, sharded() ? no_node : bias(branch)}));
     }
 
     NodeId unless_muted(const Branch& branch, NodeId output) {
@@ -116,13 +126,14 @@ private:
     NodeId whole(const Branch& branch) {
         NodeId out = branch.partials.front();
         if (sharded())
-            out =
-                emit_.op(branch.name + ".all_reduce", Part::AllReduce, Role::Link, ops::all_reduce(), branch.partials);
+            out = serving(branch, emit_.op(branch.name + ".all_reduce", Part::AllReduce, Role::Link, ops::all_reduce(),
+                                           branch.partials));
         if (sharded() && bias(branch) != no_node) {
             out = emit_.op(branch.name + ".biased", Part::Bias, branch.role, ops::add(), {out, bias(branch)});
         }
         if (spec_.sandwich_norms)
-            out = emit_norm(emit_, branch.name + ".out_norm", Part::OutNorm, weight_stem(branch, "out_norm"), out);
+            out = serving(branch, emit_norm(emit_, branch.name + ".out_norm", Part::OutNorm,
+                                            weight_stem(branch, "out_norm"), out));
         out = unless_muted(branch, out);
         emit_.alias(branch.name + ".out", out);
         return out;
@@ -155,20 +166,22 @@ private:
     KvCache& cache_;
     BlockRecord& record_;
     const Spec& spec_ = emit_.spec;
-    Branch attn_{"attn", Role::Attention, "o", {}};
-    Branch ffn_{"ffn", Role::Ffn, "down", {}};
+    Branch attn_{"attn", Role::Attention, "o", Part::AttentionOut, {}};
+    Branch ffn_{"ffn", Role::Ffn, "down", Part::FfnDown, {}};
 };
 
 }  // namespace
 
 NodeId emit_norm(Emitter& emit, std::string_view name, Part part, const std::string& weights, NodeId x) {
+    // The norm between passes borrows the final norm's weights.
+    const Part owner = part == Part::PassNorm ? Part::FinalNorm : part;
     return emit.op(name, part, Role::Norm, ops::norm(emit.spec.norm, emit.spec.norm_epsilon),
-                   {x, emit.weight(weights + ".gain"), emit.weight(weights + ".bias")});
+                   {x, emit.weight(weights + ".gain", owner), emit.weight(weights + ".bias", owner)});
 }
 
 NodeId emit_block(Emitter& emit, KvCache& cache, NodeId stream) {
-    BlockRecord record{emit.place, emit.prefix + emit.layer(), {std::ssize(emit.graph.nodes), 0}, stream};
-    const Emitter::Scope scope(emit, emit.layer() + ".");
+    BlockRecord record{emit.place, emit.prefix.full + emit.layer(), {std::ssize(emit.graph.nodes), 0}, stream};
+    const Emitter::Scope scope(emit, emit.layer() + ".", Emitter::Scope::Level::Block);
     emit.alias("resid_pre", stream);
 
     BlockBuilder builder(emit, cache, record);

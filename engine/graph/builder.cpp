@@ -31,9 +31,10 @@ const CallRecord& GraphBuilder::add_call(Range tokens, Index batch) {
 
     call.final_norm = emit_norm(emit_, "final_norm", Part::FinalNorm, "final_norm", x);
     score_exit(call.final_norm);
-    const NodeId head = emit_.weight(spec.tied_head ? "embed.tokens" : "head.weight");
+    const NodeId head =
+        spec.tied_head ? emit_.weight("embed.tokens", Part::TokenEmbedding) : emit_.weight("head.weight", Part::Logits);
     call.logits = emit_.op("logits", Part::Logits, Role::Output, ops::matmul(spec.tied_head),
-                           {call.final_norm, head, emit_.weight("head.bias")});  // [T, vocabulary]
+                           {call.final_norm, head, emit_.weight("head.bias", Part::Logits)});  // [T, vocabulary]
     call.probabilities = emit_.op("probabilities", Part::Probabilities, Role::Output, ops::softmax(), {call.logits});
 
     call.cache = cache_.end_call(emit_);
@@ -44,10 +45,10 @@ const CallRecord& GraphBuilder::add_call(Range tokens, Index batch) {
 NodeId GraphBuilder::embed(NodeId ids) {
     const bool learned = emit_.spec.positions == Positions::Learned;
     const NodeId words = emit_.op(learned ? "embed.token" : "embed", Part::TokenEmbedding, Role::Stream,
-                                  ops::lookup(false), {ids, emit_.weight("embed.tokens")});
+                                  ops::lookup(false), {ids, emit_.weight("embed.tokens", Part::TokenEmbedding)});
     if (!learned) return words;
     const NodeId places = emit_.op("embed.position", Part::PositionEmbedding, Role::Stream, ops::lookup(true),
-                                   {ids, emit_.weight("embed.positions")});
+                                   {ids, emit_.weight("embed.positions", Part::PositionEmbedding)});
     return emit_.op("embed", Part::Embedding, Role::Stream, ops::add(), {words, places});
 }
 
@@ -61,8 +62,9 @@ NodeId GraphBuilder::layers(Stage stage, Index count, NodeId stream) {
 
 void GraphBuilder::score_exit(NodeId stream) {
     if (!emit_.spec.exit_gate) return;
-    const NodeId logit = emit_.op("exit_logit", Part::ExitGate, Role::Output, ops::matmul(),
-                                  {stream, emit_.weight("exit_gate.weight"), emit_.weight("exit_gate.bias")});
+    const NodeId logit = emit_.op(
+        "exit_logit", Part::ExitGate, Role::Output, ops::matmul(),
+        {stream, emit_.weight("exit_gate.weight", Part::ExitGate), emit_.weight("exit_gate.bias", Part::ExitGate)});
     const NodeId score = emit_.op("exit_score", Part::ExitGate, Role::Output, ops::sigmoid(), {logit});
     emit_.graph.calls.back().exit_scores.push_back(score);
 }

@@ -4,14 +4,24 @@
 
 #include <algorithm>
 
-#include "engine/model/weights.h"
 #include "engine/ops/ops.h"
 
 namespace blockscope {
+namespace {
+
+/// With one allocation: making names is much of what a small model's decoding costs.
+std::string prefixed(std::string_view prefix, std::string_view name) {
+    std::string whole;
+    whole.reserve(prefix.size() + name.size());
+    whole.append(prefix).append(name);
+    return whole;
+}
+
+}  // namespace
 
 Emitter::Emitter(Spec model_spec, Plan work_plan) : spec(model_spec), plan(std::move(work_plan)) {
     validate(spec, plan);
-    for (WeightSlot& slot : weight_slots(spec)) weight_shapes_.emplace(std::move(slot.name), slot.shape);
+    for (const WeightSlot& slot : weight_slots(spec)) weight_slots_.emplace(slot.name, slot);
 }
 
 NodeId Emitter::append(Node node) {
@@ -24,29 +34,42 @@ NodeId Emitter::append(Node node) {
 
     const NodeId id = std::ssize(graph.nodes);
     if (node.is_step()) graph.steps.push_back(id);
-    if (node.is_weight()) graph.weights.emplace(node.name, id);
+    if (node.is_weight()) {
+        node.unsplit_name = node.local_name = node.name;
+        graph.weights.emplace(node.name, id);
+    }
     graph.nodes.push_back(std::move(node));
     return id;
 }
 
 NodeId Emitter::op(std::string_view name, Part part, Role role, OpPtr op, std::vector<NodeId> inputs) {
-    return append({std::string(prefix).append(name), std::move(op), std::move(inputs), {}, part, role, place});
+    return append({.name = prefixed(prefix.full, name),
+                   .op = std::move(op),
+                   .inputs = std::move(inputs),
+                   .part = part,
+                   .role = role,
+                   .place = place,
+                   .branch = role,
+                   .unsplit_name = prefixed(prefix.unsplit, name),
+                   .local_name = prefixed(prefix.local, name)});
 }
 
 void Emitter::alias(std::string_view name, NodeId id) {
-    graph.calls.back().aliases.emplace_back(std::string(prefix).append(name), id);
+    graph.calls.back().aliases.emplace_back(prefixed(prefix.full, name), id);
 }
 
-NodeId Emitter::weight(const std::string& name) {
+NodeId Emitter::weight(const std::string& name, Part owner) {
     if (const auto made = graph.weights.find(name); made != graph.weights.end()) return made->second;
-    const auto shape = weight_shapes_.find(name);
-    if (shape == weight_shapes_.end()) return no_node;
-    return append({.name = name, .op = ops::given(shape->second), .part = Part::Weight});
+    const auto found = weight_slots_.find(name);
+    if (found == weight_slots_.end()) return no_node;
+    const WeightSlot& slot = found->second;
+    return append({.name = name, .op = ops::given(slot.shape), .part = Part::Weight, .weight = {owner, slot.kind}});
 }
 
-NodeId Emitter::arranged(const std::string& name, OpPtr op, std::vector<NodeId> inputs) {
+NodeId Emitter::arranged(const std::string& name, WeightUse use, OpPtr op, std::vector<NodeId> inputs) {
     if (const auto made = graph.weights.find(name); made != graph.weights.end()) return made->second;
-    return append({.name = name, .op = std::move(op), .inputs = std::move(inputs), .part = Part::ArrangedWeight});
+    return append(
+        {.name = name, .op = std::move(op), .inputs = std::move(inputs), .part = Part::ArrangedWeight, .weight = use});
 }
 
 bool is_muted(const Plan& plan, const Place& block, std::string_view part) {
@@ -57,13 +80,16 @@ bool is_muted(const Plan& plan, const Place& block, std::string_view part) {
                        [&](const std::string& name) { return name == always || name == this_pass; });
 }
 
-Emitter::Scope::Scope(Emitter& emitter, std::string_view prefix)
-    : emitter_(emitter), prefix_length_(emitter.prefix.size()), place_(emitter.place) {
-    emitter.prefix += prefix;
+Emitter::Scope::Scope(Emitter& emitter, std::string_view prefix, Level level)
+    : emitter_(emitter), prefix_(emitter.prefix), place_(emitter.place) {
+    emitter.prefix.full += prefix;
+    if (level != Level::Piece) emitter.prefix.unsplit += prefix;
+    if (level == Level::Other) emitter.prefix.local += prefix;
+    if (level == Level::Block) emitter.prefix.local.clear();
 }
 
 Emitter::Scope::~Scope() {
-    emitter_.prefix.resize(prefix_length_);
+    emitter_.prefix = std::move(prefix_);
     emitter_.place = place_;
 }
 

@@ -13,6 +13,13 @@ namespace blockscope {
 /// Whether "attn", "ffn" or "attn.head2" is muted in this run of a block.
 bool is_muted(const Plan& plan, const Place& block, std::string_view part);
 
+/// What stands before an op's own name in each of a node's three names.
+struct NamePrefix {
+    std::string full;
+    std::string unsplit;
+    std::string local;
+};
+
 /// Appends nodes to a graph under the current name prefix and place.
 class Emitter {
 public:
@@ -22,9 +29,9 @@ public:
     void alias(std::string_view name, NodeId id);
 
     /// The stored weight of this name, or no_node if the spec has none.
-    NodeId weight(const std::string& name);
+    NodeId weight(const std::string& name, Part owner);
     /// A weight made from other weights; made once, however often it is asked for.
-    NodeId arranged(const std::string& name, OpPtr op, std::vector<NodeId> inputs);
+    NodeId arranged(const std::string& name, WeightUse use, OpPtr op, std::vector<NodeId> inputs);
 
     bool muted(std::string_view part) const { return is_muted(plan, place, part); }
     /// "layer2": the stem of the current block's weight names.
@@ -33,14 +40,17 @@ public:
     /// Restores the prefix and the place when it ends.
     class Scope {
     public:
-        Scope(Emitter& emitter, std::string_view prefix);
+        /// What the prefix names: a block, one device's or head's piece of the work, or anything else.
+        enum class Level { Block, Piece, Other };
+
+        Scope(Emitter& emitter, std::string_view prefix, Level level = Level::Other);
         Scope(const Scope&) = delete;
         Scope& operator=(const Scope&) = delete;
         ~Scope();
 
     private:
         Emitter& emitter_;
-        std::size_t prefix_length_;
+        NamePrefix prefix_;
         Place place_;
     };
 
@@ -48,12 +58,12 @@ public:
     Plan plan;
     Graph graph;
     Place place;
-    std::string prefix;
+    NamePrefix prefix;
 
 private:
     NodeId append(Node node);
 
-    std::unordered_map<std::string, Shape> weight_shapes_;
+    std::unordered_map<std::string, WeightSlot> weight_slots_;
 };
 
 }  // namespace blockscope

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/model/spec.h"
+#include "engine/model/weights.h"
 #include "engine/ops/op.h"
 
 namespace blockscope {
@@ -17,7 +18,7 @@ constexpr NodeId no_node = -1;
 /// The idea that a node belongs to, and so its colour.
 enum class Role : std::uint8_t { Stream, Norm, Attention, Ffn, Shared, Link, Output };
 
-/// What a node does for the model.
+/// What a node does for the model. The order means nothing.
 enum class Part : std::uint8_t {
     /// A stored weight; and one cut from or joined out of stored weights.
     Weight,
@@ -77,6 +78,16 @@ struct Place {
     bool operator==(const Place&) const = default;
 };
 
+/// What a stored or arranged weight is.
+struct WeightUse {
+    /// The part whose weight it is, such as Part::Query; Part::Fused for several side by side. Zeros that stand in for
+    /// a missing bias belong to none, and keep Part::ArrangedWeight.
+    Part owner = Part::ArrangedWeight;
+    WeightKind kind = WeightKind::Matrix;
+    /// Whether it is the fused matrix as a checkpoint stores it, shard by shard.
+    bool per_shard = false;
+};
+
 struct Node {
     /// Unique within its call, and the same in every call: "pass1.layer2.attn.scores".
     std::string name;
@@ -86,7 +97,16 @@ struct Node {
     Part part = Part::Weight;
     Role role = Role::Stream;
     Place place;
+    /// Attention or Ffn for all that serves one branch, whatever its role: its norms, its all-reduce, and the sum that
+    /// hands its output on to the other branch. For any other node it is the role.
+    Role branch = Role::Stream;
+    WeightUse weight;
+    /// The name without its device and head, which all pieces of one tensor share: "pass1.layer2.attn.scores".
+    std::string unsplit_name;
+    /// The same without its block, if it has one: "attn.scores".
+    std::string local_name;
 
+    bool in_branch() const { return branch == Role::Attention || branch == Role::Ffn; }
     bool is_weight() const { return part == Part::Weight || part == Part::ArrangedWeight; }
     /// Recorded to be looked at; nothing that the model computes reads it.
     bool is_probe() const { return part == Part::Pool || part == Part::BranchTotal; }

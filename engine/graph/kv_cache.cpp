@@ -11,8 +11,11 @@ NodeId KvCache::write(Emitter& emit, NodeId fresh, bool is_value, Range kv_heads
         emit.place.stage == Stage::Loop && emit.plan.cache != CachePolicy::PerPass && emit.spec.loops > 1;
 
     // A shared slot is named without its "passN." so that every pass finds the same one.
-    const std::string name = emit.prefix.substr(shared ? emit.prefix.find('.') + 1 : 0).append(own_name);
-    const auto [found, is_new] = slot_by_name_.try_emplace(name, slots_.size());
+    const std::size_t pass_length = shared ? emit.prefix.full.find('.') + 1 : 0;
+    const NamePrefix name{emit.prefix.full.substr(pass_length).append(own_name),
+                          emit.prefix.unsplit.substr(pass_length).append(own_name),
+                          std::string(emit.prefix.local).append(own_name)};
+    const auto [found, is_new] = slot_by_name_.try_emplace(name.full, slots_.size());
     if (is_new) slots_.push_back({name, {no_node, emit.place, is_value, kv_heads}});
     Slot& slot = slots_[found->second];
     if (shared) slot.kept.place.pass = -1;
@@ -23,7 +26,7 @@ NodeId KvCache::write(Emitter& emit, NodeId fresh, bool is_value, Range kv_heads
     if (older == no_node && shape.rows.first > 0) {
         Shape assumed = shape;
         assumed.rows = {Axis::Token, shape.rows.first, 0};
-        older = emit.arranged("assumed." + name, ops::given(assumed), {});
+        older = emit.arranged("assumed." + name.full, {}, ops::given(assumed), {});
     }
     const Index visible = emit.spec.window > 0 ? checked_sum(emit.spec.window, shape.rows.size - 1) : 0;
     slot.written = emit.op(own_name, Part::CacheWrite, Role::Attention, ops::cache_append(visible), {older, fresh});
@@ -36,7 +39,8 @@ NodeId KvCache::keep(Emitter& emit, const Slot& slot) {
     const bool past_window = emit.spec.window > 0 && emit.graph[slot.written].shape.rows.size > emit.spec.window;
     if (slot.fresh.size() == 1 && !past_window) return slot.written;
 
-    const Emitter::Scope scope(emit, slot.name);
+    const Emitter::Scope scope(emit, "");
+    emit.prefix = slot.name;
     emit.place = {.call = emit.place.call};
     NodeId chosen = emit.plan.cache == CachePolicy::First ? slot.fresh.front() : slot.fresh.back();
     if (emit.plan.cache == CachePolicy::Mean && slot.fresh.size() > 1) {

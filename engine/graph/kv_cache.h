@@ -18,7 +18,7 @@ public:
 
 private:
     struct Slot {
-        std::string name;
+        NamePrefix name;
         CacheRecord kept;
         /// This call's rows, one node per pass that shares the slot; and the latest write.
         std::vector<NodeId> fresh;

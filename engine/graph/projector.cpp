@@ -44,7 +44,7 @@ Range Projector::held(Part matrix) const {
 }
 
 NodeId Projector::stored(Part matrix, const std::string& suffix) {
-    return emit_.weight(fmt::format("{}.{}{}", emit_.layer(), matrix_name(matrix), suffix));
+    return emit_.weight(fmt::format("{}.{}{}", emit_.layer(), matrix_name(matrix), suffix), matrix);
 }
 
 NodeId Projector::loaded(Part matrix, const std::string& suffix) {
@@ -62,12 +62,14 @@ NodeId Projector::misread(Part matrix, const std::string& suffix) {
     for (const ColumnRun& run : fused_layout(emit_.spec, emit_.plan.devices)) {
         pieces.push_back(or_zeros(columns_of(stored(run.matrix, suffix), run.columns), run.columns.size));
     }
-    const NodeId on_disk = emit_.arranged(emit_.layer() + ".per_shard" + suffix, ops::concatenate(), pieces);
+    const WeightKind kind = emit_.graph[pieces.front()].weight.kind;
+    const NodeId on_disk =
+        emit_.arranged(emit_.layer() + ".per_shard" + suffix, {Part::Fused, kind, true}, ops::concatenate(), pieces);
 
     Range assumed{0, matrix_width(emit_.spec, matrix)};
     for (auto earlier = fused.begin(); *earlier != matrix; ++earlier)
         assumed.first += matrix_width(emit_.spec, *earlier);
-    return emit_.arranged(fmt::format("{}.{}.misread{}", emit_.layer(), matrix_name(matrix), suffix),
+    return emit_.arranged(fmt::format("{}.{}.misread{}", emit_.layer(), matrix_name(matrix), suffix), {matrix, kind},
                           ops::slice_columns(assumed, 0), {on_disk});
 }
 
@@ -78,18 +80,20 @@ NodeId Projector::joined(const std::string& name, const std::string& suffix) {
     for (std::size_t i = 0; i < pieces.size(); ++i) pieces[i] = or_zeros(pieces[i], held(matrices_[i]).size);
 
     const std::string device = emit_.place.device < 0 ? "" : fmt::format("device{}.", emit_.place.device + 1);
-    return emit_.arranged(fmt::format("{}.{}{}{}", emit_.layer(), device, name, suffix), ops::concatenate(), pieces);
+    return emit_.arranged(fmt::format("{}.{}{}{}", emit_.layer(), device, name, suffix),
+                          {Part::Fused, emit_.graph[pieces.front()].weight.kind}, ops::concatenate(), pieces);
 }
 
 NodeId Projector::columns_of(NodeId whole, Range columns) {
     if (whole == no_node || columns.size == emit_.graph[whole].shape.columns.size) return whole;
     return emit_.arranged(fmt::format("{}[:,{}:{}]", emit_.graph[whole].name, columns.first, columns.end()),
-                          ops::slice_columns(columns, columns.first), {whole});
+                          emit_.graph[whole].weight, ops::slice_columns(columns, columns.first), {whole});
 }
 
 NodeId Projector::or_zeros(NodeId bias, Index columns) {
     if (bias != no_node) return bias;
-    return emit_.arranged(fmt::format("zeros[{}]", columns), ops::given(matrix_shape({}, {Axis::Column, columns})), {});
+    return emit_.arranged(fmt::format("zeros[{}]", columns), {.kind = WeightKind::Bias},
+                          ops::given(matrix_shape({}, {Axis::Column, columns})), {});
 }
 
 }  // namespace blockscope

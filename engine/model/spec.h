@@ -80,6 +80,8 @@ struct Spec {
 
     Index query_width() const { return checked_product(heads, head_width); }
     Index kv_width() const { return checked_product(kv_heads, head_width); }
+    /// Neighbouring heads that share one K and V.
+    Index heads_per_kv() const { return heads / kv_heads; }
     /// The columns of each head that are rotated: the fraction, rounded down to whole pairs.
     Index rotary_width() const;
     bool gated() const { return activation == Activation::SwiGlu; }

@@ -11,6 +11,7 @@ public:
     explicit CacheAppend(Index keep) : keep_(keep) {}
 
     std::string_view kind() const override { return "cache-append"; }
+    bool regroups() const override { return true; }
     bool appends() const override { return true; }
 
     Shape shape(Shapes in) const override {

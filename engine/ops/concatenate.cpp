@@ -11,6 +11,7 @@ public:
     explicit Concatenate(Index first) : first_(first) {}
 
     std::string_view kind() const override { return "concatenate"; }
+    bool regroups() const override { return true; }
 
     Shape shape(Shapes in) const override {
         Shape whole{in[0].batch, in[0].planes, in[0].rows, {Axis::Column, 0, first_}};

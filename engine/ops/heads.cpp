@@ -35,6 +35,7 @@ public:
     explicit SplitHeads(Index head_width) : width_(head_width) {}
 
     std::string_view kind() const override { return "split-heads"; }
+    bool regroups() const override { return true; }
 
     Shape shape(Shapes in) const override {
         const Dim heads{Axis::Head, in[0].columns.size / width_, in[0].columns.first / width_};
@@ -66,6 +67,7 @@ private:
 class MergeHeads final : public Op {
 public:
     std::string_view kind() const override { return "merge-heads"; }
+    bool regroups() const override { return true; }
 
     Shape shape(Shapes in) const override {
         const Index width = in[0].columns.size;

@@ -41,6 +41,8 @@ public:
     /// Matrix products only, with a multiply-add as 2.
     virtual Index flops(Shapes /*in*/) const { return 0; }
 
+    /// Whether it only regroups its inputs' numbers: it cuts them, joins them or pools them by head.
+    virtual bool regroups() const { return false; }
     /// Whether the result is its inputs' rows in order, less the oldest. It takes them in any number of pieces.
     virtual bool appends() const { return false; }
 

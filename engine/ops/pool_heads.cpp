@@ -11,6 +11,7 @@ public:
     PoolHeads(Index head_width, bool mean) : width_(head_width), mean_(mean) {}
 
     std::string_view kind() const override { return mean_ ? "mean-of-heads" : "sum-of-heads"; }
+    bool regroups() const override { return true; }
     Shape shape(Shapes in) const override { return {in[0].batch, {}, in[0].rows, {Axis::Column, width_}}; }
 
     void forward(Inputs in, const MutableView& out) const override {

@@ -11,6 +11,7 @@ public:
     SliceColumns(Range columns, Index first) : columns_(columns), first_(first) {}
 
     std::string_view kind() const override { return "slice-columns"; }
+    bool regroups() const override { return true; }
 
     Shape shape(Shapes in) const override {
         return {in[0].batch, in[0].planes, in[0].rows, {in[0].columns.axis, columns_.size, first_}};
@@ -44,6 +45,7 @@ public:
     explicit SliceRows(Range rows) : rows_(rows) {}
 
     std::string_view kind() const override { return "slice-rows"; }
+    bool regroups() const override { return true; }
 
     Shape shape(Shapes in) const override {
         return matrix_shape({in[0].rows.axis, rows_.size, in[0].rows.first + rows_.first}, in[0].columns);
