@@ -8,6 +8,7 @@
 #include "app/course/exercises/answer_forms.h"
 #include "app/course/exercises/box_labels.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/part_traits.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
@@ -48,8 +49,7 @@ Cell cell_in(const Run& run, const Node& node, const TypedCell& typed) {
     }
     // Where the heads lie side by side, the column counts within the head or within the whole row.
     const Index width = run.spec().head_width;
-    const bool by_head =
-        node.part == Part::Query || node.part == Part::Key || node.part == Part::Value || node.part == Part::Gather;
+    const bool by_head = traits_of(node).layout == PartTraits::Layout::HeadsSideBySide;
     if (by_head && cell.column < width) cell.column += head * width;
     if (by_head && cell.column / width == head) return cell;
     throw InputError(fmt::format("Column {} of {} does not belong to head {}.", cell.column, node.name, head + 1));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/session/runs/narration.h"
+#include "app/session/runs/part_traits.h"
 #include "app/session/settings/view_settings.h"
 
 namespace blockscope {
@@ -10,18 +11,17 @@ namespace {
 
 /// The titles that a box has besides title_of(): those of the stream, and of steps that are folded into one box.
 std::vector<std::string> other_titles(const Run& run, NodeId id, std::string_view name) {
-    if (name.ends_with("resid_pre"))
-        return {"x", "Stream", "Stream x", run.graph()[id].place.layer < 0 ? "x: embedding" : ""};
-    if (name.ends_with("resid_mid")) return {"x′", "Stream x′"};
-    if (name.ends_with("resid_post")) return {"y", "Stream y"};
-    switch (run.graph()[id].part) {
-        case Part::BranchNorm: return {"norm"};
-        case Part::Query: return {"Q, K, V"};
-        case Part::Gather: return {"softmax · V"};
-        case Part::FfnUp: return {run.spec().gated() ? "FFN gate, up" : ""};
-        case Part::Gating: return {"SiLU × up"};
-        default: return {};
-    }
+    const Node& node = run.graph()[id];
+    // Outside the branches, the only second name is that of the stream as a block receives it.
+    if (name != node.name && !node.in_branch())
+        return {"x", "Stream", "Stream x", node.place.layer < 0 ? "x: embedding" : ""};
+    if (node.part == Part::ResidualAdd && node.branch == Role::Attention) return {"x′", "Stream x′"};
+    if (node.part == Part::ResidualAdd) return {"y", "Stream y"};
+    if (node.part == Part::BranchNorm) return {"norm"};
+    const PartTraits traits = traits_of(node);
+    // Without a gate, each step of the FFN has a box to itself.
+    if (!traits.stands_for_group || (traits.site == PartTraits::Site::Ffn && !run.spec().gated())) return {};
+    return {std::string(traits.group->title)};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "app/draw/heatmap/heatmap.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/part_traits.h"
 
 namespace blockscope {
 namespace {
@@ -23,7 +24,7 @@ std::shared_ptr<const KnownScales> known_scales(const Run& run) {
 }  // namespace
 
 bool holds_shares(const Node& node) {
-    return node.part == Part::Pattern || node.part == Part::Probabilities;
+    return traits_of(node).holds_shares;
 }
 
 std::string scale_text(const Node& node, float scale) {

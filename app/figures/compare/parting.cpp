@@ -131,7 +131,7 @@ private:
 /// A block's norms share one title.
 std::string norm_owner(const Run& run, const Node& node) {
     if (node.part != Part::BranchNorm || run.spec().block == Block::Parallel) return {};
-    return node.name.ends_with("ffn.norm") ? "FFN's " : "attention's ";
+    return node.branch == Role::Ffn ? "FFN's " : "attention's ";
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ NodeId shown_member(const View& view, const FlowBox& box) {
     }
     const Graph& graph = view.graph();
     const Part lead = graph[box.members.front()].part;
-    const bool shows_lead = box.key.ends_with("qkv") || lead == Part::Scores || lead == Part::Logits;
+    const bool shows_lead = box.group == &flow_group::qkv || lead == Part::Scores || lead == Part::Logits;
     if (!shows_lead) return box.members.back();
     const auto of_chosen_head = std::find_if(box.members.begin(), box.members.end(),
                                              [&](NodeId id) { return graph[id].place.head == view.focus.head; });
@@ -29,7 +29,7 @@ std::string stream_title(const View& view, const FlowBox& box, Fold fold) {
     const Node& node = view.graph()[box.members.back()];
     if (box.key == "x" && fold == Fold::Model) return fmt::format("Into pass {}", node.place.pass + 2);
     if (box.key == "x") return box.members.back() == view.call().embedding ? "x: embedding" : "Stream x";
-    if (node.name.ends_with("resid_mid")) return fold == Fold::Model ? "Stream" : "Stream x′";
+    if (node.branch == Role::Attention) return fold == Fold::Model ? "Stream" : "Stream x′";
     if (fold != Fold::Model) return "Stream y";
     const std::string_view stage = node.place.stage == Stage::Loop   ? "layer"
                                    : node.place.stage == Stage::Coda ? "coda"
@@ -45,13 +45,8 @@ std::string box_title(const View& view, const FlowBox& box, NodeId shown, Fold f
     if (fold == Fold::Ops || box.members.size() == 1 || shown == view.focus.cursor ||
         shown == view.focus.trail.back().node)
         return title_of(view.run, shown);
-    switch (lead.part) {
-        case Part::Query: return "Q, K, V";
-        case Part::Pattern: return "softmax · V";
-        case Part::FfnGate: return "FFN gate, up";
-        case Part::Activation: return "SiLU × up";
-        default: return title_of(view.run, shown);
-    }
+    return box.group != nullptr && !box.group->title.empty() ? std::string(box.group->title)
+                                                             : title_of(view.run, shown);
 }
 
 /// All of a batch's heads side by side if they fit, and else the chosen one.

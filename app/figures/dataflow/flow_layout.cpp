@@ -14,19 +14,16 @@ std::string box_key(const Node& node, const BlockRecord& block, Fold fold) {
     if (fold == Fold::Ops || node.part == Part::ResidualAdd) return own;
     if (fold == Fold::Model) return node.role == Role::Attention ? "attn" : node.role == Role::Ffn ? "ffn" : "";
 
+    const FlowGroup* group = traits_of(node).group;
+    if (group == nullptr) return own;
     const std::string device = node.place.device > 0 ? fmt::format("device{}.", node.place.device + 1) : "";
-    if (node.part >= Part::Query && node.part <= Part::CacheWrite) return device + "qkv";
-    if (node.part >= Part::Pattern && node.part <= Part::Gather) return device + "mix";
-    switch (node.part) {
-        case Part::Scores: return device + "scores";
-        case Part::AttentionOut: return device + "attn.o";
-        case Part::FfnGate:
-        case Part::FfnUp: return device + "ffn.up";
-        case Part::Activation:
-        case Part::Gating: return device + "ffn.act";
-        case Part::FfnDown: return device + "ffn.down";
-        default: return own;
-    }
+    return fmt::format("{}{}", device, group->key);
+}
+
+/// The key of the serial block's box whose job this step does too. Empty if it does no other's.
+std::string_view absorbed_key(const Node& node, Block block) {
+    if (node.part == Part::BranchNorm && block == Block::Parallel) return "ffn.norm";
+    return node.part == Part::ResidualAdd && block != Block::Serial ? "resid_mid" : "";
 }
 
 class FlowFolder {
@@ -104,7 +101,12 @@ private:
         const std::string stem = fold_ == Fold::Model ? layer_name(block.place.stage, block.place.layer) + "." : "";
         for (NodeId id = block.nodes.first; id < block.nodes.end(); ++id) {
             const std::string key = graph_[id].is_step() ? box_key(graph_[id], block, fold_) : "";
-            if (!key.empty()) add(stem + key, id, graph_[id].part == Part::ResidualAdd);
+            if (key.empty()) continue;
+            const std::size_t added = add(stem + key, id, graph_[id].part == Part::ResidualAdd);
+            FlowBox& box = layout_.boxes[added];
+            if (fold_ == Fold::Block) box.group = traits_of(graph_[id]).group;
+            if (const std::string_view absent = absorbed_key(graph_[id], spec.block); !absent.empty())
+                box.stands_in_for = fmt::format("{}{}", stem, absent);
         }
         stream_ = box_of_.at(block.stream_out);
         if (!looped) return;
@@ -154,19 +156,14 @@ private:
         const Index ffn_from = stacked ? 0 : attention_lanes;
         const auto first = static_cast<float>(1 + std::max<Index>(0, node.place.device) *
                                                       std::max(attention_lanes, ffn_from + ffn_lanes));
-        if (node.part >= Part::FfnGate && node.part <= Part::FfnDown) {
-            const float within = node.part == Part::FfnUp ? 1 : node.part >= Part::Gating ? 0.5F : 0;
-            return first + static_cast<float>(ffn_from) + (ffn_lanes > 1 ? within : 0);
-        }
-        if (node.part < Part::Query || node.part > Part::AttentionOut) return -1;
+        using Site = PartTraits::Site;
+        const PartTraits traits = traits_of(node);
+        if (traits.site == Site::Ffn) return first + static_cast<float>(ffn_from) + (ffn_lanes > 1 ? traits.lane : 0);
+        if (traits.site != Site::Head && traits.site != Site::JoinedHeads) return -1;
         if (!ops) return first;
-        if (node.part >= Part::Gather) return first + static_cast<float>(attention_lanes - 1) / 2;
+        if (traits.site == Site::JoinedHeads) return first + static_cast<float>(attention_lanes - 1) / 2;
 
-        const Part matrix = carried_matrix(graph_, box.members.front());
-        const float within = matrix == Part::Query                               ? 0
-                             : matrix == Part::Value                             ? 2
-                             : matrix == Part::Scores || matrix == Part::Pattern ? 0.5F
-                                                                                 : 1;
+        const float within = traits_of(carried_matrix(graph_, box.members.front())).lane;
         return first + static_cast<float>(3 * (std::max<Index>(0, node.place.head) % head_columns)) + within;
     }
 
@@ -181,7 +178,8 @@ private:
         };
         // Norms and fused matmuls stand over what reads them; sums and what follows them, under what they read.
         for (std::size_t i = boxes.size(); i-- > 0;) {
-            if (boxes[i].lane < 0 && lead(boxes[i]).part <= Part::Fused) boxes[i].lane = middle_of(readers_of(i));
+            if (boxes[i].lane < 0 && traits_of(lead(boxes[i])).site == PartTraits::Site::BranchInput)
+                boxes[i].lane = middle_of(readers_of(i));
         }
         for (FlowBox& box : boxes) {
             if (box.lane < 0) box.lane = middle_of(box.inputs);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/session/runs/focus.h"
+#include "app/session/runs/part_traits.h"
 #include "app/session/settings/view_settings.h"
 
 namespace blockscope {
@@ -22,6 +23,10 @@ struct FlowBox {
     bool on_stream = false;
     /// For a sum into the stream: how many rows above the box its "+" stands. Otherwise 0.
     float plus_above = 0;
+    /// The steps that it folds together, if it is such a box.
+    const FlowGroup* group = nullptr;
+    /// The key of the box that this wiring lacks and whose job this one does, if there is one.
+    std::string stands_in_for;
 };
 
 struct FlowLayout {

@@ -23,12 +23,8 @@ public:
             pluses_.push_back(camera.at({0, place.y - box.plus_above}));
             // A box that this wiring lacks waits inside the one that does its job, and comes out of it when the wiring
             // changes.
-            const auto wait_here = [&](std::string_view own, std::string_view absent) {
-                if (key.ends_with(own))
-                    canvas.eased(key.substr(0, key.size() - own.size()).append(absent), {box.lane, box.row});
-            };
-            if (view.run.spec().block == Block::Parallel) wait_here("attn.norm", "ffn.norm");
-            if (view.run.spec().block != Block::Serial) wait_here("resid_post", "resid_mid");
+            if (!box.stands_in_for.empty())
+                canvas.eased(fmt::format("{} {}", name_of(fold), box.stands_in_for), {box.lane, box.row});
         }
     }
 
@@ -85,7 +81,7 @@ private:
         const Role role = view_.graph()[(target.on_stream ? source : target).members.back()].role;
         const Colour colour = reached(to) ? palette_.role(role) : palette_.rule;
         std::vector<Point> path = target.plus_above > 0 ? path_to_plus(a, pluses_[to]) : path_to_box(from, to);
-        if (source.key.ends_with("qkv") && target.key.ends_with("mix") && source.lane < 2) {
+        if (source.group == &flow_group::qkv && target.group == &flow_group::mix && source.lane < 2) {
             canvas_.text(
                 Point{path[path.size() / 2].x - 3, (a.bottom() + b.y) / 2}, "V",
                 TextStyle{11 * camera_.type_scale(), reached(to) ? colour : palette_.faint_ink}.bold().right());

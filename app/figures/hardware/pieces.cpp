@@ -1,6 +1,7 @@
 #include "app/figures/hardware/pieces.h"
 
 #include "app/session/hardware/measurements.h"
+#include "app/session/runs/part_traits.h"
 #include "app/session/settings/model_settings.h"
 
 namespace blockscope {
@@ -42,33 +43,17 @@ void write_fitting(Canvas& canvas, Rect box, std::initializer_list<std::string> 
 }
 
 std::string matrix_title(Part matrix) {
-    switch (matrix) {
-        case Part::Query: return "Q";
-        case Part::Key: return "K";
-        case Part::Value: return "V";
-        case Part::FfnGate: return "FFN gate";
-        default: return "FFN up";
-    }
+    return std::string(traits_of(matrix).weights);
 }
 
 std::string matrix_initial(Part matrix) {
-    switch (matrix) {
-        case Part::Query: return "q";
-        case Part::Key: return "k";
-        case Part::Value: return "v";
-        case Part::FfnGate: return "g";
-        default: return "f";
-    }
+    return std::string(traits_of(matrix).matrix.initial);
 }
 
 Colour matrix_colour(const Palette& palette, Part matrix) {
-    switch (matrix) {
-        case Part::Query: return palette.attention;
-        case Part::Key: return palette.tint(palette.attention, 0.52F);
-        case Part::Value: return palette.tint(palette.attention, 0.22F);
-        case Part::FfnGate: return palette.tint(palette.ffn, 0.45F);
-        default: return palette.ffn;
-    }
+    const PartTraits traits = traits_of(matrix);
+    const Colour full = traits.site == PartTraits::Site::Ffn ? palette.ffn : palette.attention;
+    return traits.matrix.strength < 1 ? palette.tint(full, traits.matrix.strength) : full;
 }
 
 void draw_column_band(Canvas& canvas, Rect band, Part matrix, const std::string& detail) {

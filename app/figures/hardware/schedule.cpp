@@ -9,6 +9,7 @@
 #include "app/session/cost/real_models.h"
 #include "app/session/hardware/simulation.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/part_traits.h"
 #include "app/session/settings/hardware_settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"
@@ -70,39 +71,6 @@ void cut_simulation_controls(Canvas& canvas, Rect& area, const Scene& scene, con
     cut_chip_groups(canvas, area, dials);
 }
 
-std::string scheduled_title(const ScheduledOp& op) {
-    switch (op.part) {
-        case Part::BranchNorm: return "Norm";
-        case Part::Fused:
-            return op.role == Role::Shared ? "Q, K, V, FFN up" : op.role == Role::Ffn ? "FFN in" : "Q, K, V";
-        case Part::Rotate: return "Rotate";
-        case Part::CacheWrite: return "Cache";
-        case Part::Scores: return "Scores";
-        case Part::Pattern: return "Softmax";
-        case Part::Mix: return "Mix";
-        case Part::AttentionOut: return "Out";
-        case Part::FfnUp: return "FFN up";
-        case Part::Activation: return "GELU";
-        case Part::FfnDown: return "FFN down";
-        case Part::AllReduce: return "All-reduce";
-        case Part::Bias: return "Bias";
-        case Part::LocalSum:
-        case Part::ResidualAdd: return "Add";
-        default: return op.name;
-    }
-}
-
-std::string brief_scheduled_title(Part part) {
-    switch (part) {
-        case Part::Fused: return "Fused";
-        case Part::Rotate: return "Rot.";
-        case Part::Pattern: return "Soft.";
-        case Part::FfnUp: return "Up";
-        case Part::FfnDown: return "Down";
-        default: return "";
-    }
-}
-
 /// The part of a lane that an interval takes, if the whole lane is `seconds` long.
 Rect span_of_time(Rect lane, Interval time, double seconds) {
     return {lane.x + static_cast<float>(time.start / seconds) * lane.w, lane.y,
@@ -129,10 +97,11 @@ void cut_schedule_key(Canvas& canvas, Rect& area) {
 
 void draw_scheduled_op(Canvas& canvas, Rect box, const ScheduledOp& op) {
     const Colour colour = scheduled_colour(canvas.palette, op.role);
-    const std::string title = scheduled_title(op);
+    const auto [full, brief] = traits_of(op.part, op.role).schedule_names;
+    const std::string title = full.empty() ? op.name : std::string(full);
     const std::string time = format_seconds(op.time.seconds());
     canvas.fill(box.inset(box.w > 3 ? 0.5F : 0, 0), colour, box.w > 8 ? 3 : 0);
-    write_fitting(canvas, box.inset(1, 0), {title + "  " + time, title, brief_scheduled_title(op.part)},
+    write_fitting(canvas, box.inset(1, 0), {title + "  " + time, title, std::string(brief)},
                   canvas.tick().in(Palette::ink_on(colour)).centred());
     const std::string work = op.lane == Lane::Link ? format_bytes(op.bytes_sent) + " sent by each device"
                              : op.flops > 0        ? format_flops(static_cast<double>(op.flops)) + " on each device"

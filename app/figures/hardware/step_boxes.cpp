@@ -8,41 +8,13 @@
 
 #include "app/figures/hardware/pieces.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/part_traits.h"
 #include "app/session/runs/stepping.h"
 
 namespace blockscope {
 namespace {
 
-constexpr std::size_t levels_of_detail = 4;
-
-/// A step's name from the fullest to the briefest. Neighbours of one name share a box.
-std::array<std::string_view, levels_of_detail> step_names(Part part, Role role) {
-    switch (part) {
-        case Part::Fused:
-            if (role == Role::Attention) return {"Fused", "Fused", "Q, K, V", "QKV"};
-            return {"Fused matmul", "Fused", "Fused", role == Role::Ffn ? "In" : "Fused"};
-        case Part::Query: return {"Queries", "Q", "Q, K, V", "QKV"};
-        case Part::Key: return {"Keys", "K", "Q, K, V", "QKV"};
-        case Part::Value: return {"Values", "V", "Q, K, V", "QKV"};
-        case Part::Split: return {"By head", "Split", "Heads", "Heads"};
-        case Part::Rotate: return {"Rotate", "Rotate", "Heads", "Heads"};
-        case Part::CacheWrite: return {"Cache", "Cache", "Heads", "Heads"};
-        case Part::Scores: return {"Scores", "Scores", "Heads", "Heads"};
-        case Part::Pattern: return {"Pattern", "Pattern", "Heads", "Heads"};
-        case Part::Mix: return {"Head outputs", "Mix", "Heads", "Heads"};
-        case Part::MuteHead: return {"Mute", "Mute", "Heads", "Heads"};
-        case Part::Gather:
-        case Part::Pool: return {"Gather", "Join", "Heads", "Heads"};
-        case Part::AttentionOut: return {"Attention out", "Out", "Out", "Out"};
-        case Part::FfnGate: return {"FFN gate", "Gate", "Gate", "In"};
-        case Part::FfnUp: return {"FFN up", "Up", "Up", "In"};
-        case Part::Activation: return {"Activation", "Activation", "Act.", "Act."};
-        case Part::Gating: return {"Gating", "×", "×", "Act."};
-        case Part::FfnDown: return {"FFN down", "Down", "Down", "Down"};
-        case Part::Mute: return {"Muted", "Mute", "Mute", "0"};
-        default: return {"Op", "Op", "Op", "Op"};
-    }
-}
+constexpr std::size_t levels_of_detail = std::tuple_size_v<decltype(PartTraits::strip_names)>;
 
 struct StepGroup {
     std::string_view name;
@@ -58,7 +30,7 @@ std::vector<StepGroup> step_groups(const Canvas& canvas, const View& view, const
         const Node& node = view.graph()[steps[i]];
         // With the heads in a loop, each has its own Q, K and V.
         const bool in_head = node.place.head >= 0 && level >= 2;
-        const std::string_view name = in_head ? "Heads" : step_names(node.part, node.role).at(level);
+        const std::string_view name = in_head ? "Heads" : traits_of(node).strip_names.at(level);
         if (groups.empty() || groups.back().name != name)
             groups.push_back({name, {i, 0}, canvas.width(name, canvas.tick()) + (level < 2 ? 10.0F : 5.0F)});
         ++groups.back().steps.size;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/session/runs/narration.h"
+#include "app/session/runs/part_traits.h"
 #include "app/session/settings/view_settings.h"
 
 namespace blockscope {
@@ -25,7 +26,7 @@ TextStyle range_style(const Canvas& canvas, bool chosen) {
 
 bool head_is_working(const View& view, Index head) {
     const Node& cursor = view.cursor();
-    if (cursor.part < Part::Query || cursor.part > Part::MuteHead) return false;
+    if (traits_of(cursor).site != PartTraits::Site::Head) return false;
     if (cursor.place.head >= 0) return cursor.place.head == head;
     return shard_of(view.run.spec(), view.run.plan().devices, std::max<Index>(0, cursor.place.device))
         .heads.contains(head);
@@ -33,7 +34,7 @@ bool head_is_working(const View& view, Index head) {
 
 Hit head_hit(const View& view, Index head) {
     const Spec& spec = view.run.spec();
-    const Index kv_head = head / (spec.heads / spec.kv_heads);
+    const Index kv_head = head / spec.heads_per_kv();
     const std::string shared = spec.kv_heads == spec.heads
                                    ? ", K and V"
                                    : fmt::format(", shares columns {} of K and V", owned_range(view, kv_head));
@@ -43,7 +44,7 @@ Hit head_hit(const View& view, Index head) {
 }
 
 void band_columns(Canvas& canvas, Rect grid, const View& view, Range heads, bool shared) {
-    const Index group = shared ? view.run.spec().heads / view.run.spec().kv_heads : 1;
+    const Index group = shared ? view.run.spec().heads_per_kv() : 1;
     const float pitch = grid.w / static_cast<float>(heads.size);
     const bool all_labelled = canvas.width(owned_range(view, heads.last()), range_style(canvas, true)) < pitch;
     for (Index owner = heads.first; owner < heads.end(); ++owner) {

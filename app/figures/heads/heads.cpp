@@ -7,6 +7,7 @@
 #include "app/figures/registry/figure.h"
 #include "app/session/analyses/head_modes.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/part_traits.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 
@@ -43,14 +44,7 @@ void draw_head_modes(Canvas& canvas, Rect row, const View& view) {
 }
 
 HeadsView stage_at_cursor(const View& view) {
-    const Part part = view.cursor().part;
-    if (part >= Part::BranchNorm && part <= Part::Value && !view.cursor().name.ends_with("ffn.norm") &&
-        view.cursor().role != Role::Ffn)
-        return HeadsView::Matrices;
-    if (part >= Part::Split && part <= Part::CacheWrite) return HeadsView::Slices;
-    if (part == Part::Scores) return HeadsView::Scores;
-    if (part == Part::Mix || part == Part::MuteHead) return HeadsView::Output;
-    return part == Part::Gather || part == Part::AttentionOut ? HeadsView::Gather : HeadsView::Pattern;
+    return view.cursor().branch == Role::Ffn ? HeadsView::Pattern : traits_of(view.cursor()).heads_view;
 }
 
 void draw_one_stage(Canvas& canvas, Rect area, const View& view) {

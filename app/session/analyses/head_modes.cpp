@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/session/analyses/result_cache.h"
+#include "app/session/runs/part_traits.h"
 
 namespace blockscope {
 namespace {
@@ -11,7 +12,9 @@ namespace {
 Index head_steps(const Graph& graph, const BlockRecord& block) {
     Index steps = 0;
     for (NodeId id = block.nodes.first; id < block.nodes.end(); ++id) {
-        if (graph[id].role == Role::Attention && graph[id].is_step() && graph[id].part <= Part::Gather) ++steps;
+        const Node& node = graph[id];
+        const bool makes_qkv = node.part == Part::Fused && node.role == Role::Attention;
+        if (makes_qkv || traits_of(node).site == PartTraits::Site::Head || node.part == Part::Gather) ++steps;
     }
     return steps;
 }

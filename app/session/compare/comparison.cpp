@@ -7,37 +7,24 @@
 #include <unordered_map>
 
 #include "app/session/runs/focus.h"
-#include "engine/base/text.h"
+#include "app/session/runs/part_traits.h"
 
 namespace blockscope {
 namespace {
 
-/// Takes "head2." or "device1." out of a name, and gives its number counted from 0, or −1.
-Index take_numbered_part(std::string& name, std::string_view word) {
-    const std::size_t at = name.find(word);
-    if (at == std::string::npos) return -1;
-    const std::size_t digits = at + word.size();
-    const std::size_t end = name.find('.', digits);
-    const std::optional<Index> number = parse_integer(std::string_view(name).substr(digits, end - digits));
-    if (!number || end == std::string::npos) return -1;
-    name.erase(at, end + 1 - at);
-    return *number - 1;
-}
-
-bool is_laid_out_by_head(Part part) {
-    return part >= Part::Split && part <= Part::MuteHead;
-}
-
 /// The sizes that two models must share for a tensor's cells to correspond.
 std::string deciding_sizes(const Run& run, const Node& node) {
     const Spec& spec = run.spec();
-    const Part part = node.part;
     if (node.is_weight()) return fmt::format("{}x{}", node.shape.rows.size, node.shape.columns.size);
-    if (part == Part::Tokens || part == Part::Logits || part == Part::Probabilities)
-        return std::to_string(spec.vocabulary);
-    if ((part >= Part::Query && part <= Part::Pool) || part == Part::CacheKeep)
-        return fmt::format("{}/{}x{}", spec.heads, spec.kv_heads, spec.head_width);
-    if (part >= Part::FfnGate && part <= Part::Gating) return std::to_string(spec.ffn_width);
+    using Layout = PartTraits::Layout;
+    switch (traits_of(node).layout) {
+        case Layout::TokenIds: return std::to_string(spec.vocabulary);
+        case Layout::HeadsSideBySide:
+        case Layout::PlanePerHead:
+        case Layout::PooledHeads: return fmt::format("{}/{}x{}", spec.heads, spec.kv_heads, spec.head_width);
+        case Layout::FfnColumns: return std::to_string(spec.ffn_width);
+        case Layout::Columns: break;
+    }
     return std::to_string(node.shape.columns.size);
 }
 
@@ -53,18 +40,18 @@ ModelPiece piece_of(const Run& run, NodeId id) {
     const Shape& shape = node.shape;
     if (node.is_weight()) return {fmt::format("{} {}", node.name, deciding_sizes(run, node)), {}};
 
-    std::string name = node.name;
-    const Index device = take_numbered_part(name, "device");
-    const Index head = take_numbered_part(name, "head");
+    const PartTraits traits = traits_of(node);
     Cell origin{shape.planes.first, shape.rows.first, shape.columns.first};
-    if (is_laid_out_by_head(node.part) || node.part == Part::CacheKeep) {
+    if (traits.layout == PartTraits::Layout::PlanePerHead) {
+        // What the cache keeps has no place of its own, but its projection has.
+        const Index head = run.graph()[carried_node(run.graph(), id)].place.head;
         if (head >= 0) origin.plane = head / heads_per_plane(run, id);
         if (shape.columns.axis != Axis::Key) origin.column = 0;
     }
     // A device's partial sum or fused result is no piece of the whole: only the same device of as many has it too.
-    const bool private_to_device = node.part == Part::AttentionOut || node.part == Part::FfnDown ||
-                                   node.part == Part::LocalSum || node.part == Part::Fused || node.part == Part::Mute;
-    if (device >= 0 && private_to_device) name += fmt::format(" {} of {}", device, run.plan().devices);
+    std::string name = node.unsplit_name;
+    if (node.place.device >= 0 && traits.private_to_device)
+        name += fmt::format(" {} of {}", node.place.device, run.plan().devices);
     return {fmt::format("{}@{} {}", name, node.place.call, deciding_sizes(run, node)), origin};
 }
 
@@ -79,7 +66,7 @@ struct PieceIndex {
         // What a branch reads and writes has one name in every wiring, whichever op makes it.
         for (std::size_t call = 0; call < graph.calls.size(); ++call) {
             for (const auto& [alias, id] : graph.calls[call].aliases) {
-                if (!alias.ends_with(".in") && !alias.ends_with(".out")) continue;
+                if (!graph[id].in_branch()) continue;
                 aliases[id] = fmt::format("{}@{} {}", alias, call, deciding_sizes(run, graph[id]));
                 nodes[aliases[id]].push_back(id);
             }
@@ -93,7 +80,7 @@ struct PieceIndex {
             if (const auto same = other.nodes.find(alias->second); same != other.nodes.end()) return &same->second;
         }
         const Node& node = run.graph()[id];
-        return node.part == Part::Mute || node.part == Part::MuteHead ? matches_in(other, node.inputs[0]) : nullptr;
+        return traits_of(node).mutes ? matches_in(other, node.inputs[0]) : nullptr;
     }
 
     const Run& run;

@@ -7,6 +7,7 @@
 #include "app/session/analyses/long_working.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/part_traits.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
@@ -15,7 +16,7 @@ namespace blockscope {
 namespace {
 
 bool columns_belong_to_heads(const Node& node) {
-    return node.part == Part::Query || node.part == Part::Key || node.part == Part::Value || node.part == Part::Gather;
+    return traits_of(node).layout == PartTraits::Layout::HeadsSideBySide;
 }
 
 /// The heads that a cell belongs to: several for shared K and V, none outside attention.
@@ -50,10 +51,7 @@ CellRef default_cell(const Run& run, const Focus& focus) {
 /// The cell that this one is a plain copy of, if it is one.
 std::optional<CellRef> original_of(const Run& run, const CellRef& ref) {
     const Node& node = run.graph()[ref.node];
-    const std::string_view kind = node.op->kind();
-    const bool copies =
-        kind.starts_with("slice") || kind.ends_with("-heads") || kind == "concatenate" || kind == "cache-append";
-    if (!copies) return std::nullopt;
+    if (!node.op->regroups()) return std::nullopt;
     const Expr copy = run.trace().explain(run.graph(), ref.node, ref.cell).lines.back().expr;
     if (copy.kind != Expr::Kind::Operand) return std::nullopt;
     return CellRef{node.inputs[copy.source], copy.cell};
@@ -115,17 +113,18 @@ Index pass_on_show(const View& view) {
     return at.stage == Stage::Coda ? view.run.spec().loops - 1 : std::max<Index>(0, at.pass);
 }
 
+NodeId carried_node(const Graph& graph, NodeId id) {
+    while (traits_of(graph[id]).carries_matrix) id = graph[id].inputs.back();
+    return id;
+}
+
 Part carried_matrix(const Graph& graph, NodeId id) {
-    const auto carries = [](Part part) {
-        return part == Part::Split || part == Part::Rotate || part == Part::CacheWrite || part == Part::CacheKeep;
-    };
-    while (carries(graph[id].part)) id = graph[id].inputs.back();
-    return graph[id].part;
+    return graph[carried_node(graph, id)].part;
 }
 
 Index heads_per_plane(const Run& run, NodeId id) {
     const Part matrix = carried_matrix(run.graph(), id);
-    return matrix == Part::Key || matrix == Part::Value ? run.spec().heads / run.spec().kv_heads : 1;
+    return matrix == Part::Key || matrix == Part::Value ? run.spec().heads_per_kv() : 1;
 }
 
 Focus focus_of(const Run& run, const Scene& scene) {

@@ -66,8 +66,10 @@ struct View {
 /// The pass whose layers stand for the loop: the cursor's, or the nearest to it.
 Index pass_on_show(const View& view);
 
-/// Query, Key or Value for the nodes that carry one of them, through splits, rotations and the cache; else the node's
-/// part.
+/// The projection whose queries, keys or values a node carries, through splits, rotations and the cache; for any other
+/// node, itself.
+NodeId carried_node(const Graph& graph, NodeId id);
+/// That node's part.
 Part carried_matrix(const Graph& graph, NodeId id);
 
 /// How many heads read each head's worth of this node: more than one for shared K and V.

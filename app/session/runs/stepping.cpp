@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "app/session/runs/part_traits.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
@@ -26,18 +27,6 @@ std::vector<Index> stops_of(const Graph& graph, Stride stride) {
         stops.push_back(step_at_or_before(graph, call.nodes.last()));
     }
     return stops;
-}
-
-/// "ffn.norm" for "pass2.layer1.device2.ffn.norm": a node's name without its block, device and head.
-std::string name_within_block(const Node& node) {
-    std::string name = node.name;
-    if (const std::size_t layer = name.find("layer"); layer != std::string::npos)
-        name.erase(0, name.find('.', layer) + 1);
-    for (const std::string_view numbered : {"device", ".head"}) {
-        const std::size_t at = name.find(numbered);
-        if (at != std::string::npos) name.erase(at, name.find('.', at + 1) - at + (at == 0 ? 1 : 0));
-    }
-    return name;
 }
 
 }  // namespace
@@ -90,15 +79,14 @@ NodeId matching_step(const Graph& from, NodeId node, const Graph& to, Index call
     const auto depth = [](const Place& place) {
         return std::array{static_cast<Index>(place.stage), place.pass, place.layer};
     };
-    const std::string wanted = name_within_block(old);
     const Range steps = steps_in(to, to.calls[call].nodes);
     const auto distance = [&](NodeId id) {
         const Node& other = to[id];
         const auto apart = [&](std::size_t level) {
             return std::abs(depth(other.place)[level] - depth(old.place)[level]);
         };
-        const Index parts_apart = static_cast<Index>(old.part) - static_cast<Index>(other.part);
-        return std::tuple(apart(0), apart(1), apart(2), name_within_block(other) != wanted,
+        const int parts_apart = traits_of(old).depth - traits_of(other).depth;
+        return std::tuple(apart(0), apart(1), apart(2), other.local_name != old.local_name,
                           carried_matrix(to, id) != carried_matrix(from, node), std::abs(parts_apart), parts_apart < 0,
                           other.place.head != old.place.head, other.place.device != old.place.device);
     };
