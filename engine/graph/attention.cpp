@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "engine/ops/ops.h"
 
 namespace blockscope {
@@ -70,10 +68,12 @@ private:
 
     NodeId mute(Range heads, NodeId output) {
         if (emit_.plan.mute.empty()) return output;
-        std::vector<bool> muted;
-        for (Index head = heads.first; head < heads.end(); ++head)
-            muted.push_back(emit_.muted(fmt::format("attn.head{}", head + 1)));
-        if (std::find(muted.begin(), muted.end(), true) == muted.end()) return output;
+        std::vector<Slice> muted;
+        for (Index plane = 0; plane < heads.size; ++plane) {
+            if (emit_.muted(fmt::format("attn.head{}", heads.first + plane + 1)))
+                muted.push_back({.planes = {plane, 1}});
+        }
+        if (muted.empty()) return output;
         return op("mix_muted", Part::MuteHead, ops::mute(std::move(muted)), {output});
     }
 

@@ -119,7 +119,7 @@ private:
 
     NodeId unless_muted(const Branch& branch, NodeId output) {
         if (!emit_.muted(branch.name)) return output;
-        return emit_.op(branch.name + ".muted", Part::Mute, branch.role, ops::mute({true}), {output});
+        return emit_.op(branch.name + ".muted", Part::Mute, branch.role, ops::mute({Slice{}}), {output});
     }
 
     /// What the branch adds to the stream.

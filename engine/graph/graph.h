@@ -106,6 +106,8 @@ struct Node {
     /// The same without its block, if it has one: "attn.scores".
     std::string local_name;
 
+    /// The position of its first row, if its rows are tokens; else 0.
+    Index first_position() const { return shape.rows.axis == Axis::Token ? shape.rows.first : 0; }
     bool in_branch() const { return branch == Role::Attention || branch == Role::Ffn; }
     bool is_weight() const { return part == Part::Weight || part == Part::ArrangedWeight; }
     /// Recorded to be looked at; nothing that the model computes reads it.

@@ -6,8 +6,8 @@
 
 namespace blockscope {
 
-Inference::Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Edit> edits)
-    : builder_(spec, plan), trace_(std::move(weights), std::move(edits)) {}
+Inference::Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Intervention> interventions)
+    : builder_(spec, plan), trace_(std::move(weights), std::move(interventions)) {}
 
 void Inference::feed(std::span<const Index> ids, const std::stop_token& stop) {
     if (ids.empty()) throw InputError("The prompt is empty: give at least one token.");

@@ -12,7 +12,7 @@ namespace blockscope {
 /// A model at work on one text: its graph and trace, which grow by one forward call at a time.
 class Inference {
 public:
-    Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Edit> edits = {});
+    Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Intervention> interventions = {});
 
     /// One forward call that takes in `ids`: the prompt at first, then each decoded token. After a `stop`, the
     /// inference is of no further use.

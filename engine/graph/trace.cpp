@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <mutex>
 #include <utility>
 
@@ -20,16 +19,20 @@ Index padded(Index floats) {
     return (floats + alignment_floats - 1) / alignment_floats * alignment_floats;
 }
 
-/// The edits that fall within this call, by node, with cells counted from the node's own corner.
-std::multimap<NodeId, Edit> edits_in_call(const Graph& graph, Index call, const std::vector<Edit>& edits) {
-    std::multimap<NodeId, Edit> found;
-    for (Edit edit : edits) {
-        const NodeId id = graph.find(call, edit.tensor).value_or(no_node);
-        if (!graph.calls[call].nodes.contains(id) || graph[id].part == Part::Tokens) continue;
-        if (graph[id].shape.rows.axis == Axis::Token) edit.cell.row -= graph[id].shape.rows.first;
-        if (holds(graph[id].shape, edit.cell)) found.emplace(id, std::move(edit));
+Explanation explain_unreplaced(const Graph& graph, const Trace& trace, NodeId id, const Cell& cell) {
+    const Expr value = expr::constant(trace[id].at(cell));
+    if (graph[id].part == Part::Weight)
+        return explanation(value, "A weight: stored in the model, the same for every prompt.");
+    if (graph[id].part == Part::Tokens) return explanation(value, "The token's id: its number in the vocabulary.");
+    Explanation working = graph[id].op->explain(trace.inputs(graph[id]), cell);
+    for (const AppliedIntervention& applied : trace.applied()) {
+        if (!applied.covers(id, cell)) continue;
+        const float factor = std::get<Multiple>(applied.replacement).factor;
+        Expr& result = working.lines.back().expr;
+        result = std::move(result) * expr::constant(factor);
+        working.note += fmt::format(" An intervention multiplies it by {:.4g}.", factor);
     }
-    return found;
+    return working;
 }
 
 }  // namespace
@@ -79,7 +82,8 @@ const TensorView& Trace::reassembled(NodeId id) const {
     return copy.view;
 }
 
-Trace::Trace(Weights weights, std::vector<Edit> edits) : weights_(std::move(weights)), edits_(std::move(edits)) {}
+Trace::Trace(Weights weights, std::vector<Intervention> interventions)
+    : weights_(std::move(weights)), interventions_(std::move(interventions)) {}
 
 void Trace::run_next(const Graph& graph, std::span<const Index> ids, const std::stop_token& stop) {
     run(graph, std::ssize(memory_), ids, stop);
@@ -87,16 +91,17 @@ void Trace::run_next(const Graph& graph, std::span<const Index> ids, const std::
 
 void Trace::run_again(const Graph& graph, std::span<const Index> ids) {
     const Index call = std::ssize(memory_) - 1;
-    std::erase_if(applied_, [&](const AppliedEdit& edit) { return graph.calls.at(call).nodes.contains(edit.node); });
+    std::erase_if(applied_,
+                  [&](const AppliedIntervention& each) { return graph.calls.at(call).nodes.contains(each.node); });
     run(graph, call, ids, {});
 }
 
 void Trace::run(const Graph& graph, Index call, std::span<const Index> ids, const std::stop_token& stop) {
     const Range nodes = graph.calls.at(call).nodes;
-    const std::multimap<NodeId, Edit> edits = edits_in_call(graph, call, edits_);
-    const auto in_place = [&](NodeId id) { return graph[id].part == Part::Weight && !edits.contains(id); };
+    const PlacedInterventions placed = place_interventions(graph, call, interventions_);
+    const auto in_place = [&](NodeId id) { return graph[id].part == Part::Weight && !placed.contains(id); };
 
-    const auto copies_cache = [&](NodeId id) { return call > 0 && graph[id].op->appends() && !edits.contains(id); };
+    const auto copies_cache = [&](NodeId id) { return call > 0 && graph[id].op->appends() && !placed.contains(id); };
 
     std::vector<NodeId> earlier_copies;
     if (call == std::ssize(memory_)) {
@@ -141,13 +146,8 @@ void Trace::run(const Graph& graph, Index call, std::span<const Index> ids, cons
             for (const NodeId input : node.inputs) in.push_back((*this)[input]);
             node.op->forward_with(pool, in, out);
         }
-        for (auto [edit, end] = edits.equal_range(id); edit != end; ++edit) {
-            const auto& [tensor, cell, value] = edit->second;
-            applied_.push_back({id, cell, out.at(cell)});
-            for (Index example = 0; example < node.shape.batch; ++example) {
-                MutableView{node.shape, out.plane(example, 0)}.at(cell) = value;
-            }
-        }
+        for (auto [each, end] = placed.equal_range(id); each != end; ++each)
+            applied_.push_back(intervene(id, out, each->second));
     }
     for (const NodeId id : earlier_copies) {
         released_[id] = std::make_shared<CacheCopy>(graph[id]);
@@ -161,17 +161,23 @@ std::vector<TensorView> Trace::inputs(const Node& node) const {
     return in;
 }
 
+bool Trace::is_overwritten(NodeId id, const Cell& cell) const {
+    return std::ranges::any_of(
+        applied_, [&](const AppliedIntervention& each) { return each.covers(id, cell) && each.overwrites(); });
+}
+
 Explanation Trace::explain(const Graph& graph, NodeId id, const Cell& cell) const {
-    const Expr value = expr::constant((*this)[id].at(cell));
-    for (const AppliedEdit& edit : applied_) {
-        if (edit.node == id && edit.cell == cell) {
-            return explanation(value, fmt::format("Set by hand, in place of {:.4g}.", edit.original));
-        }
+    std::optional<float> original;
+    bool patched = false;
+    for (const AppliedIntervention& each : applied_) {
+        if (!each.covers(id, cell) || !each.overwrites()) continue;
+        if (!original) original = each.original(cell);
+        patched = std::holds_alternative<Patch>(each.replacement);
     }
-    if (graph[id].part == Part::Weight)
-        return explanation(value, "A weight: stored in the model, the same for every prompt.");
-    if (graph[id].part == Part::Tokens) return explanation(value, "The token's id: its number in the vocabulary.");
-    return graph[id].op->explain(inputs(graph[id]), cell);
+    if (!original) return explain_unreplaced(graph, *this, id, cell);
+    return explanation(
+        expr::constant((*this)[id].at(cell)),
+        fmt::format("{}, in place of {:.4g}.", patched ? "Taken from another run" : "Set by hand", *original));
 }
 
 }  // namespace blockscope

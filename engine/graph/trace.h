@@ -3,31 +3,12 @@
 #include <memory>
 #include <span>
 #include <stop_token>
-#include <string>
 #include <vector>
 
-#include "engine/graph/graph.h"
+#include "engine/graph/intervention.h"
 #include "engine/model/weights.h"
 
 namespace blockscope {
-
-/// A number set by hand, in place of the one that was stored or computed. In a batch it holds for every example.
-struct Edit {
-    /// A node's name or alias, or a weight's name.
-    std::string tensor;
-    /// In a tensor of tokens `row` is the token's position, so the edit holds in whichever call computes that token.
-    Cell cell;
-    float value = 0;
-
-    bool operator==(const Edit&) const = default;
-};
-
-struct AppliedEdit {
-    NodeId node = no_node;
-    Cell cell;
-    /// What the cell held before.
-    float original = 0;
-};
 
 /// The value of every node of a graph. Nothing is overwritten, so any step can be looked at again. Copies share values.
 ///
@@ -36,8 +17,8 @@ struct AppliedEdit {
 /// run_next().
 class Trace {
 public:
-    /// Weights are read in place, unless they are edited.
-    explicit Trace(Weights weights, std::vector<Edit> edits = {});
+    /// Weights are read in place, unless an intervention changes them.
+    explicit Trace(Weights weights, std::vector<Intervention> interventions = {});
 
     /// Runs the graph's next call on these token ids: batch × tokens of them. `stop` ends it between two ops, and a
     /// trace that was stopped is of no further use.
@@ -50,10 +31,14 @@ public:
         return values_[id].data != nullptr ? values_[id] : reassembled(id);
     }
     std::vector<TensorView> inputs(const Node& node) const;
+    /// As they are stored, before any intervention.
     const Weights& weights() const { return weights_; }
-    const std::vector<AppliedEdit>& edits() const { return applied_; }
+    /// In the order in which they took effect.
+    const std::vector<AppliedIntervention>& applied() const { return applied_; }
+    /// Whether an intervention has put a number of its own in this cell.
+    bool is_overwritten(NodeId id, const Cell& cell) const;
 
-    /// The arithmetic behind one cell. A cell that is given or edited has no operands.
+    /// The arithmetic behind one cell. A cell that is given or overwritten has no operands.
     Explanation explain(const Graph& graph, NodeId id, const Cell& cell) const;
 
 private:
@@ -71,8 +56,8 @@ private:
     void run(const Graph& graph, Index call, std::span<const Index> ids, const std::stop_token& stop);
 
     Weights weights_;
-    std::vector<Edit> edits_;
-    std::vector<AppliedEdit> applied_;
+    std::vector<Intervention> interventions_;
+    std::vector<AppliedIntervention> applied_;
     std::vector<TensorView> values_;
     /// One block of memory per call.
     std::vector<Memory> memory_;

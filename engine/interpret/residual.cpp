@@ -98,10 +98,11 @@ private:
                 for (Contribution& term : terms) absorb(sum, std::move(term));
             }
         }
-        for (const AppliedEdit& edit : trace_.edits()) {
-            if (edit.node != id || edit.cell.row != row_) continue;
+        for (const AppliedIntervention& each : trace_.applied()) {
+            if (each.node != id || !each.cells.rows.contains(row_)) continue;
             Contribution change{.writer = Writer::Edits, .vector = std::vector<float>(node.shape.columns.size)};
-            change.vector[edit.cell.column] = trace_[id].at(edit.cell) - edit.original;
+            for (Index column = each.cells.columns.first; column < each.cells.columns.end(); ++column)
+                change.vector[column] = each.change({0, row_, column});
             absorb(sum, std::move(change));
         }
         for (Contribution& part : sum) {
@@ -186,12 +187,14 @@ LogitSplit split_logit(const Inference& run, Index call, Index row, Index token,
     };
     if (std::ssize(terms) > width)
         push_directly(Writer::Biases, terms.back().value - (centred ? mean_of_values(in[2].values()) : 0));
-    for (const AppliedEdit& edit : run.trace().edits()) {
-        if (edit.node != record.logits || edit.cell.row != row) continue;
-        // An edit of any logit moves the mean.
-        const double share =
-            (edit.cell == cell ? 1 : 0) - (centred ? 1 / static_cast<double>(run.spec().vocabulary) : 0);
-        if (share != 0) push_directly(Writer::Edits, share * (run.trace()[edit.node].at(edit.cell) - edit.original));
+    // A change to any logit moves the mean.
+    const double share_of_mean = centred ? 1 / static_cast<double>(run.spec().vocabulary) : 0;
+    for (const AppliedIntervention& each : run.trace().applied()) {
+        if (each.node != record.logits || !each.cells.rows.contains(row)) continue;
+        for (Index column = each.cells.columns.first; column < each.cells.columns.end(); ++column) {
+            const double share = (column == token ? 1 : 0) - share_of_mean;
+            if (share != 0) push_directly(Writer::Edits, share * each.change({0, row, column}));
+        }
     }
     return split;
 }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/model/tensor.h"
+#include "engine/model/slice.h"
 #include "engine/ops/explanation.h"
 
 namespace blockscope {
@@ -45,6 +45,9 @@ public:
     virtual bool regroups() const { return false; }
     /// Whether the result is its inputs' rows in order, less the oldest. It takes them in any number of pieces.
     virtual bool appends() const { return false; }
+
+    /// The slices of its input that it replaces by zeros, which only a mute does.
+    virtual std::span<const Slice> zeroed() const { return {}; }
 
     /// Whether the result is a sum in which `input` has a term of its own, once a norm's divisor is held fixed.
     virtual bool adds(Index /*input*/) const { return false; }

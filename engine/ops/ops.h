@@ -59,7 +59,7 @@ OpPtr softmax();
 /// (pattern [H, T, S], values [KV, S, w]) → [H, T, w]
 OpPtr mix();
 
-/// (x): zero in the planes marked, unchanged in the others.
-OpPtr mute(std::vector<bool> planes);
+/// (x): zeros in these slices, unchanged elsewhere.
+OpPtr mute(std::vector<Slice> slices);
 
 }  // namespace blockscope::ops

@@ -78,7 +78,7 @@ void check_suits(const Task& task, const Spec& spec) {
 }
 
 std::optional<Evaluation> evaluate(const Task& task, const Spec& spec, const Plan& plan, const Weights& weights,
-                                   const std::vector<Edit>& edits, const EvaluationOptions& options) {
+                                   const std::vector<Intervention>& interventions, const EvaluationOptions& options) {
     check_suits(task, spec);
     // Small, so that a batch stays in the processor's caches and a request to stop is soon seen.
     constexpr Index batch_bytes = Index{4} << 20;
@@ -94,7 +94,7 @@ std::optional<Evaluation> evaluate(const Task& task, const Spec& spec, const Pla
             const Batch batch(
                 std::span<const Example>(examples).subspan(first, std::min(batch_size, std::ssize(examples) - first)),
                 length);
-            BatchDecoder decoder(spec, plan, Trace(weights, edits), batch);
+            BatchDecoder decoder(spec, plan, Trace(weights, interventions), batch);
             for (Range tokens{0, prompt}; tokens.end() <= length; tokens = {tokens.end(), 1}) {
                 if (options.cancelled && options.cancelled()) return std::nullopt;
                 decoder.feed(tokens);

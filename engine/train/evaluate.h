@@ -33,6 +33,7 @@ void check_suits(const Task& task, const Spec& spec);
 /// Scores a model on test examples, which are the same every time and drawn apart from any training run's. Each
 /// prompt is one forward call and each later token another, through the plan's cache. Nothing if cancelled.
 std::optional<Evaluation> evaluate(const Task& task, const Spec& spec, const Plan& plan, const Weights& weights,
-                                   const std::vector<Edit>& edits = {}, const EvaluationOptions& options = {});
+                                   const std::vector<Intervention>& interventions = {},
+                                   const EvaluationOptions& options = {});
 
 }  // namespace blockscope

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "app/course/answers/changes.h"
-#include "app/session/compare/gains.h"
 #include "app/session/cost/real_models.h"
 
 #include "app/session/scene/carried_models.h"
@@ -133,10 +132,9 @@ double LessonRunner::accuracy(const Scene& scene) {
         throw InputError(fmt::format("{} was not trained on a task, so it has no accuracy.", request.source->name));
     do_slow_work("score " + key, [request, key](const std::stop_token& stop) -> Delivery {
         const Setup& asked = request.setup;
-        Weights weights = fit_weights(asked.spec, request.source->model.weights, asked.seed).weights;
-        scale_gains(weights, asked.gains);
+        const Weights weights = fit_weights(asked.spec, request.source->model.weights, asked.seed).weights;
         const std::optional<Evaluation> scored =
-            evaluate(*request.source->task, asked.spec, asked.plan, weights, asked.edits,
+            evaluate(*request.source->task, asked.spec, asked.plan, weights, asked.interventions(),
                      {.cancelled = [&] { return stop.stop_requested(); }});
         return [key, share = scored.value_or(Evaluation{}).accuracy](LessonRunner& runner) {
             runner.accuracies_[key] = share;

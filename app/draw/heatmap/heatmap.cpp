@@ -86,9 +86,12 @@ void outline_lit(Canvas& canvas, Rect grid, const View& view, const Sheet& sheet
     }
 }
 
+/// Each edit of a scene is one cell.
 void mark_edits(Canvas& canvas, Rect grid, const View& view, const Sheet& sheet) {
-    for (const AppliedEdit& edit : view.run.trace().edits()) {
-        const auto place = place_in(sheet, {edit.node, edit.cell});
+    for (const AppliedIntervention& edit : view.run.trace().applied()) {
+        if (!edit.overwrites()) continue;
+        const Slice& cells = edit.cells;
+        const auto place = place_in(sheet, {edit.node, {cells.planes.first, cells.rows.first, cells.columns.first}});
         if (!place) continue;
         const Rect cell = cell_rect(grid, sheet.rows, sheet.columns, {place->first, 1}, {place->second, 1});
         canvas.polygon({{cell.x, cell.y}, {cell.x + 7, cell.y}, {cell.x, cell.y + 7}}, canvas.palette.bad);

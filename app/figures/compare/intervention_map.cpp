@@ -43,7 +43,7 @@ void cut_first_effect(Canvas& canvas, Rect& area, const View& view) {
 
 void cut_active_list(Canvas& canvas, Rect& area, const View& view) {
     cut_section(canvas, area, "Active", "Interventions belong to the scene: they are saved and undone with it.");
-    const std::vector<Intervention> active = interventions_of(view);
+    const std::vector<ListedIntervention> active = interventions_of(view);
     if (active.empty()) {
         cut_paragraph(
             canvas, area,
@@ -51,7 +51,7 @@ void cut_active_list(Canvas& canvas, Rect& area, const View& view) {
         return;
     }
     cut_first_effect(canvas, area, view);
-    for (const Intervention& each : active) {
+    for (const ListedIntervention& each : active) {
         Rect row{area.x, area.y, area.w, chip_height};
         cut_chips(canvas, row, {{"Remove", each.remove, false, "Takes this intervention back."}}, Align::Right);
         const Hit visit{each.visit, each.visit.empty() ? "" : "Go to where this acts."};

@@ -22,7 +22,7 @@ Index head_steps(const Graph& graph, const BlockRecord& block) {
 Inference run_in_other_mode(const Run& run) {
     Plan plan = run.plan();
     plan.head_mode = plan.head_mode == HeadMode::Loop ? HeadMode::Batched : HeadMode::Loop;
-    Inference other(run.spec(), plan, run.trace().weights(), run.request.setup.edits);
+    Inference other(run.spec(), plan, run.trace().weights(), run.request.setup.interventions());
     other.feed(run.request.prompt);
     for (Index call = 1; call < run.request.calls; ++call) other.feed(std::span(run.chosen).subspan(call - 1, 1));
     return other;

@@ -37,7 +37,7 @@ std::vector<Job<TaskScore>*> scoring_jobs(const Run& run) {
 
 TaskScore score_on_task(const Task& task, const Setup& setup, const Weights& weights, const std::stop_token& stop) {
     try {
-        return {evaluate(task, setup.spec, setup.plan, weights, setup.edits,
+        return {evaluate(task, setup.spec, setup.plan, weights, setup.interventions(),
                          {.cancelled = [&] { return stop.stop_requested(); }})};
     } catch (const InputError& error) {
         return {std::nullopt, error.what()};

@@ -34,7 +34,7 @@ private:
     std::vector<RunPtr> replaced_;
 };
 
-/// Nothing if stopped. `weights` must have the setup's gains in them already.
+/// Nothing if stopped.
 TaskScore score_on_task(const Task& task, const Setup& setup, const Weights& weights, const std::stop_token& stop);
 
 }  // namespace blockscope

@@ -56,13 +56,4 @@ void validate_gains(const Spec& spec, const std::vector<GainScale>& gains) {
     }
 }
 
-void scale_gains(Weights& weights, const std::vector<GainScale>& gains) {
-    for (const GainScale& gain : gains) {
-        std::shared_ptr<const Tensor>& stored = weights.at(std::string(gain.norm).append(gain_suffix));
-        Tensor scaled = *stored;
-        for (float& value : scaled.values) value *= static_cast<float>(gain.factor);
-        stored = std::make_shared<Tensor>(std::move(scaled));
-    }
-}
-
 }  // namespace blockscope

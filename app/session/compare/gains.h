@@ -15,7 +15,4 @@ std::string gains_text(const std::vector<GainScale>& gains);
 /// Throws an InputError if the model lacks one of the norms.
 void validate_gains(const Spec& spec, const std::vector<GainScale>& gains);
 
-/// Replaces the gains by scaled copies. A norm's bias stays as it is.
-void scale_gains(Weights& weights, const std::vector<GainScale>& gains);
-
 }  // namespace blockscope

@@ -60,7 +60,7 @@ Changes visit_block(const View& view, const MutablePart& part) {
     return {};
 }
 
-Intervention describe_mute(const View& view, const std::string& name) {
+ListedIntervention describe_mute(const View& view, const std::string& name) {
     const MutablePart part = part_named(name);
     const std::string_view head = "attn.head";
     const std::string what = part.part == "ffn"    ? "FFN"
@@ -75,7 +75,7 @@ Intervention describe_mute(const View& view, const std::string& name) {
             visit_block(view, part)};
 }
 
-Intervention describe_gain(const View& view, const GainScale& gain) {
+ListedIntervention describe_gain(const View& view, const GainScale& gain) {
     const std::string factor = number_text(gain.factor);
     const Changes remove = set_gain(view.run, gain.norm, 1);
     if (gain.norm == "final_norm") {
@@ -95,7 +95,7 @@ std::optional<CellRef> edited_cell(const Graph& graph, Index call, const Edit& e
     return cell_at(graph, call, std::string_view(text).substr(0, text.rfind('=')));
 }
 
-Intervention describe_edit(const View& view, const Edit& edit) {
+ListedIntervention describe_edit(const View& view, const Edit& edit) {
     std::vector<Edit> others = view.run.request.setup.edits;
     std::erase(others, edit);
     const Changes remove{setting::edits.to(edits_text(others))};
@@ -112,9 +112,9 @@ Intervention describe_edit(const View& view, const Edit& edit) {
 
 }  // namespace
 
-std::vector<Intervention> interventions_of(const View& view) {
+std::vector<ListedIntervention> interventions_of(const View& view) {
     const Setup& setup = view.run.request.setup;
-    std::vector<Intervention> all;
+    std::vector<ListedIntervention> all;
     for (const std::string& name : setup.plan.mute) all.push_back(describe_mute(view, name));
     for (const GainScale& gain : setup.gains) all.push_back(describe_gain(view, gain));
     for (const Edit& edit : setup.edits) all.push_back(describe_edit(view, edit));
@@ -182,10 +182,7 @@ std::string why_not_editable(const Run& run, const CellRef& ref) {
 
 bool is_edited(const Run& run, const CellRef& ref) {
     const CellRef stored = stored_cell(run, ref);
-    const std::vector<AppliedEdit>& edits = run.trace().edits();
-    return std::any_of(edits.begin(), edits.end(), [&](const AppliedEdit& edit) {
-        return CellRef{edit.node, edit.cell} == stored;
-    });
+    return run.trace().is_overwritten(stored.node, stored.cell);
 }
 
 Changes edit_inspected(const View& view, std::optional<float> value) {

@@ -8,15 +8,15 @@
 
 namespace blockscope {
 
-/// One mute, scaled gain or edit of a run.
-struct Intervention {
+/// One mute, scaled gain or edit of a run, as the user sees it in a list.
+struct ListedIntervention {
     /// "Head 2 muted in layer 1, in every pass"
     std::string text;
     Changes remove;
     /// Puts the cursor where it first shows. Empty for an edit that names no cell of this run.
     Changes visit;
 };
-std::vector<Intervention> interventions_of(const View& view);
+std::vector<ListedIntervention> interventions_of(const View& view);
 Changes clear_interventions();
 
 /// A part that can be muted: "attn", "attn.head2" or "ffn" of one layer, in one pass or, with −1, in all.

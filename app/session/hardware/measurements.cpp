@@ -12,7 +12,7 @@ namespace {
 
 /// Feeds the run's own tokens, so that the two stay comparable even where the other plan would choose differently.
 double logit_gap_under(const Run& run, const Plan& plan, const std::stop_token& stop) {
-    Inference other(run.spec(), plan, run.trace().weights(), run.request.setup.edits);
+    Inference other(run.spec(), plan, run.trace().weights(), run.request.setup.interventions());
     double gap = 0;
     for (Index call = 0; call < run.request.calls; ++call) {
         other.feed(call == 0 ? std::span(run.request.prompt) : std::span(run.chosen).subspan(call - 1, 1), stop);
@@ -69,7 +69,7 @@ PortScores score_ports(const Run& run, const std::stop_token& stop) {
     const EvaluationOptions options{.cancelled = [&] { return stop.stop_requested(); }};
     const auto accuracy = [&](Port port) {
         return evaluate(*run.source().task, run.spec(), with_port(run.plan(), port), run.trace().weights(),
-                        run.request.setup.edits, options)
+                        run.request.setup.interventions(), options)
             .value_or(Evaluation{})
             .accuracy;
     };

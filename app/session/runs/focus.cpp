@@ -67,9 +67,8 @@ void light_operands(const Run& run, const Node& node, const Expr& expr, std::map
 
 bool has_long_softmax(const Run& run, const CellRef& ref) {
     const Node& node = run.graph()[ref.node];
-    const auto edited = [&](const AppliedEdit& edit) { return CellRef{edit.node, edit.cell} == ref; };
     return node.part == Part::Probabilities && node.shape.columns.size > max_written_terms &&
-           std::ranges::none_of(run.trace().edits(), edited);
+           !run.trace().is_overwritten(ref.node, ref.cell);
 }
 
 Index chosen_or(std::optional<Index> chosen, Index counted_from, Index count, Index fallback) {
@@ -96,7 +95,7 @@ std::optional<CellRef> named_cell(const Run& run, Index call, std::string_view a
 
 void note_scaled_gain(const Run& run, const Node& node, Explanation& working) {
     for (const GainScale& gain : run.request.setup.gains) {
-        if (node.name == gain.norm + ".gain")
+        if (node.name == gain.weight())
             working.note += fmt::format(" An intervention multiplies the stored gain by {}.", number_text(gain.factor));
     }
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "app/session/compare/comparison.h"
-#include "app/session/compare/gains.h"
 #include "app/session/compare/side_b.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/settings/compare_settings.h"
@@ -35,9 +34,8 @@ Run start_run(const Request& request, const std::stop_token& stop) {
     const Weights& stored = request.source->model.weights;
     FittedWeights fitted = fit_weights(request.setup.spec, stored, request.setup.seed, stop);
     if (stored.empty()) fitted.altered.clear();
-    if (!stop.stop_requested()) scale_gains(fitted.weights, request.setup.gains);
     return {request,
-            {request.setup.spec, request.setup.plan, std::move(fitted.weights), request.setup.edits},
+            {request.setup.spec, request.setup.plan, std::move(fitted.weights), request.setup.interventions()},
             {},
             std::move(fitted.altered)};
 }

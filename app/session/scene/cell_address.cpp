@@ -27,15 +27,11 @@ std::string address_text(const Edit& edit) {
     return fmt::format("{}[{},{},{}]", edit.tensor, edit.cell.plane, edit.cell.row, edit.cell.column);
 }
 
-Index first_position(const Node& node) {
-    return node.shape.rows.axis == Axis::Token ? node.shape.rows.first : 0;
-}
-
 }  // namespace
 
 Edit edit_of(const Graph& graph, const CellRef& ref, float value) {
     const Node& node = graph[ref.node];
-    return {node.name, {ref.cell.plane, first_position(node) + ref.cell.row, ref.cell.column}, value};
+    return {node.name, {ref.cell.plane, node.first_position() + ref.cell.row, ref.cell.column}, value};
 }
 
 std::string address_of(const Graph& graph, const CellRef& ref) {
@@ -50,7 +46,7 @@ std::optional<CellRef> cell_at(const Graph& graph, Index call, std::string_view 
     const auto in_call = [&](Index index) -> std::optional<CellRef> {
         const std::optional<NodeId> id = graph.find(index, parsed->tensor);
         if (!id) return std::nullopt;
-        const Cell cell{parsed->cell.plane, parsed->cell.row - first_position(graph[*id]), parsed->cell.column};
+        const Cell cell{parsed->cell.plane, parsed->cell.row - graph[*id].first_position(), parsed->cell.column};
         if (!holds(graph[*id].shape, cell)) return std::nullopt;
         return CellRef{*id, cell};
     };

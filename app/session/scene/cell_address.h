@@ -17,6 +17,17 @@ struct CellRef {
     auto operator<=>(const CellRef&) const = default;
 };
 
+/// One number that the `edits` setting sets by hand.
+struct Edit {
+    /// A node's name or alias, or a weight's name.
+    std::string tensor;
+    /// In a tensor of tokens `row` is the token's position.
+    Cell cell;
+    float value = 0;
+
+    bool operator==(const Edit&) const = default;
+};
+
 // As text a cell is "tensor[plane,row,column]@call", which outlives a change of wiring. The three indices count from 0,
 // and the row of a tensor of tokens is the token's position. The call counts from 1 and may be left out.
 

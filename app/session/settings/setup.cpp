@@ -22,6 +22,14 @@ namespace {
 
 }  // namespace
 
+std::vector<Intervention> Setup::interventions() const {
+    std::vector<Intervention> all;
+    all.reserve(gains.size() + edits.size());
+    for (const GainScale& gain : gains) all.push_back({gain.weight(), {}, Multiple{static_cast<float>(gain.factor)}});
+    for (const Edit& edit : edits) all.push_back(set_cell(edit.tensor, edit.cell, edit.value));
+    return all;
+}
+
 Setup configure(const Spec& model, const Scene& scene) {
     Setup setup{model};
     for (const auto& [key, value] : scene.values()) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "app/session/scene/cell_address.h"
 #include "app/session/scene/scene.h"
 #include "engine/graph/inference.h"
 
@@ -14,6 +15,7 @@ struct GainScale {
     std::string norm;
     double factor = 1;
 
+    std::string weight() const { return norm + ".gain"; }
     bool operator==(const GainScale&) const = default;
 };
 
@@ -28,6 +30,8 @@ struct Setup {
     std::vector<GainScale> gains;
 
     bool intervenes() const { return !plan.mute.empty() || !edits.empty() || !gains.empty(); }
+    /// The gains and then the edits, for the engine. The mutes are in the plan, as each adds a step to the graph.
+    std::vector<Intervention> interventions() const;
     bool operator==(const Setup&) const = default;
 };
 

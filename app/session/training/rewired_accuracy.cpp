@@ -1,15 +1,13 @@
 #include "app/session/training/rewired_accuracy.h"
 
 #include "app/session/compare/accuracy.h"
-#include "app/session/compare/gains.h"
 
 namespace blockscope {
 namespace {
 
 std::optional<double> score_rewired(const NamedModel& source, const Setup& setup, const std::stop_token& stop) {
     try {
-        Weights weights = fit_weights(setup.spec, source.model.weights, setup.seed).weights;
-        scale_gains(weights, setup.gains);
+        const Weights weights = fit_weights(setup.spec, source.model.weights, setup.seed).weights;
         const std::optional<Evaluation> result = score_on_task(*source.task, setup, weights, stop).evaluation;
         return result ? std::optional(result->accuracy) : std::nullopt;
     } catch (const InputError&) {

@@ -19,7 +19,7 @@ TEST_CASE("The version 1 sample scene opens whole") {
     CHECK(run.plan() == Plan{.head_mode = HeadMode::Loop,
                              .cache = CachePolicy::Mean,
                              .mute = {"layer1.attn.head2", "pass2.layer2.ffn"}});
-    CHECK(run.trace().edits().size() == 1);
+    CHECK(run.trace().applied().size() == 1);
     CHECK(run.inference.ids().size() == 9);
     CHECK(session.view().cursor().name == "pass2.layer1.attn.head3.scores");
     CHECK(session.scene().is(setting::fold, Fold::Ops));

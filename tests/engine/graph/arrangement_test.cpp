@@ -38,8 +38,8 @@ TEST_CASE("Every value of an earlier call reads as it did when that call was the
     const Spec spec = random_spec(random);
     const Plan plan = random_plan(random, spec);
     const Index call = 1 + random.below(4);
-    std::vector<Edit> edits;
-    if (coin(random)) edits.push_back({"pass1.layer1.attn.k_cache", {0, 4, 1}, 9});
+    std::vector<Intervention> edits;
+    if (coin(random)) edits.push_back(set_cell("pass1.layer1.attn.k_cache", {0, 4, 1}, 9));
     const Inference then = run_text(spec, plan, call, edits);
     Inference later = then;
     for (Index id = 0; id < 3; ++id) later.feed(std::vector<Index>{id});

@@ -49,7 +49,7 @@ TEST_CASE("An edit replaces one number, in whichever call computes its token") {
     const bool use_cache = GENERATE(true, false);
     const Plan plan{.use_cache = use_cache};
     const Inference plain = run_text(Spec{}, plan);
-    const Inference edited = run_text(Spec{}, plan, 2, {{"pass1.layer1.attn.v", {0, 4, 3}, 9}});
+    const Inference edited = run_text(Spec{}, plan, 2, {set_cell("pass1.layer1.attn.v", {0, 4, 3}, 9)});
 
     CHECK(largest_gap(plain.logits(0), edited.logits(0)) == 0);
     CHECK(largest_gap(plain.logits(2), edited.logits(2)) > 1e-3);
@@ -60,7 +60,8 @@ TEST_CASE("An edit replaces one number, in whichever call computes its token") {
 }
 
 TEST_CASE("An edited weight leaves the stored one as it was") {
-    const Inference run = run_text(Spec{}, {}, 0, {{"layer1.attn.q.weight", {0, 0, 1}, 5}});
+    const Inference run = run_text(Spec{}, {}, 0, {set_cell("layer1.attn.q.weight", {0, 0, 1}, 5)});
     CHECK(values_of(run, "layer1.attn.q.weight")[1] == 5);
-    CHECK(run.trace().weights().at("layer1.attn.q.weight")->values[1] == run.trace().edits().at(0).original);
+    CHECK(run.trace().weights().at("layer1.attn.q.weight")->values[1] ==
+          run.trace().applied().at(0).original({0, 0, 1}));
 }

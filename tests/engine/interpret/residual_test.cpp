@@ -27,9 +27,10 @@ TEST_CASE("Contributions sum to the stream and to the logit") {
     const Spec spec = random_spec(random);
     Plan plan = random_plan(random, spec);
     if (coin(random)) plan.mute = {"layer1.attn.head1", "pass1.layer1.ffn"};
-    std::vector<Edit> edits;
+    std::vector<Intervention> edits;
     if (coin(random))
-        edits = {{"pass1.layer1.resid_post", {0, 3, 1}, 2}, {"logits", {0, 3, 2}, 1}, {"logits", {0, 3, 1}, 9}};
+        edits = {set_cell("pass1.layer1.resid_post", {0, 3, 1}, 2), set_cell("logits", {0, 3, 2}, 1),
+                 set_cell("logits", {0, 3, 1}, 9)};
     const Inference run = run_text(spec, plan, 1, edits);
 
     for (Index call = 0; call < 2; ++call) {

@@ -14,7 +14,7 @@ namespace {
 
 /// The same examples, one at a time, as the window would decode them.
 Evaluation evaluate_singly(const Task& task, const Spec& spec, const Plan& plan, const Weights& weights,
-                           const std::vector<Edit>& edits, Index examples) {
+                           const std::vector<Intervention>& edits, Index examples) {
     Random random(0, "test examples");
     Evaluation total;
     double targets = 0;
@@ -43,14 +43,14 @@ TEST_CASE("Evaluation in batches equals decoding one example at a time, under an
     setup.recipe.steps = 100;
     const Weights weights = train(setup)->weights;
 
-    const std::vector<std::pair<Plan, std::vector<Edit>>> cases{
+    const std::vector<std::pair<Plan, std::vector<Intervention>>> cases{
         {{}, {}},
         {{.cache = CachePolicy::First}, {}},
         {{.cache = CachePolicy::Mean}, {}},
         {{.devices = 2, .port = Port::IgnoreShards}, {}},
         {{.use_cache = false, .mute = {"pass2.layer1.attn.head2"}}, {}},
-        {{}, {{"embed", {0, 1, 3}, 9}}},
-        {{}, {{"head.weight", {0, 0, 0}, 5}}}};
+        {{}, {set_cell("embed", {0, 1, 3}, 9)}},
+        {{}, {set_cell("head.weight", {0, 0, 0}, 5)}}};
     std::set<double> losses;
     for (const auto& [plan, edits] : cases) {
         const Evaluation batched = evaluate(*setup.task, setup.spec, plan, weights, edits, {24}).value();

@@ -105,7 +105,7 @@ TEST_CASE("The gradient of a whole graph, through its cache, predicts how the lo
         const Tensor& weight = *run.trace().weights().at(name);
         const Cell cell{0, at / weight.shape.columns.size, at % weight.shape.columns.size};
         const auto logit = [&](float nudge) {
-            return run_text(spec, plan, 2, {{name, cell, weight.values[at] + nudge}}).logits()[0];
+            return run_text(spec, plan, 2, {set_cell(name, cell, weight.values[at] + nudge)}).logits()[0];
         };
         CAPTURE(seed, name);
         CHECK(gradient[at] == Approx((logit(1e-3F) - logit(-1e-3F)) / 2e-3).epsilon(0.02).margin(2e-3));

@@ -60,7 +60,7 @@ public:
         const View view = ui.view();
         if (scores_.follow(ui.session.run())) ui.wake_in(0.05);
         if (!view.run.request.setup.intervenes()) return;
-        const std::vector<Intervention> active = interventions_of(view);
+        const std::vector<ListedIntervention> active = interventions_of(view);
         const std::string what = active.size() == 1 ? "Intervention: " + active.front().text
                                                     : fmt::format("{} interventions are active", active.size());
         Notice notice{what + (view.run.with_baseline ? ".  ◢ marks what differs from the untouched run." : "."),
