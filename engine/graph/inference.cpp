@@ -5,11 +5,19 @@
 #include "engine/base/text.h"
 
 namespace blockscope {
+namespace {
+
+Plan with_mutes(Plan plan, std::vector<std::string> mute) {
+    plan.mute = std::move(mute);
+    return plan;
+}
+
+}  // namespace
 
 Inference::Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Intervention> interventions)
     : builder_(spec, plan), trace_(std::move(weights), std::move(interventions)) {}
 
-void Inference::feed(std::span<const Index> ids, const std::stop_token& stop) {
+void Inference::feed(std::span<const Index> ids, const std::stop_token& stop, const Inference* base) {
     if (ids.empty()) throw InputError("The prompt is empty: give at least one token.");
     const Index total = std::ssize(ids_) + std::ssize(ids);
     if (spec().positions == Positions::Learned && total > spec().max_positions) {
@@ -25,12 +33,27 @@ void Inference::feed(std::span<const Index> ids, const std::stop_token& stop) {
     const Index first = plan().use_cache ? std::ssize(ids_) : 0;
     ids_.insert(ids_.end(), ids.begin(), ids.end());
     builder_.add_call({first, total - first});
-    trace_.run_next(graph(), std::span(ids_).subspan(first), stop);
+    const std::span<const Index> computed = std::span(ids_).subspan(first);
+    if (base == nullptr || base->spec() != spec() || with_mutes(base->plan(), plan().mute) != plan())
+        return trace_.run_next(graph(), computed, stop);
+    const BaseRun earlier{base->graph(), base->trace()};
+    trace_.run_next(graph(), computed, stop, &earlier);
 }
 
 std::span<const float> Inference::logits(Index call) const {
     const TensorView& all = trace_[graph().calls[call].logits];
     return all.row(all.shape.rows.size - 1);
+}
+
+Inference rerun_with(const Inference& base, std::vector<std::string> mute, std::vector<Intervention> interventions,
+                     const std::stop_token& stop) {
+    Inference run(base.spec(), with_mutes(base.plan(), std::move(mute)), base.trace().weights(),
+                  std::move(interventions));
+    for (const CallRecord& call : base.graph().calls) {
+        if (stop.stop_requested()) break;
+        run.feed(std::span(base.ids()).first(call.tokens.end()).subspan(run.ids().size()), stop, &base);
+    }
+    return run;
 }
 
 }  // namespace blockscope

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <stdexcept>
 #include <utility>
 
 #include "engine/base/large_pages.h"
@@ -85,23 +86,37 @@ const TensorView& Trace::reassembled(NodeId id) const {
 Trace::Trace(Weights weights, std::vector<Intervention> interventions)
     : weights_(std::move(weights)), interventions_(std::move(interventions)) {}
 
-void Trace::run_next(const Graph& graph, std::span<const Index> ids, const std::stop_token& stop) {
-    run(graph, std::ssize(memory_), ids, stop);
+void Trace::run_next(const Graph& graph, std::span<const Index> ids, const std::stop_token& stop, const BaseRun* base) {
+    const bool has_call = base != nullptr && base->trace.memory_.size() > memory_.size();
+    run(graph, std::ssize(memory_), ids, stop, has_call ? base : nullptr);
 }
 
 void Trace::run_again(const Graph& graph, std::span<const Index> ids) {
     const Index call = std::ssize(memory_) - 1;
+    if (memory_.at(call).size() > 1) throw std::logic_error("A call that shares values cannot be run again.");
     std::erase_if(applied_,
                   [&](const AppliedIntervention& each) { return graph.calls.at(call).nodes.contains(each.node); });
-    run(graph, call, ids, {});
+    run(graph, call, ids, {}, nullptr);
 }
 
-void Trace::run(const Graph& graph, Index call, std::span<const Index> ids, const std::stop_token& stop) {
+void Trace::share(const Graph& graph, NodeId id, const Trace& base, NodeId twin, bool copies_cache) {
+    // The base writes over its copies of the cache as it goes on, so this one is put together if it is ever needed.
+    if (copies_cache) released_[id] = std::make_shared<CacheCopy>(graph[id]);
+    values_[id] = {graph[id].shape, copies_cache ? nullptr : base.values_[twin].data};
+    for (const AppliedIntervention& each : base.applied_) {
+        if (each.node == twin) applied_.emplace_back(each).node = id;
+    }
+}
+
+void Trace::run(const Graph& graph, Index call, std::span<const Index> ids, const std::stop_token& stop,
+                const BaseRun* base) {
     const Range nodes = graph.calls.at(call).nodes;
     const PlacedInterventions placed = place_interventions(graph, call, interventions_);
     const auto in_place = [&](NodeId id) { return graph[id].part == Part::Weight && !placed.contains(id); };
-
     const auto copies_cache = [&](NodeId id) { return call > 0 && graph[id].op->appends() && !placed.contains(id); };
+    const std::vector<NodeId> twins =
+        base != nullptr ? twins_in(*base, graph, call, ids, placed) : std::vector<NodeId>{};
+    const auto shared = [&](NodeId id) { return base != nullptr && twins[id - nodes.first] != no_node; };
 
     std::vector<NodeId> earlier_copies;
     if (call == std::ssize(memory_)) {
@@ -109,13 +124,15 @@ void Trace::run(const Graph& graph, Index call, std::span<const Index> ids, cons
         Index floats = 0;
         Index cache_floats = 0;
         for (NodeId id = nodes.first; id < nodes.end(); ++id) {
+            if (shared(id)) continue;
             if (copies_cache(id)) in_cache_memory_.push_back(id);
             (copies_cache(id) ? cache_floats : floats) += in_place(id) ? 0 : padded(graph[id].shape.size());
         }
-        memory_.push_back(allocate(floats));
+        std::vector<Memory>& blocks = memory_.emplace_back(1, allocate(floats));
+        if (base != nullptr) std::ranges::copy(base->trace.memory_[call], std::back_inserter(blocks));
         turn_cache_memory(cache_floats);
     }
-    float* next_value = memory_.back().get();
+    float* next_value = memory_.back().front().get();
     float* next_copy = cache_memory_.memory.get();
 
     values_.resize(nodes.end());
@@ -123,6 +140,10 @@ void Trace::run(const Graph& graph, Index call, std::span<const Index> ids, cons
     std::vector<TensorView> in;
     ThreadPool pool;
     for (NodeId id = nodes.first; id < nodes.end() && !stop.stop_requested(); ++id) {
+        if (shared(id)) {
+            share(graph, id, base->trace, twins[id - nodes.first], copies_cache(id));
+            continue;
+        }
         const Node& node = graph[id];
         const Tensor* stored = node.part == Part::Weight ? weights_.at(node.name).get() : nullptr;
         if (stored != nullptr && stored->shape != node.shape) {
@@ -145,6 +166,7 @@ void Trace::run(const Graph& graph, Index call, std::span<const Index> ids, cons
             in.clear();
             for (const NodeId input : node.inputs) in.push_back((*this)[input]);
             node.op->forward_with(pool, in, out);
+            ++ops_run_;
         }
         for (auto [each, end] = placed.equal_range(id); each != end; ++each)
             applied_.push_back(intervene(id, out, each->second));

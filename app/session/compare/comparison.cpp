@@ -99,7 +99,7 @@ void measure_row(TensorGap& gap, const TensorView& own, const TensorView& other,
     const float* const theirs = &other.at(shifted(start, overlap.shift));
     const Index count = overlap.end.column - start.column;
     gap.compared += count;
-    // Runs of one model share its weights' memory.
+    // Runs of one model share its weights' memory, and that of all that comes before an intervention.
     if (ours == theirs) return;
     float largest = 0;
     for (Index i = 0; i < count; ++i) {

@@ -30,9 +30,11 @@ std::vector<Index> prompt_ids(const NamedModel& source, const Scene& scene) {
     return ids;
 }
 
-Run start_run(const Request& request, const std::stop_token& stop) {
+/// `plain`, if there is one, lends its weights.
+Run start_run(const Request& request, const Run* plain, const std::stop_token& stop) {
     const Weights& stored = request.source->model.weights;
-    FittedWeights fitted = fit_weights(request.setup.spec, stored, request.setup.seed, stop);
+    FittedWeights fitted = plain != nullptr ? FittedWeights{plain->trace().weights(), plain->altered}
+                                            : fit_weights(request.setup.spec, stored, request.setup.seed, stop);
     if (stored.empty()) fitted.altered.clear();
     return {request,
             {request.setup.spec, request.setup.plan, std::move(fitted.weights), request.setup.interventions()},
@@ -40,9 +42,20 @@ Run start_run(const Request& request, const std::stop_token& stop) {
             std::move(fitted.altered)};
 }
 
+Request without_interventions(Request request) {
+    request.setup.plan.mute.clear();
+    request.setup.edits.clear();
+    request.setup.gains.clear();
+    request.side_b.reset();
+    return request;
+}
+
+bool differ_only_in_calls(const Request& a, const Request& b) {
+    return a.source == b.source && a.setup == b.setup && a.prompt == b.prompt;
+}
+
 bool leads_to(const Request& earlier, const Request& request) {
-    return earlier.source == request.source && earlier.setup == request.setup && earlier.prompt == request.prompt &&
-           earlier.calls <= request.calls;
+    return differ_only_in_calls(earlier, request) && earlier.calls <= request.calls;
 }
 
 /// Carries out a request and those that it is compared with, going on from runs at hand where it can.
@@ -54,12 +67,16 @@ public:
 
     /// A run that `keeps_step` with another makes all its calls, past its own end token too, so that each has a match.
     RunPtr compared(const Request& asked, bool keeps_step) {
-        const std::shared_ptr<Run> run = alone(asked, keeps_step);
+        // A run shares values only with the one without interventions, which it keeps anyway: so runs form no chains.
+        const bool has_baseline = asked.setup.intervenes() && 2 * asked.estimate.trace_bytes <= limits::trace_bytes;
+        const Run* base = has_baseline ? start_of_baseline(asked) : nullptr;
+        if (has_baseline && base == nullptr) return nullptr;
+        const std::shared_ptr<Run> run = alone(asked, keeps_step, base);
         if (!run) return nullptr;
         const Request& request = run->request;
         at_hand_.push_back(run.get());
-        if (request.setup.intervenes() && 2 * request.estimate.trace_bytes <= limits::trace_bytes) {
-            const RunPtr plain = baseline(request);
+        if (has_baseline) {
+            const RunPtr plain = baseline(without_interventions(request), base);
             if (!plain) return nullptr;
             run->with_baseline = compare_runs(*run, plain);
         }
@@ -82,30 +99,42 @@ private:
         }
     }
 
+    /// The longest run at hand that is this one without its interventions, or else the first call of one: how many more
+    /// are needed depends on where this run ends. Null if it was stopped.
+    const Run* start_of_baseline(const Request& request) {
+        Request plain = without_interventions(request);
+        const Run* longest = nullptr;
+        for (const Run* run : at_hand_) {
+            if (!differ_only_in_calls(run->request, plain)) continue;
+            if (longest == nullptr || run->request.calls > longest->request.calls) longest = run;
+        }
+        if (longest != nullptr) return longest;
+        plain.calls = 1;
+        const RunPtr first = baseline(plain, nullptr);
+        return first ? at_hand_.emplace_back(first.get()) : nullptr;
+    }
+
     /// The very same run as before if there is one, so that what it remembers outlasts a change of intervention.
-    RunPtr baseline(Request request) {
-        request.setup.plan.mute.clear();
-        request.setup.edits.clear();
-        request.setup.gains.clear();
-        request.side_b.reset();
+    RunPtr baseline(const Request& request, const Run* base) {
         for (const RunPtr& known : baselines_) {
             if (leads_to(known->request, request) && known->request.calls == request.calls) return known;
         }
-        return baselines_.emplace_back(alone(request, true));
+        return baselines_.emplace_back(alone(request, true, base));
     }
 
-    std::shared_ptr<Run> alone(const Request& request, bool keeps_step) const {
+    /// What is the same in `base`, if there is one, is shared and not computed.
+    std::shared_ptr<Run> alone(const Request& request, bool keeps_step, const Run* base) const {
         const auto ends = [&](Index token) { return !keeps_step && request.stops_at(token); };
         const auto earlier = std::find_if(at_hand_.rbegin(), at_hand_.rend(), [&](const Run* run) {
             return leads_to(run->request, request) && std::none_of(run->chosen.begin(), run->chosen.end() - 1, ends);
         });
         auto run = std::make_shared<Run>(
             earlier != at_hand_.rend() ? Run{request, (*earlier)->inference, (*earlier)->chosen, (*earlier)->altered}
-                                       : start_run(request, stop_));
+                                       : start_run(request, base, stop_));
         while (std::ssize(run->chosen) < request.calls && (run->chosen.empty() || !ends(run->chosen.back()))) {
             run->inference.feed(
-                run->chosen.empty() ? std::span(request.prompt) : std::span<const Index>(&run->chosen.back(), 1),
-                stop_);
+                run->chosen.empty() ? std::span(request.prompt) : std::span<const Index>(&run->chosen.back(), 1), stop_,
+                base != nullptr ? &base->inference : nullptr);
             if (stop_.stop_requested()) return nullptr;
             run->chosen.push_back(
                 choose_token(run->inference.logits(), request.setup.sampling, std::ssize(run->inference.ids())));

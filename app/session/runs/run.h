@@ -87,7 +87,8 @@ struct Run {
 };
 using RunPtr = std::shared_ptr<const Run>;
 
-/// Goes on from `earlier` if that is the same run with fewer calls. Null if it was stopped.
+/// Goes on from `earlier` if that is the same run with fewer calls. Of a run with interventions, only what follows them
+/// is computed; the rest is shared with the run without them. Null if it was stopped.
 RunPtr execute(const Request& request, const Run* earlier = nullptr, const std::stop_token& stop = {});
 
 /// Where the weights come from, in a few words, and whether they still are as they were trained.
