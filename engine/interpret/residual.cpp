@@ -119,16 +119,6 @@ private:
     std::map<NodeId, Parts> pending_;
 };
 
-/// Runs a node's op on these rows in place of its first input.
-Tensor rerun_on(const Inference& run, NodeId id, const Tensor& rows) {
-    const Node& node = run.graph()[id];
-    std::vector<TensorView> in = run.trace().inputs(node);
-    in[0] = rows.view();
-    Tensor out(matrix_shape(rows.shape.rows, node.shape.columns));
-    node.op->forward(in, out.mutable_view());
-    return out;
-}
-
 double mean_of_values(std::span<const float> values) {
     return std::reduce(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
@@ -197,19 +187,6 @@ LogitSplit split_logit(const Inference& run, Index call, Index row, Index token,
         }
     }
     return split;
-}
-
-std::vector<float> early_logits(const Inference& run, NodeId stream, Index row) {
-    return early_logits(run, std::span(&stream, 1), row).values;
-}
-
-Tensor early_logits(const Inference& run, std::span<const NodeId> streams, Index row) {
-    const Node& first = run.graph()[streams.front()];
-    const CallRecord& call = run.graph().calls[first.place.call];
-    Tensor rows(matrix_shape({Axis::None, std::ssize(streams)}, first.shape.columns));
-    for (Index i = 0; i < std::ssize(streams); ++i)
-        std::ranges::copy(run.trace()[streams[i]].row(row), rows.mutable_view().row(i).begin());
-    return rerun_on(run, call.logits, rerun_on(run, call.final_norm, rows));
 }
 
 }  // namespace blockscope

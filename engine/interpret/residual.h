@@ -40,9 +40,4 @@ struct LogitSplit {
 LogitSplit split_logit(const Inference& run, Index call, Index row, Index token, LogitZero zero,
                        const std::stop_token& stop = {});
 
-/// The logits that one row of the stream would give if the model stopped there: its own final norm and head, run early.
-std::vector<float> early_logits(const Inference& run, NodeId stream, Index row);
-/// A row of the same for each of several streams of one call, with one reading of the head's weights.
-Tensor early_logits(const Inference& run, std::span<const NodeId> streams, Index row);
-
 }  // namespace blockscope

@@ -8,8 +8,8 @@
 #include "engine/base/text.h"
 #include "engine/graph/builder.h"
 #include "engine/graph/run_limits.h"
+#include "engine/interpret/logit_lens.h"
 #include "engine/train/batch.h"
-#include "engine/train/pass_logits.h"
 
 namespace blockscope {
 namespace {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "app/figures/output/answer.h"
+#include "app/session/analyses/pass_answers.h"
 #include "app/session/analyses/result_cache.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
-#include "engine/interpret/residual.h"
 
 namespace blockscope {
 namespace {
@@ -55,27 +55,6 @@ void draw_pass_answer(Canvas& canvas, Rect cell, const View& view, const PassAns
 }
 
 }  // namespace
-
-std::vector<PassAnswer> pass_answers(const Run& run, Index call, Index row) {
-    const CallRecord& record = run.graph().calls[call];
-    std::vector<PassAnswer> answers(run.spec().loops);
-    for (const BlockRecord& block : record.blocks) {
-        if (block.place.stage == Stage::Loop) answers[block.place.pass].node = block.stream_out;
-    }
-    answers.back().node = record.probabilities;
-    std::vector<NodeId> streams;
-    for (std::size_t pass = 0; pass + 1 < answers.size(); ++pass) streams.push_back(answers[pass].node);
-    const Tensor early = streams.empty() ? Tensor() : early_logits(run.inference, streams, row);
-    for (Index pass = 0; pass < std::ssize(answers); ++pass) {
-        PassAnswer& answer = answers[pass];
-        const std::span<const float> logits =
-            pass < std::ssize(streams) ? early.view().row(pass) : run.trace()[record.logits].row(row);
-        answer.token = choose_token(logits, {}, 0);
-        answer.chance = sampling_chances(logits, run.request.setup.sampling)[answer.token];
-        if (pass < std::ssize(record.exit_scores)) answer.exit_score = record.exit_scores[pass];
-    }
-    return answers;
-}
 
 void cut_pass_answers(Canvas& canvas, Rect& area, const View& view, bool roomy) {
     const Index passes = view.run.spec().loops;

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/interpret/logit_lens.h"
 #include "support/catch.h"
 #include "support/random_models.h"
 
@@ -85,6 +86,8 @@ TEST_CASE("A head's contribution is what muting that head takes from attention's
 
 TEST_CASE("Stopping after one pass predicts what a model with one loop does") {
     const Inference looped = run_text(Spec{.loops = 3, .norm_between_passes = true}, {}, 0);
-    const std::vector<float> early = early_logits(looped, looped.graph().calls[0].blocks[0].stream_out, 3);
-    CHECK(largest_gap(early, run_text(Spec{}, {}, 0).logits()) < 1e-5);
+    const std::vector<NodeId> ends = early_pass_ends(looped.graph().calls[0]);
+    REQUIRE(ends.size() == 2);
+    const Tensor early = logit_lens(looped.graph(), looped.trace(), ends, 3);
+    CHECK(largest_gap(early.view().row(0), run_text(Spec{}, {}, 0).logits()) < 1e-5);
 }

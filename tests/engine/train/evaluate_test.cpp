@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "engine/train/pass_logits.h"
+#include "engine/interpret/logit_lens.h"
 #include "engine/train/trainer.h"
 #include "support/catch.h"
 #include "support/random_models.h"

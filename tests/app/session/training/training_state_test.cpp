@@ -1,8 +1,8 @@
 #include <chrono>
 #include <thread>
 
-#include "app/figures/training/pass_answers.h"
 #include "app/figures/training/task_board.h"
+#include "app/session/analyses/pass_answers.h"
 #include "app/session/session.h"
 #include "app/session/training/experiment_results.h"
 #include "app/session/training/findings.h"
