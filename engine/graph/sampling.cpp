@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <tuple>
 
 #include "engine/base/random.h"
 #include "engine/kernels/kernels.h"
@@ -53,6 +54,16 @@ std::vector<float> sampling_chances(std::span<const float> logits, const Samplin
     }
     kernels::softmax(scores, scores);
     return scores;
+}
+
+std::vector<Index> likeliest_ids(std::span<const float> logits, std::span<const float> chances, Index count) {
+    std::vector<Index> ids(logits.size());
+    std::iota(ids.begin(), ids.end(), 0);
+    const auto rank = [&](Index id) {
+        return std::isnan(chances[id]) ? std::tuple(0.0F, 0.0F, id) : std::tuple(-chances[id], -logits[id], id);
+    };
+    std::partial_sort(ids.begin(), ids.begin() + count, ids.end(), [&](Index a, Index b) { return rank(a) < rank(b); });
+    return {ids.begin(), ids.begin() + count};
 }
 
 Index choose_token(std::span<const float> logits, const Sampling& sampling, Index position) {

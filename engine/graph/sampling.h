@@ -24,6 +24,9 @@ struct Sampling {
 /// decoding draws nothing, and gets the plain softmax.
 std::vector<float> sampling_chances(std::span<const float> logits, const Sampling& sampling);
 
+/// The first `count` ids by chance, then by logit, then by id. There must be that many.
+std::vector<Index> likeliest_ids(std::span<const float> logits, std::span<const float> chances, Index count);
+
 /// The draw depends only on the seed and the position, so replaying a run gives the same tokens.
 Index choose_token(std::span<const float> logits, const Sampling& sampling, Index position);
 

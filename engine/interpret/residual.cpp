@@ -1,6 +1,7 @@
 #include "engine/interpret/residual.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
@@ -187,6 +188,17 @@ LogitSplit split_logit(const Inference& run, Index call, Index row, Index token,
         }
     }
     return split;
+}
+
+double mean_logit(const Inference& run, Index call, Index row) {
+    const std::span<const float> logits = run.trace()[run.graph().calls[call].logits].row(row);
+    return std::accumulate(logits.begin(), logits.end(), 0.0) / static_cast<double>(logits.size());
+}
+
+double vector_length(std::span<const float> vector) {
+    double squares = 0;
+    for (const float value : vector) squares += static_cast<double>(value) * value;
+    return std::sqrt(squares);
 }
 
 }  // namespace blockscope

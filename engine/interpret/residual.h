@@ -40,4 +40,10 @@ struct LogitSplit {
 LogitSplit split_logit(const Inference& run, Index call, Index row, Index token, LogitZero zero,
                        const std::stop_token& stop = {});
 
+/// What LogitZero::Mean measures from.
+double mean_logit(const Inference& run, Index call, Index row);
+
+/// The Euclidean length of a row of the stream, or of a share of one.
+double vector_length(std::span<const float> vector);
+
 }  // namespace blockscope

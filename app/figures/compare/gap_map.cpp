@@ -8,6 +8,7 @@
 #include "app/draw/heatmap/heatmap.h"
 #include "app/draw/text/chip_rows.h"
 #include "app/figures/hardware/pieces.h"
+#include "app/session/compare/branch_gaps.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
@@ -15,33 +16,6 @@
 
 namespace blockscope {
 namespace {
-
-struct BranchGaps {
-    /// The embedding, and then each block's attention and FFN.
-    std::vector<NodeId> writers;
-    /// [tokens, writers]; −∞, which is drawn hatched, where the other run has no such row.
-    std::vector<float> gaps;
-    /// Those that are finite and not 0.
-    std::vector<float> sizes;
-};
-
-BranchGaps branch_gaps(const View& view, const Comparison* comparison) {
-    BranchGaps found{{view.call().embedding}};
-    for (const BlockRecord& block : view.call().blocks) {
-        for (const char* branch : {".attn.out", ".ffn.out"})
-            found.writers.push_back(view.graph().find(view.focus.call, block.name + branch).value());
-    }
-    for (Index row = 0; row < view.call().tokens.size; ++row) {
-        for (const NodeId id : found.writers) {
-            float& gap = found.gaps.emplace_back(0);
-            if (comparison == nullptr) continue;
-            if (comparison->forward[id].differing > 0) gap = comparison->forward[id].row_largest[row];
-            if (!counterpart(comparison->forward, {id, {0, row, 0}})) gap = -INFINITY;
-            if (gap != 0 && std::isfinite(gap)) found.sizes.push_back(gap);
-        }
-    }
-    return found;
-}
 
 std::string writer_words(const View& view, Index column) {
     if (column == 0) return "The embedding";

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <numeric>
-#include <tuple>
 
 #include "app/draw/canvas/magnify.h"
 #include "app/draw/heatmap/change_marks.h"
@@ -103,16 +102,6 @@ void draw_probability(Canvas& canvas, Rect row, const View& view, const CellRef&
                         number_text(view.value(logit)), changed ? change_text(chance, before) : number_text(chance),
                         sampled ? sampling_working(view, ref, *chances) + "\n" : "")};
     });
-}
-
-std::vector<Index> likeliest_ids(std::span<const float> logits, std::span<const float> chances, Index count) {
-    std::vector<Index> ids(logits.size());
-    std::iota(ids.begin(), ids.end(), 0);
-    const auto rank = [&](Index id) {
-        return std::isnan(chances[id]) ? std::tuple(0.0F, 0.0F, id) : std::tuple(-chances[id], -logits[id], id);
-    };
-    std::partial_sort(ids.begin(), ids.begin() + count, ids.end(), [&](Index a, Index b) { return rank(a) < rank(b); });
-    return {ids.begin(), ids.begin() + count};
 }
 
 void draw_probabilities(Canvas& canvas, Rect area, const View& view) {

@@ -31,9 +31,8 @@ Colour writer_colour(const Palette& palette, const WriterRow& row) {
 }
 
 std::string length_text(std::span<const float> vector) {
-    double squares = 0;
-    for (const float value : vector) squares += static_cast<double>(value) * value;
-    return fixed_text(std::sqrt(squares), squares < 100 ? 2 : squares < 1e4 ? 1 : 0);
+    const double length = vector_length(vector);
+    return fixed_text(length, length < 10 ? 2 : length < 100 ? 1 : 0);
 }
 
 /// A push in the hundreds leaves no room for decimals.
@@ -263,8 +262,7 @@ private:
         if (std::ranges::any_of(rows_, [](const WriterRow& row) { return row.push_before.has_value(); }))
             mark_changed(y, pitch);
         canvas_.hit({bar_.x, y, value_.right() - bar_.x, pitch}, [view = view_, logit, total](Point /*at*/) {
-            const std::span<const float> all = view.run.trace()[logit.node].row(logit.cell.row);
-            const double mean = std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size());
+            const double mean = mean_logit(view.run.inference, view.graph()[logit.node].place.call, logit.cell.row);
             const std::optional<float> before = value_before(view.run, logit);
             return Hit{
                 select_cell(view, logit),

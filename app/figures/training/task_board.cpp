@@ -70,17 +70,6 @@ void draw_shuffle_column(Canvas& canvas, Rect column, const View& view, Index po
     canvas.hit(whole, choose_position(position, tip));
 }
 
-std::vector<Index> whole_right_answer(const Run& run) {
-    std::vector<Index> ids = run.request.prompt;
-    std::vector<Index> answer;
-    while (const std::optional<Index> next = run.source().task->right_answer(ids)) {
-        answer.push_back(*next);
-        ids.push_back(*next);
-        if (run.source().task->is_complete(ids)) break;
-    }
-    return answer;
-}
-
 /// The place of an answer's token that the model has not given yet. The first that is not decoded offers to do so.
 void draw_answer_gap(Canvas& canvas, Rect box, const View& view, Index place) {
     canvas.fill(box, canvas.palette.well, 5);
@@ -116,7 +105,7 @@ bool cut_cups_board(Canvas& canvas, Rect& area, const View& view) {
 
 bool cut_answer_board(Canvas& canvas, Rect& area, const View& view) {
     if (!view.run.source().task) return false;
-    const std::vector<Index> right = whole_right_answer(view.run);
+    const std::vector<Index> right = view.run.whole_right_answer();
     constexpr float side = 34;
     constexpr float label_width = 100;
     if (right.empty() || static_cast<float>(right.size()) * (side + 6) > area.w - label_width) return false;

@@ -203,6 +203,17 @@ std::optional<Index> Run::right_answer_after(Index position) const {
     return source().task->right_answer(std::span(inference.ids()).first(position + 1));
 }
 
+std::vector<Index> Run::whole_right_answer() const {
+    std::vector<Index> ids = request.prompt;
+    std::vector<Index> answer;
+    while (const std::optional<Index> next = source().task->right_answer(ids)) {
+        answer.push_back(*next);
+        ids.push_back(*next);
+        if (source().task->is_complete(ids)) break;
+    }
+    return answer;
+}
+
 std::shared_ptr<const std::vector<float>> Run::chances_after(Index position) const {
     return remember(fmt::format("chances after {}", position), [&] {
         const CallRecord& call = graph().calls[call_of(position)];

@@ -64,6 +64,8 @@ struct Run {
     /// What the model says after this position: the token it chose there or, inside the prompt, its most likely.
     Index answer_after(Index position) const;
     std::optional<Index> right_answer_after(Index position) const;
+    /// All that the model's task asks for after the prompt. The model must have a task.
+    std::vector<Index> whole_right_answer() const;
     /// The next token's distribution after this position, as sampling_chances() gives it. Only for the thread that
     /// draws.
     std::shared_ptr<const std::vector<float>> chances_after(Index position) const;
