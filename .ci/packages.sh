@@ -5,11 +5,11 @@ build_packages=(
     g++ cmake ninja-build pkg-config
     libeigen3-dev libfmt-dev nlohmann-json3-dev libutf8proc-dev libonig-dev
     libcurl4-openssl-dev ca-certificates libmbedtls-dev
-    libcli11-dev libmd4c-dev libmuparser-dev libtomlplusplus-dev libstb-dev
+    libcli11-dev libmd4c-dev tao-pegtl-dev libtomlplusplus-dev libstb-dev
     libglfw3-dev libgl-dev libfreetype-dev libfontconfig-dev python3-glad dpkg-dev
     fonts-inter fonts-jetbrains-mono fonts-dejavu-core
 )
-test_packages=(catch2 xvfb xauth xdotool libgl1-mesa-dri dpkg-dev file strace)
+test_packages=(catch2 xvfb xauth xdotool libgl1-mesa-dri file strace)
 test_packages+=(x11-xkb-utils xclip fonts-wqy-microhei fonts-tlwg-loma-otf fonts-noto-color-emoji)
 lint_packages=(clang-format clang-tidy shellcheck python3-venv)
 fuzz_packages=(clang libclang-rt-14-dev llvm)

@@ -6,7 +6,7 @@ find_package(Freetype REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
-pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
+find_package(pegtl 3 REQUIRED)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
 # Debian 12's Mbed TLS comes with neither a CMake package nor a pkg-config file.
 find_path(MBEDTLS_HEADERS mbedtls/md.h REQUIRED)
@@ -23,7 +23,7 @@ list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/assets/\\1")
 blockscope_embed(blockscope_session bundled_assets ${assets})
 
 blockscope_layer(blockscope_course app/course USES blockscope_session EXCEPT /app/course/worksheet/
-    LINKS tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::md4c PkgConfig::muparser
+    LINKS tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::md4c taocpp::pegtl
         PkgConfig::utf8proc)
 file(GLOB lessons CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/lessons ${PROJECT_SOURCE_DIR}/lessons/*.md)
 list(TRANSFORM lessons REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/lessons/\\1")

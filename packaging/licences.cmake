@@ -40,7 +40,7 @@ function(blockscope_write_licences path)
     blockscope_credit("Oniguruma" BSD-2-Clause libonig-dev oniguruma)
     blockscope_credit("Mbed TLS" Apache-2.0 libmbedtls-dev mbedtls)
     blockscope_credit("MD4C" MIT libmd4c-dev md4c)
-    blockscope_credit("muparser" BSD-2-Clause libmuparser-dev muparser muParser)
+    blockscope_credit("PEGTL" MIT tao-pegtl-dev pegtl PEGTL-devel)
     blockscope_credit("stb" "MIT or public domain" libstb-dev stb stb-devel)
     blockscope_credit("GLFW" Zlib libglfw3-dev glfw)
 

@@ -1,15 +1,16 @@
 #include "app/course/answers/typed_sum.h"
 
 #include <fmt/core.h>
-#include <muParser.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "app/course/answers/number_words.h"
 #include "app/course/answers/numeral.h"
 #include "app/course/answers/typed_text.h"
 #include "app/course/answers/unit_words.h"
+#include "app/course/expressions/syntax.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 
@@ -51,14 +52,28 @@ void bracket_mixed_fractions(SumPieces& pieces) {
     }
 }
 
-/// The formula holds only what work_out_sum() wrote, so muparser's variables, assignment and lists are out of reach.
+/// The formula holds only what work_out_sum() wrote: numbers, + - * / ^, brackets, e and the functions' names.
+double value_of_sum(const Syntax& node) {
+    if (node.kind == Syntax::Kind::Number) return node.number;
+    if (node.token == "e" && node.kind == Syntax::Kind::Name) return std::numbers::e;
+    if (node.operands.empty()) throw InputError("A function lacks its number.");
+    const double a = value_of_sum(node.operands[0]);
+    if (node.operands.size() == 2) return apply_operator(node.kind, a, value_of_sum(node.operands[1]));
+    if (node.kind == Syntax::Kind::Positive) return a;
+    if (node.kind == Syntax::Kind::Negative) return -a;
+    if (node.token == "sqrt") return std::sqrt(a);
+    if (node.token == "exp") return std::exp(a);
+    if (node.token == "ln") return std::log(a);
+    if (node.token == "log2") return std::log2(a);
+    if (node.token == "log10") return std::log10(a);
+    throw InputError("Two functions' names have run together.");
+}
+
 double evaluate_sum(const std::string& formula) {
     try {
-        mu::Parser parser;
-        parser.DefineConst("e", std::exp(1.0));
-        parser.SetExpr(formula);
-        return parser.Eval();
-    } catch (const mu::ParserError&) {
+        return value_of_sum(parse_expression(formula));
+    } catch (const InputError&) {
+        // The formula is not what was typed, so a column in it would mislead.
         throw InputError("That arithmetic is incomplete. Check its brackets, and that each sign has its numbers.");
     }
 }

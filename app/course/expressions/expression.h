@@ -6,7 +6,7 @@
 
 namespace blockscope {
 
-/// The language of lessons: muparser's operators, with the functions below. docs/lesson-format.md describes it.
+/// The language of lessons: the syntax of grammar.cpp, with the functions below. See docs/lesson-format.md.
 LessonValue evaluate_expression(const LessonScope& scope, std::string_view expression);
 
 using LessonValues = std::span<const LessonValue>;
@@ -14,9 +14,11 @@ using LessonValues = std::span<const LessonValue>;
 struct LessonFunction {
     /// As the docs give it: "cell(tensor, row, column, [head])". Brackets mark what may be left out, and "…" any more.
     std::string_view signature;
+    /// Null for with(), whose second argument is not a value but is evaluated in another scene.
     LessonValue (*call)(const LessonScope& scope, LessonValues arguments);
 
     std::string_view name() const { return signature.substr(0, signature.find('(')); }
+    bool takes(Index arguments) const;
 };
 
 const std::vector<LessonFunction>& lesson_functions();

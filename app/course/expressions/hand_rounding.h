@@ -16,11 +16,8 @@ struct HandRounding {
     double quotient(double value) const { return quotients ? rounded(value) : value; }
     double function(double value) const { return functions ? rounded(value) : value; }
     double rounded(double value) const;
+    /// For the operators * and /: a half goes away from zero, even where the double falls just short of it.
+    double rounded_away_from_zero(double value) const;
 };
-
-/// `a` × `b` and `a` ÷ `b`, rounded to so many decimals, from 0 to 6.
-using RoundingOperator = double (*)(double a, double b);
-RoundingOperator rounding_product(int decimals);
-RoundingOperator rounding_quotient(int decimals);
 
 }  // namespace blockscope

@@ -196,8 +196,7 @@ std::vector<LessonFunction> model_functions() {
     using S = const LessonScope&;
     using A = LessonValues;
     return {
-        {"with(settings, expression)",
-         [](S s, A a) { return evaluate_expression(s.with(parse_changes(a[0].text())), a[1].text()); }},
+        {"with(settings, expression)", nullptr},
         {"setting(key)", [](S s, A a) { return setting_value_in(s, setting_named(a[0].text())); }},
         {"muted(part)",
          [](S s, A a) {

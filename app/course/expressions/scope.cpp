@@ -170,8 +170,12 @@ LessonValue LessonScope::given(const std::string& name) const {
     }
 }
 
+bool LessonScope::is_given(const std::string& name) const {
+    return givens_->expressions.contains(name) && !changed_.contains(name);
+}
+
 LessonValue LessonScope::variable(const std::string& name) const {
-    if (givens_->expressions.contains(name) && !changed_.contains(name)) return given(name);
+    if (is_given(name)) return given(name);
     if (const std::optional<LessonValue> value = model_variable(*this, name)) return *value;
     std::vector<std::string> known = model_variable_names();
     for (const auto& [other, expression] : givens_->expressions) known.push_back(other);

@@ -40,6 +40,7 @@ public:
     Changes changes(const Passage& settings) const;
 
     // For the language's functions.
+    bool is_given(const std::string& name) const;
     LessonValue variable(const std::string& name) const;
     const Scene& scene() const;
     const Run& run() const;
