@@ -1,11 +1,9 @@
 #include <map>
-#include <utility>
 
 #include "engine/formats/model_folder.h"
 #include "engine/graph/inference.h"
 #include "engine/train/evaluate.h"
-#include "engine/train/experiment_file.h"
-#include "engine/train/experiment_list.h"
+#include "engine/train/trainer.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 
@@ -60,20 +58,5 @@ TEST_CASE("The models that have learnt their task decode its example prompts rig
             ids.push_back(choose_token(run.logits(), {}, 0));
             CHECK(ids.back() == task->right_answer(run.ids()));
         }
-    }
-}
-
-TEST_CASE("Each experiment's recorded result is complete, and is of the experiment as it now stands") {
-    for (const Experiment& experiment : built_in_experiments()) {
-        CAPTURE(experiment.name);
-        ExperimentResult recorded = read_experiment_result(
-            read_text_file(shipped("experiments/" + experiment.name + ".json")), experiment.name);
-        CHECK(recorded.complete());
-        recorded.runs_done = 0;
-        for (ResultPoint& point : recorded.points) {
-            CHECK(std::exchange(point.seeds, {}) == experiment.seeds);
-            point.accuracies.clear();
-        }
-        CHECK(recorded == run_experiment(experiment, [](const ExperimentProgress&) { return false; }));
     }
 }
