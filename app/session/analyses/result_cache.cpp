@@ -6,7 +6,7 @@
 namespace blockscope {
 
 std::shared_ptr<ResultCache> ResultCache::of(const Run& run) {
-    return *run.remember("analyst", [] { return std::make_shared<ResultCache>(); });
+    return *run.remember("result cache", [] { return std::make_shared<ResultCache>(); });
 }
 
 void ResultCache::keep(Entry entry) {
