@@ -88,9 +88,9 @@ std::string without_library_names(std::string_view plain) {
     std::string text(plain);
     for (const std::string library : {"math.", "numpy.", "np.", "torch."}) {
         for (const std::string name : {"sqrt(", "exp(", "log2(", "log10(", "tensor(", "e"})
-            text = with_replaced(std::move(text), library + name, " " + name);
+            text = with_replaced(std::move(text), fmt::format("{}{}", library, name), fmt::format(" {}", name));
         // Python's log is the natural one. With no library, "log" could have any base.
-        text = with_replaced(std::move(text), library + "log(", " ln(");
+        text = with_replaced(std::move(text), fmt::format("{}log(", library), " ln(");
     }
     return with_replaced(std::move(text), "tensor(", "(");
 }
