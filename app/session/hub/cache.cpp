@@ -13,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view cached_model_prefix = "models--";
-
 std::string with_first_replaced(std::string text, std::string_view from, std::string_view to) {
     if (const std::size_t at = text.find(from); at != std::string::npos) text.replace(at, from.size(), to);
     return text;

@@ -10,6 +10,9 @@
 
 namespace blockscope {
 
+/// Begins the name of each model's folder in the cache.
+constexpr std::string_view cached_model_prefix = "models--";
+
 struct CachedModel {
     /// "openai-community/gpt2".
     std::string name;

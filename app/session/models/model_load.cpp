@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "app/session/hub/cache.h"
 #include "engine/formats/model_folder.h"
 
 namespace blockscope {
@@ -48,7 +49,7 @@ std::string title_of_model_path(const std::string& path) {
     if (file.empty() || file == "config.json" || file.starts_with("model.safetensors")) folder = folder.parent_path();
     if (folder.parent_path().filename() == "snapshots") folder = folder.parent_path().parent_path();
     const std::string title = folder.filename().string();
-    if (title.starts_with("models--")) return title.substr(title.rfind("--") + 2);
+    if (title.starts_with(cached_model_prefix)) return title.substr(title.rfind("--") + 2);
     return title.empty() ? path : title;
 }
 

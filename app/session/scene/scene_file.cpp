@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/session/hub/settings.h"
+#include "app/session/hub/cache.h"
 #include "app/session/models/library.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/toml_input.h"
@@ -28,8 +28,6 @@ std::string with_plain_scene_spaces(std::string_view text) {
     }
     return plain;
 }
-
-constexpr std::string_view cached_model_prefix = "models--";
 
 bool is_model_path(std::string_view name) {
     return !Library::is_built_in(name) && !is_carried_name(name);

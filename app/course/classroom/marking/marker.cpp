@@ -70,7 +70,7 @@ std::string note_on(const CheckedAttempt& checked) {
         return fmt::format("{} has changed since it was answered, and no longer offers that answer. It stays {}.", id,
                            then);
     }
-    const std::string change = checked.changed ? id + " has changed since it was answered." : "";
+    std::string change = checked.changed ? id + " has changed since it was answered." : "";
     if (checked.correct() == checked.attempt.correct) return change;
     const std::string_view now = checked.was_misread() ? "cannot be read" : checked.correct() ? "is right" : "is wrong";
     return fmt::format(

@@ -70,8 +70,8 @@ TEST_CASE("A number may be named as the question names it, and as nothing else",
         const Question question = pose_question(runner, course.exercise_named(id), seed);
         const std::string solution = typed_solution(question);
         CAPTURE(id, seed, solution);
-        CHECK(judge_answer(question, noun + " " + solution).verdict == AnswerVerdict::Correct);
-        CHECK(judge_answer(question, other + " " + solution).verdict == AnswerVerdict::Unreadable);
+        CHECK(judge_answer(question, joined({noun, solution}, " ")).verdict == AnswerVerdict::Correct);
+        CHECK(judge_answer(question, joined({other, solution}, " ")).verdict == AnswerVerdict::Unreadable);
     }
 }
 
