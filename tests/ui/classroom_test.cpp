@@ -183,3 +183,16 @@ TEST_CASE("A half-filled form outlives the window, and a corrected title keeps t
     CHECK_THAT(window.folder().read("home/second.toml"),
                Contains("title = \"Week 1\"\nid = \"wek-1\"") && Contains("id = \"number\""));
 }
+
+TEST_CASE("Esc leaves an explanation's box, and keeps its words", "[classroom]") {
+    Driver window({BLOCKSCOPE_TEST_DIR "/samples/assignment-v1.toml"});
+    fill_in(window, "student name", "Student");
+    window.click("question 4");
+    window.click("explanation");
+    window.type("Kept");
+    window.press({"Escape", "f"});
+    CHECK(window.setting("fold") == "ops");
+    window.click("All questions");
+    const blockscope::ProgressStore kept(window.folder() / "home/.local/share/blockscope", "built-in", "Student");
+    CHECK(kept.progress().explanations.at({"explain-1", 0, "week-3"}).text == "Kept");
+}

@@ -15,7 +15,7 @@ namespace blockscope {
 void SettingsForm::draw_typed(Ui& ui, const Setting& setting, const std::string& current, float width) {
     std::string text = typed_.key == setting.key ? typed_.value : current;
     ImGui::SetNextItemWidth(width);
-    if (text_box(ui, setting.key, "", text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {setting.key, text};
+    if (value_box(ui, setting.key, text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {setting.key, text};
     describe_item(ui, "setting " + setting.key, setting.help);
     if (typed_.key == setting.key && !ImGui::IsItemActive()) ui.apply({std::exchange(typed_, {})});
 }

@@ -1,5 +1,6 @@
 #include "app/ui/widgets/text_box.h"
 
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include "app/ui/widgets/widgets.h"
@@ -108,7 +109,14 @@ bool edit_text(Ui& ui, const std::string& name, const char* hint, std::string& t
 
 bool text_box(Ui& ui, const std::string& name, const char* hint, std::string& text, ImGuiInputTextFlags flags,
               Point size) {
+    // ImGui would put back the text that the box had when it was clicked.
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape) && ImGui::GetActiveID() == ImGui::GetID(("##" + name).c_str()))
+        ImGui::ClearActiveID();
     return edit_text(ui, name, hint, text, flags, size, size.y > 0 ? LineEnds::Break : LineEnds::JoinPasted);
+}
+
+bool value_box(Ui& ui, const std::string& name, std::string& text, ImGuiInputTextFlags flags) {
+    return edit_text(ui, name, "", text, flags, {}, LineEnds::JoinPasted);
 }
 
 bool verbatim_box(Ui& ui, const std::string& name, const char* hint, std::string& text, ImGuiInputTextFlags flags) {

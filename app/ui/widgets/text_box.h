@@ -10,9 +10,13 @@
 namespace blockscope {
 
 /// A text box that follows `Ui::texts_replaced`, even while it is being typed in. It has one line and a hint or, given
-/// a size, several lines. Lines pasted into one line are joined with a space. Gives what ImGui's own does.
+/// a size, several lines. Lines pasted into one line are joined with a space. Esc leaves it and keeps the text. Gives
+/// what ImGui's own does.
 bool text_box(Ui& ui, const std::string& name, const char* hint, std::string& text, ImGuiInputTextFlags flags = 0,
               Point size = {});
+
+/// A box of one line for a value that applies on leaving it. Esc leaves it and takes the typing back.
+bool value_box(Ui& ui, const std::string& name, std::string& text, ImGuiInputTextFlags flags = 0);
 
 /// A box of one line for text that a model reads: pasted line ends stay, and show as ↵.
 bool verbatim_box(Ui& ui, const std::string& name, const char* hint, std::string& text, ImGuiInputTextFlags flags = 0);

@@ -54,7 +54,7 @@ void BForm::draw_row(Ui& ui, const Setting& setting, const std::string& current,
     }
     std::string text = typed_.key == setting.key ? typed_.value : current;
     ImGui::SetNextItemWidth(field);
-    if (text_box(ui, name, "", text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {setting.key, text};
+    if (value_box(ui, name, text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {setting.key, text};
     describe_item(ui, name, setting.help);
     if (typed_.key == setting.key && !ImGui::IsItemActive()) apply_to_b(ui, {std::exchange(typed_, {})});
 }

@@ -59,8 +59,7 @@ void CellEditor::draw(Ui& ui, Rect row) {
     if (!typing_) typed_ = number_text(view.value(cell));
     place_at(box);
     ImGui::SetNextItemWidth(box.w);
-    if (text_box(ui, "cell value", "", typed_,
-                 ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue))
+    if (value_box(ui, "cell value", typed_, ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue))
         submit(ui);
     typing_ = ImGui::IsItemActive();
     describe_item(ui, "cell value", "Type a number and press Enter. All that depends on it is computed again.");

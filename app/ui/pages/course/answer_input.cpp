@@ -218,7 +218,7 @@ void AnswerInput::cut_setting(Ui& ui, Canvas& canvas, Rect& area, const std::str
     std::string& text = setting_texts_[key];
     place_at(row);
     ImGui::SetNextItemWidth(row.w);
-    text_box(ui, "goal " + key, "", text);
+    value_box(ui, "goal " + key, text);
     if (ImGui::IsItemDeactivatedAfterEdit()) ui.apply({{key, text}});
     if (!ImGui::IsItemActive()) text = value;
     describe_item(ui, "goal " + key, setting.help);

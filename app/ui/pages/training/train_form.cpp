@@ -172,7 +172,7 @@ void TrainForm::cut_typed(Ui& ui, Canvas& canvas, Rect& area, const Setting& set
     cut_train_row(canvas, area, setting);
     std::string text = typed_.key == key ? typed_.value : current;
     ImGui::SetNextItemWidth(train_field_width);
-    if (text_box(ui, key, "", text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {key, text};
+    if (value_box(ui, key, text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {key, text};
     describe_item(ui, "setting " + key, setting.help);
     if (typed_.key == key && !ImGui::IsItemActive()) ui.apply({std::exchange(typed_, {})});
 }
