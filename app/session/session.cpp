@@ -171,7 +171,14 @@ void Session::travel(std::vector<Scene>& from, std::vector<Scene>& to) {
 }
 
 void Session::undo() {
-    travel(past_, future_);
+    if (can_undo()) travel(past_, future_);
+}
+
+void Session::limit_undo(bool limited) {
+    undo_limit_ = limited ? past_.size() : 0;
+    if (!limited) return;
+    future_.clear();
+    gesture_.clear();
 }
 
 void Session::redo() {

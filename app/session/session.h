@@ -41,10 +41,12 @@ public:
     /// Replaces the whole scene, as one step to undo. The appearance stays.
     bool open(const Scene& scene);
 
-    bool can_undo() const { return !past_.empty(); }
+    bool can_undo() const { return past_.size() > undo_limit_; }
     bool can_redo() const { return !future_.empty(); }
     void undo();
     void redo();
+    /// While it is limited, undo and redo reach no scene from before this call.
+    void limit_undo(bool limited);
 
     const std::optional<Problem>& problem() const { return problem_; }
     /// Shows a failure that did not come from a change of scene, such as a file that cannot be read.
@@ -87,6 +89,7 @@ private:
     std::vector<Job<RunPtr>> stopping_;
     std::optional<Problem> problem_;
     std::vector<Scene> past_;
+    std::size_t undo_limit_ = 0;
     std::vector<Scene> future_;
     std::string gesture_;
 };

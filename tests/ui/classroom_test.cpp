@@ -196,3 +196,24 @@ TEST_CASE("Esc leaves an explanation's box, and keeps its words", "[classroom]")
     const blockscope::ProgressStore kept(window.folder() / "home/.local/share/blockscope", "built-in", "Student");
     CHECK(kept.progress().explanations.at({"explain-1", 0, "week-3"}).text == "Kept");
 }
+
+TEST_CASE("Undo on an explanation stops at the scene that was attached", "[classroom]") {
+    Driver window({BLOCKSCOPE_TEST_DIR "/samples/assignment-v1.toml"});
+    fill_in(window, "student name", "Student");
+    window.click("question 4");
+    window.click("Parallel");
+    window.click("All questions");
+    window.click("question 1");
+    window.click("All questions");
+    window.click("question 4");
+    window.click("Loops +");
+    window.press({"ctrl+z", "ctrl+z", "ctrl+z"});
+    CHECK(window.setting("loops").empty());
+    CHECK(window.setting("block") == "parallel");
+
+    window.click("page explore");
+    window.press({"ctrl+z"});
+    CHECK(window.setting("block").empty());
+    window.click("page class");
+    CHECK(window.setting("block") == "parallel");
+}

@@ -24,12 +24,18 @@ void open_beside_essay(Session& session, const Scene& scene) {
 }  // namespace
 
 EssayBox::EssayBox(Ui& ui, ProgressStore& store, const Assignment& assignment, std::size_t index)
-    : store_(store),
+    : session_(ui.session),
+      store_(store),
       question_(assignment.explain[index]),
       key_(explanation_keys(assignment, store.progress())[index]),
       seen_(stored()),
       own_(seen_) {
     open_scene(ui);
+}
+
+EssayBox::~EssayBox() {
+    session_.limit_undo(false);
+    save();
 }
 
 OpenAnswer EssayBox::stored() const {
@@ -48,6 +54,8 @@ void EssayBox::follow_scene(Ui& ui) {
     const Scene scene = scene_to_attach(ui.scene());
     // A scene that could not be opened stays attached until the student changes the one on show.
     const bool changed = shown_ ? scene != *shown_ : own_.scene.empty();
+    // Whatever is on show gets attached, so Undo must not bring back another question's scene.
+    if (!shown_) session_.limit_undo(true);
     begun_ = begun_ || (changed && shown_);
     shown_ = scene;
     if (!changed) return;
@@ -71,7 +79,9 @@ void EssayBox::save() {
 }
 
 void EssayBox::wait() {
-    if (!std::exchange(away_, true)) save();
+    if (std::exchange(away_, true)) return;
+    session_.limit_undo(false);
+    save();
 }
 
 void EssayBox::update(Ui& ui) {
@@ -80,6 +90,7 @@ void EssayBox::update(Ui& ui) {
             displaced_ = scene;
             return open_scene(ui);
         }
+        session_.limit_undo(true);
     }
     follow_scene(ui);
     if (!may_replace_texts(ui)) return;

@@ -10,11 +10,11 @@ namespace blockscope {
 /// here, and follows what other windows change.
 class EssayBox {
 public:
-    /// Opens the attached scene, or the question's. The store must outlive it.
+    /// Opens the attached scene, or the question's. The session and the store must outlive it.
     EssayBox(Ui& ui, ProgressStore& store, const Assignment& assignment, std::size_t index);
     EssayBox(const EssayBox&) = delete;
     EssayBox& operator=(const EssayBox&) = delete;
-    ~EssayBox() { save(); }
+    ~EssayBox();
 
     void update(Ui& ui);
     /// For each frame in which another page is on show. Whatever happens to the scene there is not attached.
@@ -28,6 +28,7 @@ private:
     bool unsaved() const;
     void save();
 
+    Session& session_;
     ProgressStore& store_;
     OpenQuestion question_;
     QuestionKey key_;
