@@ -64,6 +64,16 @@ void save_course_record(const fs::path& data_folder, const CourseRecord& record)
                     list(record.paths), list(record.ids), list(record.titles)));
 }
 
+CourseRecord read_course_record(const fs::path& folder, const std::string& key) {
+    const JsonValue root = read_json_file(folder / course_record_file);
+    const auto names = [&](std::string_view member) {
+        Names all;
+        for (const JsonValue& item : root.at(member).items()) all.insert(item.text());
+        return all;
+    };
+    return {key, names("paths"), names("ids"), names("titles")};
+}
+
 /// The courses of one name, whose keys are that name and then the name with -2, -3 and so on.
 struct Namesakes {
     std::vector<CourseRecord> records;
@@ -78,13 +88,7 @@ Namesakes namesakes_of(const fs::path& data_folder, const std::string& name) {
         const std::string key = number == 1 ? name : fmt::format("{}-{}", name, number);
         const fs::path folder = progress_folder(data_folder, key);
         if (is_present(folder / course_record_file)) {
-            const JsonValue root = read_json_file(folder / course_record_file);
-            const auto names = [&](std::string_view member) {
-                Names all;
-                for (const JsonValue& item : root.at(member).items()) all.insert(item.text());
-                return all;
-            };
-            found.records.push_back({key, names("paths"), names("ids"), names("titles")});
+            found.records.push_back(read_course_record(folder, key));
         } else if (number == 1 && is_present(folder)) {
             found.shared = folder;
         } else {
@@ -112,7 +116,48 @@ void copy_shared_progress(const fs::path& data_folder, const Namesakes& namesake
 
 bool was_moved(const CourseRecord& old, const CourseRecord& here) {
     if (std::ranges::any_of(old.paths, [](const std::string& path) { return is_present(path); })) return false;
-    return old.paths.empty() ? may_belong(old.ids, here.ids) : have_one_in_common(old.titles, here.titles);
+    return old.titles.empty() ? may_belong(old.ids, here.ids) : have_one_in_common(old.titles, here.titles);
+}
+
+/// "physics-course" for "physics-course-2"; empty for the built-in course.
+std::string name_in_key(const std::string& key) {
+    constexpr std::string_view ending = "-course";
+    const std::size_t end = key.rfind(ending);
+    return end == std::string::npos ? "" : key.substr(0, end + ending.size());
+}
+
+/// Of the records that are left, the one with the work's own key, or else the first.
+std::optional<std::string> likeliest_key(const Namesakes& all, const Progress& work) {
+    if (std::ranges::count(all.records, work.course, &CourseRecord::key) > 0) return work.course;
+    return all.records.empty() ? std::nullopt : std::optional(all.records.front().key);
+}
+
+std::string key_for_unopened_course(const fs::path& data_folder, const Namesakes& all, const Progress& work) {
+    copy_shared_progress(data_folder, all, ids_in(work));
+    save_course_record(data_folder, {all.free_key, {}, ids_in(work), work.lesson_titles});
+    return all.free_key;
+}
+
+/// Work without titles may be on any course of its name that the file has no other work on. It is also kept as version
+/// 1 kept it, where that place is free, so that a course that is opened later finds it.
+std::vector<std::string> keys_for_untitled(const fs::path& data_folder, const Progress& work,
+                                           std::span<const Progress> courses) {
+    const std::string name = name_in_key(work.course);
+    Namesakes all = namesakes_of(data_folder, name);
+    const bool may_share = !all.shared.empty() || all.records.empty();
+    std::erase_if(all.records, [&](const CourseRecord& record) {
+        return !may_belong(ids_in(work), record.ids) || std::ranges::any_of(courses, [&](const Progress& other) {
+            return have_one_in_common(other.lesson_titles, record.titles);
+        });
+    });
+    std::vector<std::string> keys;
+    if (const std::optional<std::string> key = likeliest_key(all, work)) keys.push_back(*key);
+    if (may_share) {
+        make_folder(progress_folder(data_folder, name));
+        keys.push_back(name);
+    }
+    if (keys.empty()) keys.push_back(key_for_unopened_course(data_folder, all, work));
+    return keys;
 }
 
 }  // namespace
@@ -158,19 +203,36 @@ std::string course_key(const fs::path& data_folder, const fs::path& path, const 
     return here.key;
 }
 
-std::string course_key_for(const fs::path& data_folder, const Progress& progress) {
-    constexpr std::string_view ending = "-course";
-    const std::size_t end = progress.course.rfind(ending);
-    if (end == std::string::npos) return std::string(built_in_key);
+std::set<std::string> lesson_titles_in(const fs::path& folder) try {
+    return read_course_record(folder, "").titles;
+} catch (const InputError&) {
+    return {};
+}
+
+std::vector<std::pair<std::string, std::size_t>> course_keys_for(const fs::path& data_folder,
+                                                                 std::span<const Progress> courses) {
     const FileLock lock = lock_progress_folder(data_folder / "progress");
-    Namesakes all = namesakes_of(data_folder, progress.course.substr(0, end + ending.size()));
-    const Names ids = ids_in(progress);
-    std::erase_if(all.records, [&](const CourseRecord& record) { return !may_belong(ids, record.ids); });
-    if (std::ranges::count(all.records, progress.course, &CourseRecord::key) > 0) return progress.course;
-    if (!all.records.empty()) return all.records.front().key;
-    copy_shared_progress(data_folder, all, ids);
-    save_course_record(data_folder, {all.free_key, {}, ids});
-    return all.free_key;
+    std::vector<std::pair<std::string, std::size_t>> keys;
+    for (std::size_t i = 0; i < courses.size(); ++i) {
+        if (name_in_key(courses[i].course).empty()) {
+            keys.emplace_back(built_in_key, i);
+        } else if (courses[i].lesson_titles.empty()) {
+            for (const std::string& key : keys_for_untitled(data_folder, courses[i], courses))
+                keys.emplace_back(key, i);
+        }
+    }
+    for (std::size_t i = 0; i < courses.size(); ++i) {
+        const Progress& work = courses[i];
+        if (name_in_key(work.course).empty() || work.lesson_titles.empty()) continue;
+        Namesakes all = namesakes_of(data_folder, name_in_key(work.course));
+        std::erase_if(all.records, [&](const CourseRecord& record) {
+            const bool taken = std::ranges::any_of(keys, [&](const auto& entry) { return entry.first == record.key; });
+            return taken || !have_one_in_common(record.titles, work.lesson_titles);
+        });
+        const std::optional<std::string> known = likeliest_key(all, work);
+        keys.emplace_back(known ? *known : key_for_unopened_course(data_folder, all, work), i);
+    }
+    return keys;
 }
 
 }  // namespace blockscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 
 #include "app/course/format/course.h"
@@ -13,7 +14,12 @@ namespace blockscope {
 std::string course_key(const std::filesystem::path& data_folder, const std::filesystem::path& path,
                        const Course& course);
 
-/// The key on this computer for progress that comes from another. Throws an InputError if the disk fails.
-std::string course_key_for(const std::filesystem::path& data_folder, const Progress& progress);
+/// The titles of the lessons of the course whose progress is in this folder; none if they are not known.
+std::set<std::string> lesson_titles_in(const std::filesystem::path& folder);
+
+/// Where this computer keeps each course of a file that comes from elsewhere: a key, and the course's place in the
+/// file. Work that may be on several courses has several keys. Throws an InputError if the disk fails.
+std::vector<std::pair<std::string, std::size_t>> course_keys_for(const std::filesystem::path& data_folder,
+                                                                 std::span<const Progress> courses);
 
 }  // namespace blockscope

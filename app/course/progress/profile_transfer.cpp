@@ -52,12 +52,14 @@ std::string leave_computer(const fs::path& data_folder, const Progress& open, co
     refuse_to_replace_input(file, disk.files);
     refuse_to_replace_input(file, disk.kept_aside);
     std::vector<Progress> all{open};
+    if (!data_folder.empty()) all.front().lesson_titles = lesson_titles_in(progress_folder(data_folder, open.course));
     for (const fs::path& each : disk.files) {
         try {
             Progress saved = read_progress_file(each);
             if (each.parent_path() == progress_folder(data_folder, open.course)) {
                 all.front().merge(saved);
             } else {
+                saved.lesson_titles = lesson_titles_in(each.parent_path());
                 all.push_back(std::move(saved));
             }
         } catch (const DamagedProgress&) {
@@ -98,9 +100,9 @@ std::string take_in_profile(const fs::path& data_folder, const fs::path& file) {
     const std::vector<Progress> all = parse_all_progress(read_text_file(file, progress_file_bytes), file.string());
     if (data_folder.empty()) throw InputError("There is no data folder to keep this work in.");
     const std::string& name = all.front().profile;
-    for (const Progress& progress : all) {
-        ProgressStore store(data_folder, course_key_for(data_folder, progress), name);
-        store.take_in(progress);
+    for (const auto& [key, place] : course_keys_for(data_folder, all)) {
+        ProgressStore store(data_folder, key, name);
+        store.take_in(all[place]);
         if (!store.warning().empty())
             throw InputError(fmt::format("{} was not taken in. {}", file.string(), store.warning()));
     }

@@ -83,6 +83,8 @@ struct Progress {
     /// Oldest first.
     std::vector<Attempt> attempts;
     std::map<QuestionKey, OpenAnswer> explanations;
+    /// Only in a file of several courses, where they tell two of one name apart. Empty where they are not known.
+    std::set<std::string> lesson_titles;
 
     HelpSeen help_for(const QuestionKey& question) const;
     std::vector<Attempt> attempts_at(const QuestionKey& question) const;

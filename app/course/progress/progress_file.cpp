@@ -76,6 +76,12 @@ std::string explanations_member(const Progress& progress) {
     return entries.empty() ? "" : ",\n  \"explanations\": " + entry_per_line(entries);
 }
 
+std::string titles_member(const Progress& progress) {
+    std::vector<std::string> titles;
+    for (const std::string& title : progress.lesson_titles) titles.push_back(json_string(title));
+    return titles.empty() ? "" : ",\n  \"lesson_titles\": " + entry_per_line(titles);
+}
+
 Progress progress_from(const JsonValue& root) {
     Progress progress{root.at("course").text(), root.at("profile").text(), place_from(root.at("place"))};
     for (const JsonValue& step : root.at("steps_done").items()) progress.steps_done.insert(place_from(step));
@@ -92,6 +98,7 @@ Progress progress_from(const JsonValue& root) {
         progress.explanations[question_from(entry)] = {entry.at("text").text(), entry.at("scene").text(),
                                                        entry.at("time").integer(), optional_text(entry, "question")};
     }
+    for (const JsonValue& title : optional_items(root, "lesson_titles")) progress.lesson_titles.insert(title.text());
     return progress;
 }
 
@@ -116,12 +123,12 @@ std::string progress_text(const Progress& progress, std::span<const Progress> ot
   "steps_done": {},
   "lessons_done": {},
   "help": {},
-  "attempts": {}{}{}
+  "attempts": {}{}{}{}
 }}
 )",
                        progress_version, json_string(progress.course), json_string(progress.profile),
                        place_json(progress.place), entry_per_line(steps), entry_per_line(lessons), entry_per_line(help),
-                       entry_per_line(attempts), explanations_member(progress),
+                       entry_per_line(attempts), explanations_member(progress), titles_member(progress),
                        others.empty() ? "" : ",\n  \"other_courses\": " + entry_per_line(others));
 }
 

@@ -58,6 +58,11 @@ void list_submissions(const fs::path& root, const fs::path& inside, std::vector<
 }
 
 Progress progress_to_mark(std::vector<Progress> courses, const Course& course, const Assignment* assignment) {
+    const auto is_on_another = [&](const Progress& work) {
+        return std::ranges::none_of(course.lessons,
+                                    [&](const Lesson& lesson) { return work.lesson_titles.contains(lesson.title); });
+    };
+    if (!std::ranges::all_of(courses, is_on_another)) std::erase_if(courses, is_on_another);
     if (assignment != nullptr) {
         for (std::size_t i = 1; i < courses.size(); ++i) courses.front().merge(courses[i]);
         return std::move(courses.front());

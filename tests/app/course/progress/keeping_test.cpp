@@ -1,4 +1,5 @@
 #include "app/course/classroom/assignment/hand_in.h"
+#include "app/course/classroom/marking/marker.h"
 #include "app/course/progress/course_key.h"
 #include "app/course/progress/profile_files.h"
 #include "app/course/progress/profile_transfer.h"
@@ -160,6 +161,45 @@ TEST_CASE("Leaving a computer takes all of a person's work along, and leaves non
         take_in_profile(data, root / "work.json");
         CHECK(answers_kept(course, data, "Student") == 1);
         CHECK(Study("", data).work_of("Student").explanations.at(essay_key).text == "Private words");
+    }
+}
+
+TEST_CASE("Two courses of one name stay apart in the file that leaves a computer", "[progress]") {
+    const ScratchFolder root;
+    const std::filesystem::path a = write_own_course(root, "a/physics", "'green', 'blue'", "One");
+    const std::filesystem::path b = write_own_course(root, "b/physics", "'green', 'blue'", "Two");
+    answer_sky(a, root / "lab", "Student");
+    {
+        Study study(b, root / "lab");
+        study.use_profile("Student");
+        study.enter(study.course().lessons.front(), 0);
+        study.answer("green");
+        std::filesystem::create_directory(root / "class");
+        leave_computer(root / "lab", study.progress(), root / "class/work.json");
+    }
+    CHECK(mark_class(root / "class", load_course(a), nullptr).students.at(0).points() == 1);
+    CHECK(mark_class(root / "class", load_course(b), nullptr).students.at(0).points() == 0);
+    for (const std::filesystem::path& data : {root / "home", root / "home", root / "lab"}) {
+        take_in_profile(data, root / "class/work.json");
+        for (const std::filesystem::path& course : {a, b}) {
+            const Progress work = Study(course, data).work_of("Student");
+            REQUIRE(work.attempts.size() == 1);
+            CHECK(work.attempts[0].correct == (course == a));
+        }
+    }
+}
+
+TEST_CASE("Version 1 work on a course that has not been opened since comes back after leaving", "[progress]") {
+    const ScratchFolder root;
+    const std::filesystem::path a = write_own_course(root, "a/physics", "'green', 'blue'", "One");
+    const std::filesystem::path b = write_own_course(root, "b/physics", "'green', 'blue'", "Two");
+    ProgressStore(root / "lab", "physics-course", "Student").record_attempt({{"sky"}, "B", true});
+    answer_sky(a, root / "lab", "Other");
+    leave_computer(root / "lab", Study(a, root / "lab").work_of("Student"), root / "work.json");
+    for (const std::filesystem::path& data : {root / "home", root / "lab"}) {
+        take_in_profile(data, root / "work.json");
+        CHECK(answers_kept(a, data, "Student") == 1);
+        CHECK(answers_kept(b, data, "Student") == 1);
     }
 }
 
