@@ -17,23 +17,29 @@ std::string typed_name(const Submission& file) {
     return file.progress ? folded_text(file.progress->profile) : "";
 }
 
+/// Whether the words of the typed name make up half of the LMS's name.
+bool resembles_lms_name(const Submission& file) {
+    const std::string listed_name = folded_text(file.lms.value().name);
+    const std::string name = typed_name(file);
+    std::size_t found = 0;
+    for (const std::string_view word : split(name, " .,-'"))
+        found += word.size() > 1 && listed_name.find(word) != std::string::npos ? word.size() : 0;
+    return 2 * found >= listed_name.size();
+}
+
 /// Names such as hw_1_2026_x.json have Canvas's form by chance, and would make one student of a whole class.
 bool only_look_like_canvas(const Files& files) {
     std::set<std::string> file_ids;
     std::set<std::string> names;
-    bool stranger = false;
+    bool recognised = false;
     for (const Submission* file : files) {
-        const LmsName& lms = file->lms.value();
-        if (lms.file_id.empty()) return false;
-        file_ids.insert(lms.file_id);
-        const std::string name = typed_name(*file);
-        if (name.empty()) continue;
-        names.insert(name);
-        stranger = stranger || std::ranges::none_of(split(name, " .,-'"), [&](std::string_view word) {
-                       return word.size() > 1 && folded_text(lms.name).find(word) != std::string::npos;
-                   });
+        if (file->lms.value().file_id.empty()) return false;
+        file_ids.insert(file->lms.value().file_id);
+        names.insert(typed_name(*file));
+        recognised = recognised || resembles_lms_name(*file);
     }
-    return file_ids.size() < files.size() || (names.size() > 1 && stranger);
+    names.erase("");
+    return file_ids.size() < files.size() || (names.size() > 1 && !recognised);
 }
 
 bool share_history(const Progress& a, const Progress& b) {
@@ -173,8 +179,12 @@ Roll students_of(std::vector<Submission> submissions) {
     }
     std::erase_if(numbered, [](const auto& entry) { return only_look_like_canvas(entry.second); });
     std::map<std::string, Files> named;
+    std::map<std::string, std::string> doubted_ids;
     for (Submission& file : submissions) {
-        if (file.lms && !numbered.contains(file.lms->id)) file.lms.reset();
+        if (file.lms && !numbered.contains(file.lms->id)) {
+            doubted_ids[file.file] = file.lms->id;
+            file.lms.reset();
+        }
         if (!file.lms) named[typed_name(file)].push_back(&file);
     }
 
@@ -183,6 +193,13 @@ Roll students_of(std::vector<Submission> submissions) {
     for (const auto& entry : named) {
         for (const Files& files : people_among(entry.second))
             roll.students.push_back(student_from(files, roll.skipped));
+    }
+    for (HandedIn& student : roll.students) {
+        if (const auto doubted = doubted_ids.find(student.row.file); doubted != doubted_ids.end()) {
+            student.row.notes.push_back(
+                fmt::format("Other files have {} in their names too, but it does not seem to be one student's number.",
+                            doubted->second));
+        }
     }
     std::ranges::sort(roll.skipped, {}, &SkippedFile::file);
     std::multimap<std::string, HandedIn> by_name;

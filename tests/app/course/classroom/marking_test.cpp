@@ -198,6 +198,19 @@ TEST_CASE("Without a number, a name alone joins no files", "[classroom]") {
     const ClassMarks marks = mark_class(folder.path, load_course(), &assignment);
     CHECK(ids_and_points(marks) == "-:4 -:2 -:4 -:0");
     CHECK_THAT(marks.students[0].notes.at(0), Contains("2 rows have this name"));
+    CHECK_THAT(marks.students[2].notes.at(0), Contains("Other files have 3 in their names"));
+}
+
+TEST_CASE("Canvas's number holds when a student spells their name in two ways", "[classroom]") {
+    const auto [listed_as, first, second] =
+        GENERATE(table<std::string, std::string, std::string>({{"nunezjose", "José Núñez", "Jose Nunez"},
+                                                               {"liwei", "Wei Li", "李伟"},
+                                                               {"leesamuel", "Sam Lee", "s1234567"}}));
+    const Assignment assignment = read_assignment(week_three);
+    const ScratchFolder folder;
+    write_hand_in(folder, listed_as + "_402_9002_a.json", first, {given_at(1, "ouro-cache", "12", true)});
+    write_hand_in(folder, listed_as + "_402_9102_b.json", second, {given_at(2, "ouro-cache", "12", true)});
+    CHECK(ids_and_points(mark_class(folder.path, load_course(), &assignment)) == "402:4");
 }
 
 TEST_CASE("Editing a choice changes no mark in silence", "[classroom]") {
