@@ -174,6 +174,7 @@ TEST_CASE("A half-filled form outlives the window, and a corrected title keeps t
     fill_in(window, "assignment title", "Wek 1");
     window.click("number");
     give_path(window, "Save assignment", "first.toml");
+    CHECK_THAT(window.folder().read("home/.local/share/blockscope/assignment-form.json"), Contains("wek-1"));
     fill_in(window, "assignment title", "Week 1");
     window.wait_for_file("home/.local/share/blockscope/assignment-form.json", "Week 1");
 

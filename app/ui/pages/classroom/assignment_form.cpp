@@ -88,7 +88,7 @@ std::vector<AssignmentDraft::Ticked>::iterator AssignmentForm::find_ticked(const
     });
 }
 
-void AssignmentForm::save(const Ui& ui, const std::filesystem::path& path) {
+void AssignmentForm::save(Ui& ui, const std::filesystem::path& path) {
     const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
     std::optional<Assignment> replaced;
     try {
@@ -101,6 +101,7 @@ void AssignmentForm::save(const Ui& ui, const std::filesystem::path& path) {
         open.scene = with_models_carried(ui.session.library(), scene_to_attach(ui.scene()), folder);
     write_file_atomically(path, assignment_text(made, folder));
     draft_->note_saved(made, path);
+    draft_.save(ui);
 }
 
 void AssignmentForm::cut_same_assignment(Ui& ui, Canvas& canvas, Rect& area) {

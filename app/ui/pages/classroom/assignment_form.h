@@ -29,7 +29,7 @@ private:
     void cut_exercise(Ui& ui, Canvas& canvas, Rect& area, const Lesson& lesson, const Exercise& exercise);
     void cut_same_assignment(Ui& ui, Canvas& canvas, Rect& area);
     void draw_footer(Ui& ui, Rect row);
-    void save(const Ui& ui, const std::filesystem::path& path);
+    void save(Ui& ui, const std::filesystem::path& path);
 
     SharedDraft<AssignmentDraft> draft_{"assignment-form.json", "The assignment that you are making"};
     /// The course on show.

@@ -26,10 +26,12 @@ public:
     /// Call it every frame, before its boxes are drawn.
     void update(Ui& ui) {
         const bool to_save = kept_.unsaved() && kept_.draft != refused_;
-        if (may_replace_texts(ui) && (autosave_.due(ui, to_save) || (!kept_.unsaved() && kept_.stale())))
-            ui.texts_replaced = sync() || ui.texts_replaced;
+        if (may_replace_texts(ui) && (autosave_.due(ui, to_save) || (!kept_.unsaved() && kept_.stale()))) save(ui);
         if (!trouble_.empty()) ui.notices.push_back({trouble_, {{"OK", "", [this](Ui&) { trouble_.clear(); }}}, true});
     }
+
+    /// For a change that must not wait.
+    void save(Ui& ui) { ui.texts_replaced = sync() || ui.texts_replaced; }
 
 private:
     bool sync() {
