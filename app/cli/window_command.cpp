@@ -99,7 +99,7 @@ private:
     void take_in_progress() {
         const std::filesystem::path file = std::exchange(scene_.file, "");
         for (const std::string& output : {screenshot_, options_.report}) refuse_to_replace_input(output, {&file, 1});
-        fmt::print("{}\n", take_in_profile(user_data_folder(), file));
+        options_.dropped.push_back(file.string());
         scene_.changes.insert(scene_.changes.begin(), setting::page.to("lessons"));
     }
 

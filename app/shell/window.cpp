@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include <cmath>
+#include <utility>
 
 #include "app/course/format/course_watch.h"
 #include "app/session/settings/view_settings.h"
@@ -81,6 +82,7 @@ private:
             [&] { input_.start_frame(ui, workspace_.focus_ring, display_.pointer_scale() / scale); },
             [&](Rect window) {
                 ui.bold_font = display_.bold_font();
+                if (std::exchange(first_frame_, false)) ui.dropped = options_.dropped;
                 workspace_.frame(ui, window);
             });
         marks_ += ui.pressed("pause") ? 1 : 0;
@@ -110,6 +112,7 @@ private:
     Motion motion_;
     Workspace workspace_;
     std::string report_;
+    bool first_frame_ = true;
     Index frames_ = 0;
     Index marks_ = 0;
 };

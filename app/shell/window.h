@@ -14,6 +14,8 @@ struct WindowOptions {
     /// rest.
     std::string report;
     bool present = false;
+    /// Files to open in the first frame, as if they were dropped on the window.
+    std::vector<std::string> dropped;
 };
 
 /// Shows the session until the window is closed.
