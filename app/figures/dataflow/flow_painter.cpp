@@ -6,6 +6,7 @@
 #include <map>
 
 #include "app/figures/dataflow/flow_box.h"
+#include "app/session/models/shape_run.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
 
