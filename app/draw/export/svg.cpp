@@ -3,23 +3,11 @@
 #include <fmt/core.h>
 #include <stb_image_write.h>
 
+#include "app/session/scene/base64.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
 namespace {
-
-std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
-        std::uint32_t bits = 0;
-        for (std::size_t i = 0; i < count; ++i)
-            bits |= std::uint32_t{static_cast<unsigned char>(bytes[at + i])} << (16 - 8 * i);
-        for (std::size_t i = 0; i < 4; ++i) text += i <= count ? digits[(bits >> (18 - 6 * i)) & 63U] : '=';
-    }
-    return text;
-}
 
 std::string svg_paint(Colour colour, float stroke) {
     std::string paint =
@@ -63,7 +51,7 @@ struct SvgElements {
     std::string operator()(const Drawing::Image& image) const {
         return fmt::format(
             R"(<image {} preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="data:image/png;base64,{}"/>)",
-            svg_place(image.rect), base64(to_png(image.pixels, image.columns, image.rows)));
+            svg_place(image.rect), to_base64(to_png(image.pixels, image.columns, image.rows)));
     }
 
     /// A nested viewport clips without an id, so several figures can share a page.
