@@ -121,7 +121,7 @@ private:
 };
 
 double mean_of_values(std::span<const float> values) {
-    return std::reduce(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 /// The output head's weights, averaged over the vocabulary: [width]. A tied head is stored as [vocabulary, width].
@@ -191,8 +191,7 @@ LogitSplit split_logit(const Inference& run, Index call, Index row, Index token,
 }
 
 double mean_logit(const Inference& run, Index call, Index row) {
-    const std::span<const float> logits = run.trace()[run.graph().calls[call].logits].row(row);
-    return std::accumulate(logits.begin(), logits.end(), 0.0) / static_cast<double>(logits.size());
+    return mean_of_values(run.trace()[run.graph().calls[call].logits].row(row));
 }
 
 double vector_length(std::span<const float> vector) {
