@@ -56,10 +56,6 @@ TaskScore task_score(const Run& run, bool wait) {
     return state->score;
 }
 
-bool is_being_scored(const Run& run) {
-    return !scoring_jobs(run).empty();
-}
-
 bool ScoreKeeper::follow(const RunPtr& run) {
     if (shown_ && shown_ != run) replaced_.push_back(shown_);
     // Any other run may be large, and is left for the session to free on a thread.

@@ -19,9 +19,6 @@ struct TaskScore {
 /// Starts measuring in the background when first asked. With `wait` it returns only once it knows.
 TaskScore task_score(const Run& run, bool wait);
 
-/// Whether a measurement is under way for this run or one that it is compared with.
-bool is_being_scored(const Run& run);
-
 /// A run waits for its measurement when it ends. This keeps each run that has been replaced until its measurements,
 /// which it stops, are over.
 class ScoreKeeper {
