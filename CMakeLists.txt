@@ -21,6 +21,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
 include(cmake/layers.cmake)
 include(cmake/engine.cmake)
+include(cmake/platform.cmake)
 include(cmake/app.cmake)
 
 if(BLOCKSCOPE_TESTS)

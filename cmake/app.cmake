@@ -1,13 +1,11 @@
 include(cmake/embed.cmake)
 include(cmake/imgui.cmake)
 find_package(CLI11 REQUIRED)
-find_package(Fontconfig REQUIRED)
 find_package(Freetype REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
 find_package(pegtl 3 REQUIRED)
-pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
 # Debian 12's Mbed TLS comes with neither a CMake package nor a pkg-config file.
 find_path(MBEDTLS_HEADERS mbedtls/md.h REQUIRED)
 find_library(MBEDCRYPTO_LIBRARY mbedcrypto REQUIRED)
@@ -15,8 +13,8 @@ add_library(mbedcrypto UNKNOWN IMPORTED)
 set_target_properties(mbedcrypto PROPERTIES
     IMPORTED_LOCATION ${MBEDCRYPTO_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MBEDTLS_HEADERS})
 
-blockscope_layer(blockscope_platform app/platform USES blockscope_engine LINKS PkgConfig::curl Fontconfig::Fontconfig)
-blockscope_layer(blockscope_session app/session USES blockscope_platform
+blockscope_layer(blockscope_model_files app/model_files USES blockscope_platform)
+blockscope_layer(blockscope_session app/session USES blockscope_model_files
     LINKS tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json mbedcrypto)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/assets ${PROJECT_SOURCE_DIR}/assets/*)
 list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/assets/\\1")

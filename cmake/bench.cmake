@@ -6,7 +6,7 @@ function(blockscope_benchmark name)
     blockscope_warnings(bench_${name})
 endfunction()
 
-blockscope_benchmark(engine_speed blockscope_engine)
+blockscope_benchmark(engine_speed blockscope_model_files)
 blockscope_benchmark(scaling blockscope_engine)
 blockscope_benchmark(settings_change blockscope_figures)
 blockscope_benchmark(mark_class blockscope_course)

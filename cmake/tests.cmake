@@ -20,7 +20,7 @@ function(blockscope_tests folder)
 endfunction()
 
 target_compile_options(test_main PRIVATE -O0)
-blockscope_tests(engine blockscope_engine nlohmann_json::nlohmann_json)
+blockscope_tests(engine blockscope_model_files nlohmann_json::nlohmann_json)
 
 # Built only for tests/reference/check_real_models.py.
 add_executable(real_model_probe EXCLUDE_FROM_ALL tests/reference/real_model_probe.cpp)
@@ -30,7 +30,7 @@ blockscope_warnings(real_model_probe)
 # Helpers that start the built program.
 add_library(test_program STATIC tests/support/program.cpp)
 target_include_directories(test_program PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(test_program PUBLIC blockscope_engine)
+target_link_libraries(test_program PUBLIC blockscope_platform)
 target_compile_definitions(test_program PUBLIC BLOCKSCOPE_PROGRAM="$<TARGET_FILE:blockscope>")
 blockscope_warnings(test_program)
 

@@ -6,11 +6,11 @@
 #include <system_error>
 
 #include "app/cli/command.h"
+#include "app/platform/environment.h"
 #include "app/session/settings/model_settings.h"
 #include "app/shell/packaged.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/files/platform.h"
 
 namespace blockscope {
 namespace {

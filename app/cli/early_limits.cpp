@@ -1,10 +1,11 @@
 #include "app/cli/early_limits.h"
 
+#include "app/model_files/model_files.h"
+#include "app/model_files/model_folder.h"
+#include "app/platform/folders.h"
 #include "app/session/runs/run.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/model_settings.h"
-#include "engine/formats/model_files.h"
-#include "engine/formats/model_folder.h"
 #include "engine/formats/own_config.h"
 #include "engine/formats/tokenizer_files.h"
 
@@ -29,14 +30,14 @@ bool is_surely_within_limits(const Spec& spec, const Scene& scene) {
 
 void refuse_before_loading(const Scene& scene) {
     const std::string& name = scene.get(setting::model);
-    if (std::error_code absent; Library::is_built_in(name) || !std::filesystem::exists(name, absent)) return;
+    if (Library::is_built_in(name) || !exists(name)) return;
     const ModelFiles files = find_model_files(name);
     Model model = load_model_config(name);
     const bool too_large = why_no_weights(model).value_or(MissingWeights{}).cause == MissingWeights::Cause::TooLarge;
     if (!files.checkpoint || too_large || is_surely_within_limits(model.spec, scene)) return;
 
     if (model.family != own_family)
-        model.vocabulary = read_vocabulary(files.config.parent_path(), model.family, model.spec.vocabulary);
+        model.vocabulary = read_vocabulary(files_of(files.config.parent_path()), model.family, model.spec.vocabulary);
     // Preparing a run looks at no weight.
     NamedModel weightless = describe_model(name, std::move(model));
     weightless.origin = NamedModel::Origin::Pretrained;

@@ -1,9 +1,9 @@
 #include "app/cli/course_commands.h"
 #include "app/cli/json_output.h"
 #include "app/course/study/course_check.h"
+#include "app/platform/files.h"
 #include "app/ui/frame/panel.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {
@@ -24,7 +24,7 @@ public:
     }
 
     int run() override {
-        for (const std::filesystem::path& file : course_files(path_)) refuse_large_text_file(file);
+        for (const Path& file : course_files(path_)) refuse_large_text(file.string(), stamp_of(file).size);
         const Course course = load_course(path_);
         CourseCheckOptions options;
         options.seeds = seeds_.value_or(options.seeds);

@@ -4,9 +4,9 @@
 #include "app/cli/course_commands.h"
 #include "app/cli/json_output.h"
 #include "app/course/classroom/marking/marker.h"
+#include "app/platform/files.h"
+#include "app/platform/folders.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/files/folders.h"
 
 namespace blockscope {
 namespace {

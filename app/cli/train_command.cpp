@@ -2,14 +2,14 @@
 
 #include "app/cli/command.h"
 #include "app/cli/json_output.h"
+#include "app/model_files/model_files.h"
+#include "app/model_files/model_folder.h"
+#include "app/platform/folders.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
 #include "app/session/training/training_request.h"
 #include "app/session/training/training_run.h"
 #include "engine/base/text.h"
-#include "engine/files/folders.h"
-#include "engine/formats/model_files.h"
-#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {
@@ -61,9 +61,9 @@ public:
         const Scene scene = requested();
         const TrainingSetup setup = setup_to_train(scene, task_to_train(scene));
         if (out_.empty()) throw InputError("--out is empty.");
-        const std::filesystem::path text = text_;
+        const Path text = text_;
         for (const std::string_view file : {config_file, weights_file, incoming_config_file, incoming_weights_file})
-            refuse_to_replace_input(std::filesystem::path(out_) / file, {&text, 1});
+            refuse_to_replace_input(Path(out_) / file, {&text, 1});
         check_can_save_model(out_);
 
         Trainer trainer(setup);

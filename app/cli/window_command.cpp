@@ -5,15 +5,15 @@
 #include "app/course/format/course.h"
 #include "app/course/progress/profile_transfer.h"
 #include "app/course/study/opening.h"
+#include "app/platform/files.h"
 #include "app/session/cost/costing.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/training/kept_runs.h"
 #include "app/session/user_state/user_state.h"
 #include "app/shell/window.h"
-#include "engine/files/files.h"
-#include "engine/files/platform.h"
 
 #include <utility>
+#include "app/platform/environment.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
 
@@ -97,7 +97,7 @@ public:
 
 private:
     void take_in_progress() {
-        const std::filesystem::path file = std::exchange(scene_.file, "");
+        const Path file = std::exchange(scene_.file, "");
         for (const std::string& output : {screenshot_, options_.report}) refuse_to_replace_input(output, {&file, 1});
         options_.dropped.push_back(file.string());
         scene_.changes.insert(scene_.changes.begin(), setting::page.to("lessons"));

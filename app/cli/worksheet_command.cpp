@@ -5,9 +5,9 @@
 #include "app/cli/authoring_commands.h"
 #include "app/course/exercises/question.h"
 #include "app/course/worksheet/worksheet.h"
+#include "app/platform/files.h"
+#include "app/platform/folders.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/files/folders.h"
 
 namespace blockscope {
 namespace {
@@ -31,12 +31,12 @@ public:
     }
 
     int run() override {
-        const std::string ending = lower_case(std::filesystem::path(out_).extension().string());
+        const std::string ending = lower_case(Path(out_).extension().string());
         if (ending != ".html" && ending != ".htm")
             throw InputError(fmt::format(
                 "--out is \"{}\", but must end in .html. For a PDF, print that file from a web browser.", out_));
         const Worksheet sheet = assignment_.empty() ? sheet_of_lessons() : sheet_of_assignment();
-        std::vector<std::filesystem::path> inputs{assignment_};
+        std::vector<Path> inputs{assignment_};
         for (const Course& course : read_) inputs.insert(inputs.end(), course.files.begin(), course.files.end());
         refuse_to_replace_input(out_, inputs);
         write_file_atomically(out_, worksheet_html(sheet, key_));

@@ -7,10 +7,11 @@
 #include <stb_image.h>
 
 #include "app/draw/export/svg.h"
+#include "app/platform/clipboard.h"
+#include "app/platform/environment.h"
 #include "app/shell/opengl.h"
 #include "app/shell/packaged.h"
 #include "app/shell/theme.h"
-#include "engine/files/platform.h"
 
 namespace blockscope {
 namespace {
@@ -109,6 +110,11 @@ Display::Display(const Fonts& fonts, Point size, bool visible)
     // A blinking caret would keep the window from sleeping.
     ImGui::GetIO().ConfigInputTextCursorBlink = false;
     ImGui_ImplGlfw_InitForOpenGL(window_, false);
+    ImGui::GetIO().ClipboardUserData = &pasted_;
+    ImGui::GetIO().GetClipboardTextFn = [](void* pasted) {
+        return (*static_cast<std::string*>(pasted) = clipboard_text()).c_str();
+    };
+    ImGui::GetIO().SetClipboardTextFn = [](void* /*pasted*/, const char* text) { set_clipboard_text(text); };
     ImGui_ImplOpenGL3_Init("#version 330 core");
 }
 

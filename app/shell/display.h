@@ -39,6 +39,8 @@ public:
 private:
     GLFWwindow* window_ = nullptr;
     WidgetFonts widget_fonts_;
+    /// The clipboard's text, for as long as ImGui points at it.
+    std::string pasted_;
 };
 
 }  // namespace blockscope

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "app/platform/path.h"
 #include "app/ui/frame/ui.h"
 
 struct ImDrawList;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/course/format/course_watch.h"
+#include "app/platform/files.h"
 #include "app/session/settings/view_settings.h"
 #include "app/shell/display.h"
 #include "app/shell/full_screen.h"
@@ -13,7 +14,6 @@
 #include "app/shell/input.h"
 #include "app/shell/report.h"
 #include "app/ui/frame/workspace.h"
-#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {

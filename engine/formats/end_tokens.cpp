@@ -1,13 +1,12 @@
 #include "engine/formats/end_tokens.h"
 
-#include "engine/formats/model_files.h"
-
 namespace blockscope {
 
-std::vector<Index> read_end_tokens(const std::filesystem::path& config) {
-    for (const std::filesystem::path& path : {file_in(config.parent_path(), generation_config_file), config}) {
-        if (!is_present(path)) continue;
-        const JsonValue settings = read_json_file(path);
+std::vector<Index> read_end_tokens(const FileSet& folder, const JsonValue& config) {
+    std::vector<JsonValue> sources{config};
+    if (folder.has(generation_config_file))
+        sources.insert(sources.begin(), read_json(folder.open(generation_config_file)));
+    for (const JsonValue& settings : sources) {
         if (!settings.has("eos_token_id")) continue;
         const JsonValue named = settings.at("eos_token_id");
         std::vector<Index> ids;

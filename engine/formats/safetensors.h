@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/files/platform.h"
+#include "engine/base/byte_source.h"
 #include "engine/model/weights.h"
 
 namespace blockscope {

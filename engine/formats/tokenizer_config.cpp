@@ -5,19 +5,15 @@
 #include <map>
 
 #include "engine/base/text.h"
-#include "engine/formats/model_files.h"
 
 namespace blockscope {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::array<std::string_view, 7> usual_special_keys{"bos_token", "eos_token", "unk_token", "sep_token",
                                                              "pad_token", "cls_token", "mask_token"};
 
-JsonValue json_or_empty(const fs::path& folder, std::string_view name) {
-    const fs::path path = file_in(folder, name);
-    return is_present(path) ? read_json_file(path, limits::header_bytes) : JsonValue::parse("{}", name);
+JsonValue json_or_empty(const FileSet& folder, std::string_view name) {
+    return folder.has(name) ? read_json(folder.open(name), limits::header_bytes) : JsonValue::parse("{}", name);
 }
 
 bool has_list(const JsonValue& object, std::string_view key) {
@@ -43,7 +39,7 @@ TokenizerClass named_tokenizer_class(const JsonValue& name) {
     return known.at(word);
 }
 
-TokenizerClass choose_tokenizer_class(const JsonValue& config, const fs::path& folder, std::string_view family) {
+TokenizerClass choose_tokenizer_class(const JsonValue& config, const FileSet& folder, std::string_view family) {
     const JsonValue naming = config.has("tokenizer_class") ? config : json_or_empty(folder, config_file);
     const bool brings_code =
         has_list(config, "auto_map") || (config.has("auto_map") && config.at("auto_map").has("AutoTokenizer"));
@@ -61,7 +57,7 @@ TokenizerClass choose_tokenizer_class(const JsonValue& config, const fs::path& f
 
 class TokenizerConfigReader {
 public:
-    TokenizerConfigReader(const fs::path& folder, const std::optional<JsonValue>& tokenizer)
+    TokenizerConfigReader(const FileSet& folder, const std::optional<JsonValue>& tokenizer)
         : folder_(folder),
           tokenizer_(tokenizer),
           config_(json_or_empty(folder, tokenizer_config_file)),
@@ -202,7 +198,7 @@ private:
                std::ranges::count(result_.listed_specials, text, &TokenEntry::text) > 0;
     }
 
-    const fs::path& folder_;
+    const FileSet& folder_;
     const std::optional<JsonValue>& tokenizer_;
     JsonValue config_;
     /// special_tokens_map.json overrides the config, but is read only if that does not list the added tokens.
@@ -219,7 +215,7 @@ TokenEntry token_entry(const JsonValue& token, bool special) {
             token.flag("lstrip", false), token.flag("rstrip", false)};
 }
 
-TokenizerConfig read_tokenizer_config(const fs::path& folder, std::string_view family,
+TokenizerConfig read_tokenizer_config(const FileSet& folder, std::string_view family,
                                       const std::optional<JsonValue>& tokenizer) {
     return TokenizerConfigReader(folder, tokenizer).read(family);
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "engine/formats/file_set.h"
 #include "engine/formats/json_value.h"
 
 namespace blockscope {
@@ -50,7 +50,7 @@ struct TokenizerConfig {
 };
 
 /// `tokenizer` is the folder's tokenizer.json, if it has one. What is not implemented is refused by its key.
-TokenizerConfig read_tokenizer_config(const std::filesystem::path& folder, std::string_view family,
+TokenizerConfig read_tokenizer_config(const FileSet& folder, std::string_view family,
                                       const std::optional<JsonValue>& tokenizer);
 
 [[noreturn]] void refuse_tokenizer_feature(const JsonValue& setting);

@@ -6,17 +6,14 @@
 #include <set>
 
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/formats/model_files.h"
 #include "engine/formats/tokenizer_config.h"
+#include "engine/text/plain_text.h"
 #include "engine/text/prompt_part.h"
 #include "engine/text/spelling.h"
 #include "engine/text/tokenizer.h"
 
 namespace blockscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 // These two are built into the classes that use them.
 constexpr std::string_view gpt2_words = R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
@@ -90,13 +87,13 @@ public:
         return std::move(tokenizer_);
     }
 
-    Tokenizer from_pair_of_files(const fs::path& folder) && {
+    Tokenizer from_pair_of_files(const FileSet& folder) && {
         if (config_.kind == TokenizerClass::Generic) {
             throw InputError(
                 "vocab.json and merges.txt do not say how this model cuts words: it needs a tokenizer.json.");
         }
-        read_ids(read_json_file(file_in(folder, vocab_file), limits::header_bytes));
-        read_merge_lines(file_in(folder, merges_file));
+        read_ids(read_json(folder.open(vocab_file), limits::header_bytes));
+        read_merge_lines(folder.open(merges_file));
         use_class_pipeline();
         add_configured_tokens();
         if (config_.opening) tokenizer_.opening = {surrounding_id(*config_.opening)};
@@ -199,15 +196,15 @@ private:
         }
     }
 
-    void read_merge_lines(const fs::path& path) {
-        const std::string text = read_text_file(path, limits::header_bytes);
+    void read_merge_lines(const ByteSource& file) {
+        const std::string text = read_text(file, limits::header_bytes);
         Index rank = 0;
         for (const std::string_view line : split(text, "\n")) {
             if (line.starts_with("#version") || add_merge(merge_parts(line), rank++)) continue;
             throw InputError(fmt::format("{}, line {}: a merge must join two tokens of vocab.json into a third.",
-                                         path.string(), 1 + std::count(text.data(), line.data(), '\n')));
+                                         file.name, 1 + std::count(text.data(), line.data(), '\n')));
         }
-        if (rank == 0) throw InputError(fmt::format("{} holds no merges. Download or copy it again.", path.string()));
+        if (rank == 0) throw InputError(fmt::format("{} holds no merges. Download or copy it again.", file.name));
     }
 
     /// Like tokenizers, this keeps a token's id if it has one and else gives it the next, whatever id its file states.
@@ -292,16 +289,16 @@ private:
     Index new_ids_ = 0;
 };
 
-Tokenizer read_tokenizer(const fs::path& folder, std::string_view family, Index embedded) {
-    if (const fs::path path = file_in(folder, tokenizer_file); is_present(path)) {
-        const JsonValue file = read_json_file(path, limits::header_bytes);
+Tokenizer read_tokenizer(const FileSet& folder, std::string_view family, Index embedded) {
+    if (folder.has(tokenizer_file)) {
+        const JsonValue file = read_json(folder.open(tokenizer_file), limits::header_bytes);
         require_byte_pairs(file);
         return TokenizerReader(read_tokenizer_config(folder, family, file), embedded).from_single_file(file);
     }
-    if (is_present(file_in(folder, "tokenizer.model"))) {
+    if (folder.has("tokenizer.model")) {
         throw InputError(fmt::format("tokenizer.model is a SentencePiece tokenizer. {}", only_byte_pairs));
     }
-    if (is_present(file_in(folder, vocab_file)) || is_present(file_in(folder, merges_file))) {
+    if (folder.has(vocab_file) || folder.has(merges_file)) {
         return TokenizerReader(read_tokenizer_config(folder, family, std::nullopt), embedded)
             .from_pair_of_files(folder);
     }
@@ -310,7 +307,7 @@ Tokenizer read_tokenizer(const fs::path& folder, std::string_view family, Index 
 
 }  // namespace
 
-Vocabulary read_vocabulary(const fs::path& folder, std::string_view family, Index embedded) {
+Vocabulary read_vocabulary(const FileSet& folder, std::string_view family, Index embedded) {
     try {
         return {.tokenization = Tokenization::BytePairs,
                 .tokenizer = std::make_shared<const Tokenizer>(read_tokenizer(folder, family, embedded))};

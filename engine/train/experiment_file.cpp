@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "engine/base/text.h"
-#include "engine/files/files.h"
 #include "engine/formats/json_value.h"
+#include "engine/text/plain_text.h"
 
 namespace blockscope {
 namespace {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
@@ -72,7 +71,6 @@ TaskPtr task_of(const Model& model);
 
 /// Character-level prediction. Throws an InputError if the text is empty, too short, binary or too large.
 TaskPtr text_task(std::string_view text, std::string_view source_name);
-TaskPtr text_task_from_file(const std::filesystem::path& path);
 
 /// For the cup shuffle: the cups from left to right after each token, such as "BAC". They start as "ABC". The list
 /// ends early at an id that is no shuffle.

@@ -6,9 +6,9 @@
 
 #include <numeric>
 
+#include "app/model_files/model_folder.h"
 #include "bench/timing.h"
 #include "engine/base/text.h"
-#include "engine/formats/model_folder.h"
 #include "engine/graph/inference.h"
 #include "engine/train/trainer.h"
 

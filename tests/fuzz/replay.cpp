@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "engine/files/platform.h"
+#include "app/platform/storage.h"
 #include "fuzz/targets.h"
 #include "support/catch.h"
 

@@ -14,10 +14,11 @@
 #include "app/course/progress/practice.h"
 #include "app/course/progress/progress_file.h"
 #include "app/course/study/open_step.h"
+#include "app/model_files/model_files.h"
+#include "app/model_files/model_folder.h"
+#include "app/platform/files.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/settings/model_settings.h"
-#include "engine/files/files.h"
-#include "engine/formats/model_folder.h"
 #include "engine/formats/safetensors.h"
 #include "engine/formats/tokenizer_files.h"
 #include "support/scratch_folder.h"
@@ -66,7 +67,7 @@ void fuzz_tokenizer(std::string_view bytes) {
     // Only a family without a tokenizer class of its own uses all of tokenizer.json.
     const char* family = end == std::string_view::npos ? "llama" : "gpt2";
     Vocabulary vocabulary;
-    never_refused([&] { vocabulary = read_vocabulary(folder.path, family, embedded); });
+    never_refused([&] { vocabulary = read_vocabulary(files_of(folder.path), family, embedded); });
     if (!vocabulary.tokenizer) throw InputError(vocabulary.why_ids);
     vocabulary.search("th", embedded, 5);
     std::vector<Index> ids;

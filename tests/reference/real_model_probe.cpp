@@ -6,10 +6,10 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "app/model_files/model_folder.h"
+#include "app/platform/files.h"
 #include "app/session/hub/cache.h"
 #include "app/session/hub/download.h"
-#include "engine/files/files.h"
-#include "engine/formats/model_folder.h"
 #include "engine/graph/inference.h"
 
 namespace blockscope {
@@ -18,7 +18,7 @@ namespace {
 using nlohmann::json;
 
 std::filesystem::path cached_or_downloaded(const std::string& name) {
-    const HubSettings settings = hub_settings(std::getenv);
+    const HubSettings settings = hub_settings();
     if (!settings.forbidden_by.empty()) return cache_folder(settings, name);
     const DownloadPlan plan = plan_download(settings, name).value();
     std::cerr << name << ": fetching " << plan.bytes - plan.bytes_present << " of " << plan.bytes << " bytes\n";

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "app/platform/files.h"
 #include "engine/base/error.h"
-#include "engine/files/files.h"
 #include "engine/formats/json_value.h"
 #include "engine/model/weights.h"
 

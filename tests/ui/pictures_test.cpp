@@ -3,7 +3,7 @@
 #include <fstream>
 #include <map>
 
-#include "engine/files/files.h"
+#include "app/platform/files.h"
 #include "support/catch.h"
 #include "ui/own_tokens.h"
 #include "ui/picture.h"

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include "app/course/answers/changes.h"
+#include "app/model_files/model_folder.h"
 #include "app/session/cost/real_models.h"
-
 #include "app/session/scene/carried_models.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
-#include "engine/formats/model_folder.h"
 #include "engine/train/evaluate.h"
 
 namespace blockscope {

@@ -90,7 +90,7 @@ LessonValue setting_value_in(const LessonScope& scope, const Setting& setting) {
 
 /// GPT-2 if the user's Hugging Face cache has it, or else the smallest language model there that can be run.
 std::string cached_model_folder() {
-    std::vector<CachedModel> models = list_cached_models(hub_settings(std::getenv));
+    std::vector<CachedModel> models = list_cached_models(hub_settings());
     // Test checkpoints with random weights are far smaller than any model that has learnt English.
     std::erase_if(models, [](const CachedModel& model) { return model.parameters < 10'000'000 || !model.runs; });
     const auto rank = [](const CachedModel& model) {

@@ -3,30 +3,26 @@
 #include <fmt/core.h>
 
 #include "app/course/format/lesson_file.h"
+#include "app/platform/files.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {
 
-namespace fs = std::filesystem;
-
-bool is_markdown_name(const fs::path& path) {
+bool is_markdown_name(const Path& path) {
     return lower_case(path.extension().string()) == ".md";
 }
 
-bool is_glossary_name(const fs::path& path) {
+bool is_glossary_name(const Path& path) {
     return lower_case(path.filename().string()).starts_with("glossary");
 }
 
-std::vector<fs::path> markdown_files_in(const fs::path& folder) {
-    std::vector<fs::path> files;
-    std::error_code unreadable;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
-        const std::string name = lower_case(entry.path().filename().string());
-        if (is_markdown_name(name) && name != "readme.md" && !name.starts_with('.')) files.push_back(entry.path());
-    }
-    std::sort(files.begin(), files.end());
+std::vector<Path> markdown_files_in(const Path& folder) {
+    std::vector<Path> files = list_folder(folder);
+    std::erase_if(files, [](const Path& file) {
+        const std::string name = lower_case(file.filename().string());
+        return !is_markdown_name(name) || name == "readme.md" || name.starts_with('.');
+    });
     return files;
 }
 
@@ -130,28 +126,24 @@ const Exercise& Course::exercise_named(std::string_view id) const {
     refuse_unknown_id(*this, "exercise", id, ids);
 }
 
-std::vector<fs::path> course_files(const fs::path& path) {
-    std::error_code missing;
+std::vector<Path> course_files(const Path& path) {
     if (path.empty()) return {};
-    if (fs::is_directory(path, missing)) return markdown_files_in(path);
-    std::vector<fs::path> files = markdown_files_in(path.has_parent_path() ? path.parent_path() : ".");
-    std::erase_if(files, [](const fs::path& file) { return !is_glossary_name(file); });
+    if (is_folder(path)) return markdown_files_in(path);
+    std::vector<Path> files = markdown_files_in(path.has_parent_path() ? path.parent_path() : ".");
+    std::erase_if(files, [](const Path& file) { return !is_glossary_name(file); });
     files.push_back(path);
     return files;
 }
 
-bool is_course_path(const fs::path& path) {
-    std::error_code missing;
-    if (!fs::is_directory(path, missing)) return is_markdown_name(path);
-    return !fs::exists(path / "config.json", missing) && !markdown_files_in(path).empty();
+bool is_course_path(const Path& path) {
+    if (!is_folder(path)) return is_markdown_name(path);
+    return !exists(path / "config.json") && !markdown_files_in(path).empty();
 }
 
-Course load_course(const fs::path& path) {
-    const std::vector<fs::path> files = course_files(path);
+Course load_course(const Path& path) {
+    const std::vector<Path> files = course_files(path);
     if (!path.empty()) {
-        std::error_code missing;
-        if (!fs::exists(path, missing))
-            throw InputError(fmt::format("{}: there is no such file or folder.", path.string()));
+        if (!exists(path)) throw InputError(fmt::format("{}: there is no such file or folder.", path.string()));
         if (files.empty()) throw InputError(fmt::format("{} holds no lessons: their names end in .md.", path.string()));
     }
     Course course{.files = files};
@@ -159,7 +151,7 @@ Course load_course(const fs::path& path) {
         if (path.empty() || is_glossary_name(asset.name))
             add_course_file(course, "lessons/" + std::string(asset.name), [&] { return asset.bytes; });
     }
-    for (const fs::path& file : files) add_course_file(course, file.string(), [&] { return read_text_file(file); });
+    for (const Path& file : files) add_course_file(course, file.string(), [&] { return read_text_file(file); });
 
     const auto rank = [](const Lesson& lesson) { return lesson.id == "tour" ? -1 : lesson.number.value_or(INT64_MAX); };
     std::stable_sort(course.lessons.begin(), course.lessons.end(),

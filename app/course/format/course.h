@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <span>
 
 #include "app/course/format/lesson.h"
 #include "app/platform/assets.h"
+#include "app/platform/path.h"
 
 namespace blockscope {
 
@@ -19,7 +19,7 @@ struct Course {
     /// Why each file that is left out could not be read, with its line.
     std::vector<std::string> problems;
     /// Those of course_files().
-    std::vector<std::filesystem::path> files;
+    std::vector<Path> files;
 
     // Null if there is none.
     const Lesson* find_lesson(std::string_view id) const;
@@ -36,12 +36,12 @@ struct Course {
 
 /// A lesson's file or a folder of them; the built-in course if `path` is empty. Throws an InputError if there is no
 /// lesson file there.
-Course load_course(const std::filesystem::path& path = {});
+Course load_course(const Path& path = {});
 
 /// The files that load_course() reads, in order.
-std::vector<std::filesystem::path> course_files(const std::filesystem::path& path);
+std::vector<Path> course_files(const Path& path);
 
 /// Whether this is a Markdown file, or a folder that has some and is not a model's.
-bool is_course_path(const std::filesystem::path& path);
+bool is_course_path(const Path& path);
 
 }  // namespace blockscope

@@ -5,24 +5,23 @@
 #include <utility>
 
 #include "app/course/format/course.h"
+#include "app/platform/folders.h"
 
 namespace blockscope {
 namespace {
 
-std::string stamp_of_course(const std::filesystem::path& course) {
+std::string stamp_of_course(const Path& course) {
     std::string stamp;
-    std::error_code missing;
-    for (const std::filesystem::path& file : course_files(course)) {
-        stamp += fmt::format("{} {} {}\n", file.string(), std::filesystem::file_size(file, missing),
-                             std::filesystem::last_write_time(file, missing).time_since_epoch().count());
+    for (const Path& file : course_files(course)) {
+        const FileStamp seen = stamp_of(file);
+        stamp += fmt::format("{} {} {}\n", file.string(), seen.size, seen.time);
     }
     return stamp;
 }
 
 }  // namespace
 
-CourseWatch::CourseWatch(std::filesystem::path course)
-    : course_(std::move(course)), read_(stamp_of_course(course_)), seen_(read_) {}
+CourseWatch::CourseWatch(Path course) : course_(std::move(course)), read_(stamp_of_course(course_)), seen_(read_) {}
 
 bool CourseWatch::changed(double now) {
     if (now < next_look_) return false;

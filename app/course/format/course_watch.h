@@ -1,7 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
+
+#include "app/platform/path.h"
 
 namespace blockscope {
 
@@ -11,14 +12,14 @@ public:
     static constexpr double seconds_between_looks = 0.5;
 
     /// Make it before reading the course, so that no save is missed. The built-in course never changes.
-    explicit CourseWatch(std::filesystem::path course = {});
+    explicit CourseWatch(Path course = {});
 
     /// True once for each change, at the first look after it that finds the files at rest: an editor may save in
     /// several steps. `now` is in seconds.
     bool changed(double now);
 
 private:
-    std::filesystem::path course_;
+    Path course_;
     /// Each file's name, size and time: when they were last read, and last looked at.
     std::string read_;
     std::string seen_;

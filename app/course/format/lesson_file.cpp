@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "app/course/format/block_reader.h"
 #include "app/course/format/sections.h"
 #include "app/session/settings/settings.h"
@@ -177,7 +175,7 @@ Lesson parse_lesson(std::string_view markdown, const std::string& file) {
     if (head.title.empty()) throw head.title.error("A lesson begins with its title: # My lesson");
     if (sections.size() == 1) throw head.title.error("This lesson has no steps. Begin each with a heading: ## My step");
 
-    const std::string stem = std::filesystem::path(file).stem().string();
+    const std::string stem = Path(file).stem().string();
     Lesson lesson{lower_case(stem), head.title.text,
                   parse_integer(stem.substr(0, stem.find_first_not_of("0123456789"))), head.title, head.text};
     Backdrop backdrop{.panels = {{"dataflow", file, head.title.line}}};

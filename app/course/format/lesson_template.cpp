@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "app/course/format/course.h"
+#include "app/platform/files.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {
@@ -63,14 +63,9 @@ feedback = "That is all the columns. The heads share them out."
 ```
 )md";
 
-bool is_taken(const std::filesystem::path& file) {
-    std::error_code missing;
-    return std::filesystem::exists(std::filesystem::symlink_status(file, missing));
-}
-
-std::filesystem::path next_lesson_file(const std::filesystem::path& folder) {
+Path next_lesson_file(const Path& folder) {
     Index last = 0;
-    for (const std::filesystem::path& file : course_files(folder)) {
+    for (const Path& file : course_files(folder)) {
         const std::string name = file.filename().string();
         constexpr std::size_t max_digits = 6;
         const std::size_t digits = std::min(name.find_first_not_of("0123456789"), max_digits);
@@ -80,9 +75,9 @@ std::filesystem::path next_lesson_file(const std::filesystem::path& folder) {
 }
 
 /// Looks in the files' text, since a lesson that is being written may not parse.
-std::string unused_exercise_id(const std::filesystem::path& folder) {
+std::string unused_exercise_id(const Path& folder) {
     std::string written;
-    for (const std::filesystem::path& file : course_files(folder)) {
+    for (const Path& file : course_files(folder)) {
         try {
             written += read_text_file(file);
         } catch (const InputError&) {
@@ -97,17 +92,17 @@ std::string unused_exercise_id(const std::filesystem::path& folder) {
 
 }  // namespace
 
-std::filesystem::path write_lesson_template(const std::filesystem::path& path) {
+Path write_lesson_template(const Path& path) {
     const bool names_file = lower_case(path.extension().string()) == ".md";
-    std::filesystem::path folder = names_file ? path.parent_path() : path;
+    Path folder = names_file ? path.parent_path() : path;
     if (folder.empty()) folder = ".";
     const std::string name = lower_case(path.filename().string());
     if (names_file && (name.starts_with("glossary") || name == "readme.md"))
         throw InputError(
             fmt::format("{}: a file of this name is not read as a lesson. Choose another.", path.string()));
     make_folder(folder);
-    std::filesystem::path file = names_file ? path : next_lesson_file(folder);
-    if (is_taken(file))
+    Path file = names_file ? path : next_lesson_file(folder);
+    if (is_present(file))
         throw InputError(fmt::format("{} is there already, and is left as it is. Choose another name.", file.string()));
     write_file_atomically(file,
                           fmt::format("{}{}{}", template_before_id, unused_exercise_id(folder), template_after_id));

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
+#include "app/platform/path.h"
 
 namespace blockscope {
 
 /// Writes a lesson to start from, and returns its file: `path` if that ends in .md, or else the next numbered file of
 /// that folder. Its ids differ from those of the lessons beside it. Throws an InputError rather than replace a file.
-std::filesystem::path write_lesson_template(const std::filesystem::path& path);
+Path write_lesson_template(const Path& path);
 
 }  // namespace blockscope

@@ -5,15 +5,14 @@
 #include <algorithm>
 
 #include "app/course/progress/profile_files.h"
+#include "app/model_files/model_files.h"
+#include "app/platform/files.h"
+#include "app/platform/folders.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/files/folders.h"
-#include "engine/formats/model_files.h"
 
 namespace blockscope {
 namespace {
 
-namespace fs = std::filesystem;
 using Names = std::set<std::string>;
 
 constexpr std::string_view built_in_key = "built-in";
@@ -51,7 +50,7 @@ bool may_belong(const Names& worked_on, const Names& course) {
     return worked_on.empty() || course.empty() || have_one_in_common(worked_on, course);
 }
 
-void save_course_record(const fs::path& data_folder, const CourseRecord& record) {
+void save_course_record(const Path& data_folder, const CourseRecord& record) {
     const auto list = [](const Names& names) {
         std::vector<std::string> quoted;
         for (const std::string& name : names) quoted.push_back(json_string(name));
@@ -64,7 +63,7 @@ void save_course_record(const fs::path& data_folder, const CourseRecord& record)
                     list(record.paths), list(record.ids), list(record.titles)));
 }
 
-CourseRecord read_course_record(const fs::path& folder, const std::string& key) {
+CourseRecord read_course_record(const Path& folder, const std::string& key) {
     const JsonValue root = read_json_file(folder / course_record_file);
     const auto names = [&](std::string_view member) {
         Names all;
@@ -79,14 +78,14 @@ struct Namesakes {
     std::vector<CourseRecord> records;
     std::string free_key;
     /// The folder without a record in which version 1 kept the progress of them all; empty if there is none.
-    fs::path shared;
+    Path shared;
 };
 
-Namesakes namesakes_of(const fs::path& data_folder, const std::string& name) {
+Namesakes namesakes_of(const Path& data_folder, const std::string& name) {
     Namesakes found;
     for (Index number = 1; found.free_key.empty(); ++number) {
         const std::string key = number == 1 ? name : fmt::format("{}-{}", name, number);
-        const fs::path folder = progress_folder(data_folder, key);
+        const Path folder = progress_folder(data_folder, key);
         if (is_present(folder / course_record_file)) {
             found.records.push_back(read_course_record(folder, key));
         } else if (number == 1 && is_present(folder)) {
@@ -99,10 +98,10 @@ Namesakes namesakes_of(const fs::path& data_folder, const std::string& name) {
 }
 
 /// It is copied and not moved, since part of it may belong to another course of this name.
-void copy_shared_progress(const fs::path& data_folder, const Namesakes& namesakes, const Names& ids) {
-    const fs::path folder = progress_folder(data_folder, namesakes.free_key);
+void copy_shared_progress(const Path& data_folder, const Namesakes& namesakes, const Names& ids) {
+    const Path folder = progress_folder(data_folder, namesakes.free_key);
     make_folder(folder);
-    for (const fs::path& file : list_folder(namesakes.shared)) {
+    for (const Path& file : list_folder(namesakes.shared)) {
         if (file.extension() != ".json" || file.stem().has_extension()) continue;
         try {
             if (!may_belong(ids_in(read_progress_file(file)), ids)) continue;
@@ -132,7 +131,7 @@ std::optional<std::string> likeliest_key(const Namesakes& all, const Progress& w
     return all.records.empty() ? std::nullopt : std::optional(all.records.front().key);
 }
 
-std::string key_for_unopened_course(const fs::path& data_folder, const Namesakes& all, const Progress& work) {
+std::string key_for_unopened_course(const Path& data_folder, const Namesakes& all, const Progress& work) {
     copy_shared_progress(data_folder, all, ids_in(work));
     save_course_record(data_folder, {all.free_key, {}, ids_in(work), work.lesson_titles});
     return all.free_key;
@@ -140,7 +139,7 @@ std::string key_for_unopened_course(const fs::path& data_folder, const Namesakes
 
 /// Work without titles may be on any course of its name that the file has no other work on. It is also kept as version
 /// 1 kept it, where that place is free, so that a course that is opened later finds it.
-std::vector<std::string> keys_for_untitled(const fs::path& data_folder, const Progress& work,
+std::vector<std::string> keys_for_untitled(const Path& data_folder, const Progress& work,
                                            std::span<const Progress> courses) {
     const std::string name = name_in_key(work.course);
     Namesakes all = namesakes_of(data_folder, name);
@@ -162,11 +161,10 @@ std::vector<std::string> keys_for_untitled(const fs::path& data_folder, const Pr
 
 }  // namespace
 
-std::string course_key(const fs::path& data_folder, const fs::path& path, const Course& course) {
+std::string course_key(const Path& data_folder, const Path& path, const Course& course) {
     if (path.empty()) return std::string(built_in_key);
-    std::error_code missing;
-    fs::path folder = fs::weakly_canonical(fs::absolute(path, missing), missing);
-    if (!fs::is_directory(folder, missing)) folder = folder.parent_path();
+    Path folder = resolved(path);
+    if (!is_folder(folder)) folder = folder.parent_path();
     CourseRecord here{folder.filename().string() + "-course", {folder.string()}};
     if (data_folder.empty()) return here.key;
     for (const Lesson& lesson : course.lessons) {
@@ -177,7 +175,8 @@ std::string course_key(const fs::path& data_folder, const fs::path& path, const 
 
     const std::string name = here.key;
     const auto known = [&](const Namesakes& all) {
-        auto found = std::ranges::find_if(all.records, [&](const auto& old) { return old.paths.contains(folder); });
+        auto found =
+            std::ranges::find_if(all.records, [&](const auto& old) { return old.paths.contains(folder.string()); });
         if (found == all.records.end())
             found = std::ranges::find_if(all.records, [&](const auto& old) { return was_moved(old, here); });
         return found == all.records.end() ? std::nullopt : std::optional(*found);
@@ -203,13 +202,13 @@ std::string course_key(const fs::path& data_folder, const fs::path& path, const 
     return here.key;
 }
 
-std::set<std::string> lesson_titles_in(const fs::path& folder) try {
+std::set<std::string> lesson_titles_in(const Path& folder) try {
     return read_course_record(folder, "").titles;
 } catch (const InputError&) {
     return {};
 }
 
-std::vector<std::pair<std::string, std::size_t>> course_keys_for(const fs::path& data_folder,
+std::vector<std::pair<std::string, std::size_t>> course_keys_for(const Path& data_folder,
                                                                  std::span<const Progress> courses) {
     const FileLock lock = lock_progress_folder(data_folder / "progress");
     std::vector<std::pair<std::string, std::size_t>> keys;

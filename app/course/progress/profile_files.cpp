@@ -6,15 +6,13 @@
 
 #include "app/course/answers/typed_text.h"
 #include "app/course/progress/progress_file.h"
+#include "app/platform/files.h"
+#include "app/platform/folders.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/files/folders.h"
 
 namespace blockscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// A few safe letters by which to know the file, and a hash that tells all names apart.
 std::string safe_stem(std::string_view name) {
@@ -29,16 +27,16 @@ std::string safe_stem(std::string_view name) {
 }
 
 /// The files beside Guest's, but for those kept aside, which have a second extension.
-std::vector<fs::path> named_profile_files(const fs::path& folder) {
-    std::vector<fs::path> files = list_folder(folder);
-    std::erase_if(files, [](const fs::path& file) {
+std::vector<Path> named_profile_files(const Path& folder) {
+    std::vector<Path> files = list_folder(folder);
+    std::erase_if(files, [](const Path& file) {
         return file.extension() != ".json" || file.stem().has_extension() || file.stem() == "default";
     });
     return files;
 }
 
 /// Empty if the file is not where its name would have it, or is unreadable: its owner is told that on opening it.
-std::string profile_in(const fs::path& file) {
+std::string profile_in(const Path& file) {
     try {
         const std::string name = read_progress_file(file).profile;
         return file.stem() == safe_stem(folded_text(name)) ? name : "";
@@ -49,28 +47,28 @@ std::string profile_in(const fs::path& file) {
 
 }  // namespace
 
-fs::path progress_folder(const fs::path& data_folder, std::string_view course) {
+Path progress_folder(const Path& data_folder, std::string_view course) {
     return data_folder / "progress" / safe_stem(course);
 }
 
-fs::path profile_file(const fs::path& folder, std::string_view profile) {
+Path profile_file(const Path& folder, std::string_view profile) {
     const std::string name = folded_text(profile);
     return folder / ((name.empty() ? "default" : safe_stem(name)) + ".json");
 }
 
-fs::path departure_mark(const fs::path& profile_file) {
+Path departure_mark(const Path& profile_file) {
     return profile_file.parent_path() / fmt::format(".left-{:016x}", Random(0, profile_file.stem().string()).bits());
 }
 
 /// One lock serves the folder, so while it is held any staged file there was left by a killed writer.
-FileLock lock_progress_folder(const fs::path& folder) {
+FileLock lock_progress_folder(const Path& folder) {
     make_folder(folder);
     FileLock lock(folder / ".lock", std::chrono::seconds(2));
     remove_staged_files(folder);
     return lock;
 }
 
-Progress read_progress_file(const fs::path& path) {
+Progress read_progress_file(const Path& path) {
     const ByteSource file = open_file(path);
     const std::string name = path.filename().string();
     if (file.size > progress_file_bytes) {
@@ -87,17 +85,17 @@ Progress read_progress_file(const fs::path& path) {
     }
 }
 
-std::vector<std::string> profiles_in(const fs::path& folder) {
+std::vector<std::string> profiles_in(const Path& folder) {
     std::vector<std::string> names;
-    for (const fs::path& file : named_profile_files(folder)) names.push_back(profile_in(file));
+    for (const Path& file : named_profile_files(folder)) names.push_back(profile_in(file));
     std::erase(names, "");
     std::ranges::sort(names, {}, folded_text);
     return names;
 }
 
-std::string latest_profile_in(const fs::path& folder) {
-    const std::vector<fs::path> files = named_profile_files(folder);
-    const auto latest = std::ranges::max_element(files, {}, [](const fs::path& file) { return stamp_of(file).time; });
+std::string latest_profile_in(const Path& folder) {
+    const std::vector<Path> files = named_profile_files(folder);
+    const auto latest = std::ranges::max_element(files, {}, [](const Path& file) { return stamp_of(file).time; });
     return latest == files.end() ? "" : profile_in(*latest);
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "app/course/progress/progress.h"
-#include "engine/files/platform.h"
+#include "app/platform/storage.h"
 
 // Where progress lies in the data folder: a folder for each course, and in it a file for each profile.
 namespace blockscope {
@@ -17,20 +16,20 @@ public:
     using InputError::InputError;
 };
 
-std::filesystem::path progress_folder(const std::filesystem::path& data_folder, std::string_view course);
+Path progress_folder(const Path& data_folder, std::string_view course);
 /// Names that differ only in case or spacing have one file; "" is Guest.
-std::filesystem::path profile_file(const std::filesystem::path& folder, std::string_view profile);
+Path profile_file(const Path& folder, std::string_view profile);
 /// An empty file that tells open windows that this profile was removed on purpose. Its name does not give the person's.
-std::filesystem::path departure_mark(const std::filesystem::path& profile_file);
+Path departure_mark(const Path& profile_file);
 
 /// Makes the folder if need be.
-FileLock lock_progress_folder(const std::filesystem::path& folder);
+FileLock lock_progress_folder(const Path& folder);
 /// Throws a DamagedProgress, a NewerProgressError, or an InputError if the file cannot be read.
-Progress read_progress_file(const std::filesystem::path& path);
+Progress read_progress_file(const Path& path);
 
 /// The named profiles that have progress in this folder, as their owners typed them, in order.
-std::vector<std::string> profiles_in(const std::filesystem::path& folder);
+std::vector<std::string> profiles_in(const Path& folder);
 /// The one that was saved to last; empty if there is none.
-std::string latest_profile_in(const std::filesystem::path& folder);
+std::string latest_profile_in(const Path& folder);
 
 }  // namespace blockscope

@@ -7,53 +7,50 @@
 #include "app/course/progress/profile_files.h"
 #include "app/course/progress/progress_file.h"
 #include "app/course/progress/store.h"
+#include "app/platform/files.h"
+#include "app/platform/folders.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/files/folders.h"
 
 namespace blockscope {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// A profile's files in every course. The folders stay locked for as long as this lives.
 struct ProfileOnDisk {
     std::vector<FileLock> locks;
-    std::vector<fs::path> files;
+    std::vector<Path> files;
     /// What resets have cleared, and damaged files.
-    std::vector<fs::path> kept_aside;
+    std::vector<Path> kept_aside;
 };
 
-ProfileOnDisk find_profile(const fs::path& data_folder, std::string_view profile) {
+ProfileOnDisk find_profile(const Path& data_folder, std::string_view profile) {
     ProfileOnDisk found;
-    for (const fs::path& folder : list_folder(data_folder / "progress")) {
-        const fs::path own = profile_file(folder, profile);
-        std::vector<fs::path> files = list_folder(folder);
-        std::erase_if(files, [&](const fs::path& file) { return file.stem().stem() != own.stem(); });
+    for (const Path& folder : list_folder(data_folder / "progress")) {
+        const Path own = profile_file(folder, profile);
+        std::vector<Path> files = list_folder(folder);
+        std::erase_if(files, [&](const Path& file) { return file.stem().stem() != own.stem(); });
         if (!files.empty()) found.locks.push_back(lock_progress_folder(folder));
-        for (const fs::path& file : files) (file == own ? found.files : found.kept_aside).push_back(file);
+        for (const Path& file : files) (file == own ? found.files : found.kept_aside).push_back(file);
     }
     return found;
 }
 
-void copy_beside(const fs::path& export_file, const fs::path& aside) {
+void copy_beside(const Path& export_file, const Path& aside) {
     const ByteSource source = open_file(aside);
     for (Index number = 1;; ++number) {
-        const fs::path copy = fs::path(export_file).replace_extension(fmt::format("old-{}.json", number));
-        if (std::error_code unknown; !fs::exists(copy, unknown))
-            return write_file_atomically(copy, source.read({0, source.size}));
+        const Path copy = export_file.with_extension(fmt::format("old-{}.json", number));
+        if (!exists(copy)) return write_file_atomically(copy, source.read({0, source.size}));
     }
 }
 
 }  // namespace
 
-std::string leave_computer(const fs::path& data_folder, const Progress& open, const fs::path& file) {
+std::string leave_computer(const Path& data_folder, const Progress& open, const Path& file) {
     ProfileOnDisk disk = data_folder.empty() ? ProfileOnDisk{} : find_profile(data_folder, open.profile);
     refuse_to_replace_input(file, disk.files);
     refuse_to_replace_input(file, disk.kept_aside);
     std::vector<Progress> all{open};
     if (!data_folder.empty()) all.front().lesson_titles = lesson_titles_in(progress_folder(data_folder, open.course));
-    for (const fs::path& each : disk.files) {
+    for (const Path& each : disk.files) {
         try {
             Progress saved = read_progress_file(each);
             if (each.parent_path() == progress_folder(data_folder, open.course)) {
@@ -71,12 +68,12 @@ std::string leave_computer(const fs::path& data_folder, const Progress& open, co
     if (std::ssize(text) > progress_file_bytes)
         throw InputError(fmt::format("Your work is over the limit of {} MiB for one file.", progress_file_bytes >> 20));
     write_file_atomically(file, text);
-    for (const fs::path& aside : disk.kept_aside) copy_beside(file, aside);
+    for (const Path& aside : disk.kept_aside) copy_beside(file, aside);
 
-    for (const fs::path& each : disk.files) write_file_atomically(departure_mark(each), "");
-    for (const std::vector<fs::path>& paths : {disk.files, disk.kept_aside}) {
-        for (const fs::path& each : paths) {
-            if (std::error_code error; !fs::remove(each, error) && error) {
+    for (const Path& each : disk.files) write_file_atomically(departure_mark(each), "");
+    for (const std::vector<Path>& paths : {disk.files, disk.kept_aside}) {
+        for (const Path& each : paths) {
+            if (const std::error_code error = remove_file(each)) {
                 throw InputError(fmt::format("Your work is in {}, but {} cannot be removed: {}.", file.string(),
                                              each.string(), error.message()));
             }
@@ -86,7 +83,7 @@ std::string leave_computer(const fs::path& data_folder, const Progress& open, co
                        file.string());
 }
 
-bool is_progress_path(const fs::path& path) {
+bool is_progress_path(const Path& path) {
     if (lower_case(path.extension().string()) != ".json") return false;
     try {
         return read_text_file(path, progress_file_bytes).find("\"steps_done\"") != std::string::npos;
@@ -96,7 +93,7 @@ bool is_progress_path(const fs::path& path) {
     }
 }
 
-std::string take_in_profile(const fs::path& data_folder, const fs::path& file) {
+std::string take_in_profile(const Path& data_folder, const Path& file) {
     const std::vector<Progress> all = parse_all_progress(read_text_file(file, progress_file_bytes), file.string());
     if (data_folder.empty()) throw InputError("There is no data folder to keep this work in.");
     const std::string& name = all.front().profile;

@@ -1,22 +1,21 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 #include "app/course/progress/progress.h"
+#include "app/platform/path.h"
 
 // Taking a person's work off one computer, and onto another. Failures throw an InputError.
 namespace blockscope {
 
 /// Writes the person's work on every course to `file`, and only then removes it from the data folder. `open` is their
 /// work on the open course, which the disk may not have in full. Returns a sentence that says what was done.
-std::string leave_computer(const std::filesystem::path& data_folder, const Progress& open,
-                           const std::filesystem::path& file);
+std::string leave_computer(const Path& data_folder, const Progress& open, const Path& file);
 
 /// Whether this is a JSON file that is meant as progress and not as a model's config, sound or not.
-bool is_progress_path(const std::filesystem::path& path);
+bool is_progress_path(const Path& path);
 
 /// Merges an exported file into the profile of its name. Returns a sentence that says what was done.
-std::string take_in_profile(const std::filesystem::path& data_folder, const std::filesystem::path& file);
+std::string take_in_profile(const Path& data_folder, const Path& file);
 
 }  // namespace blockscope

@@ -8,15 +8,13 @@
 #include "app/course/answers/typed_text.h"
 #include "app/course/progress/profile_files.h"
 #include "app/course/progress/progress_file.h"
+#include "app/model_files/model_files.h"
+#include "app/platform/files.h"
 #include "app/session/user_state/merge.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/formats/model_files.h"
 
 namespace blockscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Valid UTF-8, as the file will give it back.
 std::string storable_text(std::string_view text, std::size_t max_bytes = longest_answer_bytes) {
@@ -29,17 +27,17 @@ std::int64_t seconds_since_1970() {
     return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
-fs::path unused_name_beside(const fs::path& file, std::string_view reason) {
+Path unused_name_beside(const Path& file, std::string_view reason) {
     for (Index number = 1;; ++number) {
-        fs::path name = fs::path(file).replace_extension(fmt::format("{}-{}.json", reason, number));
-        if (std::error_code unknown; !fs::exists(fs::symlink_status(name, unknown))) return name;
+        Path name = file.with_extension(fmt::format("{}-{}.json", reason, number));
+        if (!is_present(name)) return name;
     }
 }
 
 }  // namespace
 
-ProgressStore::ProgressStore(const fs::path& data_folder, std::string_view course, std::string_view profile)
-    : file_(data_folder.empty() ? fs::path() : profile_file(progress_folder(data_folder, course), profile)),
+ProgressStore::ProgressStore(const Path& data_folder, std::string_view course, std::string_view profile)
+    : file_(data_folder.empty() ? Path() : profile_file(progress_folder(data_folder, course), profile)),
       progress_{storable_text(course), folded_text(profile).empty() ? "" : storable_text(trimmed(profile))} {
     refresh();
 }
@@ -94,8 +92,7 @@ void ProgressStore::change(Update update) {
 }
 
 bool ProgressStore::has_file() const {
-    std::error_code unknown;
-    return fs::status(file_, unknown).type() != fs::file_type::not_found;
+    return !is_surely_missing(file_);
 }
 
 Progress ProgressStore::blank() const {
@@ -122,9 +119,8 @@ bool ProgressStore::take_in_or_set_aside() {
     try {
         return take_in_file();
     } catch (const DamagedProgress& damage) {
-        const fs::path aside = unused_name_beside(file_, "damaged");
-        std::error_code error;
-        fs::rename(file_, aside, error);
+        const Path aside = unused_name_beside(file_, "damaged");
+        const std::error_code error = rename_file(file_, aside);
         if (error) throw InputError(fmt::format("{} It cannot be moved aside: {}.", damage.what(), error.message()));
         notices_.push_back(
             fmt::format("Your progress file was damaged, and is kept as {}. {}", aside.string(), damage.what()));
@@ -152,8 +148,7 @@ void ProgressStore::refresh() {
                 }
                 write_file_atomically(file_, text);
                 stamp_ = stamp_of(file_);
-                std::error_code none;
-                fs::remove(departure_mark(file_), none);
+                remove_file(departure_mark(file_));
             }
         }
         unsaved_.clear();
@@ -178,8 +173,8 @@ Progress ProgressStore::only_assignments() const {
     return kept;
 }
 
-fs::path ProgressStore::reset_lessons() {
-    fs::path kept;
+Path ProgressStore::reset_lessons() {
+    Path kept;
     if (!file_.empty()) {
         const FileLock lock = lock_progress_folder(file_.parent_path());
         const bool lacking = take_in_or_set_aside();

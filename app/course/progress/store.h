@@ -1,13 +1,13 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "app/course/progress/progress.h"
-#include "engine/files/folders.h"
+#include "app/platform/environment.h"
+#include "app/platform/folders.h"
 
 namespace blockscope {
 
@@ -18,10 +18,10 @@ public:
     /// `course` is from course_key(). `data_folder` is usually user_data_folder(); an empty one keeps progress in
     /// memory only. Nothing is made in it until the first change. Names that differ only in case or spacing are one
     /// profile; "" is the default one.
-    ProgressStore(const std::filesystem::path& data_folder, std::string_view course, std::string_view profile = "");
+    ProgressStore(const Path& data_folder, std::string_view course, std::string_view profile = "");
 
     const Progress& progress() const { return progress_; }
-    const std::filesystem::path& file() const { return file_; }
+    const Path& file() const { return file_; }
 
     void go_to(const CoursePlace& place);
     void finish_step(const CoursePlace& place);
@@ -44,7 +44,7 @@ public:
     bool has_left() const { return has_left_; }
     /// Clears all but the work on assignments, and returns where the old file is kept; empty if nothing was cleared.
     /// Throws an InputError, and changes nothing, if the old file cannot be kept.
-    std::filesystem::path reset_lessons();
+    Path reset_lessons();
 
     /// The named profiles that have progress in this course, as their owners typed them, in order.
     std::vector<std::string> profiles() const;
@@ -69,7 +69,7 @@ private:
     /// The same, but a damaged file is moved away. Needs the lock.
     bool take_in_or_set_aside();
 
-    std::filesystem::path file_;
+    Path file_;
     Progress progress_;
     /// The changes that are not on the disk yet. They are made again to whatever the file holds by then.
     std::vector<Update> unsaved_;

@@ -2,13 +2,14 @@
 
 #include "app/course/classroom/assignment/hand_in.h"
 #include "app/course/study/study.h"
+#include "app/platform/folders.h"
 
 namespace blockscope {
 
-std::optional<Changes> changes_to_open_coursework(const std::filesystem::path& path) {
+std::optional<Changes> changes_to_open_coursework(const Path& path) {
     if (is_assignment_path(path)) return changes_to_work_on(path);
     // The scene is resumed at the next start, which may be from another folder.
-    if (is_course_path(path)) return changes_to_study(std::filesystem::absolute(path));
+    if (is_course_path(path)) return changes_to_study(absolute(path));
     return std::nullopt;
 }
 

@@ -4,13 +4,13 @@
 #include "app/course/exercises/recorded_answer.h"
 #include "app/course/progress/course_key.h"
 #include "app/course/progress/practice.h"
+#include "app/platform/folders.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 
-Study::Study(const std::filesystem::path& course_path, std::filesystem::path data_folder,
-             std::shared_ptr<LessonRunner> runner)
+Study::Study(const Path& course_path, Path data_folder, std::shared_ptr<LessonRunner> runner)
     : course_(load_course(course_path)),
       data_folder_(std::move(data_folder)),
       name_(course_key(data_folder_, course_path, course_)),
@@ -215,14 +215,13 @@ std::optional<CoursePlace> Study::resume_place() const {
     return std::nullopt;
 }
 
-Changes changes_to_study(const std::filesystem::path& path) {
+Changes changes_to_study(const Path& path) {
     const Course course = load_course(path);
     if (course.lessons.empty())
         throw InputError(course.problems.empty() ? path.string() + " holds terms, but no lesson."
                                                  : course.problems.front());
     return {setting::page.to("lessons"), setting::course.to(path.string()),
-            setting::lesson.to(std::filesystem::is_directory(path) ? "" : course.lessons.front().id),
-            setting::lesson_step.reset()};
+            setting::lesson.to(is_folder(path) ? "" : course.lessons.front().id), setting::lesson_step.reset()};
 }
 
 }  // namespace blockscope

@@ -5,6 +5,7 @@
 #include "app/course/classroom/assignment/assignment.h"
 #include "app/course/progress/store.h"
 #include "app/course/study/open_step.h"
+#include "app/platform/path.h"
 
 namespace blockscope {
 
@@ -15,7 +16,7 @@ public:
     /// `course_path` is empty for the built-in course. An empty `data_folder` saves nothing. If the `runner` works in
     /// the background, whatever evaluates may throw StillComputing: it has then changed nothing, and can be called
     /// again.
-    Study(const std::filesystem::path& course_path, std::filesystem::path data_folder,
+    Study(const Path& course_path, Path data_folder,
           std::shared_ptr<LessonRunner> runner = std::make_shared<LessonRunner>());
     Study(const Study&) = delete;
     Study& operator=(const Study&) = delete;
@@ -88,7 +89,7 @@ private:
     void show(const std::function<OpenStep()>& open, const std::vector<Attempt>& earlier = {});
 
     Course course_;
-    std::filesystem::path data_folder_;
+    Path data_folder_;
     std::string name_;
     std::unique_ptr<ProgressStore> store_;
     std::shared_ptr<LessonRunner> runner_;
@@ -114,6 +115,6 @@ private:
 };
 
 /// The settings that open this lesson file, or this folder's course map. Throws an InputError if no lesson can be read.
-Changes changes_to_study(const std::filesystem::path& path);
+Changes changes_to_study(const Path& path);
 
 }  // namespace blockscope

@@ -4,19 +4,19 @@
 
 #include "app/draw/export/raster.h"
 #include "app/draw/export/svg.h"
+#include "app/platform/files.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
 
 namespace blockscope {
 
-void write_figure(const Figure& figure, const View& view, const Fonts& fonts, const std::filesystem::path& path,
-                  Point size, float scale) {
+void write_figure(const Figure& figure, const View& view, const Fonts& fonts, const Path& path, Point size,
+                  float scale) {
     write_plate(draw_plate(figure, view, fonts, size), palette_of(view.scene.get(setting::theme)).card, fonts, path,
                 scale);
 }
 
-void write_plate(const Plate& plate, Colour paper, const Fonts& fonts, const std::filesystem::path& path, float scale) {
+void write_plate(const Plate& plate, Colour paper, const Fonts& fonts, const Path& path, float scale) {
     const std::string ending = lower_case(path.extension().string());
     if (ending != ".svg" && ending != ".png")
         throw InputError(fmt::format("\"{}\" must end in .svg or .png.", path.string()));

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <filesystem>
-
 #include "app/figures/registry/figure.h"
+#include "app/platform/path.h"
 
 namespace blockscope {
 
@@ -10,9 +9,9 @@ namespace blockscope {
 constexpr Point default_plate_size{1100, 720};
 
 /// Writes a figure with its title and legends as SVG or, at `scale` pixels per point, as PNG, by the path's ending.
-void write_figure(const Figure& figure, const View& view, const Fonts& fonts, const std::filesystem::path& path,
+void write_figure(const Figure& figure, const View& view, const Fonts& fonts, const Path& path,
                   Point size = default_plate_size, float scale = 1);
 /// The same for a figure that is already drawn. It needs no run, so any thread with fonts of its own can do it.
-void write_plate(const Plate& plate, Colour paper, const Fonts& fonts, const std::filesystem::path& path, float scale);
+void write_plate(const Plate& plate, Colour paper, const Fonts& fonts, const Path& path, float scale);
 
 }  // namespace blockscope

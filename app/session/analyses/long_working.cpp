@@ -1,6 +1,7 @@
 #include "app/session/analyses/long_working.h"
 
 #include <fmt/core.h>
+
 #include "app/session/settings/view_settings.h"
 
 namespace blockscope {

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
+#include "app/model_files/model_files.h"
+#include "app/model_files/model_folder.h"
+#include "app/platform/folders.h"
 #include "app/session/cost/real_models.h"
 #include "app/session/models/model_load.h"
 #include "app/session/scene/carried_models.h"
@@ -13,8 +15,6 @@
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
-#include "engine/formats/model_files.h"
-#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {
@@ -78,9 +78,7 @@ ShownCost work_out_shown_cost(const Scene& scene, const Run& run) {
 
 /// Whether a name stands for a folder or a file, and not for a built-in model.
 bool names_a_path(const std::string& name) {
-    std::error_code ignored;
-    return std::filesystem::exists(name, ignored) &&
-           (!Library::is_built_in(name) || built_in_catalogue().find(name) != nullptr);
+    return exists(name) && (!Library::is_built_in(name) || built_in_catalogue().find(name) != nullptr);
 }
 
 bool can_be_run(const std::string& path) {
@@ -189,7 +187,7 @@ Scene scene_for_costing(const Scene& scene) {
                 scene.get(setting::cost_bits));
 
     Scene shown = scene.with(changes_to_open(scene, entry != nullptr ? miniature_name(*entry) : ""));
-    shown.set(setting::cost_model.to(entry != nullptr ? entry->name : std::filesystem::absolute(name).string()));
+    shown.set(setting::cost_model.to(entry != nullptr ? entry->name : absolute(name).string()));
     if (!scene.has(setting::page)) shown.set(setting::page.to("cost"));
     const auto controls = cost_controls();
     std::vector<std::string> others;

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "app/platform/assets.h"
+#include "app/platform/folders.h"
 #include "engine/base/text.h"
 #include "engine/cost/miniature.h"
 
@@ -21,8 +20,7 @@ const Catalogue& built_in_catalogue() {
 }
 
 const CatalogueEntry* catalogue_model(const std::string& name) {
-    std::error_code ignored;
-    if (std::filesystem::exists(std::filesystem::path(name) / "config.json", ignored)) return nullptr;
+    if (exists(Path(name) / "config.json")) return nullptr;
     return built_in_catalogue().find(name);
 }
 

@@ -3,28 +3,23 @@
 #include <algorithm>
 #include <tuple>
 
+#include "app/model_files/model_files.h"
+#include "app/model_files/model_folder.h"
+#include "app/platform/files.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/formats/model_files.h"
-#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string with_first_replaced(std::string text, std::string_view from, std::string_view to) {
     if (const std::size_t at = text.find(from); at != std::string::npos) text.replace(at, from.size(), to);
     return text;
 }
 
-std::string revision_name(const fs::path& folder, const fs::path& snapshot) {
+std::string revision_name(const Path& folder, const Path& snapshot) {
     const std::string commit = snapshot.filename().string();
-    std::error_code unreadable;
-    for (const fs::directory_entry& ref : fs::directory_iterator(folder / "refs", unreadable)) {
-        if (ref.is_regular_file(unreadable) && trimmed(read_text_file(ref.path())) == commit) {
-            return ref.path().filename().string();
-        }
+    for (const Path& ref : list_folder(folder / "refs")) {
+        if (stamp_of(ref).size > 0 && trimmed(read_text_file(ref)) == commit) return ref.filename().string();
     }
     return commit.substr(0, 7);
 }
@@ -39,11 +34,10 @@ void unless_refused(const Read& read) {
     }
 }
 
-void list_snapshot(const fs::path& folder, const fs::path& snapshot, std::vector<CachedModel>& models) {
+void list_snapshot(const Path& folder, const Path& snapshot, std::vector<CachedModel>& models) {
     const ModelFiles files = find_model_files(snapshot);
-    const fs::path checkpoint = files.checkpoint.value_or("");
-    std::error_code unreadable;
-    if (!is_checkpoint_name(checkpoint) || !fs::exists(checkpoint, unreadable) || files.adapter) return;
+    const Path checkpoint = files.checkpoint.value_or("");
+    if (!is_checkpoint_name(checkpoint) || !exists(checkpoint) || files.adapter) return;
     const Model model = load_model_config(snapshot);
     const bool is_main = is_present(folder / "refs/main");
     models.push_back({with_first_replaced(folder.filename().string().substr(cached_model_prefix.size()), "--", "/"),
@@ -55,19 +49,17 @@ void list_snapshot(const fs::path& folder, const fs::path& snapshot, std::vector
 
 std::vector<CachedModel> list_cached_models(const HubSettings& settings) {
     std::vector<CachedModel> models;
-    std::error_code unreadable;
-    for (const fs::directory_entry& entry : fs::directory_iterator(settings.cache, unreadable)) {
-        const fs::path& folder = entry.path();
+    for (const Path& folder : list_folder(settings.cache)) {
         if (!folder.filename().string().starts_with(cached_model_prefix)) continue;
-        std::vector<fs::path> snapshots;
+        std::vector<Path> snapshots;
         unless_refused([&] { snapshots = cached_snapshots(folder); });
-        for (const fs::path& snapshot : snapshots) unless_refused([&] { list_snapshot(folder, snapshot, models); });
+        for (const Path& snapshot : snapshots) unless_refused([&] { list_snapshot(folder, snapshot, models); });
     }
     std::ranges::sort(models, {}, [](const CachedModel& model) { return std::tie(model.name, model.revision); });
     return models;
 }
 
-fs::path cache_folder(const HubSettings& settings, std::string_view name) {
+Path cache_folder(const HubSettings& settings, std::string_view name) {
     return settings.cache / (std::string(cached_model_prefix) + with_first_replaced(std::string(name), "/", "--"));
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "app/platform/path.h"
 #include "app/session/hub/settings.h"
 #include "engine/base/index.h"
 
@@ -17,7 +17,7 @@ struct CachedModel {
     /// "openai-community/gpt2".
     std::string name;
     /// For load_model().
-    std::filesystem::path folder;
+    Path folder;
     std::string family;
     Index parameters = 0;
     /// Otherwise it opens for costing only.
@@ -31,6 +31,6 @@ struct CachedModel {
 std::vector<CachedModel> list_cached_models(const HubSettings& settings);
 
 /// Where the cache keeps the model of that name.
-std::filesystem::path cache_folder(const HubSettings& settings, std::string_view name);
+Path cache_folder(const HubSettings& settings, std::string_view name);
 
 }  // namespace blockscope

@@ -4,20 +4,18 @@
 
 #include <algorithm>
 
+#include "app/model_files/model_files.h"
+#include "app/platform/files.h"
 #include "app/platform/http.h"
+#include "app/platform/storage.h"
 #include "app/session/hub/cache.h"
 #include "app/session/hub/hash.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/files/platform.h"
 #include "engine/formats/end_tokens.h"
-#include "engine/formats/model_files.h"
 #include "engine/formats/tokenizer_config.h"
 
 namespace blockscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 void check_may_download(const HubSettings& settings, std::string_view name) {
     constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyz0123456789-_./";
@@ -76,42 +74,32 @@ RemoteFile remote_file(std::string_view name, const HttpReply& reply, const std:
     return {std::string(name), tag, size};
 }
 
-Index size_on_disk(const fs::path& path) {
-    std::error_code absent;
-    const std::uintmax_t size = fs::file_size(path, absent);
-    return absent ? 0 : static_cast<Index>(size);
-}
-
 /// One file's contents in the cache. A part is named by its tag, so it is never continued with another revision.
 struct Blob {
-    Blob(const fs::path& folder, const RemoteFile& remote)
+    Blob(const Path& folder, const RemoteFile& remote)
         : file(remote), path(folder / "blobs" / file.tag), part(path.string() + ".blockscope-part") {}
 
-    bool has_full_length() const {
-        std::error_code absent;
-        return fs::exists(path, absent) && (!file.size || size_on_disk(path) == *file.size);
-    }
+    bool has_full_length() const { return exists(path) && (!file.size || stamp_of(path).size == *file.size); }
     /// What counts towards the plan's bytes.
     Index counted_part(Index bytes) const { return std::min(bytes, file.size.value_or(0)); }
-    Index bytes_present() const { return counted_part(size_on_disk(has_full_length() ? path : part)); }
+    Index bytes_present() const { return counted_part(stamp_of(has_full_length() ? path : part).size); }
 
     const RemoteFile& file;
-    fs::path path;
-    fs::path part;
+    Path path;
+    Path part;
 };
 
-Index bytes_in_cache(const fs::path& folder, const DownloadPlan& plan) {
+Index bytes_in_cache(const Path& folder, const DownloadPlan& plan) {
     Index bytes = 0;
     for (const RemoteFile& file : plan.files) bytes += Blob(folder, file).bytes_present();
     return bytes;
 }
 
-void check_room(const fs::path& folder, Index needed) {
-    std::error_code unknown;
-    const std::uintmax_t free = fs::space(folder, unknown).available;
-    if (unknown || free >= static_cast<std::uintmax_t>(needed)) return;
+void check_room(const Path& folder, Index needed) {
+    const Index free = free_space(folder).value_or(needed);
+    if (free >= needed) return;
     throw InputError(fmt::format("The download needs {} more, but the disk of {} has room for {}.",
-                                 counted(needed, "byte"), folder.string(), grouped(static_cast<Index>(free))));
+                                 counted(needed, "byte"), folder.string(), grouped(free)));
 }
 
 /// False if stopped.
@@ -159,18 +147,17 @@ bool fetch_blob(const HttpSettings& http, const std::string& url, const Blob& bl
     return true;
 }
 
-void link_into_snapshot(const fs::path& link, const RemoteFile& file, bool uses_links) {
-    const fs::path blob = fs::path("../../blobs") / file.tag;
+void link_into_snapshot(const Path& link, const RemoteFile& file, bool uses_links) {
+    const Path blob = Path("../../blobs") / file.tag;
+    if (is_same_file(link, link.parent_path() / blob)) return;
+    const Path part = link.string() + ".blockscope-part";
+    remove_file(part);
     std::error_code error;
-    if (fs::equivalent(link, link.parent_path() / blob, error)) return;
-    const fs::path part = link.string() + ".blockscope-part";
-    fs::remove(part, error);
-    if (uses_links) fs::create_symlink(blob, part, error);
+    if (uses_links) error = make_link(part, blob);
     // Some file systems have no links.
-    if (!uses_links || error) fs::copy_file(link.parent_path() / blob, part, error);
+    if (!uses_links || error) error = copy_file(link.parent_path() / blob, part);
     if (!error) return replace_file(part, link);
-    std::error_code ignored;
-    fs::remove(part, ignored);
+    remove_file(part);
     throw InputError(fmt::format("{} cannot be written: {}.", link.string(), error.message()));
 }
 
@@ -198,10 +185,10 @@ std::optional<DownloadPlan> plan_download(const HubSettings& settings, std::stri
     return plan;
 }
 
-std::optional<fs::path> download_model(const HubSettings& settings, const DownloadPlan& plan,
-                                       const DownloadProgress& progress, const std::stop_token& stop) {
+std::optional<Path> download_model(const HubSettings& settings, const DownloadPlan& plan,
+                                   const DownloadProgress& progress, const std::stop_token& stop) {
     check_may_download(settings, plan.name);
-    const fs::path folder = cache_folder(settings, plan.name);
+    const Path folder = cache_folder(settings, plan.name);
     make_folder(folder / "blobs");
     check_room(folder, plan.bytes - bytes_in_cache(folder, plan));
     for (const RemoteFile& file : plan.files) {
@@ -218,7 +205,7 @@ std::optional<fs::path> download_model(const HubSettings& settings, const Downlo
             return std::nullopt;
     }
     // Only now does the model appear, or replace an earlier revision.
-    const fs::path snapshot = folder / "snapshots" / plan.revision;
+    const Path snapshot = folder / "snapshots" / plan.revision;
     make_folder(snapshot);
     for (const RemoteFile& file : plan.files) link_into_snapshot(snapshot / file.name, file, settings.uses_links);
     make_folder(folder / "refs");

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <stop_token>
@@ -9,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/platform/path.h"
 #include "app/session/hub/settings.h"
 #include "engine/base/index.h"
 
@@ -55,8 +55,7 @@ std::optional<DownloadPlan> plan_download(const HubSettings& settings, std::stri
 
 /// Fetches what the cache lacks or holds damaged, carrying on where an earlier try ended, and gives the folder for
 /// load_model(). A file enters the cache only once its hash is right.
-std::optional<std::filesystem::path> download_model(const HubSettings& settings, const DownloadPlan& plan,
-                                                    const DownloadProgress& progress = {},
-                                                    const std::stop_token& stop = {});
+std::optional<Path> download_model(const HubSettings& settings, const DownloadPlan& plan,
+                                   const DownloadProgress& progress = {}, const std::stop_token& stop = {});
 
 }  // namespace blockscope

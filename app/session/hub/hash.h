@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/files/platform.h"
+#include "app/platform/storage.h"
 
 namespace blockscope {
 

@@ -10,14 +10,13 @@ namespace {
 
 /// As Python expands a path: ~ at its start, then $NAME and ${NAME} where they are set.
 std::string expanded_path(std::string path, const Environment& environment) {
-    const char* home = environment("HOME");
-    if (home != nullptr && (path == "~" || path.starts_with("~/"))) path.replace(0, 1, home);
+    const std::optional<std::string> home = environment("HOME");
+    if (home && (path == "~" || path.starts_with("~/"))) path.replace(0, 1, *home);
     std::string expanded;
     for (const Range range : Pattern(R"(\$([A-Za-z0-9_]+|\{[^}]*\}))").isolate(path)) {
         const std::string part = path.substr(range.first, range.size);
         const std::string name = part.starts_with("${") ? part.substr(2, part.size() - 3) : part.substr(1);
-        const char* value = part.starts_with('$') ? environment(name.c_str()) : nullptr;
-        expanded += value != nullptr ? value : part;
+        expanded += part.starts_with('$') ? environment(name).value_or(part) : part;
     }
     return expanded;
 }
@@ -25,13 +24,8 @@ std::string expanded_path(std::string path, const Environment& environment) {
 }  // namespace
 
 HubSettings hub_settings(const Environment& environment) {
-    const auto value = [&](const char* name) {
-        const char* text = environment(name);
-        return std::string(text == nullptr ? "" : text);
-    };
-    const auto folder = [&](const char* name) -> std::filesystem::path {
-        return expanded_path(value(name), environment);
-    };
+    const auto value = [&](const char* name) { return environment(name).value_or(""); };
+    const auto folder = [&](const char* name) -> Path { return expanded_path(value(name), environment); };
     const auto is_on = [&](const char* name) {
         const std::string word = lower_case(trimmed(value(name)));
         return word == "1" || word == "on" || word == "yes" || word == "true";
@@ -46,7 +40,7 @@ HubSettings hub_settings(const Environment& environment) {
         if (const auto cache = folder(name); !cache.empty()) settings.cache = cache;
     }
     // Another user's home is not looked up.
-    if (settings.cache.string().starts_with('~')) settings.cache.clear();
+    if (settings.cache.string().starts_with('~')) settings.cache = {};
     settings.uses_links = !is_on("HF_HUB_DISABLE_SYMLINKS");
 
     settings.endpoint = trimmed(value("HF_ENDPOINT"));

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 
+#include "app/platform/environment.h"
 #include "app/platform/http.h"
 
 namespace blockscope {
 
 struct HubSettings {
     /// Empty if the environment names no home.
-    std::filesystem::path cache;
+    Path cache;
     /// Without a slash at the end.
     std::string endpoint;
     /// The variable that forbids downloads; empty if none does.
@@ -20,10 +20,9 @@ struct HubSettings {
     HttpSettings http;
 };
 
-/// A variable's value, or null. The program passes std::getenv.
-using Environment = std::function<const char*(const char* name)>;
+using Environment = std::function<std::optional<std::string>(const std::string& name)>;
 
 /// Reads the variables that Hugging Face's own tools read, so that both find the same cache.
-HubSettings hub_settings(const Environment& environment);
+HubSettings hub_settings(const Environment& environment = environment_variable);
 
 }  // namespace blockscope

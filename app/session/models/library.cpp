@@ -3,15 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
+#include "app/model_files/model_folder.h"
 #include "app/platform/assets.h"
+#include "app/platform/folders.h"
 #include "app/session/cost/real_models.h"
 #include "app/session/models/model_load.h"
 #include "app/session/models/starters.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
-#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {
@@ -111,14 +111,12 @@ ModelPtr Library::find(const std::string& name) const {
 }
 
 bool Library::must_read(const std::string& name) const {
-    std::error_code ignored;
-    return !is_built_in(name) && !find(name) && std::filesystem::exists(name, ignored);
+    return !is_built_in(name) && !find(name) && exists(name);
 }
 
 void Library::require_path(const std::string& name) const {
     if (const CatalogueEntry* entry = catalogue_model(name)) refuse_to_run(*entry);
-    std::error_code ignored;
-    if (std::filesystem::exists(name, ignored)) return;
+    if (exists(name)) return;
     std::vector<std::string> names;
     for (const ModelPtr& each : models_) names.push_back(each->name);
     std::vector<std::string> candidates = catalogue_names();
@@ -127,8 +125,7 @@ void Library::require_path(const std::string& name) const {
     for (const CatalogueEntry& entry : built_in_catalogue().entries) real.push_back(entry.name);
     throw InputError(fmt::format(
         "There is no model or folder \"{}\".{} The built-in models are {}. The catalogue, for costing, has {}.", name,
-        did_you_mean(std::filesystem::path(name).filename().string(), candidates), listed(names, "and"),
-        listed(real, "and")));
+        did_you_mean(Path(name).filename().string(), candidates), listed(names, "and"), listed(real, "and")));
 }
 
 ModelPtr Library::open(const std::string& name) {

@@ -24,7 +24,7 @@ void ModelFetch::cancel() {
     if (downloading_) downloading_->cancel();
 }
 
-std::optional<std::filesystem::path> ModelFetch::poll() {
+std::optional<Path> ModelFetch::poll() {
     try {
         if (asking_ && asking_->done()) {
             auto finished = std::move(*asking_);
@@ -35,7 +35,7 @@ std::optional<std::filesystem::path> ModelFetch::poll() {
         if (downloading_ && downloading_->done()) {
             auto finished = std::move(*downloading_);
             downloading_.reset();
-            std::optional<std::filesystem::path> folder = finished.take();
+            std::optional<Path> folder = finished.take();
             if (folder) plan_.reset();
             return folder;
         }

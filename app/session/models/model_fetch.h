@@ -1,11 +1,11 @@
 #pragma once
 
 #include <atomic>
-#include <filesystem>
 #include <optional>
 #include <string>
 
 #include "app/platform/job.h"
+#include "app/platform/path.h"
 #include "app/session/hub/download.h"
 
 namespace blockscope {
@@ -23,7 +23,7 @@ public:
     void download();
     void cancel();
     /// Takes in finished work. Gives the model's folder, once, when it is whole.
-    std::optional<std::filesystem::path> poll();
+    std::optional<Path> poll();
 
     State state() const;
     Index bytes() const { return plan_ ? plan_->bytes : 0; }
@@ -38,7 +38,7 @@ private:
     std::string failure_;
     std::atomic<Index> present_ = 0;
     std::optional<Job<std::optional<DownloadPlan>>> asking_;
-    std::optional<Job<std::optional<std::filesystem::path>>> downloading_;
+    std::optional<Job<std::optional<Path>>> downloading_;
 };
 
 }  // namespace blockscope

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
+#include "app/model_files/model_folder.h"
+#include "app/platform/folders.h"
 #include "app/session/hub/cache.h"
-#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 
@@ -31,20 +31,15 @@ NamedModel ModelLoad::take() {
 }
 
 bool is_slow_to_open(const Library& library, const std::string& name) {
-    namespace fs = std::filesystem;
     if (!library.must_read(name)) return false;
-    std::error_code failed;
-    const fs::path folder = fs::is_directory(name, failed) ? name : fs::absolute(name, failed).parent_path().string();
-    std::uintmax_t bytes = 0;
-    for (fs::directory_iterator file(folder, failed); file != fs::directory_iterator(); file.increment(failed)) {
-        const std::uintmax_t size = file->file_size(failed);
-        bytes += failed ? 0 : size;
-    }
+    const Path folder = is_folder(name) ? name : absolute(name).parent_path().string();
+    Index bytes = 0;
+    for (const Path& file : list_folder(folder)) bytes += stamp_of(file).size;
     return bytes > 2'000'000;
 }
 
 std::string title_of_model_path(const std::string& path) {
-    std::filesystem::path folder = std::filesystem::path(path).lexically_normal();
+    Path folder = Path(path).lexically_normal();
     const std::string file = folder.filename().string();
     if (file.empty() || file == "config.json" || file.starts_with("model.safetensors")) folder = folder.parent_path();
     if (folder.parent_path().filename() == "snapshots") folder = folder.parent_path().parent_path();

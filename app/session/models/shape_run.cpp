@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "app/model_files/model_folder.h"
 #include "app/session/cost/costing.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/cost_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
-#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/model_files/model_folder.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/side_b.h"
 #include "app/session/scene/carried_models.h"
@@ -11,7 +12,6 @@
 #include "app/session/settings/model_settings.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
-#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {

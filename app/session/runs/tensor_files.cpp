@@ -5,8 +5,8 @@
 #include <bit>
 #include <limits>
 
+#include "app/platform/files.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
 
 namespace blockscope {
 
@@ -57,7 +57,7 @@ std::string tensor_npy(const TensorView& tensor) {
     return file.append(header).append(reinterpret_cast<const char*>(tensor.data), tensor.values().size_bytes());
 }
 
-void write_tensor(const Run& run, NodeId id, const std::filesystem::path& path) {
+void write_tensor(const Run& run, NodeId id, const Path& path) {
     const std::string ending = lower_case(path.extension().string());
     if (ending != ".csv" && ending != ".npy")
         throw InputError(fmt::format("\"{}\" must end in .csv or .npy.", path.string()));

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
+#include "app/platform/path.h"
 #include "app/session/runs/run.h"
 
 namespace blockscope {
@@ -16,6 +16,6 @@ std::string tensor_csv(const Run& run, NodeId id);
 std::string tensor_npy(const TensorView& tensor);
 
 /// Chooses the format by the ending, .csv or .npy.
-void write_tensor(const Run& run, NodeId id, const std::filesystem::path& path);
+void write_tensor(const Run& run, NodeId id, const Path& path);
 
 }  // namespace blockscope

@@ -2,22 +2,21 @@
 
 #include <fmt/core.h>
 
+#include "app/model_files/model_folder.h"
 #include "app/session/compare/side_b.h"
 #include "app/session/scene/base64.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
-#include "engine/formats/model_folder.h"
 #include "engine/formats/own_config.h"
 #include "engine/formats/safetensors.h"
 
 #include <utility>
+#include "app/platform/folders.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/model_settings.h"
 
 namespace blockscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::string_view carried_prefix = "carried-";
 constexpr std::size_t carried_hash_digits = 16;
@@ -29,11 +28,6 @@ std::string carried_name_of(std::string_view packed) {
 /// The two files of a model folder, with a full stop between.
 std::string packed_model(const Model& model) {
     return to_base64(write_own_config(model)) + "." + to_base64(to_safetensors(model.weights));
-}
-
-bool lies_inside(const fs::path& path, const fs::path& folder) {
-    const fs::path inside = fs::absolute(path).lexically_normal().lexically_relative(folder.lexically_normal());
-    return !folder.empty() && !inside.empty() && *inside.begin() != "..";
 }
 
 /// `stays` gives the name of a trained model that is not to be carried, or nothing.
@@ -84,21 +78,19 @@ Scene with_models_renamed(const Scene& scene, const std::function<std::string(co
     return renamed;
 }
 
-Scene with_models_carried(const Library& library, const Scene& scene, const fs::path& folder) {
+Scene with_models_carried(const Library& library, const Scene& scene, const Path& folder) {
     return carrying(library, scene, [&](const std::string& name, const NamedModel& model) {
-        std::error_code missing;
-        const bool users_own = model.folder.empty() && fs::exists(name, missing);
+        const bool users_own = model.folder.empty() && exists(name);
         const bool stays =
-            users_own && (lies_inside(name, folder) || count_parameters(model.model.spec) > max_carried_parameters);
+            users_own && (path_inside(folder, name) || count_parameters(model.model.spec) > max_carried_parameters);
         return stays ? std::optional(name) : std::nullopt;
     });
 }
 
 Scene with_runs_located(const Library& library, const Scene& scene) {
     return carrying(library, scene, [](const std::string& name, const NamedModel& model) {
-        std::error_code missing;
         const std::string& path = model.folder.empty() ? name : model.folder;
-        return fs::exists(path, missing) ? std::optional(path) : std::nullopt;
+        return exists(path) ? std::optional(path) : std::nullopt;
     });
 }
 

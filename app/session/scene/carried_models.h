@@ -1,8 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 
+#include "app/platform/path.h"
 #include "app/session/models/library.h"
 #include "app/session/scene/scene.h"
 
@@ -21,7 +21,7 @@ Scene with_models_renamed(const Scene& scene, const std::function<std::string(co
 /// The scene as it is to be written to a file in `folder`, or to none. A model that lies inside that folder, a real
 /// checkpoint and a large model that has a folder of the user's keep their paths. Throws an InputError if a run is too
 /// large to carry.
-Scene with_models_carried(const Library& library, const Scene& scene, const std::filesystem::path& folder = {});
+Scene with_models_carried(const Library& library, const Scene& scene, const Path& folder = {});
 
 /// The scene as this computer keeps it for the next start: a run is named by the folder where it is kept.
 Scene with_runs_located(const Library& library, const Scene& scene);

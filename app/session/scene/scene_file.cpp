@@ -2,17 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "app/model_files/model_files.h"
+#include "app/platform/files.h"
 #include "app/session/hub/cache.h"
 #include "app/session/models/library.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/toml_input.h"
-#include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/formats/model_files.h"
-
-#include <cstdlib>
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/model_settings.h"
+#include "engine/base/text.h"
 
 namespace blockscope {
 namespace {
@@ -33,23 +31,21 @@ bool is_model_path(std::string_view name) {
     return !Library::is_built_in(name) && !is_carried_name(name);
 }
 
-std::string portable_path(const std::filesystem::path& model, const std::filesystem::path& folder) {
-    if (std::error_code missing; model.string().starts_with(cached_model_prefix) && !exists(model, missing))
-        return model.generic_string();
-    const std::filesystem::path whole = std::filesystem::absolute(model).lexically_normal();
-    const std::filesystem::path inside = folder.empty() ? "" : whole.lexically_relative(folder.lexically_normal());
-    if (inside.empty() || *inside.begin() == "..") return whole.string();
+std::string portable_path(const Path& model, const Path& folder) {
+    if (model.string().starts_with(cached_model_prefix) && !exists(model)) return model.generic_string();
+    const std::optional<Path> inside = path_inside(folder, model);
+    if (!inside) return absolute(model).lexically_normal().string();
     // A folder with a built-in model's name must still read as a folder.
-    return (is_model_path(inside.string()) ? inside : "." / inside).generic_string();
+    return (is_model_path(inside->string()) ? *inside : "." / *inside).generic_string();
 }
 
 }  // namespace
 
-Scene read_scene(const std::filesystem::path& path) {
+Scene read_scene(const Path& path) {
     return parse_scene(read_text_file(path), path.string(), path.parent_path());
 }
 
-Scene parse_scene(std::string_view text, const std::string& name, const std::filesystem::path& folder) {
+Scene parse_scene(std::string_view text, const std::string& name, const Path& folder) {
     const TomlSource source{name};
     toml::table table = parse_toml(with_plain_scene_spaces(text), source);
     for (auto entry = table.begin(); entry != table.end(); ++entry) {
@@ -69,11 +65,10 @@ Scene parse_scene(std::string_view text, const std::string& name, const std::fil
     return with_paths_resolved(Scene(changes_from(table, source)), folder);
 }
 
-Scene with_paths_resolved(Scene scene, const std::filesystem::path& folder) {
+Scene with_paths_resolved(Scene scene, const Path& folder) {
     const auto from_cache = [&](const std::string& name) {
-        std::error_code missing;
-        const bool cached = name.starts_with(cached_model_prefix) && !exists(folder / name, missing);
-        return cached ? (hub_settings(std::getenv).cache / name).string() : name;
+        const bool cached = name.starts_with(cached_model_prefix) && !exists(folder / name);
+        return cached ? (hub_settings().cache / name).string() : name;
     };
     scene.set(setting::model.to(scene.has(setting::model) ? from_cache(scene.get(setting::model)) : ""));
     if (is_model_path(scene.get(setting::model)))
@@ -84,7 +79,7 @@ Scene with_paths_resolved(Scene scene, const std::filesystem::path& folder) {
 }
 
 Scene with_cache_paths_short(const Scene& scene) {
-    const std::string cache = (hub_settings(std::getenv).cache / cached_model_prefix).string();
+    const std::string cache = (hub_settings().cache / cached_model_prefix).string();
     if ((scene.get(setting::model) + scene.get(setting::compare)).find(cache) == std::string::npos) return scene;
     return with_models_renamed(scene, [&](const std::string& name) {
         return name.starts_with(cache) ? name.substr(cache.size() - cached_model_prefix.size()) : name;
@@ -102,7 +97,7 @@ std::string toml_string(std::string_view text) {
     return quoted + '"';
 }
 
-std::string settings_toml(const Scene& scene, const std::filesystem::path& folder) {
+std::string settings_toml(const Scene& scene, const Path& folder) {
     std::string text;
     for (const Setting& setting : all_settings()) {
         // The model is always named, since the default one may change between releases.
@@ -115,7 +110,7 @@ std::string settings_toml(const Scene& scene, const std::filesystem::path& folde
     return text;
 }
 
-std::string scene_text(const Scene& scene, const std::filesystem::path& folder) {
+std::string scene_text(const Scene& scene, const Path& folder) {
     Scene shared = with_cache_paths_short(scene);
     for (const Setting& setting : all_settings()) {
         if (setting.group == Group::Appearance) shared.set({setting.key, ""});
@@ -123,16 +118,15 @@ std::string scene_text(const Scene& scene, const std::filesystem::path& folder) 
     return fmt::format("# A Blockscope scene\nversion = {}\n{}", scene_version, settings_toml(shared, folder));
 }
 
-void write_scene(const Scene& scene, const std::filesystem::path& path) {
-    write_file_atomically(path, scene_text(scene, std::filesystem::absolute(path).parent_path()));
+void write_scene(const Scene& scene, const Path& path) {
+    write_file_atomically(path, scene_text(scene, absolute(path).parent_path()));
 }
 
-Scene scene_for_path(const std::filesystem::path& path) {
-    std::error_code ignored;
+Scene scene_for_path(const Path& path) {
     const std::string extension = lower_case(path.extension().string());
     const std::array model_files{".json", ".safetensors", ".gguf", ".bin", ".pt", ".pth"};
-    const bool model = std::filesystem::is_directory(path, ignored) ||
-                       std::find(model_files.begin(), model_files.end(), extension) != model_files.end();
+    const bool model =
+        is_folder(path) || std::find(model_files.begin(), model_files.end(), extension) != model_files.end();
     if (!model) return read_scene(path);
     // A scene names the snapshot, so that it keeps its weights when the cache gets a newer one.
     const bool cached = path.filename().string().starts_with(cached_model_prefix);

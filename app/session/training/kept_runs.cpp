@@ -2,27 +2,25 @@
 
 #include <fmt/core.h>
 
+#include "app/model_files/model_files.h"
+#include "app/model_files/model_folder.h"
+#include "app/platform/files.h"
+#include "app/platform/folders.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/settings/training_settings.h"
 #include "app/session/training/training_request.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/files/folders.h"
-#include "engine/formats/model_files.h"
-#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr Index run_record_version = 1;
 /// Written last, so a folder without it holds no finished run.
 constexpr std::string_view run_record_file = "run.json";
 
-std::vector<Index> run_numbers_in(const fs::path& folder) {
+std::vector<Index> run_numbers_in(const Path& folder) {
     std::vector<Index> numbers;
-    for (const fs::path& entry : list_folder(folder)) {
+    for (const Path& entry : list_folder(folder)) {
         const std::string name = entry.filename().string();
         if (const auto number = name.starts_with("run-") ? parse_integer(name.substr(4)) : std::nullopt)
             numbers.push_back(*number);
@@ -33,25 +31,23 @@ std::vector<Index> run_numbers_in(const fs::path& folder) {
 
 }  // namespace
 
-fs::path training_text_in(const fs::path& folder) {
-    const std::vector<fs::path> files = folder.empty() ? std::vector<fs::path>{} : list_folder(folder / "text");
-    return files.empty() ? fs::path() : files.front();
+Path training_text_in(const Path& folder) {
+    const std::vector<Path> files = folder.empty() ? std::vector<Path>{} : list_folder(folder / "text");
+    return files.empty() ? Path() : files.front();
 }
 
-KeptRuns::KeptRuns(const fs::path& data_folder) : folder_(data_folder.empty() ? fs::path() : data_folder / "runs") {}
+KeptRuns::KeptRuns(const Path& data_folder) : folder_(data_folder.empty() ? Path() : data_folder / "runs") {}
 
-fs::path KeptRuns::folder_of(Index number) const {
+Path KeptRuns::folder_of(Index number) const {
     return folder_ / fmt::format("run-{}", number);
 }
 
-Index KeptRuns::reserve(Index first, const fs::path& text) const {
+Index KeptRuns::reserve(Index first, const Path& text) const {
     if (folder_.empty()) throw InputError("There is no data folder.");
     make_folder(folder_);
     const std::vector<Index> used = run_numbers_in(folder_);
     Index number = std::max(first, used.empty() ? 1 : used.back() + 1);
-    std::error_code error;
-    while (!fs::create_directory(folder_of(number), error) && !error) ++number;
-    if (error) throw InputError(fmt::format("{} cannot be made: {}.", folder_of(number).string(), error.message()));
+    while (!claim_folder(folder_of(number))) ++number;
     if (!text.empty()) {
         make_folder(folder_of(number) / "text");
         write_file_atomically(folder_of(number) / "text" / text.filename(), read_text_file(text));
@@ -72,8 +68,7 @@ void KeptRuns::keep(const UserRun& run) const {
 }
 
 void KeptRuns::remove(Index number) const {
-    std::error_code error;
-    fs::remove_all(folder_of(number), error);
+    const std::error_code error = remove_with_contents(folder_of(number));
     if (error) throw InputError(fmt::format("{} cannot be deleted: {}.", folder_of(number).string(), error.message()));
 }
 
@@ -84,7 +79,7 @@ std::vector<Index> KeptRuns::numbers() const {
 }
 
 UserRun KeptRuns::read(Index number) const {
-    const fs::path folder = folder_of(number);
+    const Path folder = folder_of(number);
     const JsonValue record = read_json_file(folder / run_record_file);
     if (record.at("version").integer() != run_record_version)
         record.at("version").refuse(fmt::format("this Blockscope reads version {}.", run_record_version));

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <vector>
 
+#include "app/platform/path.h"
 #include "app/session/training/user_run.h"
 
 namespace blockscope {
@@ -12,11 +12,11 @@ namespace blockscope {
 class KeptRuns {
 public:
     /// With an empty folder nothing can be kept.
-    explicit KeptRuns(const std::filesystem::path& data_folder);
+    explicit KeptRuns(const Path& data_folder);
 
     /// Takes a number from `first` up that no window has used. `text` is the user's training text, if there is one: the
     /// run keeps a copy.
-    Index reserve(Index first, const std::filesystem::path& text) const;
+    Index reserve(Index first, const Path& text) const;
     /// The run must have finished, and its number must be reserved.
     void keep(const UserRun& run) const;
     void remove(Index number) const;
@@ -24,13 +24,13 @@ public:
     /// Of the finished runs, in order.
     std::vector<Index> numbers() const;
     UserRun read(Index number) const;
-    std::filesystem::path folder_of(Index number) const;
+    Path folder_of(Index number) const;
 
 private:
-    std::filesystem::path folder_;
+    Path folder_;
 };
 
 /// The copy of the user's text in a kept run's folder; empty if there is none.
-std::filesystem::path training_text_in(const std::filesystem::path& folder);
+Path training_text_in(const Path& folder);
 
 }  // namespace blockscope

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "app/model_files/model_folder.h"
+#include "app/platform/files.h"
+#include "app/platform/storage.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
 #include "app/session/training/twins.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/files/platform.h"
-#include "engine/formats/model_folder.h"
 #include "engine/train/evaluate.h"
 
 namespace blockscope {
@@ -23,7 +23,7 @@ void check_shapes_training(const Setting& setting) {
         fmt::format("{} plays no part in training. Train without it, and set it when you run the model.", setting.key));
 }
 
-bool holds_own_model(const std::filesystem::path& folder) {
+bool holds_own_model(const Path& folder) {
     try {
         return load_model_config(folder).family == "blockscope";
     } catch (const InputError&) {
@@ -59,6 +59,10 @@ std::string train_set_text(const Changes& wiring) {
 Change change_wiring_to_train(const Scene& scene, const Task& task, const Changes& wiring) {
     const Spec spec = configure(task.spec, Scene(wiring_to_train(scene)).with(wiring)).spec;
     return setting::train_set.to(train_set_text(spec_changes(task.spec, spec)));
+}
+
+TaskPtr text_task_from_file(const Path& path) {
+    return text_task(read_text_file(path), path.filename().string());
 }
 
 TaskPtr task_to_train(const Scene& scene) {
@@ -115,21 +119,19 @@ std::string setup_summary(const TrainingSetup& setup) {
     return joined(parts, ", ");
 }
 
-void check_can_save_model(const std::filesystem::path& folder) {
-    namespace fs = std::filesystem;
-    std::error_code ignored;
-    if (fs::exists(folder / "config.json", ignored) && !holds_own_model(folder)) {
+void check_can_save_model(const Path& folder) {
+    if (exists(folder / "config.json") && !holds_own_model(folder)) {
         throw InputError(fmt::format("{} holds a config.json that Blockscope did not save. Choose another folder.",
                                      folder.string()));
     }
-    std::vector<fs::path> missing;
-    for (fs::path each = folder.lexically_normal();
-         each.has_relative_path() && !fs::exists(fs::symlink_status(each, ignored)); each = each.parent_path()) {
+    std::vector<Path> missing;
+    for (Path each = folder.lexically_normal(); each.has_relative_path() && !is_present(each);
+         each = each.parent_path()) {
         missing.push_back(each);
     }
     const auto tidy_up = [&] {
-        for (const fs::path& made : missing) {
-            if (fs::is_directory(made, ignored)) fs::remove(made, ignored);
+        for (const Path& made : missing) {
+            if (is_folder(made)) remove_file(made);
         }
     };
     try {

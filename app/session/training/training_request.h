@@ -1,8 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
+#include "app/platform/path.h"
 #include "app/session/models/library.h"
 #include "app/session/scene/scene.h"
 #include "engine/train/trainer.h"
@@ -16,6 +16,9 @@ Changes wiring_to_train(const Scene& scene);
 std::string train_set_text(const Changes& wiring);
 /// The change to `train_set` that lays these over it, leaving out what the task has anyway.
 Change change_wiring_to_train(const Scene& scene, const Task& task, const Changes& wiring);
+
+/// Throws an InputError if the file cannot be read, or is no text to learn from.
+TaskPtr text_task_from_file(const Path& path);
 
 /// Reads the training text, if there is one. Throws an InputError if it cannot be used.
 TaskPtr task_to_train(const Scene& scene);
@@ -31,6 +34,6 @@ Changes changes_to_train(const TrainingSetup& setup);
 std::string setup_summary(const TrainingSetup& setup);
 
 /// Throws the InputError that saving a model there would, and leaves nothing behind.
-void check_can_save_model(const std::filesystem::path& folder);
+void check_can_save_model(const Path& folder);
 
 }  // namespace blockscope

@@ -15,7 +15,7 @@ std::vector<std::string> TrainingState::open_kept_runs() {
     return problems;
 }
 
-void TrainingState::start(const TrainingSetup& setup, const std::filesystem::path& text) {
+void TrainingState::start(const TrainingSetup& setup, const Path& text) {
     if (busy()) return;
     UserRun run{last_number_ + 1, setup};
     std::string trouble;

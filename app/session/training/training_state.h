@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "app/platform/path.h"
 #include "app/session/training/kept_runs.h"
 
 namespace blockscope {
@@ -10,13 +11,13 @@ namespace blockscope {
 /// The runs on show, of which only the last can be under way. Each is kept on the disk as soon as it has finished.
 class TrainingState {
 public:
-    explicit TrainingState(const std::filesystem::path& data_folder) : kept_(data_folder) {}
+    explicit TrainingState(const Path& data_folder) : kept_(data_folder) {}
 
     /// Takes up the runs that were kept, and says why any of them cannot be opened.
     std::vector<std::string> open_kept_runs();
 
     /// Does nothing while busy. `text` is the file that the task was made from, if any.
-    void start(const TrainingSetup& setup, const std::filesystem::path& text = {});
+    void start(const TrainingSetup& setup, const Path& text = {});
     void pause(bool paused);
     void cancel();
     /// Takes the runs that are over off show. Their models stay in the library and on the disk.

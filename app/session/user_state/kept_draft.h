@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/platform/path.h"
 #include "app/session/user_state/user_state.h"
 
 namespace blockscope {
@@ -23,7 +24,7 @@ public:
         stamp_ = user_state_.stamp(file_);
         const std::optional<FileLock> lock = unsaved() ? user_state_.lock() : std::nullopt;
         std::optional<Draft> theirs;
-        user_state_.read(file_, [&](const std::filesystem::path& path) { theirs = Draft::read(path); });
+        user_state_.read(file_, [&](const Path& path) { theirs = Draft::read(path); });
         Draft merged = theirs ? Draft::merged(saved_, draft, *theirs) : draft;
         if (unsaved() && merged != theirs) {
             user_state_.keep(file_, merged.text());

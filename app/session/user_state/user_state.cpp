@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "app/platform/files.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/scene/toml_input.h"
-#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {
@@ -14,16 +14,15 @@ constexpr std::string_view recent_files_file = "recent.toml";
 constexpr Index recent_files_version = 1;
 constexpr std::size_t max_recent_files = 6;
 
-bool is_kept(const std::filesystem::path& folder, std::string_view name) {
-    std::error_code ignored;
-    return !folder.empty() && std::filesystem::exists(folder / name, ignored);
+bool is_kept(const Path& folder, std::string_view name) {
+    return !folder.empty() && exists(folder / name);
 }
 
 }  // namespace
 
-void UserState::read(std::string_view name, const std::function<void(const std::filesystem::path&)>& take) const {
+void UserState::read(std::string_view name, const std::function<void(const Path&)>& take) const {
     if (!is_kept(folder_, name)) return;
-    const std::filesystem::path file = folder_ / name;
+    const Path file = folder_ / name;
     try {
         take(file);
     } catch (const InputError& error) {
@@ -32,8 +31,7 @@ void UserState::read(std::string_view name, const std::function<void(const std::
         };
         std::string aside = marked("");
         for (int copy = 2; is_kept(folder_, aside); ++copy) aside = marked(fmt::format("-{}", copy));
-        std::error_code failure;
-        std::filesystem::rename(file, folder_ / aside, failure);
+        const std::error_code failure = rename_file(file, folder_ / aside);
         throw InputError(fmt::format("{}{}", error.what(), failure ? "" : " The file is kept as " + aside + "."));
     }
 }
@@ -52,7 +50,7 @@ std::optional<FileLock> UserState::lock() const {
 
 std::optional<Scene> UserState::last_scene() const {
     std::optional<Scene> scene;
-    read(last_scene_file, [&](const std::filesystem::path& path) { scene = read_scene(path); });
+    read(last_scene_file, [&](const Path& path) { scene = read_scene(path); });
     return scene;
 }
 
@@ -62,8 +60,7 @@ void UserState::keep_scene(const Scene& scene) const {
 
 std::vector<std::string> UserState::recent_files() const {
     toml::table table;
-    read(recent_files_file,
-         [&](const std::filesystem::path& path) { table = parse_toml(read_text_file(path), {path.string()}); });
+    read(recent_files_file, [&](const Path& path) { table = parse_toml(read_text_file(path), {path.string()}); });
     if (table["version"].value_or(recent_files_version) > recent_files_version)
         throw InputError((folder_ / recent_files_file).string() + " was written by a newer Blockscope.");
     std::vector<std::string> files;
@@ -74,8 +71,8 @@ std::vector<std::string> UserState::recent_files() const {
     return files;
 }
 
-void UserState::note_recent(const std::filesystem::path& file) const {
-    const std::string whole = std::filesystem::absolute(file).lexically_normal().string();
+void UserState::note_recent(const Path& file) const {
+    const std::string whole = absolute(file).lexically_normal().string();
     const std::optional<FileLock> held = lock();
     std::vector<std::string> files = recent_files();
     std::erase(files, whole);

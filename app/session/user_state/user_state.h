@@ -1,14 +1,13 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "app/platform/folders.h"
+#include "app/platform/storage.h"
 #include "app/session/scene/scene.h"
-#include "engine/files/folders.h"
-#include "engine/files/platform.h"
 
 namespace blockscope {
 
@@ -17,11 +16,11 @@ namespace blockscope {
 class UserState {
 public:
     /// With an empty folder nothing is kept.
-    explicit UserState(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    explicit UserState(Path folder) : folder_(std::move(folder)) {}
 
     /// Gives `take` the path of a kept file, if there is one. If `take` throws an InputError the file is renamed, so
     /// that the next save does not destroy it, and the error goes on.
-    void read(std::string_view name, const std::function<void(const std::filesystem::path&)>& take) const;
+    void read(std::string_view name, const std::function<void(const Path&)>& take) const;
     void keep(std::string_view name, std::string_view text) const;
     FileStamp stamp(std::string_view name) const { return folder_.empty() ? FileStamp{} : stamp_of(folder_ / name); }
     /// For reading a file and writing it back, while other windows wait.
@@ -32,10 +31,10 @@ public:
 
     /// Newest first.
     std::vector<std::string> recent_files() const;
-    void note_recent(const std::filesystem::path& file) const;
+    void note_recent(const Path& file) const;
 
 private:
-    std::filesystem::path folder_;
+    Path folder_;
 };
 
 }  // namespace blockscope

@@ -4,9 +4,10 @@
 #include <imgui.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
+#include "app/platform/environment.h"
+#include "app/platform/folders.h"
 #include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
@@ -14,20 +15,18 @@
 namespace blockscope {
 namespace {
 
-std::filesystem::path dialog_home() {
-    const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe)
-    return home != nullptr && *home != 0 ? home : "/";
+Path dialog_home() {
+    return home_folder().empty() ? "/" : home_folder();
 }
 
 /// Takes "~" for the home folder, and the quotes that file managers put round a copied path.
-std::filesystem::path typed_path(const std::filesystem::path& folder, std::string_view typed) {
+Path typed_path(const Path& folder, std::string_view typed) {
     typed = trimmed(typed);
     if (typed.size() > 1 && typed.front() == typed.back() && (typed.front() == '"' || typed.front() == '\''))
         typed = typed.substr(1, typed.size() - 2);
     const bool at_home = typed == "~" || typed.starts_with("~/");
-    const std::filesystem::path path =
-        (at_home ? dialog_home() / typed.substr(std::min<std::size_t>(2, typed.size())) : folder / typed)
-            .lexically_normal();
+    const Path path = (at_home ? dialog_home() / typed.substr(std::min<std::size_t>(2, typed.size())) : folder / typed)
+                          .lexically_normal();
     return path.has_filename() ? path : path.parent_path();
 }
 
@@ -44,24 +43,19 @@ bool asks_for_folder(const FileQuestion& question) {
 void FileDialog::ask(FileQuestion question) {
     name_ = question.suggestion;
     question_ = std::move(question);
-    std::error_code ignored;
-    enter(std::filesystem::is_directory(folder_, ignored) ? folder_ : std::filesystem::current_path(ignored));
+    enter(is_folder(folder_) ? folder_ : working_folder());
 }
 
-void FileDialog::enter(const std::filesystem::path& folder) {
-    namespace fs = std::filesystem;
+void FileDialog::enter(const Path& folder) {
     folder_ = folder;
     entries_.clear();
-    replacing_.clear();
+    replacing_ = {};
     wants_focus_ = true;
     const std::vector<std::string>& endings = question_.value().extensions;
     std::error_code error;
-    for (fs::directory_iterator each(folder_, error); !error && each != fs::directory_iterator();
-         each.increment(error)) {
-        std::error_code ignored;
-        Entry entry{each->path().filename().string(), each->is_directory(ignored)};
-        const bool wanted = endings.empty() ||
-                            std::ranges::find(endings, lower_case(each->path().extension().string())) != endings.end();
+    for (const Path& each : list_folder(folder_, &error)) {
+        Entry entry{each.filename().string(), is_folder(each)};
+        const bool wanted = endings.empty() || std::ranges::count(endings, lower_case(each.extension().string())) > 0;
         if (!entry.name.starts_with('.') && (entry.folder || wanted)) entries_.push_back(std::move(entry));
     }
     message_ = error ? fmt::format("Cannot list {}: {}.", folder_.string(), lower_case(error.message())) : "";
@@ -70,25 +64,23 @@ void FileDialog::enter(const std::filesystem::path& folder) {
 }
 
 void FileDialog::confirm(Ui& ui, FileQuestion question) {
-    namespace fs = std::filesystem;
-    std::error_code ignored;
     wants_focus_ = true;
     if (trimmed(name_).empty() && question.mode != FileQuestion::Mode::OpenFolder) {
         message_ = asks_to_save(question) ? "Type a name." : "Click a file, or type its name or path.";
         return;
     }
-    fs::path path = typed_path(folder_, name_);
-    if (fs::is_directory(path, ignored) && (!asks_for_folder(question) || name_.ends_with('/'))) {
+    Path path = typed_path(folder_, name_);
+    if (is_folder(path) && (!asks_for_folder(question) || name_.ends_with('/'))) {
         name_ = question.suggestion;
         return enter(path);
     }
     if (question.mode == FileQuestion::Mode::SaveFile && !path.has_extension() && !question.extensions.empty())
-        path += question.extensions.front();
-    if (!asks_to_save(question) && !fs::exists(path, ignored)) {
+        path = path.string() + question.extensions.front();
+    if (!asks_to_save(question) && !exists(path)) {
         message_ = fmt::format("There is no {}.", path.string());
         return;
     }
-    if (asks_to_save(question) && fs::exists(path, ignored) && std::exchange(replacing_, path) != path) {
+    if (asks_to_save(question) && exists(path) && std::exchange(replacing_, path) != path) {
         message_ =
             fmt::format("{} is there already. {}", path.filename().string(),
                         asks_for_folder(question) ? "Files of the same names in it will be replaced." : "Replace it?");
@@ -100,7 +92,7 @@ void FileDialog::confirm(Ui& ui, FileQuestion question) {
         question.take(ui, path);
     } catch (const InputError& error) {
         message_ = error.what();
-        replacing_.clear();
+        replacing_ = {};
         question_ = std::move(question);
     }
 }
@@ -124,7 +116,7 @@ void FileDialog::draw_folder_row(Ui& ui, float width) {
 void FileDialog::draw_entries(Ui& ui, float width) {
     const bool folders_only = asks_for_folder(question_.value());
     std::optional<Entry> clicked;
-    ImGui::PushID(folder_.c_str());
+    ImGui::PushID(folder_.string().c_str());
     ImGui::BeginChild("entries", {width, std::clamp(ImGui::GetIO().DisplaySize.y - 280, 60.0F, 300.0F)}, true);
     if (entries_.empty()) wrapped_text("Nothing to choose in this folder.", ui.palette().soft_ink);
     ImGuiListClipper clipper;
@@ -165,7 +157,7 @@ void FileDialog::draw_name_row(Ui& ui, float width) {
                                   ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     describe_item(ui, "dialog name");
     if (ImGui::IsItemEdited() && !entered) {
-        replacing_.clear();
+        replacing_ = {};
         message_.clear();
     }
     const bool escaped = ui.pressed("text-escape") || ui.pressed("escape");

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "app/platform/path.h"
 #include "app/ui/frame/ui.h"
 
 namespace blockscope {
@@ -20,7 +20,7 @@ struct FileQuestion {
     /// Such as ".toml": only these files are listed, and a saved name with no ending gets the first. Empty for all.
     std::vector<std::string> extensions;
     /// If it throws an InputError, the dialog shows the message and stays open.
-    std::function<void(Ui&, const std::filesystem::path&)> take;
+    std::function<void(Ui&, const Path&)> take;
 };
 
 /// Asks for a path inside the window, by clicking through folders or by typing it. It starts in the working folder,
@@ -37,19 +37,19 @@ private:
         bool folder = false;
     };
 
-    void enter(const std::filesystem::path& folder);
+    void enter(const Path& folder);
     void draw_folder_row(Ui& ui, float width);
     void draw_entries(Ui& ui, float width);
     void draw_name_row(Ui& ui, float width);
     void confirm(Ui& ui, FileQuestion question);
 
     std::optional<FileQuestion> question_;
-    std::filesystem::path folder_;
+    Path folder_;
     std::vector<Entry> entries_;
     std::string name_;
     std::string message_;
     /// What the user has been warned would be replaced.
-    std::filesystem::path replacing_;
+    Path replacing_;
     bool wants_focus_ = false;
     double opened_ = 0;
 };

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "engine/base/text.h"
-#include "engine/files/files.h"
+#include "engine/text/plain_text.h"
 #include "engine/train/tasks/tasks.h"
 
 namespace blockscope {
@@ -120,10 +120,6 @@ private:
 
 TaskPtr text_task(std::string_view text, std::string_view source_name) {
     return std::make_shared<NextCharacter>(text, source_name);
-}
-
-TaskPtr text_task_from_file(const std::filesystem::path& path) {
-    return text_task(read_text_file(path), path.filename().string());
 }
 
 TaskPtr tasks::built_in_text() {

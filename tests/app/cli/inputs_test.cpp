@@ -1,5 +1,5 @@
+#include "app/model_files/model_folder.h"
 #include "app/session/models/library.h"
-#include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/own_course.h"
 #include "support/program.h"

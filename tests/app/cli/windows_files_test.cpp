@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"

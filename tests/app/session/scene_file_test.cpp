@@ -1,9 +1,9 @@
 #include "app/session/scene/scene_file.h"
 
+#include "app/platform/files.h"
 #include "app/session/session.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
-#include "engine/files/files.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
 

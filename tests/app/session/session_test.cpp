@@ -1,12 +1,11 @@
 #include "app/session/session.h"
 
-#include "app/session/compare/comparison.h"
-
+#include "app/model_files/model_folder.h"
 #include "app/session/analyses/head_modes.h"
+#include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/model_settings.h"
-#include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
 

@@ -1,8 +1,8 @@
 #include <filesystem>
 
+#include "app/platform/files.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
-#include "engine/files/files.h"
 #include "support/catch.h"
 
 using namespace blockscope;

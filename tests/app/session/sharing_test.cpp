@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "app/draw/export/raster.h"
+#include "app/model_files/model_folder.h"
 #include "app/session/runs/tensor_files.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/session.h"
@@ -10,7 +11,6 @@
 #include "app/session/user_state/user_state.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
-#include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
 #include "support/scratch_folder.h"

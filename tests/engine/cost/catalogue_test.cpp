@@ -1,9 +1,9 @@
 #include "engine/cost/catalogue.h"
 
+#include "app/platform/files.h"
 #include "engine/cost/cost_formulas.h"
 #include "engine/cost/miniature.h"
 #include "engine/cost/schedule.h"
-#include "engine/files/files.h"
 #include "support/catch.h"
 #include "support/random_models.h"
 

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
+#include "app/model_files/model_folder.h"
 #include "engine/base/text.h"
 #include "engine/cost/cost.h"
 #include "engine/formats/fused_order.h"
-#include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 

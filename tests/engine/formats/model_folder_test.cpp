@@ -1,4 +1,4 @@
-#include "engine/formats/model_folder.h"
+#include "app/model_files/model_folder.h"
 
 #include <bit>
 #include <cmath>

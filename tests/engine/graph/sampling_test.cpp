@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/formats/model_files.h"
+#include "app/model_files/model_files.h"
 #include "support/catch.h"
 
 using namespace blockscope;

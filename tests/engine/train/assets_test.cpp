@@ -1,6 +1,6 @@
 #include <map>
 
-#include "engine/formats/model_folder.h"
+#include "app/model_files/model_folder.h"
 #include "engine/graph/inference.h"
 #include "engine/train/evaluate.h"
 #include "engine/train/trainer.h"

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "app/model_files/model_folder.h"
 #include "engine/base/text.h"
-#include "engine/formats/model_folder.h"
 #include "engine/train/evaluate.h"
 #include "engine/train/experiment_file.h"
 #include "engine/train/experiment_list.h"

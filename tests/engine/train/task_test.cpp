@@ -1,5 +1,6 @@
 #include "engine/train/task.h"
 
+#include "app/platform/files.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 #include "support/scratch_folder.h"
@@ -18,6 +19,10 @@ std::string repeated_text(std::string_view piece, int times) {
     std::string text;
     for (int i = 0; i < times; ++i) text += piece;
     return text;
+}
+
+TaskPtr text_task_in(const Path& path) {
+    return text_task(read_text_file(path), path.filename().string());
 }
 
 }  // namespace
@@ -77,10 +82,10 @@ TEST_CASE("Training never sees the end of a text, and testing sees nothing else"
 
 TEST_CASE("A text saved by another editor gives the same task") {
     const ScratchFolder folder;
-    const TaskPtr clean = text_task_from_file(folder.write("a.txt", repeated_text("un café\n", 60)));
+    const TaskPtr clean = text_task_in(folder.write("a.txt", repeated_text("un café\n", 60)));
     const std::string saved =
         GENERATE("\xEF\xBB\xBF" + repeated_text("un café\r\n", 60), repeated_text("un\u00a0cafe\u0301\n", 60));
-    const TaskPtr other = text_task_from_file(folder.write("B.TXT", saved));
+    const TaskPtr other = text_task_in(folder.write("B.TXT", saved));
     CHECK(other->vocabulary == clean->vocabulary);
     CHECK(other->prompts == clean->prompts);
     CHECK(clean->prompts.front() == "un café");
@@ -96,5 +101,5 @@ TEST_CASE("An empty, short, binary or huge text gets a clear message") {
                                                   {repeated_text("ab\x02", 200), "plain text"},
                                                   {std::string(5 << 20, 'a'), "4 MiB"}}));
     const std::filesystem::path path = folder.write("notes.txt", bytes);
-    CHECK_THAT(refusal_of([&] { text_task_from_file(path); }), Catch::Contains("notes.txt") && Catch::Contains(cause));
+    CHECK_THAT(refusal_of([&] { text_task_in(path); }), Catch::Contains("notes.txt") && Catch::Contains(cause));
 }

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "engine/formats/model_folder.h"
+#include "app/model_files/model_folder.h"
 #include "engine/formats/safetensors.h"
 #include "support/catch.h"
 #include "support/fixtures.h"

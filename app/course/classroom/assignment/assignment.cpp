@@ -7,15 +7,13 @@
 
 #include "app/course/answers/typed_text.h"
 #include "app/course/format/block_reader.h"
+#include "app/platform/files.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/random.h"
-#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 Index whole_key(BlockReader& reader, const std::string& key, Index min, Index fallback) {
     const std::optional<double> value = reader.number(key, static_cast<double>(min), 1000);
@@ -44,7 +42,7 @@ void add_assigned_exercise(Assignment& assignment, BlockReader& reader) {
     assignment.exercises.push_back(std::move(exercise));
 }
 
-OpenQuestion open_question_from(BlockReader& reader, const fs::path& folder) {
+OpenQuestion open_question_from(BlockReader& reader, const Path& folder) {
     OpenQuestion open{std::string(trimmed(reader.required("question", "what to explain").text))};
     for (const auto& entry : reader.settings("scene")) {
         const std::string& value = entry.second.text;
@@ -65,7 +63,7 @@ double Assignment::points() const {
     return total;
 }
 
-Assignment parse_assignment(std::string_view text, const fs::path& path) {
+Assignment parse_assignment(std::string_view text, const Path& path) {
     const TomlSource source{path.string()};
     const toml::table table = parse_toml(text, source);
     BlockReader reader(table, source);
@@ -95,7 +93,7 @@ Assignment parse_assignment(std::string_view text, const fs::path& path) {
     return assignment;
 }
 
-Assignment read_assignment(const fs::path& path) {
+Assignment read_assignment(const Path& path) {
     return parse_assignment(read_text_file(path), path);
 }
 
@@ -114,7 +112,7 @@ std::string exercise_title(const Lesson& lesson, const Exercise& exercise) {
     return "More practice: " + with_replaced(exercise.id, "-", " ");
 }
 
-bool is_assignment_path(const fs::path& path) {
+bool is_assignment_path(const Path& path) {
     // Notepad adds an ending of its own.
     const std::string name = lower_case(path.filename().string());
     if (!name.ends_with(".toml") && !name.ends_with(".toml.txt")) return false;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <filesystem>
-
 #include "app/course/format/course.h"
+#include "app/platform/path.h"
 #include "app/session/scene/scene.h"
 
 namespace blockscope {
@@ -36,13 +35,13 @@ struct OpenQuestion {
 
 struct Assignment {
     /// Where it was read from.
-    std::filesystem::path file;
+    Path file;
     /// Recorded with each answer, and part of each seed.
     std::string id;
     std::string title;
     std::string instructions;
     /// For load_course(); empty for the built-in course.
-    std::filesystem::path course;
+    Path course;
     ExerciseTerms terms;
     /// The share of its points that an exercise earns when it is right after help.
     double after_help = 0.5;
@@ -54,8 +53,8 @@ struct Assignment {
 
 // These throw an InputError with the file and the line.
 /// Paths in it are taken from the file's own folder.
-Assignment read_assignment(const std::filesystem::path& path);
-Assignment parse_assignment(std::string_view text, const std::filesystem::path& path);
+Assignment read_assignment(const Path& path);
+Assignment parse_assignment(std::string_view text, const Path& path);
 /// The course's exercise for each of the assignment's, in order.
 std::vector<const Exercise*> assigned_exercises(const Assignment& assignment, const Course& course);
 
@@ -64,7 +63,7 @@ std::vector<const Exercise*> assigned_exercises(const Assignment& assignment, co
 std::string exercise_title(const Lesson& lesson, const Exercise& exercise);
 
 /// Whether this is a TOML file that is meant as an assignment and not as a scene, sound or not.
-bool is_assignment_path(const std::filesystem::path& path);
+bool is_assignment_path(const Path& path);
 
 /// The id of an assignment that gives none: its title, whatever the letter case and spacing.
 std::string assignment_id_for(std::string_view title);

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "app/model_files/model_files.h"
 #include "app/session/user_state/merge.h"
 #include "engine/base/text.h"
-#include "engine/formats/model_files.h"
 
 namespace blockscope {
 namespace {
@@ -74,7 +74,7 @@ bool AssignmentDraft::keeps_id(const std::string& course) const {
     return same_assignment.value_or(ask_mostly_the_same(saved.back(), as_saved(without_id(*this, course))));
 }
 
-void AssignmentDraft::note_saved(const Assignment& made, const std::filesystem::path& file) {
+void AssignmentDraft::note_saved(const Assignment& made, const Path& file) {
     std::erase_if(saved, [&](const Saved& old) { return old.id == made.id; });
     saved.push_back(as_saved(made));
     saved_as = file.string();
@@ -105,7 +105,7 @@ std::string AssignmentDraft::text() const {
                        joined(history, ",\n"));
 }
 
-AssignmentDraft AssignmentDraft::read(const std::filesystem::path& path) {
+AssignmentDraft AssignmentDraft::read(const Path& path) {
     const JsonValue root = read_json_file(path);
     if (root.at("version").integer() != assignment_draft_version)
         root.at("version").refuse(fmt::format("this Blockscope reads version {}.", assignment_draft_version));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/course/classroom/assignment/assignment.h"
+#include "app/platform/path.h"
 
 namespace blockscope {
 
@@ -41,13 +42,13 @@ struct AssignmentDraft {
     const Saved* retitled() const;
     /// Whether it then keeps its id: by default, if most of its questions are the same.
     bool keeps_id(const std::string& course) const;
-    void note_saved(const Assignment& made, const std::filesystem::path& file);
+    void note_saved(const Assignment& made, const Path& file);
     /// Empties the form for another assignment.
     void clear() { *this = {.saved = saved}; }
 
     // For a KeptDraft.
     std::string text() const;
-    static AssignmentDraft read(const std::filesystem::path& path);
+    static AssignmentDraft read(const Path& path);
     static AssignmentDraft merged(const AssignmentDraft& base, const AssignmentDraft& mine,
                                   const AssignmentDraft& theirs);
 

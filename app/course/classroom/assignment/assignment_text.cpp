@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/platform/folders.h"
 #include "app/session/scene/scene_file.h"
 
 namespace blockscope {
@@ -14,15 +15,14 @@ std::string terms_toml(const ExerciseTerms& terms) {
 
 }  // namespace
 
-std::string assignment_text(const Assignment& assignment, const std::filesystem::path& folder) {
+std::string assignment_text(const Assignment& assignment, const Path& folder) {
     std::string text = fmt::format("# A Blockscope assignment\nversion = {}\ntitle = {}\n", assignment_version,
                                    toml_string(assignment.title));
     text += fmt::format("id = {}  # answers and seeds are tied to this\n", toml_string(assignment.id));
     if (!assignment.instructions.empty()) text += "instructions = " + toml_string(assignment.instructions) + "\n";
     if (!assignment.course.empty()) {
-        std::error_code unknown;
-        const std::filesystem::path near = std::filesystem::proximate(assignment.course, folder, unknown);
-        text += "course = " + toml_string((unknown ? assignment.course : near).generic_string()) + "\n";
+        const Path near = resolved(assignment.course).lexically_relative(resolved(folder));
+        text += "course = " + toml_string((near.empty() ? assignment.course : near).generic_string()) + "\n";
     }
     text += terms_toml(assignment.terms) + fmt::format("after_help = {}\n", assignment.after_help);
     for (const AssignedExercise& exercise : assignment.exercises) {

@@ -1,5 +1,7 @@
 #include "app/course/classroom/assignment/attached_scene.h"
 
+#include "app/model_files/model_folder.h"
+#include "app/platform/folders.h"
 #include "app/session/models/model_load.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
@@ -7,13 +9,12 @@
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/training_settings.h"
 #include "app/session/settings/view_settings.h"
-#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {
 
 bool is_whole_path(const std::string& name) {
-    return std::filesystem::path(name).is_absolute();
+    return Path(name).is_absolute();
 }
 
 Scene with_own_folders_carried(const Scene& scene) try {
@@ -39,7 +40,7 @@ std::string scene_without_own_paths(const std::string& text) try {
     Scene bare =
         with_models_renamed(with_cache_paths_short(with_own_folders_carried(scene_to_attach(scene))), shortened);
     bare.set(setting::cost_model.to(shortened(bare.get(setting::cost_model))));
-    return scene_text(bare, std::filesystem::current_path());
+    return scene_text(bare, working_folder());
 } catch (const InputError&) {
     return text;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/platform/folders.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
@@ -55,11 +56,10 @@ std::string hand_in_file_name(std::string_view title, std::string_view name) {
     return fmt::format("{} - {}.json", safe(title), safe(name));
 }
 
-Changes changes_to_work_on(const std::filesystem::path& path) {
+Changes changes_to_work_on(const Path& path) {
     const Assignment assignment = read_assignment(path);
     assigned_exercises(assignment, load_course(assignment.course));
-    return {setting::page.to("class"), setting::maximised.reset(),
-            setting::assignment.to(std::filesystem::absolute(path).string())};
+    return {setting::page.to("class"), setting::maximised.reset(), setting::assignment.to(absolute(path).string())};
 }
 
 }  // namespace blockscope

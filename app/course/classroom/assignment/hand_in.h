@@ -2,6 +2,7 @@
 
 #include "app/course/classroom/assignment/assignment.h"
 #include "app/course/progress/progress.h"
+#include "app/platform/path.h"
 
 namespace blockscope {
 
@@ -18,6 +19,6 @@ Progress work_on(const Assignment& assignment, const Progress& progress);
 std::string hand_in_file_name(std::string_view title, std::string_view name);
 
 /// The settings that open this assignment. Throws an InputError if it cannot be worked on.
-Changes changes_to_work_on(const std::filesystem::path& path);
+Changes changes_to_work_on(const Path& path);
 
 }  // namespace blockscope

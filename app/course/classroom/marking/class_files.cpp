@@ -7,23 +7,21 @@
 #include "app/course/answers/typed_text.h"
 #include "app/course/classroom/marking/marks.h"
 #include "app/course/progress/progress_file.h"
+#include "app/platform/files.h"
+#include "app/platform/storage.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/files/platform.h"
 
 namespace blockscope {
 namespace {
 
-namespace fs = std::filesystem;
-
-bool is_hidden_by_system(const fs::path& path) {
+bool is_hidden_by_system(const Path& path) {
     const std::string name = lower_case(path.filename().string());
     return name.starts_with('.') || name.starts_with("~$") || name.ends_with(":zone.identifier") ||
            is_among(name, {"__macosx", "thumbs.db", "desktop.ini"});
 }
 
 /// Also once a spreadsheet has saved it with other quotes or separators.
-bool is_table_of_marks(const fs::path& path) try {
+bool is_table_of_marks(const Path& path) try {
     if (lower_case(path.extension().string()) != ".csv") return false;
     const ByteSource file = open_file(path);
     const std::string start = file.read({0, std::min<Index>(file.size, 200)});
@@ -33,14 +31,13 @@ bool is_table_of_marks(const fs::path& path) try {
 }
 
 /// Links to folders are not followed, so it ends.
-void list_submissions(const fs::path& root, const fs::path& inside, std::vector<Submission>& found) {
+void list_submissions(const Path& root, const Path& inside, std::vector<Submission>& found) {
     const std::size_t before = found.size();
     std::error_code error;
-    fs::directory_iterator entry(root / inside, error);
-    for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
-        if (is_hidden_by_system(entry->path())) continue;
-        const fs::path path = inside / entry->path().filename();
-        if (std::error_code unknown; fs::is_directory(entry->symlink_status(unknown))) {
+    for (const Path& entry : list_folder(root / inside, &error)) {
+        if (is_hidden_by_system(entry)) continue;
+        const Path path = inside / entry.filename();
+        if (is_folder(entry) && !is_link(entry)) {
             list_submissions(root, path, found);
         } else {
             found.push_back({path.generic_string(), lms_name_in(path)});
@@ -74,7 +71,7 @@ Progress progress_to_mark(std::vector<Progress> courses, const Course& course, c
     }));
 }
 
-std::string why_no_hand_in(const fs::path& path, const std::string& file, const InputError& error) {
+std::string why_no_hand_in(const Path& path, const std::string& file, const InputError& error) {
     if (is_assignment_path(path)) return file + " is not a hand-in, but an assignment.";
     const bool may_be_one = lower_case(file).find(".json") != std::string::npos;
     return may_be_one || lower_case(file).ends_with(".zip")
@@ -84,8 +81,8 @@ std::string why_no_hand_in(const fs::path& path, const std::string& file, const 
 
 }  // namespace
 
-std::vector<Submission> read_class_files(const fs::path& folder, const Course& course, const Assignment* assignment,
-                                         std::span<const fs::path> own_files, const std::stop_token& stop) {
+std::vector<Submission> read_class_files(const Path& folder, const Course& course, const Assignment* assignment,
+                                         std::span<const Path> own_files, const std::stop_token& stop) {
     std::vector<Submission> found;
     list_submissions(folder, {}, found);
     std::ranges::sort(found, {}, &Submission::file);
@@ -99,10 +96,7 @@ std::vector<Submission> read_class_files(const fs::path& folder, const Course& c
         }
     }
     std::erase_if(found, [&](const Submission& each) {
-        const auto is_this = [&](const fs::path& own) {
-            std::error_code missing;
-            return fs::equivalent(own, folder / each.file, missing);
-        };
+        const auto is_this = [&](const Path& own) { return is_same_file(own, folder / each.file); };
         return !each.progress && !each.lms &&
                (is_table_of_marks(folder / each.file) || std::ranges::any_of(own_files, is_this));
     });

@@ -5,6 +5,7 @@
 #include "app/course/classroom/assignment/assignment.h"
 #include "app/course/classroom/marking/lms_names.h"
 #include "app/course/progress/progress.h"
+#include "app/platform/path.h"
 
 namespace blockscope {
 
@@ -21,8 +22,7 @@ struct Submission {
 /// Reads a folder and those inside it, but for the teacher's `own_files` and tables of marks. A whole profile gives its
 /// work on the assignment or, without one, on the course. Throws an InputError only if the folder itself cannot be
 /// read.
-std::vector<Submission> read_class_files(const std::filesystem::path& folder, const Course& course,
-                                         const Assignment* assignment, std::span<const std::filesystem::path> own_files,
-                                         const std::stop_token& stop);
+std::vector<Submission> read_class_files(const Path& folder, const Course& course, const Assignment* assignment,
+                                         std::span<const Path> own_files, const std::stop_token& stop);
 
 }  // namespace blockscope

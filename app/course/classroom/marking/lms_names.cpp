@@ -34,8 +34,8 @@ std::optional<LmsName> canvas_name(NameParts parts) {
 
 }  // namespace
 
-std::optional<LmsName> lms_name_in(const std::filesystem::path& path) {
-    for (const std::filesystem::path& part : path) {
+std::optional<LmsName> lms_name_in(const Path& path) {
+    for (const Path& part : path.parts()) {
         if (auto found = moodle_name(split(part.string(), "_"))) return found;
     }
     return canvas_name(split(path.filename().string(), "_"));

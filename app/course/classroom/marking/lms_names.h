@@ -1,8 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
+
+#include "app/platform/path.h"
 
 namespace blockscope {
 
@@ -17,6 +18,6 @@ struct LmsName {
 /// From a path with one of these forms:
 /// - Moodle: `NAME_ID_assignsubmission_…`, for a folder or a file;
 /// - Canvas: `name_ID_FILEID_…` or `name_ID_text.html`, perhaps with `LATE_` before the id.
-std::optional<LmsName> lms_name_in(const std::filesystem::path& path);
+std::optional<LmsName> lms_name_in(const Path& path);
 
 }  // namespace blockscope

@@ -278,9 +278,9 @@ private:
 
 }  // namespace
 
-ClassMarks mark_class(const std::filesystem::path& folder, const Course& course, const Assignment* assignment,
+ClassMarks mark_class(const Path& folder, const Course& course, const Assignment* assignment,
                       const std::stop_token& stop) {
-    std::vector<std::filesystem::path> inputs = course.files;
+    std::vector<Path> inputs = course.files;
     if (assignment != nullptr) inputs.push_back(assignment->file);
     std::vector<Submission> submissions = read_class_files(folder, course, assignment, inputs, stop);
     for (const Submission& each : submissions) inputs.push_back(folder / each.file);

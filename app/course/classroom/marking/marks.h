@@ -1,12 +1,12 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "app/course/progress/progress.h"
+#include "app/platform/path.h"
 
 namespace blockscope {
 
@@ -77,7 +77,7 @@ struct ClassMarks {
     std::vector<CommonMistake> mistakes;
     std::vector<SkippedFile> skipped;
     /// Every file that was read, which the table of marks must not replace.
-    std::vector<std::filesystem::path> inputs;
+    std::vector<Path> inputs;
 
     /// How many students have a hand-in.
     Index marked() const;

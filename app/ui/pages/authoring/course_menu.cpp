@@ -29,23 +29,18 @@ public:
 
 private:
     void ask_for_folder() {
-        dialog_.ask({FileQuestion::Mode::OpenFolder,
-                     "Open a course folder",
-                     "",
-                     {},
-                     [](Ui& ui, const std::filesystem::path& path) { ui.apply(changes_to_study(path)); }});
+        dialog_.ask({FileQuestion::Mode::OpenFolder, "Open a course folder", "", {}, [](Ui& ui, const Path& path) {
+                         ui.apply(changes_to_study(path));
+                     }});
     }
 
     void ask_for_new_lesson() {
-        dialog_.ask({FileQuestion::Mode::SaveFile,
-                     "New lesson",
-                     "my-lesson.md",
-                     {".md"},
-                     [this](Ui& ui, const std::filesystem::path& path) {
-                         const std::filesystem::path file = write_lesson_template(path);
-                         ui.apply(changes_to_study(file));
-                         receipt_.say(ui, "Edit " + file.string() + " in a text editor. The window follows each save.");
-                     }});
+        dialog_.ask(
+            {FileQuestion::Mode::SaveFile, "New lesson", "my-lesson.md", {".md"}, [this](Ui& ui, const Path& path) {
+                 const Path file = write_lesson_template(path);
+                 ui.apply(changes_to_study(file));
+                 receipt_.say(ui, "Edit " + file.string() + " in a text editor. The window follows each save.");
+             }});
     }
 
     FileDialog dialog_;

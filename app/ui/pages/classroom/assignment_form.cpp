@@ -8,11 +8,11 @@
 #include "app/course/classroom/assignment/attached_scene.h"
 #include "app/course/classroom/marking/marks.h"
 #include "app/course/exercises/question.h"
+#include "app/platform/files.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/settings/course_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {
@@ -88,8 +88,8 @@ std::vector<AssignmentDraft::Ticked>::iterator AssignmentForm::find_ticked(const
     });
 }
 
-void AssignmentForm::save(Ui& ui, const std::filesystem::path& path) {
-    const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+void AssignmentForm::save(Ui& ui, const Path& path) {
+    const Path folder = absolute(path).parent_path();
     std::optional<Assignment> replaced;
     try {
         replaced = read_assignment(path);
@@ -217,7 +217,7 @@ void AssignmentForm::draw_footer(Ui& ui, Rect row) {
                      "Save assignment",
                      "assignment.toml",
                      {".toml"},
-                     [this](Ui& now, const std::filesystem::path& path) { save(now, path); }});
+                     [this](Ui& now, const Path& path) { save(now, path); }});
     }
     if (const std::string& file = draft_->saved_as;
         !file.empty() && right_button(ui, row, "Try it", "Opens " + file + " as a student sees it."))

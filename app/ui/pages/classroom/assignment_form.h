@@ -3,6 +3,7 @@
 #include <set>
 
 #include "app/course/classroom/assignment/assignment_draft.h"
+#include "app/platform/path.h"
 #include "app/ui/pages/files/shared_draft.h"
 #include "app/ui/widgets/file_dialog.h"
 
@@ -29,7 +30,7 @@ private:
     void cut_exercise(Ui& ui, Canvas& canvas, Rect& area, const Lesson& lesson, const Exercise& exercise);
     void cut_same_assignment(Ui& ui, Canvas& canvas, Rect& area);
     void draw_footer(Ui& ui, Rect row);
-    void save(Ui& ui, const std::filesystem::path& path);
+    void save(Ui& ui, const Path& path);
 
     SharedDraft<AssignmentDraft> draft_{"assignment-form.json", "The assignment that you are making"};
     /// The course on show.

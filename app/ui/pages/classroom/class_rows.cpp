@@ -1,9 +1,10 @@
 #include "app/ui/pages/classroom/class_rows.h"
-#include "app/ui/widgets/text_box.h"
 
 #include <imgui.h>
 
 #include <array>
+
+#include "app/ui/widgets/text_box.h"
 
 namespace blockscope {
 

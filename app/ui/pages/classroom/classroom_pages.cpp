@@ -4,6 +4,7 @@
 #include "app/course/classroom/assignment/attached_scene.h"
 #include "app/course/classroom/assignment/hand_in.h"
 #include "app/course/progress/progress_file.h"
+#include "app/platform/files.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "app/ui/pages/classroom/assignment_form.h"
@@ -13,7 +14,6 @@
 #include "app/ui/pages/course/lesson_panel.h"
 #include "app/ui/pages/files/files.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {
@@ -81,11 +81,10 @@ public:
         Canvas canvas = ui.canvas(row);
         if (left_button(ui, row, "Open an assignment…",
                         "The .toml file from your teacher. You can also drop it here.")) {
-            dialog_.ask({FileQuestion::Mode::OpenFile,
-                         "Open an assignment",
-                         "",
-                         {".toml"},
-                         [](Ui& now, const std::filesystem::path& path) { now.apply(changes_to_work_on(path)); }});
+            dialog_.ask(
+                {FileQuestion::Mode::OpenFile, "Open an assignment", "", {".toml"}, [](Ui& now, const Path& path) {
+                     now.apply(changes_to_work_on(path));
+                 }});
         }
         canvas.text(row.cut_left(30, 6), "or", canvas.note().centred());
         const std::string& profile = lessons_.study()->progress().profile;
@@ -107,11 +106,11 @@ private:
                      "Export my progress",
                      hand_in_file_name("Progress", name),
                      {".json"},
-                     [this, name](Ui& ui, const std::filesystem::path& path) { export_progress(ui, name, path); }});
+                     [this, name](Ui& ui, const Path& path) { export_progress(ui, name, path); }});
     }
 
     /// Someone who has no profile has worked as Guest.
-    void export_progress(Ui& ui, const std::string& name, const std::filesystem::path& path) {
+    void export_progress(Ui& ui, const std::string& name, const Path& path) {
         Study& study = *lessons_.study();
         Progress progress = study.work_of(name);
         const bool as_guest = !progress.has_work() && study.progress().profile.empty();

@@ -8,13 +8,13 @@
 #include "app/course/classroom/assignment/hand_in.h"
 #include "app/course/classroom/marking/marks.h"
 #include "app/course/progress/progress_file.h"
+#include "app/platform/environment.h"
+#include "app/platform/files.h"
+#include "app/platform/folders.h"
 #include "app/session/settings/course_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "app/ui/pages/files/files.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/files/folders.h"
-#include "engine/files/platform.h"
 
 namespace blockscope {
 
@@ -44,7 +44,7 @@ std::vector<std::string> names_like(std::vector<std::string> names, std::string_
 
 }  // namespace
 
-HomeworkView::HomeworkView(const std::filesystem::path& path)
+HomeworkView::HomeworkView(const Path& path)
     : assignment_(read_assignment(path)),
       study_(assignment_.course, user_data_folder(), runner_),
       exercises_(assigned_exercises(assignment_, study_.course())) {}
@@ -86,7 +86,7 @@ void HomeworkView::ask_where_to_export() {
                  "Export to hand in",
                  hand_in_file_name(assignment_.title, student()),
                  {".json"},
-                 [this](Ui& /*ui*/, const std::filesystem::path& path) {
+                 [this](Ui& /*ui*/, const Path& path) {
                      study_.store().refresh();
                      const Progress work = work_on(assignment_, study_.progress());
                      refuse_to_replace_input(path, {&assignment_.file, 1});

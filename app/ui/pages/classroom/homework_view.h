@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/course/classroom/assignment/assignment.h"
+#include "app/platform/path.h"
 #include "app/ui/pages/classroom/essay_box.h"
 #include "app/ui/pages/course/leave_dialog.h"
 #include "app/ui/pages/course/step_view.h"
@@ -12,7 +13,7 @@ namespace blockscope {
 class HomeworkView {
 public:
     /// Throws an InputError if the assignment or its course cannot be read.
-    explicit HomeworkView(const std::filesystem::path& path);
+    explicit HomeworkView(const Path& path);
     HomeworkView(const HomeworkView&) = delete;
     HomeworkView& operator=(const HomeworkView&) = delete;
     ~HomeworkView() = default;

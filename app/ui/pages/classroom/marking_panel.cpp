@@ -4,6 +4,8 @@
 
 #include "app/course/classroom/marking/marker.h"
 #include "app/draw/text/prose.h"
+#include "app/platform/files.h"
+#include "app/platform/folders.h"
 #include "app/session/settings/course_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "app/ui/pages/classroom/classroom.h"
@@ -11,8 +13,6 @@
 #include "app/ui/pages/files/files.h"
 #include "app/ui/widgets/file_dialog.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/files/folders.h"
 
 namespace blockscope {
 namespace {
@@ -103,7 +103,7 @@ private:
                          "The assignment to mark",
                          "",
                          {".toml"},
-                         [this](Ui& now, const std::filesystem::path& path) {
+                         [this](Ui& now, const Path& path) {
                              read_assignment(path);
                              assignment_ = path;
                              start(now);
@@ -111,7 +111,7 @@ private:
         }
         if (!assignment_.empty() && right_button(ui, row, "Whole course",
                                                  "Marks every exercise of the open course instead.", Emphasis::Quiet)) {
-            assignment_.clear();
+            assignment_ = {};
             start(ui);
         }
         canvas.text(row, assignment_.empty() ? "None: the whole course is marked" : assignment_.filename().string(),
@@ -125,23 +125,22 @@ private:
                          "The folder of handed-in files",
                          "",
                          {},
-                         [this](Ui& now, const std::filesystem::path& path) {
+                         [this](Ui& now, const Path& path) {
                              folder_ = path;
                              start(now);
                          }});
         }
         if (marks_ && marks_->marked() > 0 &&
             right_button(ui, row, "Save CSV…", "A row for each student, for a spreadsheet.", Emphasis::Strong)) {
-            dialog_.ask(
-                {FileQuestion::Mode::SaveFile,
-                 "Save the marks",
-                 "marks.csv",
-                 {".csv"},
-                 [this, csv = marks_csv(*marks_), inputs = marks_->inputs](Ui& now, const std::filesystem::path& path) {
-                     refuse_to_replace_input(path, inputs);
-                     write_file_atomically(path, csv);
-                     receipt_.say(now, "Saved " + path.string());
-                 }});
+            dialog_.ask({FileQuestion::Mode::SaveFile,
+                         "Save the marks",
+                         "marks.csv",
+                         {".csv"},
+                         [this, csv = marks_csv(*marks_), inputs = marks_->inputs](Ui& now, const Path& path) {
+                             refuse_to_replace_input(path, inputs);
+                             write_file_atomically(path, csv);
+                             receipt_.say(now, "Saved " + path.string());
+                         }});
         }
         if (!folder_.empty() && right_button(ui, row, "Mark again", "Reads the assignment and the folder again."))
             start(ui);
@@ -162,8 +161,8 @@ private:
         ui.wake_in(0);
     }
 
-    std::filesystem::path folder_;
-    std::filesystem::path assignment_;
+    Path folder_;
+    Path assignment_;
     std::optional<Job<ClassMarks>> job_;
     std::optional<ClassMarks> marks_;
     ReportHeights heights_;

@@ -118,7 +118,7 @@ void CourseMap::draw_reset_popup(Ui& ui, Study& study) {
                    "Clear it"))
         return;
     try {
-        const std::filesystem::path kept = study.store().reset_lessons();
+        const Path kept = study.store().reset_lessons();
         said_ = kept.empty() ? "" : "To get the earlier progress back, open " + kept.string();
     } catch (const InputError& error) {
         said_ = error.what();

@@ -4,7 +4,7 @@
 
 #include "app/course/classroom/assignment/hand_in.h"
 #include "app/course/progress/profile_transfer.h"
-#include "engine/files/platform.h"
+#include "app/platform/environment.h"
 
 namespace blockscope {
 
@@ -16,7 +16,7 @@ void LeaveDialog::update(Ui& ui, Study& study) {
                      "Leave this computer: save your work where you can take it with you",
                      hand_in_file_name("All my work", name.empty() ? "Guest" : name),
                      {".json"},
-                     [this](Ui& now, const std::filesystem::path& path) {
+                     [this](Ui& now, const Path& path) {
                          study_->store().refresh();
                          said_ = leave_computer(user_data_folder(), study_->progress(), path);
                          study_->use_profile("");

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "app/platform/environment.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
-#include "engine/files/platform.h"
 
 namespace blockscope {
 
@@ -92,7 +92,7 @@ void LessonPanel::follow_saves(Ui& ui) {
         // A notice has one line, and the fix comes at its end.
         std::string_view message = error.what();
         if (study_->lesson() != nullptr && message.starts_with(study_->lesson()->place.file)) {
-            const std::filesystem::path file = study_->lesson()->place.file;
+            const Path file = study_->lesson()->place.file;
             message.remove_prefix(file.string().size() - file.filename().string().size());
         }
         course_problem_ = fmt::format("Not reloaded. {}", message);

@@ -1,6 +1,7 @@
 #include "app/ui/pages/course/step_staging.h"
 
 #include <algorithm>
+
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
 

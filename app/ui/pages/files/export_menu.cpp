@@ -50,25 +50,23 @@ private:
     }
 
     void ask_for_figure(const std::string& ending) {
-        ask_to_save("Export " + figure_->title, figure_->id + ending,
-                    [this](Ui& ui, const std::filesystem::path& path) -> Writing {
-                        // Only this thread may draw a run; the marks are plain data, and the regions are not.
-                        Plate plate = draw_plate(*figure_, ui.view(), ui.fonts, default_plate_size);
-                        plate.drawing.regions.clear();
-                        plate.drawing.viewports.clear();
-                        return [plate = std::move(plate), paper = ui.palette().card, path, scale = scale_] {
-                            write_plate(plate, paper, Fonts(), path, scale);
-                        };
-                    });
+        ask_to_save("Export " + figure_->title, figure_->id + ending, [this](Ui& ui, const Path& path) -> Writing {
+            // Only this thread may draw a run; the marks are plain data, and the regions are not.
+            Plate plate = draw_plate(*figure_, ui.view(), ui.fonts, default_plate_size);
+            plate.drawing.regions.clear();
+            plate.drawing.viewports.clear();
+            return [plate = std::move(plate), paper = ui.palette().card, path, scale = scale_] {
+                write_plate(plate, paper, Fonts(), path, scale);
+            };
+        });
     }
 
     void ask_for_tensor(const std::string& name, const std::string& ending) {
-        ask_to_save("Export " + name, name.substr(0, name.find('[')) + ending,
-                    [](Ui& ui, const std::filesystem::path& path) -> Writing {
-                        return [run = ui.session.run(), node = ui.view().focus.trail.back().node, path] {
-                            write_tensor(*run, node, path);
-                        };
-                    });
+        ask_to_save("Export " + name, name.substr(0, name.find('[')) + ending, [](Ui& ui, const Path& path) -> Writing {
+            return [run = ui.session.run(), node = ui.view().focus.trail.back().node, path] {
+                write_tensor(*run, node, path);
+            };
+        });
     }
 
     const Figure* figure_ = all_figures().data();

@@ -39,13 +39,13 @@ void SavingCard::draw_card(Ui& ui) {
 }
 
 void SavingCard::ask_to_save(std::string question, const std::string& suggestion,
-                             std::function<Writing(Ui&, const std::filesystem::path&)> plan, bool returns) {
+                             std::function<Writing(Ui&, const Path&)> plan, bool returns) {
     open_ = false;
     dialog_.ask({FileQuestion::Mode::SaveFile,
                  std::move(question),
                  suggestion,
-                 {std::filesystem::path(suggestion).extension().string()},
-                 [this, plan = std::move(plan), returns](Ui& ui, const std::filesystem::path& path) {
+                 {Path(suggestion).extension().string()},
+                 [this, plan = std::move(plan), returns](Ui& ui, const Path& path) {
                      saves_.push_back({path, Job<void>([write = plan(ui, path)](const std::stop_token&) { write(); })});
                      open_ = returns;
                  }});

@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "app/platform/path.h"
 #include "app/ui/pages/files/files.h"
 #include "app/ui/widgets/file_dialog.h"
 
@@ -25,12 +26,12 @@ protected:
     virtual void draw_inside(Ui& ui) = 0;
 
     /// Closes the card and asks for a path with the ending of `suggestion`. With `returns`, the card then opens again.
-    void ask_to_save(std::string question, const std::string& suggestion,
-                     std::function<Writing(Ui&, const std::filesystem::path&)> plan, bool returns = false);
+    void ask_to_save(std::string question, const std::string& suggestion, std::function<Writing(Ui&, const Path&)> plan,
+                     bool returns = false);
 
 private:
     struct Save {
-        std::filesystem::path path;
+        Path path;
         Job<void> job;
     };
 

@@ -4,6 +4,8 @@
 
 #include "app/course/progress/profile_transfer.h"
 #include "app/course/study/opening.h"
+#include "app/platform/environment.h"
+#include "app/platform/files.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/user_state/user_state.h"
@@ -12,8 +14,6 @@
 #include "app/ui/pages/models/scene_opener.h"
 #include "app/ui/widgets/file_dialog.h"
 #include "app/ui/widgets/widgets.h"
-#include "engine/files/files.h"
-#include "engine/files/platform.h"
 
 namespace blockscope {
 namespace {
@@ -65,26 +65,22 @@ private:
     }
 
     void ask_to_open(Ui& /*ui*/) {
-        dialog_.ask({FileQuestion::Mode::OpenFile,
-                     "Open",
-                     "",
-                     {".toml", ".md", ".json"},
-                     [this](Ui& ui, const std::filesystem::path& path) { open(ui, path); }});
+        dialog_.ask(
+            {FileQuestion::Mode::OpenFile, "Open", "", {".toml", ".md", ".json"}, [this](Ui& ui, const Path& path) {
+                 open(ui, path);
+             }});
     }
 
     void ask_to_save(Ui& /*ui*/) {
-        dialog_.ask({FileQuestion::Mode::SaveFile,
-                     "Save scene",
-                     "scene.toml",
-                     {".toml"},
-                     [this](Ui& ui, const std::filesystem::path& path) {
-                         write_scene(with_models_carried(ui.session.library(), ui.scene(), path.parent_path()), path);
-                         refresh_recent(path);
-                         receipt_.say(ui, "Saved " + path.string());
-                     }});
+        dialog_.ask(
+            {FileQuestion::Mode::SaveFile, "Save scene", "scene.toml", {".toml"}, [this](Ui& ui, const Path& path) {
+                 write_scene(with_models_carried(ui.session.library(), ui.scene(), path.parent_path()), path);
+                 refresh_recent(path);
+                 receipt_.say(ui, "Saved " + path.string());
+             }});
     }
 
-    void take_in(Ui& ui, const std::filesystem::path& path) {
+    void take_in(Ui& ui, const Path& path) {
         try {
             receipt_.say(ui, take_in_profile(user_data_folder(), path));
         } catch (const InputError& error) {
@@ -92,7 +88,7 @@ private:
         }
     }
 
-    void open(Ui& ui, const std::filesystem::path& path) {
+    void open(Ui& ui, const Path& path) {
         if (is_progress_path(path)) return take_in(ui, path);
         reporting_errors(ui, [this, path](Session& session) {
             const std::optional<Changes> coursework = changes_to_open_coursework(path);
@@ -122,7 +118,7 @@ private:
         });
     }
 
-    void refresh_recent(const std::filesystem::path& newest = {}) {
+    void refresh_recent(const Path& newest = {}) {
         try {
             if (!newest.empty()) user_state_.note_recent(newest);
             recent_ = user_state_.recent_files();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/platform/environment.h"
 #include "app/session/user_state/kept_draft.h"
 #include "app/ui/pages/files/files.h"
 

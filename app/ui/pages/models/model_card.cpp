@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <utility>
 
 #include "app/ui/widgets/widgets.h"
@@ -37,7 +36,7 @@ bool model_row(Ui& ui, const std::string& label, std::string_view tip, Emphasis 
 
 }  // namespace
 
-ModelCard::ModelCard() : hub_(hub_settings([](const char* name) { return std::getenv(name); })) {
+ModelCard::ModelCard() : hub_(hub_settings()) {
     for (const OfferedModel& offer : offered_models) fetches_.emplace_back(hub_, std::string(offer.name));
 }
 
@@ -46,7 +45,7 @@ void ModelCard::show() {
     open_ = true;
 }
 
-std::optional<std::filesystem::path> ModelCard::update(Ui& ui) {
+std::optional<Path> ModelCard::update(Ui& ui) {
     for (std::size_t i = 0; i < fetches_.size(); ++i) follow_fetch(ui, offered_models.at(i), fetches_[i]);
     if (ui.pressed("escape")) open_ = false;
     if (open_) draw(ui);
@@ -78,11 +77,10 @@ void ModelCard::draw(Ui& ui) {
     if (model_row(ui, "Choose…##Choose a folder", "Click through your folders, or type a path.", Emphasis::Plain,
                   "A folder", "with config.json and model.safetensors. Or drop it on the window.")) {
         open_ = false;
-        dialog_.ask({FileQuestion::Mode::OpenFolder,
-                     "Open a model's folder",
-                     "",
-                     {},
-                     [this](Ui& /*now*/, const std::filesystem::path& path) { chosen_ = path; }});
+        dialog_.ask(
+            {FileQuestion::Mode::OpenFolder, "Open a model's folder", "", {}, [this](Ui& /*now*/, const Path& path) {
+                 chosen_ = path;
+             }});
     }
 
     ImGui::Separator();

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <deque>
-#include <filesystem>
 #include <optional>
 #include <vector>
 
+#include "app/platform/path.h"
 #include "app/session/hub/cache.h"
 #include "app/session/models/model_fetch.h"
 #include "app/ui/widgets/file_dialog.h"
@@ -18,7 +18,7 @@ public:
 
     void show();
     /// Call it every frame. Gives the model to open, if one was chosen or has arrived.
-    std::optional<std::filesystem::path> update(Ui& ui);
+    std::optional<Path> update(Ui& ui);
 
 private:
     void draw(Ui& ui);
@@ -31,7 +31,7 @@ private:
     /// One for each of offered_models.
     std::deque<ModelFetch> fetches_;
     FileDialog dialog_;
-    std::optional<std::filesystem::path> chosen_;
+    std::optional<Path> chosen_;
     bool open_ = false;
 };
 

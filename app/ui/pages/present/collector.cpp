@@ -4,12 +4,12 @@
 #include <imgui.h>
 
 #include "app/course/study/study.h"
+#include "app/platform/files.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
 #include "app/ui/pages/files/files.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
 
 #include <utility>
 #include "app/session/settings/model_settings.h"
@@ -88,15 +88,14 @@ bool Collector::is_saved() {
 }
 
 void Collector::ask_to_save() {
-    dialog_.ask(
-        {FileQuestion::Mode::SaveFile,
-         "Save demonstration",
-         draft_->saved_as.empty() ? "demonstration.md" : std::filesystem::path(draft_->saved_as).filename().string(),
-         {".md"},
-         [this](Ui& /*ui*/, const std::filesystem::path& path) {
-             write_file_atomically(path, demonstration_text(draft_->title, draft_->steps));
-             draft_->saved_as = path.string();
-         }});
+    dialog_.ask({FileQuestion::Mode::SaveFile,
+                 "Save demonstration",
+                 draft_->saved_as.empty() ? "demonstration.md" : Path(draft_->saved_as).filename().string(),
+                 {".md"},
+                 [this](Ui& /*ui*/, const Path& path) {
+                     write_file_atomically(path, demonstration_text(draft_->title, draft_->steps));
+                     draft_->saved_as = path.string();
+                 }});
 }
 
 void Collector::draw_steps(Ui& ui) {

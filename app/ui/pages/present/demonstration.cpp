@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include "app/course/format/lesson.h"
+#include "app/model_files/model_files.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "app/session/user_state/merge.h"
 #include "engine/base/text.h"
-#include "engine/formats/model_files.h"
 
 namespace blockscope {
 namespace {
@@ -63,7 +63,7 @@ SceneCollection SceneCollection::merged(const SceneCollection& base, const Scene
             merged_value(base.saved_as, mine.saved_as, theirs.saved_as)};
 }
 
-SceneCollection SceneCollection::read(const std::filesystem::path& path) {
+SceneCollection SceneCollection::read(const Path& path) {
     const JsonValue root = read_json_file(path);
     if (root.at("version").integer() != collection_version)
         root.at("version").refuse(fmt::format("this Blockscope reads version {}.", collection_version));

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "app/platform/path.h"
 #include "app/session/scene/scene.h"
 
 namespace blockscope {
@@ -29,7 +29,7 @@ struct SceneCollection {
     // For a KeptDraft.
     std::string text() const;
     /// Throws an InputError that names the file and the place.
-    static SceneCollection read(const std::filesystem::path& path);
+    static SceneCollection read(const Path& path);
     static SceneCollection merged(const SceneCollection& base, const SceneCollection& mine,
                                   const SceneCollection& theirs);
 

@@ -7,6 +7,7 @@
 
 #include "app/draw/text/prose.h"
 #include "app/figures/training/task_board.h"
+#include "app/platform/folders.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
 #include "app/session/training/experiment_results.h"
@@ -48,9 +49,8 @@ Index cut_train_stepper(Ui& ui, Canvas& canvas, Rect& area, const Setting& setti
 }
 
 /// Whether reading it would hold up the window.
-bool is_long_text(const std::filesystem::path& file) {
-    std::error_code failure;
-    return std::filesystem::file_size(file, failure) > 100'000 && !failure;
+bool is_long_text(const Path& file) {
+    return stamp_of(file).size > 100'000;
 }
 
 std::string bundled_seed_note(const Library& library, const TrainingSetup& setup) {
@@ -120,17 +120,14 @@ void TrainForm::cut_task(Ui& ui, Canvas& canvas, Rect& area, FileDialog& dialog)
     ImGui::SameLine(0, 2);
     if (button(ui, "My file…##train own text", "Plain text, from 400 characters to 4 MiB.",
                own ? Emphasis::Strong : Emphasis::Plain, train_field_width - 78)) {
-        dialog.ask({FileQuestion::Mode::OpenFile,
-                    "Choose a text to learn from",
-                    "",
-                    {},
-                    [this](Ui& later, const std::filesystem::path& path) {
-                        // The dialog shows why a short text is refused, and the page why a long one is.
-                        if (!is_long_text(path)) text_task_from_file(path);
-                        // The file may have changed since it was last chosen.
-                        read_.reset();
-                        later.apply({setting::train_text.to(path.string())});
-                    }});
+        dialog.ask(
+            {FileQuestion::Mode::OpenFile, "Choose a text to learn from", "", {}, [this](Ui& later, const Path& path) {
+                 // The dialog shows why a short text is refused, and the page why a long one is.
+                 if (!is_long_text(path)) text_task_from_file(path);
+                 // The file may have changed since it was last chosen.
+                 read_.reset();
+                 later.apply({setting::train_text.to(path.string())});
+             }});
     }
 }
 

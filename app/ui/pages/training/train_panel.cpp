@@ -4,6 +4,8 @@
 
 #include "app/draw/text/prose.h"
 #include "app/figures/training/curves.h"
+#include "app/model_files/model_folder.h"
+#include "app/platform/environment.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
@@ -15,8 +17,6 @@
 #include "app/ui/pages/training/training_panels.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
-#include "engine/files/platform.h"
-#include "engine/formats/model_folder.h"
 
 namespace blockscope {
 namespace {
@@ -189,16 +189,16 @@ private:
     }
 
     void ask_where_to_save(const UserRun& run) {
-        dialog_.ask(
-            {FileQuestion::Mode::SaveFolder,
-             fmt::format("Save run {} as a model folder", run.number),
-             fmt::format("{}-{}", run.setup.task->name, run.model_name()),
-             {},
-             [this, number = run.number, model = run.progress.model](Ui& /*ui*/, const std::filesystem::path& folder) {
-                 save_model(*model, folder);
-                 saved_ = fmt::format("Run {} is saved in {}. To open it later, drop that folder on the window.",
-                                      number, folder.string());
-             }});
+        dialog_.ask({FileQuestion::Mode::SaveFolder,
+                     fmt::format("Save run {} as a model folder", run.number),
+                     fmt::format("{}-{}", run.setup.task->name, run.model_name()),
+                     {},
+                     [this, number = run.number, model = run.progress.model](Ui& /*ui*/, const Path& folder) {
+                         save_model(*model, folder);
+                         saved_ =
+                             fmt::format("Run {} is saved in {}. To open it later, drop that folder on the window.",
+                                         number, folder.string());
+                     }});
     }
 
     void draw_run_row(Ui& ui, Canvas& canvas, Rect row, const UserRun& run, bool latest) {

@@ -5,11 +5,11 @@
 #include <set>
 
 #include "app/course/worksheet/worksheet.h"
+#include "app/platform/files.h"
 #include "app/session/settings/course_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "app/ui/pages/files/saving_card.h"
 #include "engine/base/text.h"
-#include "engine/files/files.h"
 
 namespace blockscope {
 namespace {
@@ -73,7 +73,7 @@ private:
             if (ticked_.contains(lesson.id)) lessons.push_back(&lesson);
         }
         const auto plan = [course = course_, sheet = worksheet_of_lessons(lessons, seed_), key](
-                              Ui& /*ui*/, const std::filesystem::path& path) -> Writing {
+                              Ui& /*ui*/, const Path& path) -> Writing {
             // The sheet points into the course.
             return [course, sheet, key, path] { write_file_atomically(path, worksheet_html(sheet, key)); };
         };

@@ -44,7 +44,7 @@ TEST_CASE("Starting afresh leaves assignments, and their limits, as they were", 
     study.store().finish_lesson("tour");
     const Progress before = study.progress();
 
-    const std::filesystem::path copy = study.store().reset_lessons();
+    const std::filesystem::path copy = study.store().reset_lessons().native();
     CHECK(study.work_of("") == work_on(assignment, before));
     study.enter_assigned(exercise, asked, assignment.terms);
     CHECK(study.attempts_left() == 1);
@@ -126,7 +126,7 @@ TEST_CASE("Progress that courses of one name shared in version 1 opens in each",
     const std::filesystem::path recorded = root / "recorded";
     ProgressStore(recorded, "physics-course").record_attempt({{"sky"}, "B", true});
     std::filesystem::copy(BLOCKSCOPE_TEST_DIR "/samples/course-record-v1.json",
-                          progress_folder(recorded, "physics-course") / ".course");
+                          (progress_folder(recorded, "physics-course") / ".course").native());
     CHECK(course_key(recorded, root / "a/physics", load_course(root / "a/physics")) == "physics-course");
 }
 

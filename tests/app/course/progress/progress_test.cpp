@@ -9,9 +9,10 @@
 #include "app/course/progress/practice.h"
 #include "app/course/progress/progress_file.h"
 #include "app/course/progress/store.h"
+#include "app/platform/environment.h"
+#include "app/platform/files.h"
+#include "app/platform/storage.h"
 #include "engine/base/random.h"
-#include "engine/files/files.h"
-#include "engine/files/platform.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
 
@@ -109,7 +110,8 @@ TEST_CASE("damaged progress is kept aside, and newer progress is left alone", "[
     for (const std::string damage : {"", "{\"version\": 1, \"cour", "[]", "\x01\x02\x03"}) {
         write_file_atomically(store.file(), damage);
         store.finish_lesson(std::to_string(++number));
-        const fs::path aside = store.file().parent_path() / ("default.damaged-" + std::to_string(number) + ".json");
+        const fs::path aside =
+            store.file().native().parent_path() / ("default.damaged-" + std::to_string(number) + ".json");
         CHECK(open_file(aside).read({0, std::ssize(damage)}) == damage);
         CHECK(store.take_notices().at(0).find(aside.string()) != std::string::npos);
     }
@@ -131,7 +133,7 @@ TEST_CASE("progress goes on in a read-only folder, and is saved once it can be",
         // Permissions do not bind root.
         if (::geteuid() == 0 && ::setuid(65534) != 0) return false;
         ProgressStore(data.path, "course").finish_lesson("first");
-        const fs::path folder = ProgressStore(data.path, "course").file().parent_path();
+        const fs::path folder = ProgressStore(data.path, "course").file().native().parent_path();
         fs::permissions(folder, fs::perms::owner_read | fs::perms::owner_exec);
         ProgressStore store(data.path, "course");
         store.record_attempt({{"sum"}, "4", true});
@@ -190,7 +192,7 @@ TEST_CASE("a kill loses no attempt that was recorded", "[progress]") {
     }
     ProgressStore store(data.path, "course");
     store.finish_lesson("last");
-    CHECK(files_beside(store.file()) == 2);  // itself and the lock
+    CHECK(files_beside(store.file().native()) == 2);  // itself and the lock
 }
 
 TEST_CASE("the data folder follows XDG", "[progress]") {

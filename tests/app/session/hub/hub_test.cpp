@@ -4,12 +4,12 @@
 #include <atomic>
 #include <csignal>
 
+#include "app/model_files/model_folder.h"
+#include "app/platform/storage.h"
 #include "app/session/hub/cache.h"
 #include "app/session/hub/download.h"
 #include "app/session/hub/hash.h"
 #include "app/session/hub/loopback_server.h"
-#include "engine/files/platform.h"
-#include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 #include "support/scratch_folder.h"
@@ -60,7 +60,7 @@ public:
         return source.read({0, source.size});
     }
 
-    std::optional<fs::path> download(const DownloadProgress& progress = {}, const std::stop_token& stop = {}) const {
+    std::optional<Path> download(const DownloadProgress& progress = {}, const std::stop_token& stop = {}) const {
         return download_model(settings, plan(), progress, stop);
     }
     DownloadPlan plan() const { return plan_download(settings, "tiny/gpt2").value(); }
@@ -135,8 +135,9 @@ private:
 };
 
 HubSettings settings_from(const std::map<std::string, std::string>& variables) {
-    return hub_settings(
-        [&](const char* name) { return variables.contains(name) ? variables.at(name).c_str() : nullptr; });
+    return hub_settings([&](const std::string& name) {
+        return variables.contains(name) ? std::optional(variables.at(name)) : std::nullopt;
+    });
 }
 
 }  // namespace
@@ -226,7 +227,7 @@ TEST_CASE("A download knows its size first, follows redirects and is found again
     CHECK(hub.folder.entries() == 0);
 
     std::vector<Index> steps;
-    const fs::path folder = hub.download([&](Index present, Index /*bytes*/) { steps.push_back(present); }).value();
+    const Path folder = hub.download([&](Index present, Index /*bytes*/) { steps.push_back(present); }).value();
     CHECK(std::ranges::is_sorted(steps));
     CHECK(steps.back() == plan.bytes);
     REQUIRE(hub.has_whole_model());
@@ -247,7 +248,7 @@ TEST_CASE("A download brings every file that decides the tokens, though the hub 
                        {"special_tokens_map.json", R"({"pad_token": "b"})"},
                        {"added_tokens.json", R"({"<x>": 4})"}};
     hub.settings.uses_links = GENERATE(true, false);
-    const fs::path folder = hub.download().value();
+    const Path folder = hub.download().value();
     for (const auto& [name, bytes] : hub.small_files) CHECK(hub.folder.read(hub.snapshot + name) == bytes);
     CHECK(load_model(folder).vocabulary.encode("ab<x>") == std::vector<Index>{3, 0, 1, 4});
     CHECK(fs::is_symlink(hub.folder.path / hub.snapshot / "config.json") == hub.settings.uses_links);

@@ -3,13 +3,13 @@
 #include <chrono>
 #include <thread>
 
+#include "app/platform/storage.h"
 #include "app/session/hub/hash.h"
 #include "app/session/hub/loopback_server.h"
 #include "app/session/models/model_fetch.h"
 #include "app/session/models/scene_load.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
-#include "engine/files/platform.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
 #include "support/fixtures.h"
@@ -21,7 +21,7 @@ using Catch::Contains;
 
 namespace {
 
-Scene scene_of_model(const std::filesystem::path& path) {
+Scene scene_of_model(const Path& path) {
     return Scene(Changes{{"model", path.string()}});
 }
 
@@ -30,7 +30,7 @@ std::string tiny_gpt2_file(std::string_view name) {
     return source.read({0, source.size});
 }
 
-std::optional<std::filesystem::path> await_fetch(ModelFetch& fetch) {
+std::optional<Path> await_fetch(ModelFetch& fetch) {
     while (fetch.state() == ModelFetch::State::Asking || fetch.state() == ModelFetch::State::Downloading) {
         std::this_thread::sleep_for(std::chrono::milliseconds(2));
         if (auto folder = fetch.poll()) return folder;
@@ -193,6 +193,6 @@ TEST_CASE("A download starts only when asked, and carries on after it breaks off
 
     fetch.download();
     Session session{Scene{}};
-    CHECK(SceneLoad(scene_of_model(await_fetch(fetch).value())).open_in(session));
+    CHECK(SceneLoad(scene_of_model(await_fetch(fetch).value().native())).open_in(session));
     CHECK(session.run()->source().title == "gpt2");
 }

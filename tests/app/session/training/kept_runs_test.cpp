@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "app/course/classroom/assignment/attached_scene.h"
+#include "app/model_files/model_folder.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
@@ -9,7 +10,6 @@
 #include "app/session/settings/training_settings.h"
 #include "app/session/training/training_request.h"
 #include "app/session/training/training_state.h"
-#include "engine/formats/model_folder.h"
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"

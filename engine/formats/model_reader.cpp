@@ -1,22 +1,15 @@
-#include "engine/formats/model_folder.h"
+#include "engine/formats/model_reader.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
 #include "engine/base/text.h"
-#include "engine/files/files.h"
-#include "engine/formats/end_tokens.h"
 #include "engine/formats/families.h"
-#include "engine/formats/model_files.h"
+#include "engine/formats/file_set.h"
 #include "engine/formats/own_config.h"
-#include "engine/formats/tokenizer_files.h"
+#include "engine/text/plain_text.h"
 
 namespace blockscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::optional<std::string> why_too_large(const Spec& spec) {
     const auto sentence = [](Index value, std::string_view noun, Index limit) {
@@ -30,7 +23,8 @@ std::optional<std::string> why_too_large(const Spec& spec) {
     return std::nullopt;
 }
 
-/// `open_checkpoint` is empty if there is none, and is not called for a model that cannot be run.
+}  // namespace
+
 Model assemble_model(const JsonValue& config, std::string_view place,
                      const std::function<Checkpoint()>& open_checkpoint, const LoadProgress& progress) {
     Model model;
@@ -53,54 +47,6 @@ Model assemble_model(const JsonValue& config, std::string_view place,
     model.weights = names ? import_weights(open_checkpoint(), place, model.family, *names, model.spec, progress)
                           : read_own_weights(open_checkpoint(), place, model.spec, progress);
     return model;
-}
-
-Weights weights_to_save(const Model& model) {
-    Weights saved;
-    for (const WeightSlot& slot : weight_slots(model.spec)) {
-        const auto found = model.weights.find(slot.name);
-        if (found == model.weights.end() || found->second->shape != slot.shape) {
-            throw InputError(fmt::format("The model cannot be saved: it has no {} of the right shape.", slot.name));
-        }
-        if (!std::ranges::all_of(found->second->values, [](float value) { return std::isfinite(value); })) {
-            throw InputError(fmt::format("The model cannot be saved: {} holds NaN or infinity.", slot.name));
-        }
-        saved.insert(*found);
-    }
-    return saved;
-}
-
-bool is_own_config(const fs::path& path) {
-    try {
-        return read_json_file(path).word("model_type", "") == own_family;
-    } catch (const InputError&) {
-        return false;
-    }
-}
-
-void finish_saving(const fs::path& folder) {
-    if (!is_present(folder / incoming_config_file)) return;
-    if (is_present(folder / incoming_weights_file)) replace_file(folder / incoming_weights_file, folder / weights_file);
-    replace_file(folder / incoming_config_file, folder / config_file);
-}
-
-}  // namespace
-
-Model load_model(const fs::path& path, const LoadProgress& progress) {
-    const ModelFiles files = find_model_files(path);
-    const fs::path file = files.checkpoint.value_or("");
-    std::function<Checkpoint()> open;
-    if (files.checkpoint) open = [&] { return open_checkpoint_files(files); };
-    Model model = assemble_model(read_json_file(files.config), file.string(), open, progress);
-    if (model.family != own_family && is_named(files.config, config_file)) {
-        model.vocabulary = read_vocabulary(files.config.parent_path(), model.family, model.spec.vocabulary);
-    }
-    model.end_tokens = read_end_tokens(files.config);
-    return model;
-}
-
-Model load_model_config(const fs::path& path) {
-    return assemble_model(read_json_file(find_model_files(path).config), "", {}, {});
 }
 
 Model load_model_from_memory(std::string_view name, std::string_view config_json, std::string_view safetensors) {
@@ -126,23 +72,6 @@ std::optional<MissingWeights> why_no_weights(const Model& loaded) {
 
 bool is_runnable(const Model& model) {
     return !why_too_large(model.spec) && model.why_cost_only.empty();
-}
-
-void save_model(const Model& model, const fs::path& folder) {
-    const std::string weights = to_safetensors(weights_to_save(model));
-    const std::string config = write_own_config(model);
-    for (const fs::path& earlier : {file_in(folder, config_file), folder / incoming_config_file}) {
-        if (!is_present(earlier) || is_own_config(earlier)) continue;
-        throw InputError(fmt::format("{} holds a {} that Blockscope did not save. Choose another folder.",
-                                     folder.string(), earlier.filename().string()));
-    }
-    make_folder(folder);
-    finish_saving(folder);
-    StagedFile staged_weights(folder / weights_file, weights);
-    StagedFile staged_config(folder / config_file, config);
-    staged_weights.commit_as(folder / incoming_weights_file);
-    staged_config.commit_as(folder / incoming_config_file);
-    finish_saving(folder);
 }
 
 }  // namespace blockscope

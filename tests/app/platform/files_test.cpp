@@ -1,12 +1,12 @@
-#include "engine/files/files.h"
+#include "app/platform/files.h"
 
 #include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <csignal>
 
+#include "app/platform/storage.h"
 #include "engine/base/random.h"
-#include "engine/files/platform.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 #include "support/scratch_folder.h"

@@ -1,11 +1,10 @@
-#include "engine/files/files.h"
+#include "engine/text/plain_text.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "engine/base/text.h"
-#include "engine/files/platform.h"
 
 namespace blockscope {
 namespace {
@@ -50,30 +49,17 @@ std::string decode_text(std::string_view bytes, std::string_view name) {
     return text;
 }
 
-void refuse_large_text_file(const std::filesystem::path& path, Index max_bytes) {
-    std::error_code missing;
-    const auto size = static_cast<Index>(std::filesystem::file_size(path, missing));
-    if (missing || size <= max_bytes) return;
+void refuse_large_text(std::string_view name, Index size, Index max_bytes) {
+    if (size <= max_bytes) return;
     constexpr Index mebibyte = 1 << 20;
     const std::string round = max_bytes % mebibyte == 0 ? fmt::format(" ({} MiB)", max_bytes / mebibyte) : "";
-    throw InputError(fmt::format("{} has {}, over the limit of {}{} for such a file.", path.string(),
-                                 counted(size, "byte"), counted(max_bytes, "byte"), round));
+    throw InputError(fmt::format("{} has {}, over the limit of {}{} for such a file.", name, counted(size, "byte"),
+                                 counted(max_bytes, "byte"), round));
 }
 
-std::string read_text_file(const std::filesystem::path& path, Index max_bytes) {
-    const ByteSource file = open_file(path);
-    refuse_large_text_file(path, max_bytes);
+std::string read_text(const ByteSource& file, Index max_bytes) {
+    refuse_large_text(file.name, file.size, max_bytes);
     return decode_text(file.read({0, file.size}), file.name);
-}
-
-void write_file_atomically(const std::filesystem::path& path, std::string_view bytes) {
-    StagedFile(path, bytes).commit();
-}
-
-void make_folder(const std::filesystem::path& folder) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) throw InputError(fmt::format("The folder {} cannot be made: {}.", folder.string(), error.message()));
 }
 
 }  // namespace blockscope
