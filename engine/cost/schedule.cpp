@@ -31,7 +31,7 @@ bool only_reindexes(const Node& node) {
 /// The op with its duration, as if it started at 0.
 ScheduledOp timed_op(const Graph& graph, NodeId id, const Hardware& hardware) {
     const Node& node = graph[id];
-    ScheduledOp op{node.local_name, node.part, node.role};
+    ScheduledOp op{std::string(node.local_name()), node.part, node.role};
     op.time.end = hardware.launch_seconds;
     if (node.part == Part::AllReduce) {
         const RingTraffic ring = ring_traffic(node, hardware.bytes_per_value);

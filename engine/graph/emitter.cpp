@@ -34,10 +34,7 @@ NodeId Emitter::append(Node node) {
 
     const NodeId id = std::ssize(graph.nodes);
     if (node.is_step()) graph.steps.push_back(id);
-    if (node.is_weight()) {
-        node.unsplit_name = node.local_name = node.name;
-        graph.weights.emplace(node.name, id);
-    }
+    if (node.is_weight()) graph.weights.emplace(node.name, id);
     graph.nodes.push_back(std::move(node));
     return id;
 }
@@ -50,8 +47,8 @@ NodeId Emitter::op(std::string_view name, Part part, Role role, OpPtr op, std::v
                    .role = role,
                    .place = place,
                    .branch = role,
-                   .unsplit_name = prefixed(prefix.unsplit, name),
-                   .local_name = prefixed(prefix.local, name)});
+                   .block_name_size = prefix.block_size,
+                   .name_of_whole = prefix.unsplit.size() == prefix.full.size() ? "" : prefixed(prefix.unsplit, name)});
 }
 
 void Emitter::alias(std::string_view name, NodeId id) {
@@ -81,15 +78,20 @@ bool is_muted(const Plan& plan, const Place& block, std::string_view part) {
 }
 
 Emitter::Scope::Scope(Emitter& emitter, std::string_view prefix, Level level)
-    : emitter_(emitter), prefix_(emitter.prefix), place_(emitter.place) {
+    : emitter_(emitter),
+      full_size_(emitter.prefix.full.size()),
+      unsplit_size_(emitter.prefix.unsplit.size()),
+      block_size_(emitter.prefix.block_size),
+      place_(emitter.place) {
     emitter.prefix.full += prefix;
     if (level != Level::Piece) emitter.prefix.unsplit += prefix;
-    if (level == Level::Other) emitter.prefix.local += prefix;
-    if (level == Level::Block) emitter.prefix.local.clear();
+    if (level == Level::Block) emitter.prefix.block_size = emitter.prefix.unsplit.size();
 }
 
 Emitter::Scope::~Scope() {
-    emitter_.prefix = std::move(prefix_);
+    emitter_.prefix.full.resize(full_size_);
+    emitter_.prefix.unsplit.resize(unsplit_size_);
+    emitter_.prefix.block_size = block_size_;
     emitter_.place = place_;
 }
 

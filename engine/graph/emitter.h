@@ -13,11 +13,12 @@ namespace blockscope {
 /// Whether "attn", "ffn" or "attn.head2" is muted in this run of a block.
 bool is_muted(const Plan& plan, const Place& block, std::string_view part);
 
-/// What stands before an op's own name in each of a node's three names.
+/// What stands before an op's own name in a node's name, and in its unsplit name.
 struct NamePrefix {
     std::string full;
     std::string unsplit;
-    std::string local;
+    /// How much of either names the block.
+    std::size_t block_size = 0;
 };
 
 /// Appends nodes to a graph under the current name prefix and place.
@@ -50,7 +51,9 @@ public:
 
     private:
         Emitter& emitter_;
-        NamePrefix prefix_;
+        std::size_t full_size_;
+        std::size_t unsplit_size_;
+        std::size_t block_size_;
         Place place_;
     };
 

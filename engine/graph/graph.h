@@ -101,11 +101,14 @@ struct Node {
     /// hands its output on to the other branch. For any other node it is the role.
     Role branch = Role::Stream;
     WeightUse weight;
-    /// The name without its device and head, which all pieces of one tensor share: "pass1.layer2.attn.scores".
-    std::string unsplit_name;
-    /// The same without its block, if it has one: "attn.scores".
-    std::string local_name;
+    /// Where in `name` its block's part ends, if it has one; and, for a device's or a head's piece, its unsplit_name().
+    std::size_t block_name_size = 0;
+    std::string name_of_whole;
 
+    /// The name without its device and head, which all pieces of one tensor share: "pass1.layer2.attn.scores".
+    const std::string& unsplit_name() const { return name_of_whole.empty() ? name : name_of_whole; }
+    /// The same without its block, if it has one: "attn.scores".
+    std::string_view local_name() const { return std::string_view(unsplit_name()).substr(block_name_size); }
     /// The position of its first row, if its rows are tokens; else 0.
     Index first_position() const { return shape.rows.axis == Axis::Token ? shape.rows.first : 0; }
     bool in_branch() const { return branch == Role::Attention || branch == Role::Ffn; }

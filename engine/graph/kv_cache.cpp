@@ -1,5 +1,7 @@
 #include "engine/graph/kv_cache.h"
 
+#include <utility>
+
 #include "engine/ops/ops.h"
 
 namespace blockscope {
@@ -14,7 +16,7 @@ NodeId KvCache::write(Emitter& emit, NodeId fresh, bool is_value, Range kv_heads
     const std::size_t pass_length = shared ? emit.prefix.full.find('.') + 1 : 0;
     const NamePrefix name{emit.prefix.full.substr(pass_length).append(own_name),
                           emit.prefix.unsplit.substr(pass_length).append(own_name),
-                          std::string(emit.prefix.local).append(own_name)};
+                          emit.prefix.block_size - pass_length};
     const auto [found, is_new] = slot_by_name_.try_emplace(name.full, slots_.size());
     if (is_new) slots_.push_back({name, {no_node, emit.place, is_value, kv_heads}});
     Slot& slot = slots_[found->second];
@@ -40,14 +42,16 @@ NodeId KvCache::keep(Emitter& emit, const Slot& slot) {
     if (slot.fresh.size() == 1 && !past_window) return slot.written;
 
     const Emitter::Scope scope(emit, "");
-    emit.prefix = slot.name;
+    NamePrefix outer = std::exchange(emit.prefix, slot.name);
     emit.place = {.call = emit.place.call};
     NodeId chosen = emit.plan.cache == CachePolicy::First ? slot.fresh.front() : slot.fresh.back();
     if (emit.plan.cache == CachePolicy::Mean && slot.fresh.size() > 1) {
         chosen = emit.op(".mean", Part::CacheKeep, Role::Attention, ops::mean(), slot.fresh);
     }
-    return emit.op(".kept", Part::CacheKeep, Role::Attention, ops::cache_append(emit.spec.window),
-                   {slot.kept.node, chosen});
+    const NodeId kept = emit.op(".kept", Part::CacheKeep, Role::Attention, ops::cache_append(emit.spec.window),
+                                {slot.kept.node, chosen});
+    emit.prefix = std::move(outer);
+    return kept;
 }
 
 std::vector<CacheRecord> KvCache::end_call(Emitter& emit) {

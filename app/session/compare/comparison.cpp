@@ -49,7 +49,7 @@ ModelPiece piece_of(const Run& run, NodeId id) {
         if (shape.columns.axis != Axis::Key) origin.column = 0;
     }
     // A device's partial sum or fused result is no piece of the whole: only the same device of as many has it too.
-    std::string name = node.unsplit_name;
+    std::string name = node.unsplit_name();
     if (node.place.device >= 0 && traits.private_to_device)
         name += fmt::format(" {} of {}", node.place.device, run.plan().devices);
     return {fmt::format("{}@{} {}", name, node.place.call, deciding_sizes(run, node)), origin};
