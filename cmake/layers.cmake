@@ -5,8 +5,9 @@ add_custom_target(check_layers
 function(blockscope_warnings target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                            $<$<BOOL:${BLOCKSCOPE_WERROR}>:-Werror>)
-    # GCC 12 reports impossible overlaps inside std::string's own insert and operator+.
-    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+    # GCC 12 reports impossible overlaps inside std::string's own insert and operator+, and takes a coroutine's frame
+    # for a class that other files can see.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-subobject-linkage>)
 endfunction()
 
 # blockscope_layer(NAME FOLDER [USES layer...] [LINKS library...] [EXCEPT regex])

@@ -36,6 +36,8 @@ blockscope_warnings(test_program)
 
 blockscope_tests(app blockscope_worksheet test_program nlohmann_json::nlohmann_json)
 blockscope_tests(ui blockscope_course test_program PkgConfig::stb nlohmann_json::nlohmann_json)
+add_test(NAME ui_without_threads COMMAND ui_tests ~[threads]~[.])
+set_tests_properties(ui_without_threads PROPERTIES ENVIRONMENT BLOCKSCOPE_TEST_WITHOUT_THREADS=1)
 foreach(suite app_tests ui_tests)
     if(TARGET ${suite})
         add_dependencies(${suite} blockscope)
@@ -47,6 +49,7 @@ target_include_directories(monkey PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(monkey PRIVATE blockscope_ui imgui)
 blockscope_warnings(monkey)
 add_test(NAME monkey COMMAND monkey)
+add_test(NAME monkey_without_threads COMMAND monkey 1000 2)
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -Dcheck=${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake
     -Dscratch=${PROJECT_BINARY_DIR}/layers-test -P ${PROJECT_SOURCE_DIR}/tests/layers/check_test.cmake)

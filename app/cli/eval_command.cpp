@@ -62,7 +62,7 @@ public:
         if (generate_) scene.set(setting::generate.to(std::max<Index>(*generate_, 1)));
         refuse_before_loading(scene);
         Library library;
-        const RunPtr run = execute(prepare(library, scene));
+        const RunPtr run = finish_on_all_cores(execute(prepare(library, scene)));
         check_references(*run, scene);
 
         const Graph& graph = run->graph();

@@ -105,7 +105,7 @@ public:
         if (!assignment_.empty()) assignment = read_assignment(assignment_);
         const Course course = load_course(course_.empty() && assignment ? assignment->course.string() : course_);
         for (const std::string& problem : course.problems) fmt::print(stderr, "{}\n", problem);
-        const ClassMarks marks = mark_class(folder_, course, assignment ? &*assignment : nullptr);
+        const ClassMarks marks = mark_class(folder_, course, assignment ? &*assignment : nullptr).finish();
         if (marks.students.empty()) throw InputError(fmt::format("{} holds no handed-in files.", folder_));
         refuse_to_replace_input(out_, marks.inputs);
         // Earlier marks are not replaced by a table without any.

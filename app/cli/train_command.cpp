@@ -70,14 +70,14 @@ public:
         const Index parameters = count_parameters(setup.spec);
         fmt::print(stderr, "{}: {}; {}\n", setup.task->title, setup_summary(setup), counted(parameters, "parameter"));
         ProgressLines progress(setup.recipe.steps);
-        while (!trainer.finished()) progress.add(trainer.step());
+        while (!trainer.finished()) progress.add(finish_on_all_cores(trainer.step()));
         if (const auto& why = trainer.divergence()) {
             fmt::print(stderr, "blockscope: {} Nothing was saved.\n", *why);
             if (json_) print_json({{"diverged", true}, {"steps", trainer.steps_taken()}, {"parameters", parameters}});
             return 1;
         }
 
-        const Model model = trainer.model();
+        const Model model = finish_on_all_cores(trainer.model());
         save_model(model, out_);
         const TrainingRecord& record = model.training.value();
         if (json_) {

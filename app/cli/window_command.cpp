@@ -10,7 +10,7 @@
 #include "app/session/scene/carried_models.h"
 #include "app/session/training/kept_runs.h"
 #include "app/session/user_state/user_state.h"
-#include "app/shell/window.h"
+#include "app/shell/host.h"
 
 #include <utility>
 #include "app/platform/environment.h"
@@ -43,16 +43,16 @@ Library library_for(const Scene& scene) {
 }
 
 /// Where the user left off or, with the reason on show, the default scene.
-Session resumed_session() {
+Session resumed_session(Threads threads) {
     try {
         if (const std::optional<Scene> last = UserState(user_data_folder()).last_scene())
-            return Session(*last, library_for(*last));
+            return Session(*last, library_for(*last), threads);
     } catch (const InputError& error) {
-        Session session{Scene{}};
+        Session session(Scene{}, {}, threads);
         session.report(std::string("The last scene could not be opened again. ") + error.what());
         return session;
     }
-    return Session(Scene{});
+    return Session(Scene{}, {}, threads);
 }
 
 class WindowCommand final : public Command {
@@ -66,6 +66,7 @@ public:
         arguments.scene(scene_);
         arguments.size(options_.size, "The window's size");
         arguments.flag("--present", options_.present, "Starts by presenting the lesson or the scene, as F5 does");
+        arguments.flag("--no-threads", no_threads_, "Does all slow work between frames, on one thread");
         arguments.text("--screenshot", screenshot_, "Saves the settled window as this PNG file, and exits");
         arguments.text(
             "--report", options_.report,
@@ -85,7 +86,8 @@ public:
         check_lesson_named(scene);
         scene = scene_for_costing(scene);
         refuse_before_loading(scene);
-        Session session = resumes ? resumed_session() : Session(scene);
+        const Threads threads = no_threads_ ? Threads::Off : Threads::On;
+        Session session = resumes ? resumed_session(threads) : Session(scene, {}, threads);
         if (!resumes) check_references(*session.run(), session.scene());
         if (screenshot_.empty()) {
             run_window(session, options_);
@@ -106,6 +108,7 @@ private:
     SceneArguments scene_;
     WindowOptions options_;
     std::string screenshot_;
+    bool no_threads_ = false;
 };
 
 }  // namespace

@@ -39,7 +39,7 @@ public:
         std::vector<Path> inputs{assignment_};
         for (const Course& course : read_) inputs.insert(inputs.end(), course.files.begin(), course.files.end());
         refuse_to_replace_input(out_, inputs);
-        write_file_atomically(out_, worksheet_html(sheet, key_));
+        write_file_atomically(out_, worksheet_html(sheet, key_).finish());
         fmt::print("{}: {}{}. {}.\n", out_, key_ ? "the key to " : "", counted(std::ssize(sheet.items), "question"),
                    sheet.variant);
         return 0;

@@ -46,23 +46,24 @@ void finish_saving(const Path& folder) {
 
 }  // namespace
 
-Model load_model(const Path& path, const LoadProgress& progress) {
+Steps<Model> load_model(Path path) {
     const ModelFiles files = find_model_files(path);
     const Path file = files.checkpoint.value_or("");
     std::function<Checkpoint()> open;
     if (files.checkpoint) open = [&] { return open_checkpoint_files(files); };
     const JsonValue config = read_json_file(files.config);
     const FileSet folder = files_of(files.config.parent_path());
-    Model model = assemble_model(config, file.string(), open, progress);
+    Steps<Model> assembling = assemble_model(config, file.string(), open);
+    Model model = co_await assembling;
     if (model.family != own_family && is_named(files.config, config_file)) {
         model.vocabulary = read_vocabulary(folder, model.family, model.spec.vocabulary);
     }
     model.end_tokens = read_end_tokens(folder, config);
-    return model;
+    co_return model;
 }
 
 Model load_model_config(const Path& path) {
-    return assemble_model(read_json_file(find_model_files(path).config), "", {}, {});
+    return assemble_model(read_json_file(find_model_files(path).config)).finish();
 }
 
 void save_model(const Model& model, const Path& folder) {

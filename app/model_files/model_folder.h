@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "app/platform/path.h"
 #include "engine/formats/model_reader.h"
 
@@ -11,8 +9,8 @@ namespace blockscope {
 // of transformers. Bad files throw an InputError that names the file and the cause.
 
 /// Takes the folder, or its config.json or one of its checkpoint files. The weights are those of weight_slots(), or
-/// none at all: see why_no_weights(). `progress` is called before each weight, and cancels the load by throwing.
-Model load_model(const Path& path, const std::function<void(Index parameters_read, Index parameters)>& progress = {});
+/// none at all: see why_no_weights(). Its progress is the share of the parameters read.
+Steps<Model> load_model(Path path);
 
 /// Everything but the weights and a checkpoint's tokenizer, without opening the checkpoint: enough to cost a model.
 Model load_model_config(const Path& path);

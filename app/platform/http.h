@@ -2,12 +2,10 @@
 
 #include <functional>
 #include <map>
-#include <optional>
-#include <stop_token>
 #include <string>
 #include <string_view>
 
-#include "engine/base/index.h"
+#include "engine/base/steps.h"
 
 namespace blockscope {
 
@@ -39,8 +37,7 @@ struct HttpRequest {
     std::string final_header;
 };
 
-/// Nothing if stopped, which takes a second at most. Throws an InputError if the connection fails or breaks.
-std::optional<HttpReply> http_fetch(const HttpSettings& settings, const HttpRequest& request,
-                                    const std::stop_token& stop);
+/// Throws an InputError if the connection fails or breaks.
+Steps<HttpReply> http_fetch(const HttpSettings& settings, const HttpRequest& request);
 
 }  // namespace blockscope

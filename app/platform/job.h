@@ -1,33 +1,59 @@
 #pragma once
 
-#include <chrono>
-#include <future>
-#include <stop_token>
-#include <thread>
-#include <utility>
+#include <atomic>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "engine/base/steps.h"
 
 namespace blockscope {
 
-/// Work on a thread of its own. `work(stop_token)` should look at the token often: ending a Job asks it to stop, and
-/// waits.
-template <class Result>
+/// One piece of scheduled work, as the Scheduler and its Future share it. Nothing else uses it.
 class Job {
 public:
-    template <class Work>
-    explicit Job(Work work) {
-        std::packaged_task<Result(std::stop_token)> task(std::move(work));
-        result_ = task.get_future();
-        thread_ = std::jthread(std::move(task));
-    }
+    /// `after` must have ended before this one starts.
+    Job(Steps<> steps, std::shared_ptr<Job> after) : steps_(std::move(steps)), after_(std::move(after)) {}
 
-    void cancel() { thread_.request_stop(); }
-    bool done() const { return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
-    /// Once only. Waits for the work, and throws what it threw.
-    Result take() { return result_.get(); }
+    /// All of it, on a thread that has nothing else to do.
+    void run_alone();
+    /// For a job without a thread: works until `is_over`, or to the end if that is empty.
+    void run_turn(const std::function<bool()>& is_over);
+    /// Until it has ended. A job without a thread is run here.
+    void wait();
+
+    void cancel();
+    void hold(bool held);
+    bool is_cancelled() const { return cancelled_; }
+    bool is_held() const { return held_ && !cancelled_; }
+    /// It has finished or been cancelled, and all that it held is free.
+    bool has_ended() const { return ended_; }
+    /// Whether it has ended with a result or a failure.
+    bool has_finished() const { return ended_ && finished_; }
+    double progress() const { return progress_; }
+    void throw_any_failure() const;
+
+    // These belong to the thread that started it.
+    bool has_thread = false;
+    bool must_finish = false;
+    /// Nothing, unless it lasts only while it is asked for; then whether it has been in this frame.
+    std::optional<bool> asked_for;
 
 private:
-    std::future<Result> result_;
-    std::jthread thread_;
+    bool advance(const std::function<bool()>& is_over, Workers* workers);
+    void end();
+
+    std::optional<Steps<>> steps_;
+    std::shared_ptr<Job> after_;
+    std::exception_ptr failure_;
+    bool finished_ = false;
+    std::atomic<double> progress_ = 0;
+    std::atomic<bool> cancelled_ = false;
+    std::atomic<bool> held_ = false;
+    std::atomic<bool> ended_ = false;
+    std::mutex mutex_;
+    std::condition_variable changed_;
 };
 
 }  // namespace blockscope

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "app/session/compare/side_b.h"
-#include "app/session/models/model_load.h"
+#include "app/session/models/library.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/model_settings.h"
@@ -25,21 +25,12 @@ Changes changes_between(const Scene& from, const Scene& to, const Include& inclu
     return changes;
 }
 
-/// The scene's model or that of its B side, if it must be read in the background.
+/// The scene's model or that of its B side, if it must be read from the disk.
 std::optional<std::string> model_to_wait_for(const Library& library, const Scene& scene) {
     for (const Scene& side : {scene, scene.with(parse_b_changes(scene.get(setting::compare)))}) {
-        if (is_slow_to_open(library, side.get(setting::model))) return side.get(setting::model);
+        if (library.must_read(side.get(setting::model))) return side.get(setting::model);
     }
     return std::nullopt;
-}
-
-/// Ends `held` on another thread: freeing a large trace or a checkpoint takes tens of milliseconds.
-template <class Held>
-Job<RunPtr> let_go(Held held) {
-    return Job<RunPtr>([held = std::move(held)](const std::stop_token& /*stop*/) mutable {
-        held = {};
-        return RunPtr{};
-    });
 }
 
 }  // namespace
@@ -50,8 +41,9 @@ Changes with_fix(Changes asked, const Fix& fix) {
     return asked;
 }
 
-Session::Session(const Scene& scene, Library library) : library_(std::move(library)) {
-    show(scene, execute(prepare(library_, scene)), false);
+Session::Session(const Scene& scene, Library library, Threads threads)
+    : scheduler_(std::make_unique<Scheduler>(threads)), library_(std::move(library)) {
+    show(scene, scheduler_->finish(execute(prepare(library_, scene))), false);
 }
 
 bool Session::apply(const Changes& changes, std::string_view gesture) {
@@ -112,23 +104,22 @@ void Session::go_to(Scene scene, bool keep_cursor) {
     const std::optional<Request> request = computes ? std::optional(prepare(library_, scene)) : std::nullopt;
     drop_pending();
     if (!request) return show(std::move(scene), run_, false);
-    if (request->is_quick()) return show(std::move(scene), execute(*request, run_.get()), keep_cursor);
-    // Stale runs stop within an op. Waiting for them keeps fast typing from piling up traces.
-    Job<RunPtr> job([request = *request, earlier = run_,
-                     stale = std::exchange(stopping_, {})](const std::stop_token& stop) mutable {
-        stale.clear();
-        const RunPtr at_hand = std::move(earlier);
-        return stop.stop_requested() ? nullptr : execute(request, at_hand.get(), stop);
-    });
-    pending_ = Pending{.scene = std::move(scene), .keep_cursor = keep_cursor, .job = std::move(job)};
+    if (request->is_quick())
+        return show(std::move(scene), scheduler_->finish(execute(*request, run_.get())), keep_cursor);
+    pending_ =
+        Pending{.scene = std::move(scene),
+                .keep_cursor = keep_cursor,
+                .run = scheduler_->start([asked = *request, earlier = run_] { return execute(asked, earlier.get()); })};
 }
 
 bool Session::wait_for_model(Scene& scene, bool keep_cursor) {
     const std::optional<std::string> path = model_to_wait_for(library_, scene);
     if (!path) return false;
-    if (loading() == nullptr || loading()->path() != *path) {
+    if (loading() != *path) {
         drop_pending();
-        pending_ = Pending{.load = std::make_shared<ModelLoad>(*path)};
+        pending_ =
+            Pending{.loading = *path,
+                    .load = scheduler_->start([library = library_, name = *path] { return library.read(name); })};
     }
     pending_->scene = std::move(scene);
     pending_->keep_cursor = keep_cursor;
@@ -137,9 +128,9 @@ bool Session::wait_for_model(Scene& scene, bool keep_cursor) {
 
 void Session::drop_pending() {
     if (!pending_) return;
-    if (pending_->load) pending_->load->cancel();
-    if (pending_->job) pending_->job->cancel();
-    stopping_.push_back(let_go(std::exchange(pending_, std::nullopt)));
+    if (!pending_->loaded.empty()) scheduler_->let_go(std::move(pending_->loaded));
+    pending_.reset();
+    library_.forget_refusals();
 }
 
 void Session::show(Scene scene, RunPtr run, bool keep_cursor) {
@@ -150,7 +141,7 @@ void Session::show(Scene scene, RunPtr run, bool keep_cursor) {
     focus_ = focus_of(*run, scene);
     scene_ = std::move(scene);
     std::swap(run_, run);
-    if (run && run != run_ && !run->request.is_quick()) stopping_.push_back(let_go(std::move(run)));
+    if (run && run != run_ && !run->request.is_quick()) scheduler_->let_go(std::move(run));
 }
 
 void Session::travel(std::vector<Scene>& from, std::vector<Scene>& to) {
@@ -187,8 +178,12 @@ void Session::redo() {
 
 void Session::finish_loading(Pending finished) {
     try {
-        finished.loaded.push_back(std::make_shared<NamedModel>(finished.load->take()));
-        library_.keep(finished.loaded.back());
+        library_.keep(finished.loaded.emplace_back(finished.load.take()));
+    } catch (const InputError& error) {
+        // If it is B's model, the scene still runs and says why B does not.
+        library_.note_refusal(finished.loading, error);
+    }
+    try {
         go_to(finished.scene, finished.keep_cursor);
         if (pending_) pending_->loaded = finished.loaded;
     } catch (const InputError& error) {
@@ -196,8 +191,11 @@ void Session::finish_loading(Pending finished) {
             changes_between(scene_, finished.scene, [](const Setting& any) { return any.computes(); });
         problem_ = Problem{error.what(), asked, working_fixes(asked, error.fixes())};
         if (run_->source().origin == NamedModel::Origin::Pretrained) library_.keep(run_->request.source);
+        if (can_undo() && same_computation(past_.back(), scene_)) past_.pop_back();
+        gesture_.clear();
     }
-    stopping_.push_back(let_go(std::move(finished.loaded)));
+    if (loading().empty()) library_.forget_refusals();
+    scheduler_->let_go(std::move(finished.loaded));
 }
 
 void Session::finish_pending() {
@@ -205,7 +203,7 @@ void Session::finish_pending() {
     pending_.reset();
     if (finished.load) return finish_loading(std::move(finished));
     try {
-        show(std::move(finished.scene), finished.job->take(), finished.keep_cursor);
+        show(std::move(finished.scene), finished.run.take(), finished.keep_cursor);
     } catch (const InputError& error) {
         report(error.what());
     } catch (const std::bad_alloc&) {
@@ -214,8 +212,7 @@ void Session::finish_pending() {
 }
 
 void Session::poll() {
-    std::erase_if(stopping_, [](const Job<RunPtr>& job) { return job.done(); });
-    if (pending_ && (pending_->load ? pending_->load->done() : pending_->job->done())) finish_pending();
+    if (pending_ && (pending_->load.ready() || pending_->run.ready())) finish_pending();
 }
 
 void Session::wait() {

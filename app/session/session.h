@@ -4,12 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "app/platform/job.h"
+#include "app/platform/scheduler.h"
 #include "app/session/runs/focus.h"
 
 namespace blockscope {
-
-class ModelLoad;
 
 /// A change that was refused. The scene on show is as it was.
 struct Problem {
@@ -27,13 +25,14 @@ Changes with_fix(Changes asked, const Fix& fix);
 class Session {
 public:
     /// Throws an InputError if the scene cannot be run.
-    explicit Session(const Scene& scene, Library library = {});
+    explicit Session(const Scene& scene, Library library = {}, Threads threads = Threads::On);
 
     View view() const { return {scene_, *run_, focus_}; }
     const RunPtr& run() const { return run_; }
-    /// The scene last accepted; ahead of view() while a large model is being computed.
+    /// The scene last accepted; ahead of view() while a model is being read, or a large one computed.
     const Scene& scene() const { return pending_ ? pending_->scene : scene_; }
     Library& library() { return library_; }
+    Scheduler& scheduler() const { return *scheduler_; }
 
     /// Applies the changes, or records a problem and returns false. Changes to the computation can be undone; those in
     /// a row under one `gesture`, such as typing or a drag, are undone together.
@@ -54,8 +53,9 @@ public:
     void dismiss_problem() { problem_.reset(); }
 
     bool busy() const { return pending_.has_value(); }
-    /// The model that is being read for scene(), if any.
-    const ModelLoad* loading() const { return pending_ ? pending_->load.get() : nullptr; }
+    /// The model that is being read for scene(), if any, and the share of it that has been.
+    std::string loading() const { return pending_ ? pending_->loading : ""; }
+    double share_loaded() const { return pending_ ? pending_->load.progress() : 0; }
     /// Takes in finished background work. Call it every frame.
     void poll();
     void wait();
@@ -65,10 +65,11 @@ private:
     struct Pending {
         Scene scene;
         bool keep_cursor = false;
-        std::shared_ptr<ModelLoad> load;
+        std::string loading;
+        Future<ModelPtr> load;
         /// What has been read for it so far, which the library might not hold on to.
         std::vector<ModelPtr> loaded;
-        std::optional<Job<RunPtr>> job;
+        Future<RunPtr> run;
     };
 
     void go_to(Scene scene, bool keep_cursor);
@@ -80,13 +81,12 @@ private:
     void finish_loading(Pending finished);
     std::vector<Fix> working_fixes(const Changes& asked, const std::vector<Fix>& fixes);
 
+    std::unique_ptr<Scheduler> scheduler_;
     Library library_;
     Scene scene_;
     RunPtr run_;
     Focus focus_;
     std::optional<Pending> pending_;
-    /// Stale work that has been asked to stop, and runs being freed; dropping one at once would wait for it.
-    std::vector<Job<RunPtr>> stopping_;
     std::optional<Problem> problem_;
     std::vector<Scene> past_;
     std::size_t undo_limit_ = 0;

@@ -1,27 +1,53 @@
 #pragma once
 
-#include <string>
-
-#include "app/draw/canvas/geometry.h"
-#include "app/session/session.h"
+#include "app/shell/display.h"
+#include "app/shell/full_screen.h"
+#include "app/shell/gl_painter.h"
+#include "app/shell/host.h"
+#include "app/shell/input.h"
+#include "app/ui/frame/workspace.h"
 
 namespace blockscope {
 
-struct WindowOptions {
-    /// In points; empty for a size that suits the screen.
-    Point size;
-    /// If given, a JSON file of the scene and of every control's place is written here whenever the window comes to
-    /// rest.
-    std::string report;
-    bool present = false;
-    /// Files to open in the first frame, as if they were dropped on the window.
-    std::vector<std::string> dropped;
+/// The program in a window. It has no loop of its own: a host passes on the system's events and calls turn().
+class Window {
+public:
+    /// The session and the options must outlive it.
+    Window(Session& session, const WindowOptions& options, bool visible);
+
+    /// Draws a frame if one is due and, where there are no threads, does a slice of slow work. Returns the seconds
+    /// until the next turn, which an event brings forward; infinite if only an event can.
+    double turn();
+    bool is_closing() const;
+    /// A PNG file of it, once it has settled.
+    std::string screenshot();
+
+private:
+    /// ImGui settles sizes and hover states over this many frames after an event.
+    static constexpr int settling_frames = 3;
+
+    void follow_presenter();
+    bool is_hidden() const;
+    void show_frame();
+    /// Returns the seconds until the next frame is wanted.
+    double frame(Point pixels, float native_scale);
+
+    Session& session_;
+    const WindowOptions& options_;
+    Fonts fonts_;
+    Display display_;
+    FullScreen full_screen_{display_.window()};
+    GlPainter painter_{fonts_};
+    Input input_{display_.window()};
+    Motion motion_;
+    Workspace workspace_;
+    int frames_owed_ = settling_frames;
+    double next_frame_ = 0;
+    /// Of the last frame; empty once it is written, and while a file is being read or written.
+    std::string report_;
+    bool first_frame_ = true;
+    Index frames_ = 0;
+    Index marks_ = 0;
 };
-
-/// Shows the session until the window is closed.
-void run_window(Session& session, const WindowOptions& options);
-
-/// A PNG file of the settled window. It needs a display but shows nothing on it.
-std::string window_screenshot(Session& session, const WindowOptions& options);
 
 }  // namespace blockscope

@@ -106,18 +106,18 @@ void validate(const FusionTrial& trial) {
     }
 }
 
-std::optional<FusionTiming> time_fusion(const FusionTrial& trial, const std::function<bool(double)>& keep_going) {
+Steps<FusionTiming> time_fusion(FusionTrial trial) {
     validate(trial);
     const Index rows = trial.matrix.rows;
     const Tensor input = random_matrix(trial.tokens, rows, 1);
     const Tensor whole = random_matrix(rows, trial.matrix.columns(), 1 / std::sqrt(static_cast<double>(rows)));
     TimedProducts separate(input, whole, trial.matrix.pieces);
-    TimedProducts fused(input, whole, {{Part::Fused, {0, trial.matrix.columns()}}});
+    TimedProducts fused(input, whole, std::vector(1, FusedPiece{Part::Fused, {0, trial.matrix.columns()}}));
 
     // Finding the number of repeats also warms both ways up.
     Index repeats = 1;
     for (;; repeats *= 2) {
-        if (!keep_going(0)) return std::nullopt;
+        co_await Pause();
         const double each = std::min(separate.seconds_each(repeats), fused.seconds_each(repeats));
         if (each * static_cast<double>(repeats) >= shortest_timing_seconds) break;
     }
@@ -126,16 +126,16 @@ std::optional<FusionTiming> time_fusion(const FusionTrial& trial, const std::fun
     std::vector<double> fused_times;
     std::vector<double> ratios;
     for (Index round = 0; round < trial.rounds; ++round) {
-        if (!keep_going(static_cast<double>(round) / static_cast<double>(trial.rounds))) return std::nullopt;
+        co_await Pause(round, trial.rounds);
         // The two take turns to go first, so neither always finds the processor's caches as the other left them.
         if (round % 2 == 0) separate_times.push_back(separate.seconds_each(repeats));
         fused_times.push_back(fused.seconds_each(repeats));
         if (round % 2 == 1) separate_times.push_back(separate.seconds_each(repeats));
         ratios.push_back(separate_times.back() / fused_times.back());
     }
-    return FusionTiming{quartiles(separate_times), quartiles(fused_times),
-                        quartiles(ratios),         repeats,
-                        trial_flops(trial),        separate.largest_difference(fused)};
+    co_return FusionTiming{quartiles(separate_times), quartiles(fused_times),
+                           quartiles(ratios),         repeats,
+                           trial_flops(trial),        separate.largest_difference(fused)};
 }
 
 }  // namespace blockscope

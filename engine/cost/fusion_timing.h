@@ -1,9 +1,8 @@
 #pragma once
 
-#include <functional>
-#include <optional>
 #include <vector>
 
+#include "engine/base/steps.h"
 #include "engine/cost/fusion.h"
 
 namespace blockscope {
@@ -42,8 +41,7 @@ struct FusionTiming {
 /// Throws an InputError if the trial needs too much memory, or if one product would be too long to wait for.
 void validate(const FusionTrial& trial);
 
-/// Times the kernel that the model runs, on this thread. `keep_going` is told the progress, from 0 to 1, between
-/// timings; if it returns false there is no result.
-std::optional<FusionTiming> time_fusion(const FusionTrial& trial, const std::function<bool(double)>& keep_going);
+/// Times the kernel that the model runs, on one thread. It pauses between timings.
+Steps<FusionTiming> time_fusion(FusionTrial trial);
 
 }  // namespace blockscope

@@ -33,19 +33,19 @@ std::vector<float> read_expected(const Checkpoint& checkpoint, std::string_view 
 }
 
 template <class ReadSlot>
-Weights read_slots(const Spec& spec, const LoadProgress& progress, ReadSlot read_slot) {
+Steps<Weights> read_slots(const Spec& spec, ReadSlot read_slot) {
     Weights weights;
     const Index total = count_parameters(spec);
     Index done = 0;
     for (const WeightSlot& slot : weight_slots(spec)) {
-        if (progress) progress(done, total);
+        co_await Pause(done, total);
         auto tensor = std::make_shared<Tensor>();
         tensor->shape = slot.shape;
         tensor->values = read_slot(slot);
         weights.emplace(slot.name, std::move(tensor));
         done += slot.shape.size();
     }
-    return weights;
+    co_return weights;
 }
 
 std::vector<float> swap_axes(const std::vector<float>& matrix, Index rows, Index columns) {
@@ -159,25 +159,26 @@ private:
 
 }  // namespace
 
-Weights import_weights(const Checkpoint& checkpoint, std::string_view place, std::string_view family,
-                       const TensorNames& names, Spec& spec, const LoadProgress& progress) {
+Steps<Weights> import_weights(const Checkpoint& checkpoint, std::string_view place, std::string_view family,
+                              const TensorNames& names, Spec& spec) {
     Importer importer(checkpoint, place, names);
     spec.tied_head = spec.tied_head && importer.keeps_tie();
     const std::optional<FusedOrder> order = fused_order(family, spec);
-    Weights weights = read_slots(spec, progress, [&](const WeightSlot& slot) { return importer.read(slot, order); });
+    Steps<Weights> reading = read_slots(spec, [&](const WeightSlot& slot) { return importer.read(slot, order); });
+    Weights weights = co_await reading;
     importer.refuse_leftovers();
-    return weights;
+    co_return weights;
 }
 
-Weights read_own_weights(const Checkpoint& checkpoint, std::string_view place, const Spec& spec,
-                         const LoadProgress& progress) {
-    Weights weights = read_slots(spec, progress, [&](const WeightSlot& slot) {
+Steps<Weights> read_own_weights(const Checkpoint& checkpoint, std::string_view place, const Spec& spec) {
+    Steps<Weights> reading = read_slots(spec, [&](const WeightSlot& slot) {
         return read_expected(checkpoint, place, slot.name, {slot.shape.rows.size, slot.shape.columns.size});
     });
+    Weights weights = co_await reading;
     for (const auto& [name, stored] : checkpoint) {
         if (!weights.contains(name)) refuse_unused(stored);
     }
-    return weights;
+    co_return weights;
 }
 
 }  // namespace blockscope

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <string_view>
 
+#include "engine/base/steps.h"
 #include "engine/formats/safetensors.h"
 
 namespace blockscope {
@@ -20,16 +20,12 @@ struct TensorNames {
     bool inputs_first = false;
 };
 
-/// Called before each weight. It cancels the load by throwing.
-using LoadProgress = std::function<void(Index parameters_read, Index parameters)>;
-
 /// The weights of weight_slots(spec), from a checkpoint under a family's names. `place` is for messages.
 /// If the spec ties the head but the checkpoint has a different one of its own, the spec is untied.
-Weights import_weights(const Checkpoint& checkpoint, std::string_view place, std::string_view family,
-                       const TensorNames& names, Spec& spec, const LoadProgress& progress);
+Steps<Weights> import_weights(const Checkpoint& checkpoint, std::string_view place, std::string_view family,
+                              const TensorNames& names, Spec& spec);
 
 /// The same from a checkpoint under our own names.
-Weights read_own_weights(const Checkpoint& checkpoint, std::string_view place, const Spec& spec,
-                         const LoadProgress& progress);
+Steps<Weights> read_own_weights(const Checkpoint& checkpoint, std::string_view place, const Spec& spec);
 
 }  // namespace blockscope

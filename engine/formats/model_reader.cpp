@@ -25,8 +25,7 @@ std::optional<std::string> why_too_large(const Spec& spec) {
 
 }  // namespace
 
-Model assemble_model(const JsonValue& config, std::string_view place,
-                     const std::function<Checkpoint()>& open_checkpoint, const LoadProgress& progress) {
+Steps<Model> assemble_model(JsonValue config, std::string place, std::function<Checkpoint()> open_checkpoint) {
     Model model;
     std::optional<TensorNames> names;
     if (const std::string type = config.at("model_type").word(); type == own_family) {
@@ -40,23 +39,25 @@ Model assemble_model(const JsonValue& config, std::string_view place,
     }
     try {
         validate(model.spec);
-        if (!is_runnable(model) || !open_checkpoint) return model;
+        if (!is_runnable(model) || !open_checkpoint) co_return model;
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", config.file(), error.what()));
     }
-    model.weights = names ? import_weights(open_checkpoint(), place, model.family, *names, model.spec, progress)
-                          : read_own_weights(open_checkpoint(), place, model.spec, progress);
-    return model;
+    const Checkpoint checkpoint = open_checkpoint();
+    Steps<Weights> reading = names ? import_weights(checkpoint, place, model.family, *names, model.spec)
+                                   : read_own_weights(checkpoint, place, model.spec);
+    model.weights = co_await reading;
+    co_return model;
 }
 
 Model load_model_from_memory(std::string_view name, std::string_view config_json, std::string_view safetensors) {
     const std::string config_name = fmt::format("{}/{}", name, config_file);
     const JsonValue config = JsonValue::parse(decode_text(config_json, config_name), config_name);
-    if (safetensors.empty()) return assemble_model(config, "", {}, {});
+    if (safetensors.empty()) return assemble_model(config).finish();
     const ByteSource source{fmt::format("{}/{}", name, weights_file), std::ssize(safetensors),
                             [=](Range range) { return std::string(safetensors.substr(range.first, range.size)); }};
     const auto open = [&] { return open_safetensors(source); };
-    return assemble_model(config, source.name, open, {});
+    return assemble_model(config, source.name, open).finish();
 }
 
 std::optional<MissingWeights> why_no_weights(const Model& loaded) {

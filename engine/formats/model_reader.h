@@ -14,8 +14,7 @@ namespace blockscope {
 /// A model from its config and its checkpoint, in our own format or in that of a family of transformers.
 /// `open_checkpoint` is empty if there is none, and is not called for a model that cannot be run. `place` is for
 /// messages.
-Model assemble_model(const JsonValue& config, std::string_view place,
-                     const std::function<Checkpoint()>& open_checkpoint, const LoadProgress& progress);
+Steps<Model> assemble_model(JsonValue config, std::string place = {}, std::function<Checkpoint()> open_checkpoint = {});
 
 /// For a model embedded in the program. `safetensors` may be empty; `name` is for messages.
 Model load_model_from_memory(std::string_view name, std::string_view config_json, std::string_view safetensors);

@@ -17,7 +17,7 @@ Plan with_mutes(Plan plan, std::vector<std::string> mute) {
 Inference::Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Intervention> interventions)
     : builder_(spec, plan), trace_(std::move(weights), std::move(interventions)) {}
 
-void Inference::feed(std::span<const Index> ids, const std::stop_token& stop, const Inference* base) {
+Steps<> Inference::feed(std::span<const Index> ids, const Inference* base) {
     if (ids.empty()) throw InputError("The prompt is empty: give at least one token.");
     const Index total = std::ssize(ids_) + std::ssize(ids);
     if (spec().positions == Positions::Learned && total > spec().max_positions) {
@@ -35,9 +35,8 @@ void Inference::feed(std::span<const Index> ids, const std::stop_token& stop, co
     builder_.add_call({first, total - first});
     const std::span<const Index> computed = std::span(ids_).subspan(first);
     if (base == nullptr || base->spec() != spec() || with_mutes(base->plan(), plan().mute) != plan())
-        return trace_.run_next(graph(), computed, stop);
-    const BaseRun earlier{base->graph(), base->trace()};
-    trace_.run_next(graph(), computed, stop, &earlier);
+        return trace_.run_next(graph(), computed);
+    return trace_.run_next(graph(), computed, BaseRun{base->graph(), base->trace()});
 }
 
 std::span<const float> Inference::logits(Index call) const {
@@ -45,15 +44,15 @@ std::span<const float> Inference::logits(Index call) const {
     return all.row(all.shape.rows.size - 1);
 }
 
-Inference rerun_with(const Inference& base, std::vector<std::string> mute, std::vector<Intervention> interventions,
-                     const std::stop_token& stop) {
+Steps<Inference> rerun_with(const Inference& base, std::vector<std::string> mute,
+                            std::vector<Intervention> interventions) {
     Inference run(base.spec(), with_mutes(base.plan(), std::move(mute)), base.trace().weights(),
                   std::move(interventions));
     for (const CallRecord& call : base.graph().calls) {
-        if (stop.stop_requested()) break;
-        run.feed(std::span(base.ids()).first(call.tokens.end()).subspan(run.ids().size()), stop, &base);
+        const std::span<const Index> ids = std::span(base.ids()).first(call.tokens.end()).subspan(run.ids().size());
+        co_await run.feed(ids, &base);
     }
-    return run;
+    co_return run;
 }
 
 }  // namespace blockscope

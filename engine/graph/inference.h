@@ -14,11 +14,11 @@ class Inference {
 public:
     Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Intervention> interventions = {});
 
-    /// One forward call that takes in `ids`: the prompt at first, then each decoded token. After a `stop`, the
-    /// inference is of no further use. If `base` has the same spec and, mutes apart, the same plan, only what differs
+    /// One forward call that takes in `ids`: the prompt at first, then each decoded token. The inference is of no use
+    /// unless it is carried to its end. If `base` has the same spec and, mutes apart, the same plan, only what differs
     /// from its call is computed and the rest is shared; the values are the same either way, and `base` need not be
     /// kept.
-    void feed(std::span<const Index> ids, const std::stop_token& stop = {}, const Inference* base = nullptr);
+    Steps<> feed(std::span<const Index> ids, const Inference* base = nullptr);
 
     /// Appends a call's graph and computes nothing, for a model whose weights are not at hand. The trace must not be
     /// read.
@@ -41,8 +41,8 @@ private:
 };
 
 /// `base` on the same tokens, with these mutes and interventions in place of its own. Only what follows a difference is
-/// computed. After a `stop` the result is of no use.
-Inference rerun_with(const Inference& base, std::vector<std::string> mute, std::vector<Intervention> interventions,
-                     const std::stop_token& stop = {});
+/// computed.
+Steps<Inference> rerun_with(const Inference& base, std::vector<std::string> mute,
+                            std::vector<Intervention> interventions);
 
 }  // namespace blockscope

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "engine/base/large_pages.h"
-#include "engine/base/thread_pool.h"
 
 namespace blockscope {
 namespace {
@@ -86,17 +85,17 @@ const TensorView& Trace::reassembled(NodeId id) const {
 Trace::Trace(Weights weights, std::vector<Intervention> interventions)
     : weights_(std::move(weights)), interventions_(std::move(interventions)) {}
 
-void Trace::run_next(const Graph& graph, std::span<const Index> ids, const std::stop_token& stop, const BaseRun* base) {
-    const bool has_call = base != nullptr && base->trace.memory_.size() > memory_.size();
-    run(graph, std::ssize(memory_), ids, stop, has_call ? base : nullptr);
+Steps<> Trace::run_next(const Graph& graph, std::span<const Index> ids, std::optional<BaseRun> base) {
+    const bool has_call = base && base->trace.memory_.size() > memory_.size();
+    return run(graph, std::ssize(memory_), ids, has_call ? base : std::nullopt);
 }
 
-void Trace::run_again(const Graph& graph, std::span<const Index> ids) {
+Steps<> Trace::run_again(const Graph& graph, std::span<const Index> ids) {
     const Index call = std::ssize(memory_) - 1;
     if (memory_.at(call).size() > 1) throw std::logic_error("A call that shares values cannot be run again.");
     std::erase_if(applied_,
                   [&](const AppliedIntervention& each) { return graph.calls.at(call).nodes.contains(each.node); });
-    run(graph, call, ids, {}, nullptr);
+    return run(graph, call, ids, std::nullopt);
 }
 
 void Trace::share(const Graph& graph, NodeId id, const Trace& base, NodeId twin, bool copies_cache) {
@@ -108,73 +107,122 @@ void Trace::share(const Graph& graph, NodeId id, const Trace& base, NodeId twin,
     }
 }
 
-void Trace::run(const Graph& graph, Index call, std::span<const Index> ids, const std::stop_token& stop,
-                const BaseRun* base) {
-    const Range nodes = graph.calls.at(call).nodes;
-    const PlacedInterventions placed = place_interventions(graph, call, interventions_);
-    const auto in_place = [&](NodeId id) { return graph[id].part == Part::Weight && !placed.contains(id); };
-    const auto copies_cache = [&](NodeId id) { return call > 0 && graph[id].op->appends() && !placed.contains(id); };
-    const std::vector<NodeId> twins =
-        base != nullptr ? twins_in(*base, graph, call, ids, placed) : std::vector<NodeId>{};
-    const auto shared = [&](NodeId id) { return base != nullptr && twins[id - nodes.first] != no_node; };
-
-    std::vector<NodeId> earlier_copies;
-    if (call == std::ssize(memory_)) {
-        earlier_copies = std::exchange(in_cache_memory_, {});
-        Index floats = 0;
-        Index cache_floats = 0;
-        for (NodeId id = nodes.first; id < nodes.end(); ++id) {
-            if (shared(id)) continue;
-            if (copies_cache(id)) in_cache_memory_.push_back(id);
-            (copies_cache(id) ? cache_floats : floats) += in_place(id) ? 0 : padded(graph[id].shape.size());
-        }
-        std::vector<Memory>& blocks = memory_.emplace_back(1, allocate(floats));
-        if (base != nullptr) std::ranges::copy(base->trace.memory_[call], std::back_inserter(blocks));
-        turn_cache_memory(cache_floats);
+/// Gives the nodes of one call their values, in order.
+class Trace::CallWriter {
+public:
+    CallWriter(Trace& trace, const Graph& graph, Index call, std::span<const Index> ids, const BaseRun* base)
+        : trace_(trace),
+          graph_(graph),
+          call_(call),
+          nodes_(graph.calls.at(call).nodes),
+          ids_(ids),
+          base_(base),
+          placed_(place_interventions(graph, call, trace.interventions_)),
+          twins_(base != nullptr ? trace.twins_in(*base, graph, call, ids, placed_) : std::vector<NodeId>{}) {
+        if (call == std::ssize(trace.memory_)) allocate_call();
+        next_value_ = trace.memory_.back().front().get();
+        next_copy_ = trace.cache_memory_.memory.get();
+        trace.values_.resize(nodes_.end());
+        trace.released_.resize(nodes_.end());
     }
-    float* next_value = memory_.back().front().get();
-    float* next_copy = cache_memory_.memory.get();
 
-    values_.resize(nodes.end());
-    released_.resize(nodes.end());
-    std::vector<TensorView> in;
-    ThreadPool pool;
-    for (NodeId id = nodes.first; id < nodes.end() && !stop.stop_requested(); ++id) {
-        if (shared(id)) {
-            share(graph, id, base->trace, twins[id - nodes.first], copies_cache(id));
-            continue;
+    /// Says whether the node's op is still to be run, from `in` into `out`.
+    bool begin_node(NodeId id) {
+        if (is_shared(id)) {
+            trace_.share(graph_, id, base_->trace, twins_[id - nodes_.first], copies_cache(id));
+            return false;
         }
-        const Node& node = graph[id];
-        const Tensor* stored = node.part == Part::Weight ? weights_.at(node.name).get() : nullptr;
+        const Node& node = graph_[id];
+        const Tensor* stored = node.part == Part::Weight ? trace_.weights_.at(node.name).get() : nullptr;
         if (stored != nullptr && stored->shape != node.shape) {
             throw InputError(fmt::format("The weight {} does not have the shape that the model needs.", node.name));
         }
-        if (stored != nullptr && in_place(id)) {
-            values_[id] = stored->view();
-            continue;
+        if (stored != nullptr && is_in_place(id)) {
+            trace_.values_[id] = stored->view();
+            return false;
         }
 
-        float*& next = copies_cache(id) ? next_copy : next_value;
-        const MutableView out{node.shape, next};
+        float*& next = copies_cache(id) ? next_copy_ : next_value_;
+        out = {node.shape, next};
         next += padded(node.shape.size());
-        values_[id] = {node.shape, out.data};
+        trace_.values_[id] = {node.shape, out.data};
+        if (stored == nullptr && node.part != Part::Tokens) {
+            in.clear();
+            for (const NodeId input : node.inputs) in.push_back(trace_[input]);
+            return true;
+        }
         if (stored != nullptr) {
             std::copy(stored->values.begin(), stored->values.end(), out.data);
-        } else if (node.part == Part::Tokens) {
-            std::copy(ids.begin(), ids.end(), out.data);
         } else {
-            in.clear();
-            for (const NodeId input : node.inputs) in.push_back((*this)[input]);
-            node.op->forward_with(pool, in, out);
-            ++ops_run_;
+            std::copy(ids_.begin(), ids_.end(), out.data);
         }
-        for (auto [each, end] = placed.equal_range(id); each != end; ++each)
-            applied_.push_back(intervene(id, out, each->second));
+        end_node(id);
+        return false;
     }
-    for (const NodeId id : earlier_copies) {
-        released_[id] = std::make_shared<CacheCopy>(graph[id]);
-        values_[id].data = nullptr;
+
+    void end_node(NodeId id) {
+        for (auto [each, end] = placed_.equal_range(id); each != end; ++each)
+            trace_.applied_.push_back(intervene(id, out, each->second));
     }
+
+    void end_call() {
+        for (const NodeId id : earlier_copies_) {
+            trace_.released_[id] = std::make_shared<CacheCopy>(graph_[id]);
+            trace_.values_[id].data = nullptr;
+        }
+    }
+
+    std::vector<TensorView> in;
+    MutableView out;
+
+private:
+    bool is_in_place(NodeId id) const { return graph_[id].part == Part::Weight && !placed_.contains(id); }
+    bool copies_cache(NodeId id) const { return call_ > 0 && graph_[id].op->appends() && !placed_.contains(id); }
+    bool is_shared(NodeId id) const { return base_ != nullptr && twins_[id - nodes_.first] != no_node; }
+
+    void allocate_call() {
+        earlier_copies_ = std::exchange(trace_.in_cache_memory_, {});
+        Index floats = 0;
+        Index cache_floats = 0;
+        for (NodeId id = nodes_.first; id < nodes_.end(); ++id) {
+            if (is_shared(id)) continue;
+            if (copies_cache(id)) trace_.in_cache_memory_.push_back(id);
+            (copies_cache(id) ? cache_floats : floats) += is_in_place(id) ? 0 : padded(graph_[id].shape.size());
+        }
+        std::vector<Memory>& blocks = trace_.memory_.emplace_back(1, allocate(floats));
+        if (base_ != nullptr) std::ranges::copy(base_->trace.memory_[call_], std::back_inserter(blocks));
+        trace_.turn_cache_memory(cache_floats);
+    }
+
+    Trace& trace_;
+    const Graph& graph_;
+    Index call_;
+    Range nodes_;
+    std::span<const Index> ids_;
+    const BaseRun* base_;
+    PlacedInterventions placed_;
+    std::vector<NodeId> twins_;
+    std::vector<NodeId> earlier_copies_;
+    float* next_value_ = nullptr;
+    float* next_copy_ = nullptr;
+};
+
+Steps<> Trace::run(const Graph& graph, Index call, std::span<const Index> ids, std::optional<BaseRun> base) {
+    CallWriter writer(*this, graph, call, ids, base ? &*base : nullptr);
+    const Range nodes = graph.calls[call].nodes;
+    for (NodeId id = nodes.first; id < nodes.end(); ++id) {
+        if (!writer.begin_node(id)) continue;
+        const Op& op = *graph[id].op;
+        if (op.is_large(writer.in)) {
+            co_await op.forward_in_pieces(writer.in, writer.out);
+        } else {
+            op.forward(writer.in, writer.out);
+        }
+        ++ops_run_;
+        writer.end_node(id);
+        co_await Pause();
+    }
+    writer.end_call();
 }
 
 std::vector<TensorView> Trace::inputs(const Node& node) const {

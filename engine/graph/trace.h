@@ -1,8 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
-#include <stop_token>
 #include <vector>
 
 #include "engine/graph/intervention.h"
@@ -29,16 +29,15 @@ public:
     /// Weights are read in place, unless an intervention changes them.
     explicit Trace(Weights weights, std::vector<Intervention> interventions = {});
 
-    /// Runs the graph's next call on these token ids: batch × tokens of them. `stop` ends it between two ops, and a
-    /// trace that was stopped is of no further use.
+    /// Runs the graph's next call on these token ids: batch × tokens of them. It pauses after each op, and
+    /// the trace is of no use unless it is carried to its end.
     ///
     /// With a `base`, a node is computed only if it is or follows a difference from that run, in ids, weights, mutes or
     /// interventions. The others share its memory, and keep it alive once `base` has gone.
-    void run_next(const Graph& graph, std::span<const Index> ids, const std::stop_token& stop = {},
-                  const BaseRun* base = nullptr);
+    Steps<> run_next(const Graph& graph, std::span<const Index> ids, std::optional<BaseRun> base = {});
     /// Runs the latest call again in the same memory, on other ids and on the weights as they now stand. This is for
     /// training: it does overwrite, and copies of the trace see it. It cannot follow a call that had a base.
-    void run_again(const Graph& graph, std::span<const Index> ids);
+    Steps<> run_again(const Graph& graph, std::span<const Index> ids);
 
     const TensorView& operator[](NodeId id) const {
         return values_[id].data != nullptr ? values_[id] : reassembled(id);
@@ -59,6 +58,7 @@ public:
 
 private:
     struct CacheCopy;
+    class CallWriter;
     class TwinFinder;
     using Memory = std::shared_ptr<float[]>;  // NOLINT(*-avoid-c-arrays)
 
@@ -74,8 +74,7 @@ private:
     std::vector<NodeId> twins_in(const BaseRun& base, const Graph& graph, Index call, std::span<const Index> ids,
                                  const PlacedInterventions& placed) const;
     void share(const Graph& graph, NodeId id, const Trace& base, NodeId twin, bool copies_cache);
-    void run(const Graph& graph, Index call, std::span<const Index> ids, const std::stop_token& stop,
-             const BaseRun* base);
+    Steps<> run(const Graph& graph, Index call, std::span<const Index> ids, std::optional<BaseRun> base);
 
     Weights weights_;
     std::vector<Intervention> interventions_;

@@ -29,9 +29,9 @@ public:
     Decomposer(const Inference& run, Index row)
         : graph_(run.graph()), trace_(run.trace()), head_width_(run.spec().head_width), row_(row) {}
 
-    Parts parts_of(NodeId stream, const std::stop_token& stop) {
+    Steps<Parts> parts_of(NodeId stream) {
         for (const NodeId id : path_to(stream)) {
-            if (stop.stop_requested()) return {};
+            co_await Pause();
             pending_[id] = is_writer(id) ? written_by(id) : summed_by(id);
         }
         Parts parts = std::move(pending_[stream]);
@@ -41,7 +41,7 @@ public:
             };
             return order(a) < order(b);
         });
-        return parts;
+        co_return parts;
     }
 
 private:
@@ -141,15 +141,16 @@ std::vector<double> mean_head_weights(const Spec& spec, const TensorView& weight
 
 }  // namespace
 
-std::vector<Contribution> decompose(const Inference& run, NodeId stream, Index row, const std::stop_token& stop) {
-    return Decomposer(run, row).parts_of(stream, stop);
+Steps<std::vector<Contribution>> decompose(const Inference& run, NodeId stream, Index row) {
+    Decomposer decomposer(run, row);
+    co_return co_await decomposer.parts_of(stream);
 }
 
-LogitSplit split_logit(const Inference& run, Index call, Index row, Index token, LogitZero zero,
-                       const std::stop_token& stop) {
+Steps<LogitSplit> split_logit(const Inference& run, Index call, Index row, Index token, LogitZero zero) {
     const CallRecord& record = run.graph().calls[call];
     const Node& head = run.graph()[record.logits];
-    LogitSplit split{decompose(run, record.final_norm, row, stop), {}};
+    LogitSplit split;
+    split.parts = co_await decompose(run, record.final_norm, row);
 
     // The logit's own arithmetic names the weight that meets each column: terms of input × weight, then any bias.
     const Cell cell{0, row, token};
@@ -187,7 +188,7 @@ LogitSplit split_logit(const Inference& run, Index call, Index row, Index token,
             if (share != 0) push_directly(Writer::Edits, share * each.change({0, row, column}));
         }
     }
-    return split;
+    co_return split;
 }
 
 double mean_logit(const Inference& run, Index call, Index row) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <stop_token>
 #include <vector>
 
 #include "engine/graph/inference.h"
@@ -24,8 +23,8 @@ struct Contribution {
 
 /// Splits one row of `stream` (any node on the stream, or the final norm) into parts that sum to it, in the order of
 /// writing, with biases and edits last. A norm on the way divides every part by the same number, which is taken from
-/// the run. If it is stopped there are no parts.
-std::vector<Contribution> decompose(const Inference& run, NodeId stream, Index row, const std::stop_token& stop = {});
+/// the run.
+Steps<std::vector<Contribution>> decompose(const Inference& run, NodeId stream, Index row);
 
 /// What a logit is measured from. Softmax ignores a shift common to all logits, so only a distance from their mean says
 /// what a writer did to the prediction.
@@ -37,8 +36,7 @@ struct LogitSplit {
     std::vector<Contribution> parts;
     std::vector<double> pushes;
 };
-LogitSplit split_logit(const Inference& run, Index call, Index row, Index token, LogitZero zero,
-                       const std::stop_token& stop = {});
+Steps<LogitSplit> split_logit(const Inference& run, Index call, Index row, Index token, LogitZero zero);
 
 /// What LogitZero::Mean measures from.
 double mean_logit(const Inference& run, Index call, Index row);

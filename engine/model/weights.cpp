@@ -135,20 +135,20 @@ Tensor seeded_weight(const WeightSlot& slot, std::uint64_t seed) {
     return tensor;
 }
 
-FittedWeights fit_weights(const Spec& spec, const Weights& stored, std::uint64_t seed, const std::stop_token& stop) {
+Steps<FittedWeights> fit_weights(const Spec& spec, const Weights& stored, std::uint64_t seed) {
     FittedWeights fitted;
     for (const WeightSlot& slot : weight_slots(spec)) {
-        if (stop.stop_requested()) break;
         std::shared_ptr<const Tensor> kept = stored_for(slot.name, stored);
         if (!kept || kept->shape != slot.shape) {
             auto seeded = std::make_shared<Tensor>(seeded_weight(slot, seed));
             if (kept) copy_overlap(kept->view(), seeded->mutable_view());
             kept = std::move(seeded);
             fitted.altered.push_back(slot.name);
+            co_await Pause();
         }
         fitted.weights.emplace(slot.name, std::move(kept));
     }
-    return fitted;
+    co_return fitted;
 }
 
 }  // namespace blockscope

@@ -2,10 +2,10 @@
 
 #include <map>
 #include <memory>
-#include <stop_token>
 #include <string>
 #include <vector>
 
+#include "engine/base/steps.h"
 #include "engine/model/spec.h"
 #include "engine/model/tensor.h"
 
@@ -42,9 +42,7 @@ struct FittedWeights {
 };
 
 /// Weights for `spec` that keep all they can of `stored`. A tensor of another size keeps the part that overlaps, a
-/// missing FFN norm copies the attention's, a missing head copies the embedding, and all else is seeded. A `stop`
-/// leaves slots out.
-FittedWeights fit_weights(const Spec& spec, const Weights& stored, std::uint64_t seed,
-                          const std::stop_token& stop = {});
+/// missing FFN norm copies the attention's, a missing head copies the embedding, and all else is seeded.
+Steps<FittedWeights> fit_weights(const Spec& spec, const Weights& stored, std::uint64_t seed);
 
 }  // namespace blockscope

@@ -2,12 +2,20 @@
 
 #include <algorithm>
 
-#include "engine/base/thread_pool.h"
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
 
 namespace blockscope::ops {
 namespace {
+
+Steps<> each_piece(Index pieces, std::function<void(Index)> work) {
+    Workers* const workers = co_await LentWorkers();
+    if (workers != nullptr) co_return workers->share(pieces, work);
+    for (Index piece = 0; piece < pieces; ++piece) {
+        work(piece);
+        co_await Pause();
+    }
+}
 
 class MatMul final : public Op {
 public:
@@ -21,15 +29,15 @@ public:
         forward_columns(in, out, {0, out.shape.columns.size});
     }
 
-    void forward_with(ThreadPool& pool, Inputs in, const MutableView& out) const override {
-        constexpr Index large_matrix = Index{1} << 18;
-        if (in[1].shape.size() < large_matrix) return forward(in, out);
-        // The pieces depend on the shapes alone, so the values are the same with any number of threads.
-        if (out.shape.all_rows() == 1 && !transposed_) return share_by_inputs(pool, in, out);
+    bool is_large(Inputs in) const override { return in[1].shape.size() >= Index{1} << 18; }
+
+    /// The pieces depend on the shapes alone, so the values are the same with any number of threads.
+    Steps<> forward_in_pieces(Inputs in, MutableView out) const override {
+        if (out.shape.all_rows() == 1 && !transposed_) return forward_by_inputs(in, out);
         constexpr Index width = 192;
         const Index columns = out.shape.columns.size;
-        pool.share((columns + width - 1) / width, [&](Index piece) {
-            forward_columns(in, out, {piece * width, std::min(width, columns - piece * width)});
+        return each_piece((columns + width - 1) / width, [=, this](Index piece) {
+            forward_columns(in, out, {piece * width, std::min(Index{width}, columns - piece * width)});
         });
     }
 
@@ -86,16 +94,17 @@ private:
     }
 
     /// One token's product waits on memory, which is read fastest in order, so each piece is a band of whole rows.
-    static void share_by_inputs(ThreadPool& pool, Inputs in, const MutableView& out) {
+    static Steps<> forward_by_inputs(Inputs in, MutableView out) {
         constexpr Index bands = 8;
         const Index inputs = in[0].shape.columns.size;
         const Index columns = out.shape.columns.size;
         std::vector<float> sums(bands * columns);
-        pool.share(bands, [&](Index band) {
+        Steps<> products = each_piece(bands, [&](Index band) {
             const Index first = inputs * band / bands;
             kernels::multiply({1, inputs * (band + 1) / bands - first, columns, false, false, true}, in[0].data + first,
                               in[1].data + first * columns, &sums[band * columns]);
         });
+        co_await products;
         std::copy_n(sums.begin(), columns, out.data);
         for (Index band = 1; band < bands; ++band) kernels::add(columns, &sums[band * columns], out.data);
         if (in.size() > 2) kernels::add(columns, in[2].data, out.data);

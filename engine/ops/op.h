@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/base/steps.h"
 #include "engine/model/slice.h"
 #include "engine/ops/explanation.h"
 
@@ -12,8 +13,6 @@ namespace blockscope {
 
 using Inputs = std::span<const TensorView>;
 using Shapes = std::span<const Shape>;
-
-class ThreadPool;
 
 /// One op's values from the forward pass, and the loss's gradient for each of them.
 struct Backward {
@@ -33,8 +32,11 @@ public:
     virtual Shape shape(Shapes in) const = 0;
     /// Writes every cell of `out`.
     virtual void forward(Inputs in, const MutableView& out) const = 0;
-    /// The same but for rounding, computed by several threads where that pays.
-    virtual void forward_with(ThreadPool& /*crew*/, Inputs in, const MutableView& out) const { forward(in, out); }
+    /// Whether the work is enough to be cut into pieces, which other threads can share and between which a run can
+    /// stop.
+    virtual bool is_large(Inputs /*in*/) const { return false; }
+    /// The same as forward() but for rounding.
+    virtual Steps<> forward_in_pieces(Inputs in, MutableView out) const { co_return forward(in, out); }
     virtual void backward(const Backward& pass) const = 0;
     virtual Explanation explain(Inputs in, const Cell& cell) const = 0;
 

@@ -23,7 +23,7 @@ public:
           batch_(batch),
           logits_(spec.loops, std::vector<float>(batch.ids.size() * spec.vocabulary)) {}
 
-    void feed(Range tokens) {
+    Steps<> feed(Range tokens) {
         std::vector<Index> ids;
         for (Index example = 0; example < batch_.examples; ++example) {
             const auto first = batch_.ids.begin() + example * batch_.tokens + tokens.first;
@@ -31,7 +31,8 @@ public:
         }
         builder_.add_call(tokens, batch_.examples);
         const Graph& graph = builder_.graph();
-        trace_.run_next(graph, ids);
+        Steps<> call = trace_.run_next(graph, ids);
+        co_await call;
 
         const Index vocabulary = builder_.spec().vocabulary;
         const std::vector<Tensor> fresh = logits_after_each_pass(graph, trace_, std::ssize(graph.calls) - 1);
@@ -77,34 +78,33 @@ void check_suits(const Task& task, const Spec& spec) {
     }
 }
 
-std::optional<Evaluation> evaluate(const Task& task, const Spec& spec, const Plan& plan, const Weights& weights,
-                                   const std::vector<Intervention>& interventions, const EvaluationOptions& options) {
+Steps<Evaluation> evaluate(const Task& task, Spec spec, Plan plan, Weights weights,
+                           std::vector<Intervention> interventions, Index examples) {
     check_suits(task, spec);
-    // Small, so that a batch stays in the processor's caches and a request to stop is soon seen.
+    // Small, so that a batch stays in the processor's caches.
     constexpr Index batch_bytes = Index{4} << 20;
     const Index example_bytes = check_run_limits(spec, plan, task.tokens, 1).trace_bytes;
     const Index batch_size = std::clamp<Index>(batch_bytes / example_bytes, 1, 64);
 
     std::vector<Score> scores(spec.loops);
-    for (const auto& [shape, examples] : test_examples_by_shape(task, options.examples)) {
+    for (const auto& [shape, alike] : test_examples_by_shape(task, examples)) {
         const Index length = shape.first;
         // Without the cache every call starts from the first token, so the last call holds all the others' logits.
         const Index prompt = plan.use_cache ? shape.second : length;
-        for (Index first = 0; first < std::ssize(examples); first += batch_size) {
+        for (Index first = 0; first < std::ssize(alike); first += batch_size) {
             const Batch batch(
-                std::span<const Example>(examples).subspan(first, std::min(batch_size, std::ssize(examples) - first)),
+                std::span<const Example>(alike).subspan(first, std::min(batch_size, std::ssize(alike) - first)),
                 length);
             BatchDecoder decoder(spec, plan, Trace(weights, interventions), batch);
             for (Range tokens{0, prompt}; tokens.end() <= length; tokens = {tokens.end(), 1}) {
-                if (options.cancelled && options.cancelled()) return std::nullopt;
-                decoder.feed(tokens);
+                co_await decoder.feed(tokens);
             }
             for (Index pass = 0; pass < spec.loops; ++pass) scores[pass].add(batch, decoder.logits(pass), task.scoring);
         }
     }
-    Evaluation result{scores.back().accuracy(), scores.back().loss(), options.examples, {}};
+    Evaluation result{scores.back().accuracy(), scores.back().loss(), examples, {}};
     for (const Score& score : scores) result.accuracy_after_pass.push_back(score.accuracy());
-    return result;
+    co_return result;
 }
 
 }  // namespace blockscope

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <optional>
 #include <vector>
 
 #include "engine/graph/plan.h"
@@ -20,20 +18,15 @@ struct Evaluation {
     std::vector<double> accuracy_after_pass;
 };
 
-struct EvaluationOptions {
-    /// As many as a trained model's record was scored on, so that one model has one accuracy.
-    Index examples = 2048;
-    /// Asked before each forward call.
-    std::function<bool()> cancelled;
-};
+/// A trained model's record and every later score are on these, so that one model has one accuracy.
+constexpr Index test_examples = 2048;
 
 /// Throws an InputError if a model of this spec cannot read the task's examples.
 void check_suits(const Task& task, const Spec& spec);
 
 /// Scores a model on test examples, which are the same every time and drawn apart from any training run's. Each
-/// prompt is one forward call and each later token another, through the plan's cache. Nothing if cancelled.
-std::optional<Evaluation> evaluate(const Task& task, const Spec& spec, const Plan& plan, const Weights& weights,
-                                   const std::vector<Intervention>& interventions = {},
-                                   const EvaluationOptions& options = {});
+/// prompt is one forward call and each later token another, through the plan's cache.
+Steps<Evaluation> evaluate(const Task& task, Spec spec, Plan plan, Weights weights,
+                           std::vector<Intervention> interventions = {}, Index examples = test_examples);
 
 }  // namespace blockscope

@@ -32,7 +32,7 @@ std::string method_of(const Experiment& experiment) {
         if (std::ranges::find(sentences, sentence) == sentences.end()) sentences.push_back(std::move(sentence));
     }
     sentences.push_back(fmt::format("Each model is trained from {} and scored on {} test examples.",
-                                    counted(std::ssize(experiment.seeds), "seed"), grouped(Trainer::test_examples)));
+                                    counted(std::ssize(experiment.seeds), "seed"), grouped(test_examples)));
     return joined(sentences, " ");
 }
 
@@ -48,7 +48,7 @@ ExperimentResult result_before_any_run(const Experiment& experiment) {
     return result;
 }
 
-void measure_run(const Trainer& trainer, std::span<const Measurement> measurements, std::span<ResultPoint> points) {
+Steps<> measure_run(const Trainer& trainer, std::span<const Measurement> measurements, std::span<ResultPoint> points) {
     const TrainingSetup& setup = trainer.setup();
     const Weights weights = trainer.weights();
     for (std::size_t i = 0; i < measurements.size(); ++i) {
@@ -58,8 +58,9 @@ void measure_run(const Trainer& trainer, std::span<const Measurement> measuremen
         }
         const Measurement& each = measurements[i];
         points[i].seeds.push_back(setup.recipe.seed);
-        points[i].accuracies.push_back(
-            evaluate(*setup.task, each.spec, each.plan, weights, {}, {Trainer::test_examples}).value().accuracy);
+        Steps<Evaluation> scoring = evaluate(*setup.task, each.spec, each.plan, weights);
+        const Evaluation scored = co_await scoring;
+        points[i].accuracies.push_back(scored.accuracy);
     }
 }
 
@@ -72,8 +73,8 @@ Spread spread_of(const ResultPoint& point) {
             std::ranges::max(all)};
 }
 
-ExperimentResult run_experiment(const Experiment& experiment,
-                                const std::function<bool(const ExperimentProgress&)>& progress) {
+Steps<ExperimentResult> run_experiment(const Experiment& experiment,
+                                       std::function<void(const ExperimentProgress&)> progress) {
     ExperimentResult result = result_before_any_run(experiment);
     double all_work = 0;
     for (const ExperimentRun& run : experiment.runs) all_work += training_work(run.setup);
@@ -88,18 +89,18 @@ ExperimentResult run_experiment(const Experiment& experiment,
             const double work = training_work(setup);
             Trainer trainer(setup);
             while (!trainer.finished()) {
-                const StepReport step = trainer.step();
+                const StepReport step = co_await trainer.step();
                 const double share = static_cast<double>(step.step) / static_cast<double>(setup.recipe.steps);
                 const double done = (work_done + share * work) / all_work;
-                if (progress && !progress({result, run.measurements.at(0), seed, step, done})) return result;
+                if (progress) progress({result, run.measurements.at(0), seed, step, done});
             }
-            measure_run(trainer, run.measurements, points);
+            co_await measure_run(trainer, run.measurements, points);
             points = points.subspan(run.measurements.size());
             work_done += work;
             ++result.runs_done;
         }
     }
-    return result;
+    co_return result;
 }
 
 }  // namespace blockscope

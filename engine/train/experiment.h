@@ -81,9 +81,8 @@ struct ExperimentProgress {
     double done = 0;
 };
 
-/// Trains the runs one by one, all of them for one seed before the next. `progress` is called after each step, and
-/// cancels by returning false: the result then holds the runs that had finished.
-ExperimentResult run_experiment(const Experiment& experiment,
-                                const std::function<bool(const ExperimentProgress&)>& progress = {});
+/// Trains the runs one by one, all of them for one seed before the next. `progress` is called after each step.
+Steps<ExperimentResult> run_experiment(const Experiment& experiment,
+                                       std::function<void(const ExperimentProgress&)> progress = {});
 
 }  // namespace blockscope

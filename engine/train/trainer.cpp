@@ -59,7 +59,7 @@ Tensor starting_weight(const WeightSlot& slot, const Spec& spec, const Recipe& r
 /// Copies of the setup's first weights, given to the optimiser in the order of their names.
 Weights weights_to_train(const TrainingSetup& setup, Optimiser& optimiser) {
     Weights weights = setup.start.empty() ? starting_weights(setup.spec, setup.recipe)
-                                          : fit_weights(setup.spec, setup.start, setup.recipe.seed).weights;
+                                          : fit_weights(setup.spec, setup.start, setup.recipe.seed).finish().weights;
     for (auto& [name, tensor] : weights) {
         auto own = std::make_shared<Tensor>(*tensor);
         optimiser.add(own->values, !name.ends_with(".gain") && !name.ends_with(".bias"));
@@ -88,36 +88,35 @@ Trainer::Trainer(TrainingSetup setup)
     builder_.add_call({0, setup_.task->tokens}, setup_.recipe.batch);
 }
 
-StepReport Trainer::step() {
+Steps<StepReport> Trainer::step() {
     std::vector<Example> examples;
     for (Index i = 0; i < setup_.recipe.batch; ++i) {
         examples.push_back(setup_.task->example(random_, steps_ * setup_.recipe.batch + i, Split::Training));
     }
-    return step(examples);
+    co_return co_await step(examples);
 }
 
-StepReport Trainer::step(std::span<const Example> examples) {
+Steps<StepReport> Trainer::step(std::span<const Example> examples) {
     if (std::ssize(examples) != setup_.recipe.batch) throw std::logic_error("A step takes one whole batch.");
     const Graph& graph = builder_.graph();
     const CallRecord& call = graph.calls.front();
     const Batch batch(examples, setup_.task->tokens);
-    if (steps_ == 0) {
-        trace_.run_next(graph, batch.ids);
-    } else {
-        trace_.run_again(graph, batch.ids);
-    }
+    Steps<> forward = steps_ == 0 ? trace_.run_next(graph, batch.ids) : trace_.run_again(graph, batch.ids);
+    co_await forward;
+
     Score score;
     score.add(batch, trace_[call.logits].values(), setup_.task->scoring);
 
     loss_gradient(batch, trace_[call.probabilities].values(), d_logits_);
     gradients_.compute(graph, trace_, call.logits, d_logits_);
+    co_await Pause();
     std::vector<std::span<const float>> by_weight;
     for (const auto& weight : live_) by_weight.push_back(gradients_.of(graph.weights.at(weight.first)));
 
     const double rate = learning_rate(setup_.recipe, steps_++);
     const StepReport report{steps_, score.loss(), score.accuracy(), rate, optimiser_.step(by_weight)};
     watch_for_divergence(report);
-    return report;
+    co_return report;
 }
 
 void Trainer::watch_for_divergence(const StepReport& report) {
@@ -146,29 +145,23 @@ Weights Trainer::weights() const {
     return copy;
 }
 
-Model Trainer::model() const {
-    return model_unless({}).value();
-}
-
-std::optional<Model> Trainer::model_unless(const std::function<bool()>& cancelled) const {
+Steps<Model> Trainer::model() const {
     const Task& task = *setup_.task;
-    const std::optional<Evaluation> result =
-        evaluate(task, setup_.spec, without_cache(setup_.plan), live_, {}, {test_examples, cancelled});
-    if (!result) return std::nullopt;
-    return Model{.spec = setup_.spec,
-                 .weights = weights(),
-                 .vocabulary = task.vocabulary,
-                 .training = TrainingRecord{task.name, steps_, setup_.recipe.seed, result->accuracy, result->loss}};
+    Steps<Evaluation> scoring = evaluate(task, setup_.spec, without_cache(setup_.plan), live_);
+    const Evaluation result = co_await scoring;
+    Model model{.spec = setup_.spec, .weights = weights(), .vocabulary = task.vocabulary};
+    model.training = TrainingRecord{task.name, steps_, setup_.recipe.seed, result.accuracy, result.loss};
+    co_return model;
 }
 
-std::optional<Model> train(TrainingSetup setup, const std::function<bool(const StepReport&)>& progress) {
+Steps<Model> train(TrainingSetup setup, std::function<void(const StepReport&)> progress) {
     Trainer trainer(std::move(setup));
     while (!trainer.finished()) {
-        const StepReport report = trainer.step();
-        if (progress && !progress(report)) return std::nullopt;
+        const StepReport report = co_await trainer.step();
+        if (progress) progress(report);
     }
-    if (trainer.divergence()) throw InputError(*trainer.divergence());
-    return trainer.model();
+    if (const std::optional<std::string>& why = trainer.divergence()) throw Divergence(*why);
+    co_return co_await trainer.model();
 }
 
 }  // namespace blockscope

@@ -41,7 +41,7 @@ struct StepReport {
 /// twins that differ in wiring start alike.
 Weights starting_weights(const Spec& spec, const Recipe& recipe);
 
-/// A training run that advances one step at a time on the caller's thread: to pause or cancel, stop calling step().
+/// A training run that advances one step at a time.
 class Trainer {
 public:
     /// Throws an InputError if the setup is impossible or too large.
@@ -50,8 +50,8 @@ public:
     Trainer& operator=(const Trainer&) = delete;
 
     /// On the next batch of the task's examples, or on the given ones: recipe.batch of them.
-    StepReport step();
-    StepReport step(std::span<const Example> examples);
+    Steps<StepReport> step();
+    Steps<StepReport> step(std::span<const Example> examples);
 
     bool finished() const { return steps_ >= setup_.recipe.steps || divergence_.has_value(); }
     Index steps_taken() const { return steps_; }
@@ -61,11 +61,8 @@ public:
 
     /// A copy of the weights as they stand.
     Weights weights() const;
-    /// The model as it stands, scored on `test_examples` under the setup's plan.
-    Model model() const;
-    /// The same, or nothing if `cancelled` says so while it is being scored.
-    std::optional<Model> model_unless(const std::function<bool()>& cancelled) const;
-    static constexpr Index test_examples = 2048;
+    /// The model as it stands, scored on the test examples under the setup's plan.
+    Steps<Model> model() const;
 
 private:
     void watch_for_divergence(const StepReport& report);
@@ -85,7 +82,12 @@ private:
     std::optional<std::string> divergence_;
 };
 
-/// Runs to the end, unless `progress` returns false: then there is no model. Throws an InputError if the run diverges.
-std::optional<Model> train(TrainingSetup setup, const std::function<bool(const StepReport&)>& progress = {});
+class Divergence : public InputError {
+public:
+    using InputError::InputError;
+};
+
+/// A whole run, and its scoring. `progress` is told of each step. Throws a Divergence if the run diverges.
+Steps<Model> train(TrainingSetup setup, std::function<void(const StepReport&)> progress = {});
 
 }  // namespace blockscope

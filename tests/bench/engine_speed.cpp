@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "app/model_files/model_folder.h"
+#include "app/platform/thread_pool.h"
 #include "bench/timing.h"
 #include "engine/base/text.h"
 #include "engine/graph/inference.h"
@@ -33,16 +34,17 @@ double time_work(std::string_view work, const char* folder, Index tokens, Index 
         TrainingSetup setup(task_named("cups"));
         setup.recipe.batch = 64;
         Trainer trainer(setup);
-        return median_milliseconds(repeats, [&] { trainer.step(); });
+        return median_milliseconds(repeats, [&] { finish_on_all_cores(trainer.step()); });
     }
-    const Model model = load_model(folder);
+    const Model model = load_model(folder).finish();
     std::vector<Index> ids(tokens);
     std::iota(ids.begin(), ids.end(), 0);
     if (work == "pass")
-        return median_milliseconds(repeats, [&] { Inference(model.spec, {}, model.weights).feed(ids); });
+        return median_milliseconds(repeats,
+                                   [&] { finish_on_all_cores(Inference(model.spec, {}, model.weights).feed(ids)); });
     Inference run(model.spec, {}, model.weights);
-    run.feed(ids);
-    return median_milliseconds(repeats, [&] { run.feed(std::span(ids).last(1)); });
+    run.feed(ids).finish();
+    return median_milliseconds(repeats, [&] { finish_on_all_cores(run.feed(std::span(ids).last(1))); });
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ private:
         ImGui::NewFrame();
         workspace_.frame(ui, {0, 0, size.x, size.y});
         ImGui::Render();
-        computing_ = ui.next_frame > 0 && ui.next_frame <= seconds_between_retries;
+        computing_ = ui.next_frame > 0 && ui.next_frame <= seconds_between_polls;
         cpu_.push_back(cpu_milliseconds() - cpu_start);
         longest_wall_ = std::max(longest_wall_, wall_milliseconds() - wall_start);
     }

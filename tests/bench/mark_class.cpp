@@ -54,7 +54,7 @@ int main() {
 
     const auto start = std::chrono::steady_clock::now();
     const std::clock_t cpu_start = std::clock();
-    const ClassMarks marks = mark_class(folder.path, load_course(), &assignment);
+    const ClassMarks marks = mark_class(folder.path, load_course(), &assignment).finish();
     folder.write("marks.csv", marks_csv(marks));
     const double cpu = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;

@@ -32,7 +32,7 @@ double allocated_bytes() {
 }
 
 Demand measure(const Workload& load) {
-    const Weights weights = fit_weights(load.spec, {}, 1).weights;
+    const Weights weights = fit_weights(load.spec, {}, 1).finish().weights;
     const std::vector<Index> ids(load.tokens, 1);
     Demand demand;
     std::vector<double> times;
@@ -40,8 +40,8 @@ Demand measure(const Workload& load) {
         const double bytes_before = allocated_bytes();
         const double start = wall_milliseconds();
         Inference run(load.spec, {}, weights);
-        run.feed(ids);
-        for (Index i = 0; i < load.decoded; ++i) run.feed(std::span(ids).first(1));
+        run.feed(ids).finish();
+        for (Index i = 0; i < load.decoded; ++i) run.feed(std::span(ids).first(1)).finish();
         times.push_back(wall_milliseconds() - start);
         demand = {percentile(times, 50), allocated_bytes() - bytes_before,
                   static_cast<double>(run.graph().flops(Range{0, std::ssize(run.graph().nodes)}))};

@@ -87,7 +87,7 @@ void fuzz_scene(std::string_view bytes) {
     never_refused([&] { parse_scene(scene_text(scene), "saved.toml"); });
     const Request request = prepare(library, scene);
     if (!request.is_quick()) return;
-    const RunPtr run = execute(request);
+    const RunPtr run = execute(request).finish();
     focus_of(*run, scene);
     check_references(*run, scene);
 }

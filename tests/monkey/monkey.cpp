@@ -33,7 +33,7 @@ public:
 
 class Monkey {
 public:
-    explicit Monkey(Index seed) : random_(seed) {
+    explicit Monkey(Index seed) : session_(Scene{}, {}, seed % 2 == 0 ? Threads::Off : Threads::On), random_(seed) {
         ImGui::CreateContext();
         ImGui::GetIO().IniFilename = nullptr;
         unsigned char* pixels = nullptr;
@@ -178,16 +178,18 @@ private:
         Ui ui{session_, fonts_, painter_, motion_};
         ui.now = now_ += 0.1;
         ui.keys = std::move(keys);
-        ui.lists_controls = true;
+        ui.lists_controls = ui.has_input = true;
         ImGui::GetIO().DisplaySize = {size_.x, size_.y};
         ImGui::NewFrame();
         workspace_.frame(ui, {0, 0, size_.x, size_.y});
         ImGui::Render();
         controls_ = std::move(ui.controls);
+        session_.scheduler().work_for(0.005);
     }
 
+    /// Even seeds have no threads.
+    Session session_;
     Random random_;
-    Session session_{Scene{}};
     Fonts fonts_;
     CheckingPainter painter_;
     Motion motion_;

@@ -20,9 +20,9 @@ using nlohmann::json;
 std::filesystem::path cached_or_downloaded(const std::string& name) {
     const HubSettings settings = hub_settings();
     if (!settings.forbidden_by.empty()) return cache_folder(settings, name);
-    const DownloadPlan plan = plan_download(settings, name).value();
+    const DownloadPlan plan = plan_download(settings, name).finish();
     std::cerr << name << ": fetching " << plan.bytes - plan.bytes_present << " of " << plan.bytes << " bytes\n";
-    return download_model(settings, plan).value();
+    return download_model(settings, plan).finish();
 }
 
 template <class Work>
@@ -44,7 +44,7 @@ Index peak_resident_bytes() {
 /// Runs 64 tokens with every value kept. It comes first, so that the peak is that of loading and this run.
 void measure_full_trace(const Model& model, json& report) {
     Inference run(model.spec, {}, model.weights);
-    report["trace_seconds"] = seconds_for([&] { run.feed(std::vector<Index>(64, 100)); });
+    report["trace_seconds"] = seconds_for([&] { run.feed(std::vector<Index>(64, 100)).finish(); });
     report["peak_bytes"] = peak_resident_bytes();
 }
 
@@ -54,7 +54,7 @@ void decode_greedily(const Model& model, const json& request, json& report) {
     std::vector<Index> next = model.vocabulary.encode(request.at("prompt").get<std::string>());
     std::string logits;
     for (Index count = 0; count < request.at("new_tokens").get<Index>(); ++count) {
-        run.feed(next);
+        run.feed(next).finish();
         logits.append(reinterpret_cast<const char*>(run.logits().data()), run.logits().size_bytes());
         next = {choose_token(run.logits(), {}, count)};
     }
@@ -69,7 +69,7 @@ json probe(const json& request) {
     const std::filesystem::path folder = cached_or_downloaded(request.at("name"));
     json report;
     Model model;
-    report["load_seconds"] = seconds_for([&] { model = load_model(folder); });
+    report["load_seconds"] = seconds_for([&] { model = load_model(folder).finish(); });
     if (!model.vocabulary.why_ids.empty()) throw InputError(model.vocabulary.why_ids);
     measure_full_trace(model, report);
     report["search_seconds"] = seconds_for([&] { model.vocabulary.search("e", model.spec.vocabulary, 50); });

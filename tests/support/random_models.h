@@ -60,9 +60,9 @@ inline Plan random_plan(Random& random, const Spec& spec) {
 
 /// A prompt of four tokens and then `decoded` more, the same for every model.
 inline Inference run_text(const Spec& spec, const Plan& plan, Index decoded = 2, std::vector<Intervention> edits = {}) {
-    Inference run(spec, plan, fit_weights(spec, {}, 1).weights, std::move(edits));
-    run.feed(std::vector<Index>{3, 1, 6, 2});
-    for (Index i = 0; i < decoded; ++i) run.feed(std::vector<Index>{(5 + 3 * i) % 7});
+    Inference run(spec, plan, fit_weights(spec, {}, 1).finish().weights, std::move(edits));
+    run.feed(std::vector<Index>{3, 1, 6, 2}).finish();
+    for (Index i = 0; i < decoded; ++i) run.feed(std::vector<Index>{(5 + 3 * i) % 7}).finish();
     return run;
 }
 

@@ -5,27 +5,10 @@
 #include "app/course/progress/store.h"
 #include "support/catch.h"
 #include "ui/driver.h"
+#include "ui/forms.h"
 
 using blockscope::testing::Driver;
 using Catch::Contains;
-
-namespace {
-
-void fill_in(Driver& window, const std::string& control, const std::string& text) {
-    window.click(control);
-    window.press({"ctrl+a"});
-    window.type(text);
-    window.press({"Return"});
-}
-
-/// From the home folder, since xdotool can drop the accent in that folder's own path.
-void give_path(Driver& window, const std::string& button, const std::string& path) {
-    window.click(button);
-    window.click("dialog home");
-    fill_in(window, "dialog name", path);
-}
-
-}  // namespace
 
 TEST_CASE("A student works on an assignment and exports it, and a teacher marks it", "[classroom]") {
     const std::string assignment = BLOCKSCOPE_TEST_DIR "/samples/assignment-v1.toml";

@@ -5,19 +5,23 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "app/platform/environment.h"
+
 namespace blockscope::testing {
 
 Driver::Driver(const std::vector<std::string>& arguments, std::string size) : size_(std::move(size)), server_(size_) {
     restart(arguments);
 }
 
-void Driver::restart(const std::vector<std::string>& arguments) {
+void Driver::restart(const std::vector<std::string>& arguments, const std::vector<std::string>& launcher) {
     if (window_) window_->stop(SIGKILL);
     std::filesystem::remove(folder() / "report.json");
     state_.clear();
     std::vector<std::string> words{BLOCKSCOPE_PROGRAM, "--size", size_, "--report",
                                    (folder() / "report.json").string()};
     words.insert(words.end(), arguments.begin(), arguments.end());
+    if (environment_variable("BLOCKSCOPE_TEST_WITHOUT_THREADS")) words.emplace_back("--no-threads");
+    words.insert(words.begin(), launcher.begin(), launcher.end());
     window_.emplace(words, server_.environment, folder() / "window");
     await_rest("");
     // With no window manager, keys go to the window under the pointer.

@@ -14,8 +14,8 @@ namespace blockscope::testing {
 class Driver {
 public:
     explicit Driver(const std::vector<std::string>& arguments = {}, std::string size = "1280x720");
-    /// Kills the window and opens it again, with the same home folder.
-    void restart(const std::vector<std::string>& arguments = {});
+    /// Kills the window and opens it again, with the same home folder. A `launcher` is a command that starts it.
+    void restart(const std::vector<std::string>& arguments = {}, const std::vector<std::string>& launcher = {});
 
     /// A control by its whole name, or else the first whose name starts so.
     void click(const std::string& control);

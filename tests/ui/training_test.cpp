@@ -80,12 +80,10 @@ TEST_CASE("A user trains on a text file, pauses, cancels and saves") {
     CHECK_FALSE(window.shows("dialog name"));
 }
 
-TEST_CASE("A long text is read in the background, and the page says why it is refused") {
-    Driver window({"--set", "page=train", "--set", "train_task=text"});
-    window.folder().write("home/long.txt", std::string(200'000, 'a') + "\x01");
-    window.click("train own text");
-    window.type("~/long.txt");
-    window.press({"Return"});
+TEST_CASE("The page says why the text that a scene names is refused") {
+    const blockscope::ScratchFolder folder;
+    const std::string text = folder.write("long.txt", std::string(200'000, 'a') + "\x01");
+    Driver window({"--set", "page=train", "--set", "train_task=text", "--set", "train_text=" + text});
     window.wait_for("train trouble: Cannot train on long.txt");
     window.click("train built-in text");
     CHECK_FALSE(window.shows("train trouble"));

@@ -3,15 +3,17 @@
 #include <fmt/core.h>
 
 #include "app/course/answers/changes.h"
-#include "app/model_files/model_folder.h"
+#include "app/session/analyses/task_score.h"
 #include "app/session/cost/real_models.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
-#include "engine/train/evaluate.h"
 
 namespace blockscope {
 namespace {
+
+/// Unwinds an expression from the function that lacks a result. It never leaves attempt().
+struct Abandoned {};
 
 std::string computation_key(const Scene& scene) {
     std::string key;
@@ -34,26 +36,32 @@ Library& LessonRunner::library() {
     return library_ ? *library_ : library_.emplace();
 }
 
-void LessonRunner::take_delivery() {
-    if (!job_ || !job_->done()) return;
-    Job<Delivery> finished = std::move(*job_);
-    job_.reset();
+bool LessonRunner::attempt(Session& window, Gathered& gathered, const std::function<void()>& evaluate) {
+    window_ = &window;
+    gathered_ = &gathered;
+    const auto end = [&](bool for_good) {
+        window_ = nullptr;
+        gathered_ = nullptr;
+        if (for_good) gathered.clear();
+        return for_good;
+    };
     try {
-        finished.take()(*this);
-    } catch (const InputError&) {
-        // Whoever still wants it does the work again, and gets the error.
-        return;
+        evaluate();
+    } catch (const Abandoned&) {
+        return end(false);
+    } catch (...) {
+        end(true);
+        throw;
     }
+    return end(true);
 }
 
-void LessonRunner::do_slow_work(const std::string& name, const std::function<Delivery(const std::stop_token&)>& work) {
-    // Work is handed over only once, or an expression that needs more large runs than are kept would never end.
-    if (window_ == nullptr || (!job_ && handed_over_.contains(name))) return work({})(*this);
-    if (!job_) {
-        handed_over_.insert(name);
-        job_.emplace(work);
-    }
-    throw StillComputing{};
+std::shared_ptr<const void> LessonRunner::gather(const std::string& name, const std::function<Finding<void>()>& ask) {
+    const Finding<void> found = gathered_ != nullptr && gathered_->contains(name) ? gathered_->at(name) : ask();
+    if (found.waiting()) throw Abandoned{};
+    if (gathered_ != nullptr) gathered_->emplace(name, found);
+    if (!found.current) throw InputError(found.problem);
+    return found.value;
 }
 
 void LessonRunner::lend_checkpoint(const Scene& scene, Library& other) {
@@ -62,57 +70,40 @@ void LessonRunner::lend_checkpoint(const Scene& scene, Library& other) {
 
 void LessonRunner::load_checkpoint(const Scene& scene) {
     if (window_ == nullptr) return;
-    share_checkpoint(scene, *window_, library());
-    if (!library().must_read(scene.get(setting::model))) return;
-    do_slow_work("load " + scene.get(setting::model),
-                 [path = scene.get(setting::model)](const std::stop_token& stop) -> Delivery {
-                     Model model = load_model(path, [&](Index /*read*/, Index /*all*/) {
-                         if (stop.stop_requested()) throw InputError("Loading was cancelled.");
-                     });
-                     return [named = std::make_shared<const NamedModel>(describe_model(path, std::move(model)))](
-                                LessonRunner& runner) { runner.library().keep(named); };
-                 });
-}
-
-void LessonRunner::keep_large_run(const std::string& key, RunPtr run) {
-    // Enough to compare two scenes with a third.
-    constexpr std::size_t max_kept = 3;
-    if (large_runs_.size() == max_kept) {
-        runs_.erase(large_runs_.front());
-        large_runs_.pop_front();
+    share_checkpoint(scene, window_->library(), library());
+    for (const std::string& name : models_named(scene)) {
+        if (library().must_read(name))
+            library().keep(*from_disk("checkpoint", name, [all = library(), name] { return all.read(name); }));
     }
-    large_runs_.push_back(key);
-    runs_[key] = std::move(run);
 }
 
 RunPtr LessonRunner::run(const Scene& scene) {
-    take_delivery();
     const std::string key = computation_key(scene);
-    if (const auto known = runs_.find(key); known != runs_.end()) return known->second;
-    if (built_in_catalogue().find(scene.get(setting::model)) != nullptr)
-        throw InputError(fmt::format("{} has no weights here: it can be costed inside with(…), but not run.",
-                                     scene.get(setting::model)));
+    // Null for a large run.
+    const auto known = results_.remember(key, [&] {
+        if (built_in_catalogue().find(scene.get(setting::model)) != nullptr)
+            throw InputError(fmt::format("{} has no weights here: it can be costed inside with(…), but not run.",
+                                         scene.get(setting::model)));
+        load_checkpoint(scene);
+        const Request request = prepare(library(), scene);
+        return request.is_quick() ? execute(request).finish() : nullptr;
+    });
+    if (*known) return *known;
     load_checkpoint(scene);
-    const Request request = prepare(library(), scene);
-    if (!request.is_quick()) {
-        do_slow_work("run " + key, [request, key](const std::stop_token& stop) -> Delivery {
-            return [key, done = execute(request, nullptr, stop)](LessonRunner& runner) {
-                runner.keep_large_run(key, done);
-            };
-        });
-        return runs_.at(key);
-    }
-    constexpr std::size_t max_kept = 32;
-    if (runs_.size() >= max_kept)
-        std::erase_if(runs_, [](const auto& entry) { return entry.second->request.is_quick(); });
-    return runs_[key] = execute(request);
+    // Enough to compare two scenes with a third.
+    return *slow_result<RunPtr>({"large run", key, 3},
+                                [request = prepare(library(), scene)] { return execute(request); });
 }
 
 Setup LessonRunner::setup(const Scene& scene) {
     unpack_carried_models(library(), scene);
-    const CatalogueEntry* entry = built_in_catalogue().find(scene.get(setting::model));
-    return configure(
-        entry != nullptr ? entry->spec : library().open_without_weights(scene.get(setting::model))->model.spec, scene);
+    const std::string& name = scene.get(setting::model);
+    if (const CatalogueEntry* entry = built_in_catalogue().find(name)) return configure(entry->spec, scene);
+    const ModelPtr model =
+        library().must_read(name)
+            ? *from_disk("config", name, [all = library(), name]() mutable { return all.open_without_weights(name); })
+            : library().open(name);
+    return configure(model->model.spec, scene);
 }
 
 Extras LessonRunner::extras(const Scene& scene) const {
@@ -121,25 +112,14 @@ Extras LessonRunner::extras(const Scene& scene) const {
 }
 
 double LessonRunner::accuracy(const Scene& scene) {
-    take_delivery();
-    const std::string key = computation_key(scene.with({setting::prompt.reset(), setting::generate.reset()}));
-    if (const auto known = accuracies_.find(key); known != accuracies_.end()) return known->second;
     load_checkpoint(scene);
     const Request request = prepare(library(), scene);
-
     if (!request.source->task)
         throw InputError(fmt::format("{} was not trained on a task, so it has no accuracy.", request.source->name));
-    do_slow_work("score " + key, [request, key](const std::stop_token& stop) -> Delivery {
-        const Setup& asked = request.setup;
-        const Weights weights = fit_weights(asked.spec, request.source->model.weights, asked.seed).weights;
-        const std::optional<Evaluation> scored =
-            evaluate(*request.source->task, asked.spec, asked.plan, weights, asked.interventions(),
-                     {.cancelled = [&] { return stop.stop_requested(); }});
-        return [key, share = scored.value_or(Evaluation{}).accuracy](LessonRunner& runner) {
-            runner.accuracies_[key] = share;
-        };
-    });
-    return accuracies_.at(key);
+    const Finding<Evaluation> score = task_score(request.source, request.setup, scheduler());
+    if (score.waiting()) throw Abandoned{};
+    if (!score.current) throw InputError(score.problem);
+    return score.value->accuracy;
 }
 
 Changes parse_changes(std::string_view text) {

@@ -1,26 +1,24 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <map>
-#include <set>
 
-#include "app/platform/job.h"
-#include "app/session/runs/run.h"
+#include "app/session/session.h"
 #include "engine/cost/catalogue.h"
 
 namespace blockscope {
-
-/// Thrown by a LessonRunner that works in the background, while it does. Ask again a little later.
-struct StillComputing : std::exception {};
 
 /// Runs the scenes that lessons ask about, and keeps the results. It is apart from the learner's Session, so that
 /// nothing they change can move an answer. Everything here throws an InputError for a scene that cannot be run.
 class LessonRunner {
 public:
-    /// For a window. From now on checkpoints, large runs and accuracies are worked out on a thread, and asking for one
-    /// throws StillComputing until it is there. A checkpoint that the `window` has is not read again.
-    void work_in_background(const Library& window) { window_ = &window; }
+    /// The slow results that the attempts at one thing have had so far. However many it needs, none is lost meanwhile.
+    using Gathered = std::map<std::string, Finding<void>>;
+
+    /// For a window: calls `evaluate`, with checkpoints, large runs and accuracies worked out in the background. If one
+    /// is not there yet, `evaluate` is abandoned at that point and this gives false: attempt it again in the next
+    /// frame.
+    bool attempt(Session& window, Gathered& gathered, const std::function<void()>& evaluate);
     /// Gives `other` the scene's checkpoint, if that is here and not there.
     void lend_checkpoint(const Scene& scene, Library& other);
 
@@ -31,27 +29,31 @@ public:
     /// On the test examples of the model's task, from 0 to 1.
     double accuracy(const Scene& scene);
 
-private:
-    /// Puts the result of slow work in its place.
-    using Delivery = std::function<void(LessonRunner&)>;
+    /// What `read` finds on the disk now. It is work as a Scheduler takes it.
+    template <class Read>
+    std::shared_ptr<const ResultOf<Read>> from_disk(const std::string& topic, const std::string& question, Read read) {
+        return slow_result<ResultOf<Read>>({topic, question, 0}, std::move(read));
+    }
 
+private:
+    template <class Value, class Work>
+    std::shared_ptr<const Value> slow_result(const ResultKey& key, Work work) {
+        return std::static_pointer_cast<const Value>(gather(key.topic + " " + key.question, [&]() -> Finding<void> {
+            Finding<Value> found = results_.ask<Value>(scheduler(), key, std::move(work));
+            return {found.value, found.current, found.problem};
+        }));
+    }
+    std::shared_ptr<const void> gather(const std::string& name, const std::function<Finding<void>()>& ask);
+    Scheduler* scheduler() const { return window_ != nullptr ? &window_->scheduler() : nullptr; }
     Library& library();
     void load_checkpoint(const Scene& scene);
-    void keep_large_run(const std::string& key, RunPtr run);
-    void do_slow_work(const std::string& name, const std::function<Delivery(const std::stop_token&)>& work);
-    void take_delivery();
 
     /// Made at the first need, since it reads every bundled model.
     std::optional<Library> library_;
-    std::map<std::string, RunPtr> runs_;
-    /// Those of `runs_` that were slow, oldest first.
-    std::deque<std::string> large_runs_;
-    std::map<std::string, double> accuracies_;
-
-    const Library* window_ = nullptr;
-    /// The names of all work that has gone to the background.
-    std::set<std::string> handed_over_;
-    std::optional<Job<Delivery>> job_;
+    ResultCache results_{32};
+    /// Null outside an attempt.
+    Session* window_ = nullptr;
+    Gathered* gathered_ = nullptr;
 };
 
 /// "block=parallel, loops=2". Throws an InputError for anything else.

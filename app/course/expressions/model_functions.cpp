@@ -89,8 +89,9 @@ LessonValue setting_value_in(const LessonScope& scope, const Setting& setting) {
 }
 
 /// GPT-2 if the user's Hugging Face cache has it, or else the smallest language model there that can be run.
-std::string cached_model_folder() {
-    std::vector<CachedModel> models = list_cached_models(hub_settings());
+std::string cached_model_folder(const LessonScope& scope) {
+    std::vector<CachedModel> models =
+        *scope.runner().from_disk("cached models", "", [] { return list_cached_models(hub_settings()); });
     // Test checkpoints with random weights are far smaller than any model that has learnt English.
     std::erase_if(models, [](const CachedModel& model) { return model.parameters < 10'000'000 || !model.runs; });
     const auto rank = [](const CachedModel& model) {
@@ -110,10 +111,10 @@ const std::vector<ModelFact>& model_facts() {
         {"KiB", [](S) { return LessonValue::of(0x1p10); }},
         {"MiB", [](S) { return LessonValue::of(0x1p20); }},
         {"GiB", [](S) { return LessonValue::of(0x1p30); }},
-        {"has_real_model", [](S) { return LessonValue::of(!cached_model_folder().empty()); }},
+        {"has_real_model", [](S s) { return LessonValue::of(!cached_model_folder(s).empty()); }},
         {"real_model",
-         [](S) {
-             const std::string folder = cached_model_folder();
+         [](S s) {
+             const std::string folder = cached_model_folder(s);
              return LessonValue::of(folder.empty() ? std::string("mini-gpt2") : folder);
          }},
         {"vocabulary", [](S s) { return LessonValue::of(setup_in(s).spec.vocabulary); }},

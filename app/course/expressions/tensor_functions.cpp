@@ -151,7 +151,8 @@ LessonValue push_of_writer(const LessonScope& scope, LessonValues a, LogitZero z
                     a.size() > 1 ? place_among(a[1], 0, scope.run().spec().vocabulary, "token id",
                                                scope.run().graph()[scope.run().graph().calls[0].logits])
                                  : focus.logit,
-                    zero);
+                    zero)
+            .finish();
     std::optional<double> total;
     for (std::size_t i = 0; i < split.parts.size(); ++i) {
         const Contribution& part = split.parts[i];

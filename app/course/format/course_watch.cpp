@@ -23,9 +23,7 @@ std::string stamp_of_course(const Path& course) {
 
 CourseWatch::CourseWatch(Path course) : course_(std::move(course)), read_(stamp_of_course(course_)), seen_(read_) {}
 
-bool CourseWatch::changed(double now) {
-    if (now < next_look_) return false;
-    next_look_ = now + seconds_between_looks / 2;
+bool CourseWatch::changed() {
     const std::string before = std::exchange(seen_, stamp_of_course(course_));
     return seen_ == before && std::exchange(read_, seen_) != seen_;
 }

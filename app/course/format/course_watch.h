@@ -9,21 +9,20 @@ namespace blockscope {
 /// Notices when a course's files are saved, added or removed.
 class CourseWatch {
 public:
-    static constexpr double seconds_between_looks = 0.5;
+    static constexpr double seconds_between_looks = 0.3;
 
     /// Make it before reading the course, so that no save is missed. The built-in course never changes.
     explicit CourseWatch(Path course = {});
 
     /// True once for each change, at the first look after it that finds the files at rest: an editor may save in
-    /// several steps. `now` is in seconds.
-    bool changed(double now);
+    /// several steps.
+    bool changed();
 
 private:
     Path course_;
     /// Each file's name, size and time: when they were last read, and last looked at.
     std::string read_;
     std::string seen_;
-    double next_look_ = 0;
 };
 
 }  // namespace blockscope

@@ -1,15 +1,9 @@
 #include "app/course/progress/store.h"
 
-#include <fmt/core.h>
-
 #include <chrono>
 #include <utility>
 
 #include "app/course/answers/typed_text.h"
-#include "app/course/progress/profile_files.h"
-#include "app/course/progress/progress_file.h"
-#include "app/model_files/model_files.h"
-#include "app/platform/files.h"
 #include "app/session/user_state/merge.h"
 #include "engine/base/text.h"
 
@@ -27,18 +21,13 @@ std::int64_t seconds_since_1970() {
     return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
-Path unused_name_beside(const Path& file, std::string_view reason) {
-    for (Index number = 1;; ++number) {
-        Path name = file.with_extension(fmt::format("{}-{}.json", reason, number));
-        if (!is_present(name)) return name;
-    }
-}
-
 }  // namespace
 
-ProgressStore::ProgressStore(const Path& data_folder, std::string_view course, std::string_view profile)
-    : file_(data_folder.empty() ? Path() : profile_file(progress_folder(data_folder, course), profile)),
-      progress_{storable_text(course), folded_text(profile).empty() ? "" : storable_text(trimmed(profile))} {
+ProgressStore::ProgressStore(const Path& data_folder, std::string_view course, std::string_view profile,
+                             Scheduler* scheduler)
+    : progress_{storable_text(course), folded_text(profile).empty() ? "" : storable_text(trimmed(profile))},
+      saved_(std::make_shared<SavedProfile>(data_folder, progress_)),
+      scheduler_(scheduler) {
     refresh();
 }
 
@@ -85,122 +74,51 @@ void ProgressStore::take_in(const Progress& other) {
     change([other](Progress& progress) { progress.merge(other); });
 }
 
-void ProgressStore::change(Update update) {
+void ProgressStore::change(const Update& update) {
     update(progress_);
-    unsaved_.push_back(std::move(update));
-    refresh();
-}
-
-bool ProgressStore::has_file() const {
-    return !is_surely_missing(file_);
-}
-
-Progress ProgressStore::blank() const {
-    return {progress_.course, progress_.profile};
-}
-
-bool ProgressStore::take_in_file() {
-    const FileStamp stamp = stamp_of(file_);
-    const bool removed = !has_file() && stamp_ != FileStamp{} && is_present(departure_mark(file_));
-    stamp_ = stamp;
-    has_left_ = has_left_ || removed;
-    if (!has_file() && !removed) return progress_ != blank();
-    const Progress saved = removed ? blank() : read_progress_file(file_);
-    Progress merged = saved;
-    for (const Update& update : unsaved_) update(merged);
-    // The name keeps its first spelling, but a file copied from elsewhere takes the names of its new place.
-    merged.course = progress_.course;
-    if (folded_text(merged.profile) != folded_text(progress_.profile)) merged.profile = progress_.profile;
-    progress_ = std::move(merged);
-    return progress_ != saved;
-}
-
-bool ProgressStore::take_in_or_set_aside() {
-    try {
-        return take_in_file();
-    } catch (const DamagedProgress& damage) {
-        const Path aside = unused_name_beside(file_, "damaged");
-        const std::error_code error = rename_file(file_, aside);
-        if (error) throw InputError(fmt::format("{} It cannot be moved aside: {}.", damage.what(), error.message()));
-        notices_.push_back(
-            fmt::format("Your progress file was damaged, and is kept as {}. {}", aside.string(), damage.what()));
-        return progress_ != blank();
-    }
+    visit_file(update, true);
 }
 
 void ProgressStore::refresh() {
-    try {
-        if (file_.empty()) throw InputError("There is no data folder.");
-        // Files are replaced whole, so looking needs no lock, and works in a read-only folder.
-        bool needs_lock = true;
-        try {
-            needs_lock = !unsaved_.empty() || take_in_file();
-        } catch (const DamagedProgress&) {
-            needs_lock = true;
-        }
-        if (needs_lock) {
-            const FileLock lock = lock_progress_folder(file_.parent_path());
-            if (take_in_or_set_aside()) {
-                const std::string text = progress_text(progress_);
-                if (std::ssize(text) > progress_file_bytes) {
-                    throw InputError(fmt::format("{} has reached the limit of {} MiB. Use another profile.",
-                                                 file_.string(), progress_file_bytes >> 20));
-                }
-                write_file_atomically(file_, text);
-                stamp_ = stamp_of(file_);
-                remove_file(departure_mark(file_));
-            }
-        }
-        unsaved_.clear();
-        warning_.clear();
-    } catch (const InputError& error) {
-        warning_ =
-            fmt::format("Progress is not being saved, and lasts only until you close the window. {}", error.what());
-    }
+    visit_file({}, true);
 }
 
 void ProgressStore::follow_file() {
-    if (!file_.empty() && stamp_of(file_) != stamp_) refresh();
+    if (!busy()) visit_file({}, false);
 }
 
-Progress ProgressStore::only_assignments() const {
-    Progress kept = blank();
-    kept.help = progress_.help;
-    kept.attempts = progress_.attempts;
-    kept.explanations = progress_.explanations;
-    std::erase_if(kept.help, [](const auto& entry) { return entry.first.assignment.empty(); });
-    std::erase_if(kept.attempts, [](const Attempt& attempt) { return attempt.question.assignment.empty(); });
-    return kept;
+void ProgressStore::visit_file(const Update& update, bool always) {
+    const auto visit = [saved = saved_, update, always, latest = latest_visit_,
+                        number = ++*latest_visit_]() -> std::optional<News> {
+        if (update) saved->change(update);
+        // A later visit saves this change too, so that a locked file is not waited for once for each.
+        if (update && number < *latest) return News{saved->progress(), saved->warning()};
+        if (!always && !saved->has_news()) return std::nullopt;
+        saved->refresh();
+        return News{saved->progress(), saved->warning(), saved->take_notices(), saved->has_left()};
+    };
+    if (scheduler_ == nullptr) return take(visit());
+    visits_.push_back({update, scheduler_->queue(visit)});
 }
 
-Path ProgressStore::reset_lessons() {
-    Path kept;
-    if (!file_.empty()) {
-        const FileLock lock = lock_progress_folder(file_.parent_path());
-        const bool lacking = take_in_or_set_aside();
-        if (progress_ != only_assignments() || lacking) {
-            StagedFile fresh(file_, progress_text(only_assignments()));
-            kept = unused_name_beside(file_, "reset");
-            write_file_atomically(kept, progress_text(progress_));
-            fresh.commit();
-        }
-        warning_.clear();
+void ProgressStore::take(std::optional<News> news) {
+    if (!news) return;
+    progress_ = std::move(news->progress);
+    for (const Visit& visit : visits_) {
+        if (visit.update) visit.update(progress_);
     }
-    progress_ = only_assignments();
-    unsaved_.clear();
-    return kept;
+    warning_ = std::move(news->warning);
+    notices_.insert(notices_.end(), news->notices.begin(), news->notices.end());
+    has_left_ = has_left_ || news->has_left;
+    loaded_ = true;
 }
 
-std::vector<std::string> ProgressStore::profiles() const {
-    return file_.empty() ? std::vector<std::string>{} : profiles_in(file_.parent_path());
-}
-
-bool ProgressStore::has_profile(std::string_view profile) const {
-    return !file_.empty() && is_present(profile_file(file_.parent_path(), profile));
-}
-
-std::string ProgressStore::latest_named_profile() const {
-    return file_.empty() ? "" : latest_profile_in(file_.parent_path());
+void ProgressStore::poll() {
+    while (busy() && visits_.front().news.ready()) {
+        std::optional<News> news = visits_.front().news.take();
+        visits_.pop_front();
+        take(std::move(news));
+    }
 }
 
 std::vector<std::string> ProgressStore::take_notices() {

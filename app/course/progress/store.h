@@ -1,13 +1,12 @@
 #pragma once
 
-#include <functional>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "app/course/progress/progress.h"
-#include "app/platform/environment.h"
-#include "app/platform/folders.h"
+#include "app/course/progress/saved_profile.h"
+#include "app/platform/scheduler.h"
 
 namespace blockscope {
 
@@ -18,10 +17,21 @@ public:
     /// `course` is from course_key(). `data_folder` is usually user_data_folder(); an empty one keeps progress in
     /// memory only. Nothing is made in it until the first change. Names that differ only in case or spacing are one
     /// profile; "" is the default one.
-    ProgressStore(const Path& data_folder, std::string_view course, std::string_view profile = "");
+    ProgressStore(const Path& data_folder, std::string_view course, std::string_view profile = "",
+                  Scheduler* scheduler = nullptr);
 
     const Progress& progress() const { return progress_; }
-    const Path& file() const { return file_; }
+    const Path& file() const { return saved_->file(); }
+
+    /// With a scheduler nothing here waits for the disk: changes show at once, and poll() takes in what the disk says.
+    void use_scheduler(Scheduler& scheduler) { scheduler_ = &scheduler; }
+    Scheduler* scheduler() const { return scheduler_; }
+    void poll();
+    bool busy() const { return !visits_.empty(); }
+    /// Whether the file has been read yet.
+    bool loaded() const { return loaded_; }
+    /// With a scheduler, only for work in its queue. refresh() takes in what that has changed.
+    const std::shared_ptr<SavedProfile>& saved() const { return saved_; }
 
     void go_to(const CoursePlace& place);
     void finish_step(const CoursePlace& place);
@@ -42,38 +52,37 @@ public:
     void follow_file();
     /// Whether the profile was removed from this computer while it was open here.
     bool has_left() const { return has_left_; }
-    /// Clears all but the work on assignments, and returns where the old file is kept; empty if nothing was cleared.
-    /// Throws an InputError, and changes nothing, if the old file cannot be kept.
-    Path reset_lessons();
-
-    /// The named profiles that have progress in this course, as their owners typed them, in order.
-    std::vector<std::string> profiles() const;
-    bool has_profile(std::string_view profile) const;
-    /// The named profile of this course that was saved to last; empty if there is none.
-    std::string latest_named_profile() const;
-
     /// Why progress is not being saved at present; empty while it is.
     const std::string& warning() const { return warning_; }
     /// What to tell the user once, such as where a damaged file was put.
     std::vector<std::string> take_notices();
 
 private:
-    using Update = std::function<void(Progress&)>;
+    using Update = SavedProfile::Update;
 
-    bool has_file() const;
-    Progress blank() const;
-    Progress only_assignments() const;
-    void change(Update update);
-    /// Makes `progress_` the file's contents and what is unsaved, and says whether the file lacks any of that.
-    bool take_in_file();
-    /// The same, but a damaged file is moved away. Needs the lock.
-    bool take_in_or_set_aside();
+    struct News {
+        Progress progress;
+        std::string warning;
+        std::vector<std::string> notices;
+        bool has_left = false;
+    };
+    struct Visit {
+        Update update;
+        Future<std::optional<News>> news;
+    };
 
-    Path file_;
+    void change(const Update& update);
+    /// Unless `always`, an unchanged file is not read.
+    void visit_file(const Update& update, bool always);
+    void take(std::optional<News> news);
+
     Progress progress_;
-    /// The changes that are not on the disk yet. They are made again to whatever the file holds by then.
-    std::vector<Update> unsaved_;
-    FileStamp stamp_;
+    std::shared_ptr<SavedProfile> saved_;
+    Scheduler* scheduler_;
+    /// Those in the scheduler's queue, oldest first, and the number of the last.
+    std::deque<Visit> visits_;
+    std::shared_ptr<std::atomic<Index>> latest_visit_ = std::make_shared<std::atomic<Index>>();
+    bool loaded_ = false;
     bool has_left_ = false;
     std::string warning_;
     std::vector<std::string> notices_;

@@ -1,6 +1,5 @@
 #include "app/course/study/study.h"
 
-#include "app/course/answers/typed_text.h"
 #include "app/course/exercises/recorded_answer.h"
 #include "app/course/progress/course_key.h"
 #include "app/course/progress/practice.h"
@@ -19,21 +18,14 @@ Study::Study(const Path& course_path, Path data_folder, std::shared_ptr<LessonRu
 }
 
 void Study::use_profile(std::string_view profile) {
-    store_ = std::make_unique<ProgressStore>(data_folder_, name_, profile);
+    store_ = std::make_shared<ProgressStore>(data_folder_, name_, profile, store_ ? store_->scheduler() : nullptr);
     close();
 }
 
-bool Study::follow_progress() {
-    store_->follow_file();
+bool Study::follow_departure() {
     const bool left = store_->has_left();
     if (left) use_profile("");
     return left;
-}
-
-Progress Study::work_of(std::string_view profile) {
-    store_->refresh();
-    if (folded_text(profile) == folded_text(progress().profile)) return progress();
-    return ProgressStore(data_folder_, name_, profile).progress();
 }
 
 QuestionKey Study::key() const {
@@ -45,6 +37,7 @@ void Study::close() {
     open_.reset();
     assignment_.clear();
     terms_ = {};
+    look_for_attempts_ = Look::Due;
 }
 
 void Study::show(const std::function<OpenStep()>& open, const std::vector<Attempt>& earlier) try {
@@ -137,19 +130,27 @@ void Study::another() {
     lesson_ = lesson;
 }
 
-void Study::answer(const std::string& typed) {
-    // Another window may have used the last attempt.
-    store_->refresh();
-    if (solved_ || attempts_left() == 0) return;
+bool Study::knows_all_attempts() {
+    if (terms_.attempts == 0) return true;
+    if (look_for_attempts_ == Look::Due) store_->refresh();
+    if (look_for_attempts_ != Look::Done) look_for_attempts_ = store_->busy() ? Look::Begun : Look::Done;
+    return look_for_attempts_ == Look::Done;
+}
+
+bool Study::answer(const std::string& typed) {
+    if (!knows_all_attempts()) return false;
+    if (solved_ || attempts_left() == 0) return true;
     const Judgement judged = judge_answer(*question(), typed);
+    look_for_attempts_ = Look::Due;
     const bool repeated = judgement_ && judgement_->read_as == judged.read_as;
     judgement_ = judged;
-    if (judged.verdict == AnswerVerdict::Unreadable || repeated) return;
+    if (judged.verdict == AnswerVerdict::Unreadable || repeated) return true;
     last_answer_ = typed;
     solved_ = judged.verdict == AnswerVerdict::Correct;
     changed_ = false;
     store_->record_attempt(attempt_at(*question(), key(), typed, solved_));
     mark_if_finished();
+    return true;
 }
 
 HelpSeen Study::help() const {

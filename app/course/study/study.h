@@ -13,9 +13,8 @@ namespace blockscope {
 /// window.
 class Study {
 public:
-    /// `course_path` is empty for the built-in course. An empty `data_folder` saves nothing. If the `runner` works in
-    /// the background, whatever evaluates may throw StillComputing: it has then changed nothing, and can be called
-    /// again.
+    /// `course_path` is empty for the built-in course. An empty `data_folder` saves nothing. Whatever evaluates can be
+    /// called in LessonRunner::attempt(): if it is abandoned, it has changed nothing.
     Study(const Path& course_path, Path data_folder,
           std::shared_ptr<LessonRunner> runner = std::make_shared<LessonRunner>());
     Study(const Study&) = delete;
@@ -25,12 +24,12 @@ public:
     const Course& course() const { return course_; }
     ProgressStore& store() { return *store_; }
     const Progress& progress() const { return store_->progress(); }
-    std::vector<std::string> profiles() const { return store_->profiles(); }
+    LessonRunner& runner() const { return *runner_; }
     void use_profile(std::string_view profile);
-    /// Takes in what other windows have saved. If the profile has left this computer it turns to Guest, and says so.
-    bool follow_progress();
-    /// All that is kept under that name in this course, as it is now.
-    Progress work_of(std::string_view profile);
+    /// Goes on with the profile of an earlier reading of the same course.
+    void share_progress(const Study& earlier) { store_ = earlier.store_; }
+    /// If the store has found that the profile has left this computer, turns to Guest and says so.
+    bool follow_departure();
 
     // Each of these throws an InputError, and leaves nothing open, if the step cannot be evaluated.
     /// Opens it as it was last left: with the seed last tried, and its last answer.
@@ -58,8 +57,9 @@ public:
     /// Nothing if there is no limit.
     std::optional<Index> attempts_left() const;
 
-    /// Records it, unless it is unreadable, the question is already solved or no attempt is left.
-    void answer(const std::string& typed);
+    /// Records it, unless it is unreadable, the question is already solved or no attempt is left. False if the
+    /// store is still looking for attempts made in other windows: give the answer again in a later frame.
+    bool answer(const std::string& typed);
     const std::optional<Judgement>& judgement() const { return judgement_; }
     const std::string& last_answer() const { return last_answer_; }
     bool solved() const { return solved_; }
@@ -84,14 +84,17 @@ public:
     const LessonStep& first_step_to_do(const Lesson& lesson) const;
 
 private:
+    enum class Look { Due, Begun, Done };
+
     QuestionKey key() const;
+    bool knows_all_attempts();
     /// Puts the step that `open` gives in place of the open one, with the last of the `earlier` answers.
     void show(const std::function<OpenStep()>& open, const std::vector<Attempt>& earlier = {});
 
     Course course_;
     Path data_folder_;
     std::string name_;
-    std::unique_ptr<ProgressStore> store_;
+    std::shared_ptr<ProgressStore> store_;
     std::shared_ptr<LessonRunner> runner_;
 
     const Lesson* lesson_ = nullptr;
@@ -104,6 +107,8 @@ private:
     std::string last_answer_;
     bool solved_ = false;
     bool changed_ = false;
+    /// For the answer in hand.
+    Look look_for_attempts_ = Look::Due;
     /// Earlier answers that were called right and cannot be read now. They cost no attempt.
     Index misread_ = 0;
     bool waited_ = false;

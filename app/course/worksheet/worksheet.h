@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/course/classroom/assignment/assignment.h"
+#include "engine/base/steps.h"
 
 namespace blockscope {
 
@@ -41,6 +42,6 @@ Worksheet worksheet_of_assignment(const Assignment& assignment, const Course& co
 
 /// One HTML file that needs no other: the questions with room to answer, or with `key` their worked solutions. Throws
 /// an InputError with the place of whatever cannot be evaluated.
-std::string worksheet_html(const Worksheet& sheet, bool key);
+Steps<std::string> worksheet_html(const Worksheet& sheet, bool key);
 
 }  // namespace blockscope

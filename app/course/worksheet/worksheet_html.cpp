@@ -173,7 +173,7 @@ private:
 
 }  // namespace
 
-std::string worksheet_html(const Worksheet& sheet, bool key) {
+Steps<std::string> worksheet_html(const Worksheet& sheet, bool key) {
     const std::string title = (key ? "Key: " : "") + sheet.title;
     const std::string name_line =
         fmt::format(R"(<p class="line">Name<span class="blank">{}</span>Date<span class="blank short"></span></p>)",
@@ -191,8 +191,11 @@ std::string worksheet_html(const Worksheet& sheet, bool key) {
         escape_markup(sheet.variant), counted(std::ssize(sheet.items), "question"),
         key ? "" : text_html(parse_markdown(sheet.instructions)), key ? "" : name_line);
     WorksheetWriter writer(key);
-    for (const Worksheet::Item& item : sheet.items) html += writer.item_html(item);
-    return html + "</body></html>\n";
+    for (const Worksheet::Item& item : sheet.items) {
+        html += writer.item_html(item);
+        co_await Pause();
+    }
+    co_return html + "</body></html>\n";
 }
 
 }  // namespace blockscope

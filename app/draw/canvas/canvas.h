@@ -85,8 +85,6 @@ struct Drawing {
     std::vector<Viewport> viewports;
     /// The part that a scrolling panel brings into view whenever it moves.
     std::optional<Rect> followed;
-    /// Something in it is still being worked out, so it should soon be drawn again.
-    bool unfinished = false;
 };
 
 /// What figures draw on. Marks that cannot be seen are dropped, so drawing follows the screen and not the data.

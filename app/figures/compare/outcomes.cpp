@@ -6,7 +6,7 @@
 
 #include "app/draw/text/chip_rows.h"
 #include "app/figures/output/answer.h"
-#include "app/session/compare/accuracy.h"
+#include "app/session/analyses/task_score.h"
 #include "app/session/runs/narration.h"
 #include "engine/base/text.h"
 
@@ -61,22 +61,21 @@ std::string decoded_text(const Run& run) {
     return joined(words, " ");
 }
 
-void draw_score(Canvas& canvas, Rect line, const Run& run) {
-    const TaskScore score = task_score(run, !canvas.interactive());
-    if (!score.evaluation) {
+void draw_score(Canvas& canvas, Rect line, const Run& run, Scheduler* scheduler) {
+    const Finding<Evaluation> score = task_score(run, scheduler);
+    if (!score.current) {
         canvas.text(line, score.problem.empty() ? "measuring…" : "no score", canvas.note());
         canvas.tip(line, score.problem);
-        if (score.problem.empty()) canvas.drawing.unfinished = true;
         return;
     }
-    canvas.text(line, fixed_text(100 * score.evaluation->accuracy, 1) + "%", canvas.body().bold());
-    canvas.tip(line,
-               fmt::format("Accuracy {}, measured just now on {} with these weights, settings and interventions, "
-                           "always taking the likeliest token.",
-                           run.source().task->accuracy_note, counted(score.evaluation->examples, "test example")));
+    canvas.text(line, fixed_text(100 * score.value->accuracy, 1) + "%", canvas.body().bold());
+    canvas.tip(line, fmt::format("Accuracy {}, measured just now on {} with these weights, settings and interventions, "
+                                 "always taking the likeliest token.",
+                                 run.source().task->accuracy_note, counted(score.value->examples, "test example")));
 }
 
-void draw_outcome(Canvas& canvas, Rect area, const OutcomeColumn& column, Index position, bool scored) {
+void draw_outcome(Canvas& canvas, Rect area, const OutcomeColumn& column, Index position, bool scored,
+                  Scheduler* scheduler) {
     const Run& run = column.run;
     const Index answer =
         *run.remember(fmt::format("outcome after {}", position), [&] { return run.answer_after(position); });
@@ -93,7 +92,7 @@ void draw_outcome(Canvas& canvas, Rect area, const OutcomeColumn& column, Index 
                 canvas.note().in(canvas.palette.ink));
     if (run.request.calls > 1)
         canvas.text(area.cut_top(outcome_line), decoded_text(run), canvas.note().in(canvas.palette.ink));
-    if (scored) draw_score(canvas, area.cut_top(outcome_line), run);
+    if (scored) draw_score(canvas, area.cut_top(outcome_line), run, scheduler);
 }
 
 }  // namespace
@@ -128,7 +127,7 @@ void cut_outcomes(Canvas& canvas, Rect& area, const View& view, const OutcomeCol
     }
     const float width = table.w / 2;
     for (const OutcomeColumn* column : {&first, &second})
-        draw_outcome(canvas, table.cut_left(width - 4, 4), *column, position, scored);
+        draw_outcome(canvas, table.cut_left(width - 4, 4), *column, position, scored, view.scheduler);
 }
 
 void cut_likeliest(Canvas& canvas, Rect& area, const View& view, const OutcomeColumn& first,

@@ -21,7 +21,7 @@ float draw_shape_flow(Canvas& canvas, Rect area, const View& view) {
     if (!shapes->run) return area.y + draw_prose(canvas, area, {{shapes->problem, canvas.body()}});
     cut_paragraph(canvas, area,
                   {{"True shapes, no values. ", canvas.body().bold()},
-                   {*why_no_values(view) + "\n" + shape_text(shown_cost(view)->report.query), canvas.note()}},
+                   {why_no_values(view) + "\n" + shape_text(shown_cost(view)->report.query), canvas.note()}},
                   8);
     return draw_dataflow(canvas, area, {view.scene, *shapes->run, shapes->focus});
 }

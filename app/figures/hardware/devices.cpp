@@ -166,7 +166,9 @@ std::string sharding_reason(const Spec& spec, Index devices) {
     return reason;
 }
 
-std::vector<Span> sharding_story(const Canvas& canvas, const View& view, std::optional<double> logit_gap) {
+std::vector<Span> sharding_story(const Canvas& canvas, const View& view) {
+    const Finding<double> found = gap_from_one_device(view);
+    const double* logit_gap = found.current ? found.value.get() : nullptr;
     const Graph& graph = view.graph();
     const Range nodes = view.call().nodes;
     Index bytes = 0;
@@ -186,8 +188,8 @@ std::vector<Span> sharding_story(const Canvas& canvas, const View& view, std::op
                          graph.count(nodes, Part::AllReduce), format_bytes(static_cast<double>(bytes))),
              canvas.body(), Hit{{}, "Sent by all the devices together, at 4 bytes a value."}},
             {"Largest logit gap from one device: ", canvas.body(), method},
-            {logit_gap ? number_text(*logit_gap, 2) : "measuring…", canvas.body().bold(), method},
-            {logit_gap ? cause : "", canvas.body()}};
+            {found.current ? number_text(*logit_gap, 2) : why_unmeasured(found), canvas.body().bold(), method},
+            {found.current ? cause : "", canvas.body()}};
 }
 
 void cut_invitation_to_split(Canvas& canvas, Rect& area, const View& view) {
@@ -208,14 +210,14 @@ void cut_invitation_to_split(Canvas& canvas, Rect& area, const View& view) {
 
 }  // namespace
 
-float draw_devices(Canvas& canvas, Rect area, const View& view, std::optional<double> logit_gap) {
+float draw_devices(Canvas& canvas, Rect area, const View& view) {
     const Chip rewind{"Step through", move_to(view, steps_in(view.graph(), view.block().nodes).first), false,
                       "Goes to this block's first op. Then use → or Play, or click any op."};
     cut_chip_groups(canvas, area, {device_chips(view.run), block_chips(view.run), {"", {rewind}}});
     if (view.run.plan().devices == 1) {
         cut_invitation_to_split(canvas, area, view);
     } else {
-        cut_paragraph(canvas, area, sharding_story(canvas, view, logit_gap), 6);
+        cut_paragraph(canvas, area, sharding_story(canvas, view), 6);
     }
     cut_device_lanes(canvas, area, view);
     return area.y;

@@ -28,19 +28,8 @@ std::string schedule_subtitle(const View& /*view*/) {
     return "a simulation, not of the open model";
 }
 
-// A file waits for its measurements; the window's panels take them in the background instead.
-
 float draw_fusion_untimed(Canvas& canvas, Rect area, const View& view) {
     return draw_fusion(canvas, area, view, {});
-}
-
-float draw_devices_measured(Canvas& canvas, Rect area, const View& view) {
-    return draw_devices(canvas, area, view,
-                        *view.run.remember("gap from one device", [&] { return gap_from_one_device(view.run); }));
-}
-
-float draw_port_measured(Canvas& canvas, Rect area, const View& view) {
-    return draw_port(canvas, area, view, *view.run.remember("port scores", [&] { return score_ports(view.run); }));
 }
 
 }  // namespace
@@ -51,9 +40,9 @@ std::vector<Figure> hardware_figures() {
          fusion_subtitle, draw_fusion_untimed},
         {"devices", "Devices",
          "Tensor parallelism: each device computes a partial sum from its shard, and an all-reduce adds them up.",
-         devices_subtitle, draw_devices_measured},
+         devices_subtitle, draw_devices},
         {"port", "Porting bug", "A fused matrix that is read in the wrong order gives a model that runs and is wrong.",
-         port_subtitle, draw_port_measured},
+         port_subtitle, draw_port},
         {"schedule", "Schedule", "A simulated timeline of one block, serial above parallel, on a made-up machine.",
          schedule_subtitle, draw_schedule, false},
     };

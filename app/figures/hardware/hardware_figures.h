@@ -15,9 +15,9 @@ float draw_fusion(Canvas& canvas, Rect area, const View& view, const std::functi
 /// Sets a finished timing at the top of `area`, and takes it off.
 void cut_fusion_timing(Canvas& canvas, Rect& area, const FusionTrial& trial, const FusionTiming& timing);
 
-float draw_devices(Canvas& canvas, Rect area, const View& view, std::optional<double> logit_gap);
+float draw_devices(Canvas& canvas, Rect area, const View& view);
 
-float draw_port(Canvas& canvas, Rect area, const View& view, const std::optional<PortScores>& scores);
+float draw_port(Canvas& canvas, Rect area, const View& view);
 /// Sets the real families' column orders at the top of `area`, and takes them off.
 void cut_family_orders(Canvas& canvas, Rect& area, const Model& open);
 /// The open checkpoint's own order; nothing if its family stores Q, K and V apart.

@@ -190,31 +190,35 @@ void cut_accuracy_bar(Canvas& canvas, Rect& area, const View& view, Port port, s
     canvas.fill(bar, running ? palette.stream : palette.tint(palette.stream, 0.35F), 3);
 }
 
-void cut_port_scores(Canvas& canvas, Rect& area, const View& view, const std::optional<PortScores>& scores) {
+void cut_port_scores(Canvas& canvas, Rect& area, const View& view) {
+    const Finding<PortScores> found = score_ports(view);
+    const PortScores* scores = found.value.get();
     const TaskPtr& task = view.run.source().task;
-    if (!task || (scores && scores->examples == 0)) {
+    if (!task || (found.current && scores->examples == 0)) {
         cut_paragraph(canvas, area,
                       {{"Largest logit gap between the two orders: " +
-                            (scores ? number_text(scores->logit_gap, 2) + ". " : "measuring… "),
+                            (found.current ? number_text(scores->logit_gap, 2) + ". " : why_unmeasured(found) + " "),
                         canvas.body().bold()},
                        {"Measured on this prompt, since this model cannot be scored on a task.", canvas.note()}},
                       10);
         return;
     }
-    cut_paragraph(canvas, area,
-                  {{fmt::format("Accuracy {}  ", task->accuracy_note), canvas.body().bold()},
-                   {scores ? fmt::format("measured now, on the same {} both ways", counted(scores->examples, "example"))
-                           : "measuring…",
-                    canvas.note()}},
-                  2);
-    cut_accuracy_bar(canvas, area, view, Port::Correct, scores ? std::optional(scores->correct) : std::nullopt);
-    cut_accuracy_bar(canvas, area, view, Port::IgnoreShards, scores ? std::optional(scores->misread) : std::nullopt);
+    cut_paragraph(
+        canvas, area,
+        {{fmt::format("Accuracy {}  ", task->accuracy_note), canvas.body().bold()},
+         {found.current ? fmt::format("measured now, on the same {} both ways", counted(scores->examples, "example"))
+                        : why_unmeasured(found),
+          canvas.note()}},
+        2);
+    cut_accuracy_bar(canvas, area, view, Port::Correct, found.current ? std::optional(scores->correct) : std::nullopt);
+    cut_accuracy_bar(canvas, area, view, Port::IgnoreShards,
+                     found.current ? std::optional(scores->misread) : std::nullopt);
     area.cut_top(8);
 }
 
 }  // namespace
 
-float draw_port(Canvas& canvas, Rect area, const View& view, const std::optional<PortScores>& scores) {
+float draw_port(Canvas& canvas, Rect area, const View& view) {
     const float spare = area.h - (view.run.plan().devices == 1 ? 405 : 385);
     const float bar_height = std::clamp(spare * 0.42F, 24.0F, 84.0F);
     cut_chip_groups(
@@ -229,7 +233,7 @@ float draw_port(Canvas& canvas, Rect area, const View& view, const std::optional
         cut_port_story(canvas, area, view, runs);
     }
     cut_port_layouts(canvas, area, view, runs, bar_height);
-    cut_port_scores(canvas, area, view, scores);
+    cut_port_scores(canvas, area, view);
     cut_family_orders(canvas, area, view.run.source().model);
     return area.y;
 }

@@ -19,16 +19,12 @@ void draw_head_modes(Canvas& canvas, Rect row, const View& view) {
               setting_chips(setting::head_mode, view.run.plan().head_mode,
                             {{HeadMode::Loop, "Loop"}, {HeadMode::Batched, "Batch"}}));
     if (!view.scene.get(setting::head_comparison)) return;
-    if (view.run.request.is_quick() && canvas.interactive() && !head_modes_ready(view)) {
-        canvas.text(row, "Running both ways…", canvas.tick());
-        canvas.drawing.unfinished = true;
+    const Finding<HeadModeComparison> found = compare_head_modes(view);
+    if (!found.current) {
+        canvas.text(row, found.waiting() ? "Running both ways…" : found.problem, canvas.tick());
         return;
     }
-    const std::optional<HeadModeComparison> both = compare_head_modes(view);
-    if (!both) {
-        canvas.text(row, "Too large to run both ways for comparison.", canvas.tick());
-        return;
-    }
+    const HeadModeComparison* both = found.value.get();
     const std::string gap = number_text(both->largest_difference, 2);
     const std::string full =
         fmt::format("This block's heads take {} steps in a loop and {} as a batch. Run both ways, their outputs {}.",

@@ -138,7 +138,8 @@ private:
 
 std::vector<Span> typeset_working(const Canvas& canvas, const View& view, float size, Index max_terms) {
     if (!view.focus.long_row) return typeset_working(canvas, view, view.focus.working, size, max_terms);
-    return typeset_working(canvas, view, *long_working(view, false).value, size, max_terms);
+    const Finding<Explanation> found = long_working({view.scene, view.run, view.focus});
+    return typeset_working(canvas, view, found.current ? *found.value : view.focus.working, size, max_terms);
 }
 
 std::vector<Span> typeset_working(const Canvas& canvas, const View& view, const Explanation& working, float size,

@@ -122,12 +122,13 @@ float draw_working(Canvas& canvas, Rect area, const View& view) {
     draw_inspector_heading(canvas, area.cut_top(chip_height, 2), view);
 
     const TextStyle style = roomy ? canvas.body().in(canvas.palette.soft_ink) : canvas.note();
-    const Finding<Explanation> long_one =
-        view.focus.long_row ? long_working(view, canvas.interactive()) : Finding<Explanation>{};
+    const Finding<Explanation> long_one = view.focus.long_row ? long_working(view) : Finding<Explanation>{};
     const bool waiting = view.focus.long_row && !long_one.current;
     const Explanation& working = long_one.current ? *long_one.value : view.focus.working;
-    if (waiting) canvas.drawing.unfinished = true;
-    std::vector<Span> note{{waiting ? "Adding up the whole vocabulary…" : working.note, style}};
+    std::vector<Span> note{{!waiting             ? working.note
+                            : long_one.waiting() ? "Adding up the whole vocabulary…"
+                                                 : long_one.problem,
+                            style}};
     if (const std::optional<float> before = value_before(view.run, view.focus.trail.back()))
         note.insert(note.begin(), {"◢ Was " + number_text(*before) + ". ", style.in(canvas.palette.ink).bold()});
     const float room = roomy ? area.h * 0.4F : area.h - prose_height(canvas, area.w, note) - 3;

@@ -320,9 +320,11 @@ float draw_residual(Canvas& canvas, Rect area, const View& view) {
     if (can_pin(canvas)) controls.y = std::max(controls.y, canvas.clip().y + 3);
     const StreamQuestion question =
         cut_head_choice(canvas, controls, view, static_cast<Index>((area.h - 24) / min_pitch));
-    const Finding<StreamTable> found = stream_table(view.run, question, canvas.interactive());
-    if (!found.current) canvas.drawing.unfinished = true;
-    if (!found.value) return area.y + draw_prose(canvas, area, {{"Splitting the stream by writer…", canvas.note()}});
+    const Finding<StreamTable> found = stream_table(view, question);
+    if (!found.value)
+        return area.y +
+               draw_prose(canvas, area,
+                          {{found.waiting() ? "Splitting the stream by writer…" : found.problem, canvas.note()}});
     const std::vector<WriterRow>& rows = found.value->rows;
 
     const bool rescaled = spec.norm_between_passes && spec.loops > 1;

@@ -4,7 +4,7 @@
 
 #include "app/figures/output/answer.h"
 #include "app/session/analyses/pass_answers.h"
-#include "app/session/analyses/result_cache.h"
+#include "app/session/results/result_cache.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
 
@@ -61,12 +61,9 @@ void cut_pass_answers(Canvas& canvas, Rect& area, const View& view, bool roomy) 
     if (passes < 2) return;
     const Index call = view.focus.token_call;
     const Index token_row = view.focus.token_row;
-    const auto answers = analyse<std::vector<PassAnswer>>(
-        view.run, "pass answers", fmt::format("{} {}", call, token_row),
-        canvas.interactive() && !view.run.request.is_quick(),
-        [&run = view.run, call, token_row](const auto* /*last*/, const std::stop_token& /*stop*/) {
-            return pass_answers(run, call, token_row);
-        });
+    const auto answers = view.run.results.ask<std::vector<PassAnswer>>(
+        view.scheduler_if(!view.run.request.is_quick()), {"pass answers", fmt::format("{} {}", call, token_row)},
+        [run = view.run.shared_from_this(), call, token_row] { return pass_answers(*run, call, token_row); });
 
     if (roomy) {
         const Rect title = area.cut_top(16, 4);
@@ -82,8 +79,7 @@ void cut_pass_answers(Canvas& canvas, Rect& area, const View& view, bool roomy) 
         canvas.tip(title, std::string(early_answer_help));
     }
     if (!answers.current) {
-        canvas.drawing.unfinished = true;
-        canvas.text(row, "working it out…", canvas.tick());
+        canvas.text(row, answers.waiting() ? "working it out…" : answers.problem, canvas.tick());
         return;
     }
     // Where not all fit, they are thinned evenly, keeping the first and the last.

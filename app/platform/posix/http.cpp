@@ -14,7 +14,6 @@ namespace {
 
 struct Transfer {
     const HttpRequest& request;
-    const std::stop_token& stop;
     HttpReply reply;
     /// An exception may not pass through libcurl, so it waits here.
     std::exception_ptr failure;
@@ -43,24 +42,33 @@ std::size_t on_http_body(char* bytes, std::size_t /*one*/, std::size_t size, voi
     Transfer& transfer = *static_cast<Transfer*>(context);
     try {
         if (transfer.reply.status / 100 == 2) transfer.request.receive(transfer.reply, {bytes, size});
-        return transfer.stop.stop_requested() ? 0 : size;
+        return size;
     } catch (...) {
         transfer.failure = std::current_exception();
         return 0;
     }
 }
 
-int on_http_tick(void* context, curl_off_t /*down_total*/, curl_off_t /*down*/, curl_off_t /*up_total*/,
-                 curl_off_t /*up*/) {
-    return static_cast<Transfer*>(context)->stop.stop_requested() ? 1 : 0;
+/// As curl_easy_perform(), a few milliseconds at a time.
+Steps<CURLcode> perform(CURL* curl) {
+    const auto clean_up = [curl](CURLM* done) {
+        curl_multi_remove_handle(done, curl);
+        curl_multi_cleanup(done);
+    };
+    const std::unique_ptr<CURLM, decltype(clean_up)> multi(curl_multi_init(), clean_up);
+    if (!multi || curl_multi_add_handle(multi.get(), curl) != CURLM_OK) co_return CURLE_FAILED_INIT;
+    for (int count = 0; curl_multi_perform(multi.get(), &count) == CURLM_OK;) {
+        if (const CURLMsg* ended = curl_multi_info_read(multi.get(), &count)) co_return ended->data.result;
+        curl_multi_poll(multi.get(), nullptr, 0, 5, nullptr);
+        co_await Pause();
+    }
+    co_return CURLE_FAILED_INIT;
 }
 
 }  // namespace
 
-std::optional<HttpReply> http_fetch(const HttpSettings& settings, const HttpRequest& request,
-                                    const std::stop_token& stop) {
-    if (stop.stop_requested()) return std::nullopt;
-    Transfer transfer{request, stop};
+Steps<HttpReply> http_fetch(const HttpSettings& settings, const HttpRequest& request) {
+    Transfer transfer{request};
     std::array<char, CURL_ERROR_SIZE> detail{};
     const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
     if (!curl) throw InputError("Nothing can be downloaded: libcurl does not start.");
@@ -89,15 +97,11 @@ std::optional<HttpReply> http_fetch(const HttpSettings& settings, const HttpRequ
     set(CURLOPT_ERRORBUFFER, detail.data());
     set(CURLOPT_HEADERFUNCTION, on_http_header);
     set(CURLOPT_WRITEFUNCTION, on_http_body);
-    set(CURLOPT_XFERINFOFUNCTION, on_http_tick);
-    for (const CURLoption option : {CURLOPT_HEADERDATA, CURLOPT_WRITEDATA, CURLOPT_XFERINFODATA})
-        set(option, &transfer);
-    set(CURLOPT_NOPROGRESS, 0L);
+    for (const CURLoption option : {CURLOPT_HEADERDATA, CURLOPT_WRITEDATA}) set(option, &transfer);
 
-    const CURLcode result = curl_easy_perform(curl.get());
+    const CURLcode result = co_await perform(curl.get());
     if (transfer.failure) std::rethrow_exception(transfer.failure);
-    if (result == CURLE_OK || transfer.has_final_answer) return transfer.reply;
-    if (stop.stop_requested()) return std::nullopt;
+    if (result == CURLE_OK || transfer.has_final_answer) co_return transfer.reply;
     const std::string_view cause = detail[0] != '\0' ? detail.data() : curl_easy_strerror(result);
     if (request.receive && transfer.reply.status / 100 == 2) {
         throw InputError(fmt::format("The download of {} broke off: {}. Try again to resume it.", request.url, cause));

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "app/session/analyses/result_cache.h"
+#include "app/session/results/result_cache.h"
 #include "app/session/runs/part_traits.h"
 
 namespace blockscope {
@@ -19,34 +19,28 @@ Index head_steps(const Graph& graph, const BlockRecord& block) {
     return steps;
 }
 
-Inference run_in_other_mode(const Run& run) {
+Steps<Inference> run_in_other_mode(const Run& run) {
     Plan plan = run.plan();
     plan.head_mode = plan.head_mode == HeadMode::Loop ? HeadMode::Batched : HeadMode::Loop;
     Inference other(run.spec(), plan, run.trace().weights(), run.request.setup.interventions());
-    other.feed(run.request.prompt);
-    for (Index call = 1; call < run.request.calls; ++call) other.feed(std::span(run.chosen).subspan(call - 1, 1));
-    return other;
-}
-
-Finding<Inference> other_mode(const Run& run, bool in_background) {
-    return analyse<Inference>(
-        run, "other head mode", "", in_background,
-        [&run](const Inference* /*last*/, const std::stop_token& /*stop*/) { return run_in_other_mode(run); });
+    for (Index call = 0; call < run.request.calls; ++call) co_await other.feed(run.fed_in(call));
+    co_return other;
 }
 
 }  // namespace
 
-bool head_modes_ready(const View& view) {
-    // The time goes into arithmetic or, with many heads in a loop, into the number of ops.
-    const bool slow = view.run.request.estimate.flops > 20'000'000 ||
-                      view.run.spec().executed_layers() * view.run.spec().heads * view.run.request.calls > 200;
-    return other_mode(view.run, slow).current;
-}
-
-std::optional<HeadModeComparison> compare_head_modes(const View& view) {
+Finding<HeadModeComparison> compare_head_modes(const View& view) {
     const Run& run = view.run;
-    if (!run.request.is_quick()) return std::nullopt;
-    const auto other = other_mode(run, false).value;
+    if (!run.request.is_quick()) return {.problem = "Too large to run both ways for comparison."};
+    // The time goes into arithmetic or, with many heads in a loop, into the number of ops.
+    const bool slow = run.request.estimate.flops > 20'000'000 ||
+                      run.spec().executed_layers() * run.spec().heads * run.request.calls > 200;
+    const Finding<Inference> found =
+        run.results.ask<Inference>(view.scheduler_if(slow), {"other head mode"},
+                                   [held = run.shared_from_this()] { return run_in_other_mode(*held); });
+    if (!found.current) return {.problem = found.problem};
+    const Inference* other = found.value.get();
+
     const BlockRecord& own_block = view.block();
     const BlockRecord& other_block = other->graph().calls[view.focus.call].blocks[view.focus.block];
 
@@ -58,7 +52,7 @@ std::optional<HeadModeComparison> compare_head_modes(const View& view) {
         for (std::size_t i = 0; i < a.size(); ++i)
             result.largest_difference = std::max<double>(result.largest_difference, std::abs(a[i] - b[i]));
     }
-    return result;
+    return {std::make_shared<HeadModeComparison>(result), true};
 }
 
 }  // namespace blockscope

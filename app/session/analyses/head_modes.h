@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "app/session/runs/focus.h"
 
 namespace blockscope {
@@ -14,9 +12,7 @@ struct HeadModeComparison {
     double largest_difference = 0;
 };
 
-/// Runs the scene again in the other mode. Nothing if the model is too large to run twice between frames.
-std::optional<HeadModeComparison> compare_head_modes(const View& view);
-/// Whether that would take no time. If not, the second run is started in the background.
-bool head_modes_ready(const View& view);
+/// Runs the scene again in the other mode, unless the model is large.
+Finding<HeadModeComparison> compare_head_modes(const View& view);
 
 }  // namespace blockscope

@@ -25,17 +25,16 @@ Index written_terms(const Scene& scene) {
     return scene.get(setting::all_terms) ? max_written_terms : 64;
 }
 
-Finding<Explanation> long_working(const View& view, bool may_lag) {
-    const Run& run = view.run;
+Finding<Explanation> long_working(const View& view) {
     const CellRef ref = view.focus.trail.back();
     const Index terms = written_terms(view.scene);
-    return analyse<Explanation>(run, "working", fmt::format("{} {}", address_of(run.graph(), ref), terms), may_lag,
-                                [&run, ref, terms](const Explanation* /*last*/, const std::stop_token& /*stop*/) {
-                                    Explanation working = run.trace().explain(run.graph(), ref.node, ref.cell);
-                                    const std::vector<double> values = working.evaluate();
-                                    for (Explanation::Line& line : working.lines) shorten_sum(line.expr, terms, values);
-                                    return working;
-                                });
+    const ResultKey key{"working", fmt::format("{} {}", address_of(view.graph(), ref), terms)};
+    return view.run.results.ask<Explanation>(view.scheduler, key, [run = view.run.shared_from_this(), ref, terms] {
+        Explanation working = run->trace().explain(run->graph(), ref.node, ref.cell);
+        const std::vector<double> values = working.evaluate();
+        for (Explanation::Line& line : working.lines) shorten_sum(line.expr, terms, values);
+        return working;
+    });
 }
 
 Index count_terms(const Expr& sum) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/session/analyses/result_cache.h"
+#include "app/session/results/result_cache.h"
 #include "app/session/runs/focus.h"
 
 namespace blockscope {
@@ -11,8 +11,8 @@ constexpr Index max_written_terms = 4096;
 Index written_terms(const Scene& scene);
 
 /// The arithmetic of a cell whose Focus has a `long_row`. A sum's terms past written_terms() are replaced
-/// by their total. If it `may_lag`, it is worked out in the background.
-Finding<Explanation> long_working(const View& view, bool may_lag);
+/// by their total.
+Finding<Explanation> long_working(const View& view);
 
 /// How many terms a sum has, counting those that long_working() has replaced.
 Index count_terms(const Expr& sum);

@@ -39,12 +39,13 @@ std::vector<WriterRow> writer_rows(const StreamTable& table) {
     return rows;
 }
 
-std::vector<EarlyAnswer> early_answers(const Run& run, const StreamQuestion& asked, const std::stop_token& stop) {
+Steps<std::vector<EarlyAnswer>> early_answers(const Run& run, const StreamQuestion& asked) {
     // Blocks share a reading of the output head, but not all at once: each has a vocabulary's worth of logits.
     constexpr std::size_t blocks_at_once = 16;
     const std::vector<BlockRecord>& blocks = run.graph().calls[asked.call].blocks;
     std::vector<EarlyAnswer> answers;
-    for (std::size_t first = 0; first < blocks.size() && !stop.stop_requested(); first += blocks_at_once) {
+    for (std::size_t first = 0; first < blocks.size(); first += blocks_at_once) {
+        co_await Pause();
         std::vector<NodeId> streams;
         for (std::size_t i = first; i < std::min(blocks.size(), first + blocks_at_once); ++i)
             streams.push_back(blocks[i].stream_out);
@@ -55,36 +56,40 @@ std::vector<EarlyAnswer> early_answers(const Run& run, const StreamQuestion& ask
             answers.push_back({best - chances.begin(), *best});
         }
     }
-    return answers;
+    co_return answers;
 }
 
 bool same_token(const StreamTable* last, const StreamQuestion& asked) {
     return last != nullptr && last->asked.call == asked.call && last->asked.row == asked.row;
 }
 
-StreamTable table_of_shares(const Run& run, const StreamQuestion& asked, const StreamTable* last,
-                            const std::stop_token& stop) {
+Steps<StreamTable> table_of_shares(const Run& run, const StreamQuestion& asked, const StreamTable* last) {
     StreamTable table{asked};
-    table.split = same_token(last, asked) && last->asked.logit == asked.logit
-                      ? last->split
-                      : std::make_shared<LogitSplit>(
-                            split_logit(run.inference, asked.call, asked.row, asked.logit, LogitZero::Mean, stop));
-    table.written = same_token(last, asked) && last->asked.stream == asked.stream
-                        ? last->written
-                        : std::make_shared<std::vector<Contribution>>(
-                              asked.stream == no_node ? std::vector<Contribution>{}
-                                                      : decompose(run.inference, asked.stream, asked.row, stop));
+    if (same_token(last, asked) && last->asked.logit == asked.logit) {
+        table.split = last->split;
+    } else {
+        LogitSplit split = co_await split_logit(run.inference, asked.call, asked.row, asked.logit, LogitZero::Mean);
+        table.split = std::make_shared<LogitSplit>(std::move(split));
+    }
+    if (same_token(last, asked) && last->asked.stream == asked.stream) {
+        table.written = last->written;
+    } else {
+        std::vector<Contribution> written;
+        if (asked.stream != no_node) written = co_await decompose(run.inference, asked.stream, asked.row);
+        table.written = std::make_shared<std::vector<Contribution>>(std::move(written));
+    }
     table.rows = writer_rows(table);
-    return table;
+    co_return table;
 }
 
-void mark_changed_writers(StreamTable& table, const Run& run, const StreamTable* last, const std::stop_token& stop) {
+Steps<> mark_changed_writers(StreamTable& table, const Run& run, const StreamTable* last) {
     const Run& plain = *run.with_baseline->other;
     StreamQuestion asked = table.asked;
     if (asked.stream != no_node)
         asked.stream = plain.graph().find(asked.call, run.graph()[asked.stream].name).value_or(no_node);
-    table.baseline = std::make_shared<StreamTable>(
-        table_of_shares(plain, asked, last != nullptr ? last->baseline.get() : nullptr, stop));
+    const StreamTable* const earlier = last != nullptr ? last->baseline.get() : nullptr;
+    StreamTable untouched = co_await table_of_shares(plain, asked, earlier);
+    table.baseline = std::make_shared<StreamTable>(std::move(untouched));
     for (WriterRow& row : table.rows) {
         // Only the edits' own row has no counterpart.
         const auto found =
@@ -94,6 +99,17 @@ void mark_changed_writers(StreamTable& table, const Run& run, const StreamTable*
         row.vector_changed = !row.vector.empty() && row.vector != before.vector;
         if (row.push != before.push) row.push_before = before.push;
     }
+}
+
+Steps<StreamTable> whole_table(const Run& run, const StreamQuestion& asked, const StreamTable* last) {
+    StreamTable table = co_await table_of_shares(run, asked, last);
+    if (same_token(last, asked)) {
+        table.answers = last->answers;
+    } else {
+        table.answers = co_await early_answers(run, asked);
+    }
+    if (run.with_baseline) co_await mark_changed_writers(table, run, last);
+    co_return table;
 }
 
 }  // namespace
@@ -110,7 +126,8 @@ StreamQuestion stream_question(const View& view) {
     return question;
 }
 
-Finding<StreamTable> stream_table(const Run& run, const StreamQuestion& question, bool may_lag) {
+Finding<StreamTable> stream_table(const View& view, const StreamQuestion& question) {
+    const Run& run = view.run;
     const Spec& spec = run.spec();
     // Each head's share goes through the whole output matrix, and then through every later block.
     const bool slow = !run.request.is_quick() || spec.executed_layers() > 24 ||
@@ -119,14 +136,10 @@ Finding<StreamTable> stream_table(const Run& run, const StreamQuestion& question
     const std::string key =
         fmt::format("{} {} {} {} {} {} {} {}", question.call, question.row, question.logit, question.stream,
                     question.every_head, static_cast<int>(block.stage), block.pass, block.layer);
-    return analyse<StreamTable>(run, "stream table", key, may_lag && slow,
-                                [&run, question](const StreamTable* last, const std::stop_token& stop) {
-                                    StreamTable table = table_of_shares(run, question, last, stop);
-                                    table.answers =
-                                        same_token(last, question) ? last->answers : early_answers(run, question, stop);
-                                    if (run.with_baseline) mark_changed_writers(table, run, last, stop);
-                                    return table;
-                                });
+    return run.results.ask<StreamTable>(view.scheduler_if(slow), {"stream table", key},
+                                        [held = run.shared_from_this(), question](const StreamTable* last) {
+                                            return whole_table(*held, question, last);
+                                        });
 }
 
 }  // namespace blockscope

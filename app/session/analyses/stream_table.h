@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/session/analyses/result_cache.h"
+#include "app/session/results/result_cache.h"
 #include "app/session/runs/focus.h"
 #include "engine/interpret/residual.h"
 
@@ -58,7 +58,6 @@ struct StreamTable {
     std::shared_ptr<const StreamTable> baseline;
 };
 
-/// If it `may_lag`, a large model's table is made in the background.
-Finding<StreamTable> stream_table(const Run& run, const StreamQuestion& question, bool may_lag);
+Finding<StreamTable> stream_table(const View& view, const StreamQuestion& question);
 
 }  // namespace blockscope

@@ -200,7 +200,8 @@ std::vector<SettingDifference> setting_differences(const Request& a, const Reque
     return found;
 }
 
-LinkedView::LinkedView(const View& a) : run_(a.run.with_b ? *a.run.with_b->other : a.run), scene_(a.scene) {
+LinkedView::LinkedView(const View& a)
+    : run_(a.run.with_b ? *a.run.with_b->other : a.run), scene_(a.scene), scheduler_(a.scheduler) {
     if (!a.run.with_b) {
         focus_ = a.focus;
         return;
@@ -230,7 +231,7 @@ std::shared_ptr<const LinkedView> linked_view(const View& a) {
         mutable std::shared_ptr<const LinkedView> view;
     };
     const auto latest = a.run.remember("linked view", [] { return Latest{}; });
-    if (!latest->view || latest->scene != a.scene) {
+    if (!latest->view || latest->scene != a.scene || latest->view->view().scheduler != a.scheduler) {
         latest->view = std::make_shared<LinkedView>(a);
         latest->scene = a.scene;
     }

@@ -51,12 +51,13 @@ std::vector<SettingDifference> setting_differences(const Request& a, const Reque
 class LinkedView {
 public:
     explicit LinkedView(const View& a);
-    View view() const { return {scene_, run_, focus_}; }
+    View view() const { return {scene_, run_, focus_, scheduler_}; }
 
 private:
     const Run& run_;
     Scene scene_;
     Focus focus_;
+    Scheduler* scheduler_;
 };
 
 /// The same as for the last frame, if the scene is. Only for the thread that draws.

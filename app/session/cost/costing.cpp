@@ -9,7 +9,7 @@
 #include "app/model_files/model_folder.h"
 #include "app/platform/folders.h"
 #include "app/session/cost/real_models.h"
-#include "app/session/models/model_load.h"
+#include "app/session/models/library.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/settings/cost_settings.h"
 #include "app/session/settings/model_settings.h"
@@ -53,13 +53,22 @@ CostedModel costed_entry(const CatalogueEntry& entry) {
     return {entry.title, entry.spec, &entry};
 }
 
-ShownCost work_out_shown_cost(const Scene& scene, const Run& run) {
-    const bool open_model = !scene.has(setting::cost_model);
-    const std::string& name = scene.get(setting::cost_model);
+/// The model that the Cost panel is about. Any but the open one and the catalogue's may be on the disk.
+Finding<CostedModel> model_on_show(const View& view) {
+    const NamedModel& open = view.run.source();
+    const std::string& name = view.scene.get(setting::cost_model);
     const CatalogueEntry* entry = built_in_catalogue().find(name);
-    const CostedModel model = open_model         ? CostedModel{run.source().title, run.source().model.spec}
-                              : entry != nullptr ? costed_entry(*entry)
-                                                 : *run.remember("costed " + name, [&] { return costed_model(name); });
+    if (!name.empty() && entry == nullptr) {
+        return open.results->ask<CostedModel>(view.scheduler_if(!Library::is_built_in(name)), {"costed", name, 1},
+                                              [name] { return costed_model(name); });
+    }
+    return {
+        std::make_shared<CostedModel>(name.empty() ? CostedModel{open.title, open.model.spec} : costed_entry(*entry)),
+        true};
+}
+
+ShownCost work_out_shown_cost(const Scene& scene, const Run& run, const CostedModel& model) {
+    const bool open_model = !scene.has(setting::cost_model);
     // A muted part is still computed, and may name a pass that the panel's loops do not have.
     const Scene settings = open_model ? scene.with({setting::mute.reset()}) : Scene{};
     const Index context =
@@ -89,7 +98,11 @@ bool can_be_run(const std::string& path) {
 
 CostedModel costed_model(const std::string& name) {
     if (const CatalogueEntry* entry = catalogue_model(name)) return costed_entry(*entry);
-    if (names_a_path(name)) return {title_of_model_path(name), load_model_config(name).spec};
+    if (names_a_path(name)) {
+        const Model model = load_model_config(name);
+        return {title_of_model_path(name), model.spec, nullptr,
+                can_be_run(name) ? "" : why_no_weights(model).value_or(MissingWeights{}).message};
+    }
     const ModelPtr named = Library().open_without_weights(name);
     return {named->title, named->model.spec};
 }
@@ -134,9 +147,12 @@ std::string costing_key(const Scene& scene) {
 }
 
 std::shared_ptr<const ShownCost> shown_cost(const View& view) {
+    const Finding<CostedModel> model = model_on_show(view);
+    if (!model.current)
+        return std::make_shared<ShownCost>(ShownCost{model.waiting() ? "Reading its config…" : model.problem});
     return view.run.remember("cost\n" + costing_key(view.scene), [&] {
         try {
-            return work_out_shown_cost(view.scene, view.run);
+            return work_out_shown_cost(view.scene, view.run, *model.value);
         } catch (const InputError& error) {
             return ShownCost{error.what()};
         }
@@ -181,7 +197,7 @@ Scene scene_for_costing(const Scene& scene) {
     const CatalogueEntry* entry = catalogue_model(name);
     if (entry == nullptr && !names_a_path(name)) return scene;
     const CostedModel model = costed_model(name);
-    if (entry == nullptr && can_be_run(name)) return scene;
+    if (entry == nullptr && model.why_no_weights.empty()) return scene;
     // Only for its refusals.
     cost_report(model, scene, scene.get(setting::cost_context).value_or(usual_cost_context),
                 scene.get(setting::cost_bits));

@@ -16,6 +16,8 @@ struct CostedModel {
     Spec spec;
     /// Null unless it is from the catalogue.
     const CatalogueEntry* entry = nullptr;
+    /// For a folder or a file that cannot be run.
+    std::string why_no_weights;
 };
 /// A catalogue name, a built-in model, a folder or a config.json. No weights are read.
 CostedModel costed_model(const std::string& name);

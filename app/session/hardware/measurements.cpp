@@ -3,29 +3,33 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/session/analyses/task_score.h"
 #include "app/session/cost/real_models.h"
 #include "app/session/settings/hardware_settings.h"
-#include "engine/train/evaluate.h"
 
 namespace blockscope {
 namespace {
 
 /// Feeds the run's own tokens, so that the two stay comparable even where the other plan would choose differently.
-double logit_gap_under(const Run& run, const Plan& plan, const std::stop_token& stop) {
+Steps<double> work_out_logit_gap(const Run& run, const Plan& plan) {
     Inference other(run.spec(), plan, run.trace().weights(), run.request.setup.interventions());
     double gap = 0;
     for (Index call = 0; call < run.request.calls; ++call) {
-        other.feed(call == 0 ? std::span(run.request.prompt) : std::span(run.chosen).subspan(call - 1, 1), stop);
-        if (stop.stop_requested()) break;
+        co_await other.feed(run.fed_in(call));
         const std::span<const float> ours = run.trace()[run.graph().calls[call].logits].values();
         const std::span<const float> theirs = other.trace()[other.graph().calls[call].logits].values();
         for (std::size_t i = 0; i < ours.size(); ++i) {
             const double difference = std::abs(ours[i] - theirs[i]);
-            if (std::isnan(difference)) return difference;
+            if (std::isnan(difference)) co_return difference;
             gap = std::max(gap, difference);
         }
     }
-    return gap;
+    co_return gap;
+}
+
+Finding<double> logit_gap_under(const View& view, const std::string& topic, const Plan& plan) {
+    return view.run.results.ask<double>(
+        view.scheduler, {topic}, [run = view.run.shared_from_this(), plan] { return work_out_logit_gap(*run, plan); });
 }
 
 Plan with_port(Plan plan, Port port) {
@@ -55,25 +59,29 @@ std::string why_no_split(const Run& run, Index devices) {
     return {};
 }
 
-double gap_from_one_device(const Run& run, const std::stop_token& stop) {
-    Plan plan = run.plan();
-    plan.devices = 1;
-    return logit_gap_under(run, plan, stop);
+Finding<double> gap_from_one_device(const View& view) {
+    Plan plan = view.run.plan();
+    if (std::exchange(plan.devices, 1) == 1) return {std::make_shared<double>(0), true};
+    return logit_gap_under(view, "gap from one device", plan);
 }
 
-PortScores score_ports(const Run& run, const std::stop_token& stop) {
-    if (!can_be_scored(run)) {
+Finding<PortScores> score_ports(const View& view) {
+    const Run& run = view.run;
+    if (!*run.remember("can be scored", [&] { return can_be_scored(run); })) {
         const Port other = run.plan().port == Port::Correct ? Port::IgnoreShards : Port::Correct;
-        return {.logit_gap = logit_gap_under(run, with_port(run.plan(), other), stop)};
+        const Finding<double> gap = logit_gap_under(view, "gap between ports", with_port(run.plan(), other));
+        if (!gap.current) return {.problem = gap.problem};
+        return {std::make_shared<PortScores>(PortScores{.logit_gap = *gap.value}), true};
     }
-    const EvaluationOptions options{.cancelled = [&] { return stop.stop_requested(); }};
-    const auto accuracy = [&](Port port) {
-        return evaluate(*run.source().task, run.spec(), with_port(run.plan(), port), run.trace().weights(),
-                        run.request.setup.interventions(), options)
-            .value_or(Evaluation{})
-            .accuracy;
-    };
-    return {accuracy(Port::Correct), accuracy(Port::IgnoreShards), options.examples};
+    PortScores scores{.examples = test_examples};
+    for (const Port port : {Port::Correct, Port::IgnoreShards}) {
+        Setup setup = run.request.setup;
+        setup.plan.port = port;
+        const Finding<Evaluation> score = task_score(run.request.source, setup, view.scheduler);
+        if (!score.current) return {.problem = score.problem};
+        (port == Port::Correct ? scores.correct : scores.misread) = score.value->accuracy;
+    }
+    return {std::make_shared<PortScores>(scores), true};
 }
 
 FusionTrial fusion_trial(const Run& run, const Scene& scene) {

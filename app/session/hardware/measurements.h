@@ -1,20 +1,24 @@
 #pragma once
 
 #include <optional>
-#include <stop_token>
 #include <string>
 
-#include "app/session/runs/run.h"
+#include "app/session/runs/focus.h"
 #include "engine/cost/fusion_timing.h"
 
-/// What the hardware figures find out by running a model again. After a stop, a result means nothing.
+// What the hardware figures find out by running a model again.
 namespace blockscope {
+
+template <class Value>
+std::string why_unmeasured(const Finding<Value>& found) {
+    return found.waiting() ? "measuring…" : found.problem;
+}
 
 /// Why the run's model cannot be split over this many devices; empty if it can.
 std::string why_no_split(const Run& run, Index devices);
 
 /// The largest difference, over every logit of every call, from the same tokens on one device.
-double gap_from_one_device(const Run& run, const std::stop_token& stop = {});
+Finding<double> gap_from_one_device(const View& view);
 
 /// The run's model with its fused matrix read in both orders, whichever the run itself uses.
 struct PortScores {
@@ -25,7 +29,7 @@ struct PortScores {
     /// Without examples: the largest difference between the two orders' logits, on the run's tokens.
     double logit_gap = 0;
 };
-PortScores score_ports(const Run& run, const std::stop_token& stop = {});
+Finding<PortScores> score_ports(const View& view);
 
 /// What "Measure on this computer" times: the matrices that fuse with Q, at the size that the scene asks for.
 FusionTrial fusion_trial(const Run& run, const Scene& scene);

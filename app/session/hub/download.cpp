@@ -95,6 +95,12 @@ Index bytes_in_cache(const Path& folder, const DownloadPlan& plan) {
     return bytes;
 }
 
+Steps<bool> has_right_hash(const Path& path, const RemoteFile& file) {
+    const ByteSource source = open_file(path);
+    const std::string hash = co_await hub_hash_like(file.tag, source);
+    co_return hash == file.tag;
+}
+
 void check_room(const Path& folder, Index needed) {
     const Index free = free_space(folder).value_or(needed);
     if (free >= needed) return;
@@ -102,9 +108,8 @@ void check_room(const Path& folder, Index needed) {
                                  counted(needed, "byte"), folder.string(), grouped(free)));
 }
 
-/// False if stopped.
-bool fetch_blob(const HttpSettings& http, const std::string& url, const Blob& blob,
-                const std::function<void(Index)>& report, const std::stop_token& stop) {
+Steps<> fetch_blob(const HttpSettings& http, const std::string& url, const Blob& blob,
+                   const std::function<void(Index)>& report) {
     const std::optional<Index> size = blob.file.size;
     // No larger config or tokenizer would be read.
     const Index max_size = size.value_or(limits::header_bytes);
@@ -126,25 +131,23 @@ bool fetch_blob(const HttpSettings& http, const std::string& url, const Blob& bl
         report(blob.counted_part(part.size()));
     };
     if (from < max_size) {
-        const std::optional<HttpReply> reply = http_fetch(http, {url, from, receive}, stop);
-        if (!reply) return false;
+        const HttpRequest request{url, from, receive};
+        const HttpReply reply = co_await http_fetch(http, request);
         // The server refuses the range, and would refuse it again.
-        if (reply->status == 416) part.clear();
-        check_status(*reply, url);
+        if (reply.status == 416) part.clear();
+        check_status(reply, url);
     }
     if (size && part.size() != *size) {
         throw InputError(fmt::format("The download of {} broke off after {} of {}. Try again to resume it.", url,
                                      grouped(part.size()), counted(*size, "byte")));
     }
-    const std::optional<std::string> hash = hub_hash_like(blob.file.tag, open_file(blob.part), stop);
-    if (!hash) return false;
-    if (*hash != blob.file.tag) {
+    const bool sound = co_await has_right_hash(blob.part, blob.file);
+    if (!sound) {
         part.clear();
         throw InputError(
             fmt::format("{} arrived damaged: its hash is not the hub's. It was not kept. Try again.", url));
     }
     part.finish_as(blob.path);
-    return true;
 }
 
 void link_into_snapshot(const Path& link, const RemoteFile& file, bool uses_links) {
@@ -163,30 +166,29 @@ void link_into_snapshot(const Path& link, const RemoteFile& file, bool uses_link
 
 }  // namespace
 
-std::optional<DownloadPlan> plan_download(const HubSettings& settings, std::string_view name,
-                                          const std::stop_token& stop) {
+Steps<DownloadPlan> plan_download(const HubSettings& settings, std::string_view name) {
     check_may_download(settings, name);
     DownloadPlan plan{std::string(name)};
-    for (const std::string_view file : {config_file, generation_config_file, tokenizer_file, vocab_file, merges_file,
-                                        tokenizer_config_file, special_tokens_file, added_tokens_file, weights_file}) {
+    constexpr std::array wanted{config_file, generation_config_file, tokenizer_file,      vocab_file,
+                                merges_file, tokenizer_config_file,  special_tokens_file, added_tokens_file,
+                                weights_file};
+    for (const std::string_view file : wanted) {
         const bool has_tokenizer = std::ranges::count(plan.files, tokenizer_file, &RemoteFile::name) > 0;
         if (has_tokenizer && (file == vocab_file || file == merges_file)) continue;
         const std::string url = file_url(settings, plan, file);
-        const std::optional<HttpReply> reply =
-            http_fetch(settings.http, {.url = url, .final_header = linked_tag_header}, stop);
-        if (!reply) return std::nullopt;
-        if (reply->status == 404 && file != config_file && file != weights_file) continue;
-        if (reply->status / 100 != 3) check_status(*reply, url);
-        if (plan.revision.empty()) plan.revision = hash_in(reply->header("x-repo-commit"), url);
-        plan.files.push_back(remote_file(file, *reply, url));
+        const HttpRequest request{.url = url, .final_header = linked_tag_header};
+        const HttpReply reply = co_await http_fetch(settings.http, request);
+        if (reply.status == 404 && file != config_file && file != weights_file) continue;
+        if (reply.status / 100 != 3) check_status(reply, url);
+        if (plan.revision.empty()) plan.revision = hash_in(reply.header("x-repo-commit"), url);
+        plan.files.push_back(remote_file(file, reply, url));
         plan.bytes = checked_sum(plan.bytes, plan.files.back().size.value_or(0));
     }
     plan.bytes_present = bytes_in_cache(cache_folder(settings, name), plan);
-    return plan;
+    co_return plan;
 }
 
-std::optional<Path> download_model(const HubSettings& settings, const DownloadPlan& plan,
-                                   const DownloadProgress& progress, const std::stop_token& stop) {
+Steps<Path> download_model(const HubSettings& settings, const DownloadPlan& plan, const DownloadProgress& progress) {
     check_may_download(settings, plan.name);
     const Path folder = cache_folder(settings, plan.name);
     make_folder(folder / "blobs");
@@ -194,15 +196,17 @@ std::optional<Path> download_model(const HubSettings& settings, const DownloadPl
     for (const RemoteFile& file : plan.files) {
         const Blob blob(folder, file);
         const Index others = bytes_in_cache(folder, plan) - blob.bytes_present();
-        const auto report = [&](Index bytes) {
+        const std::function<void(Index)> report = [&](Index bytes) {
             if (progress) progress(others + bytes, plan.bytes);
         };
         report(blob.bytes_present());
         // Other programs fill the cache too, and not all of them check what they fetch.
-        if (blob.has_full_length() && hub_hash_like(file.tag, open_file(blob.path), stop) == file.tag) continue;
-        if (stop.stop_requested() ||
-            !fetch_blob(settings.http, file_url(settings, plan, file.name), blob, report, stop))
-            return std::nullopt;
+        if (blob.has_full_length()) {
+            const bool sound = co_await has_right_hash(blob.path, file);
+            if (sound) continue;
+        }
+        const std::string url = file_url(settings, plan, file.name);
+        co_await fetch_blob(settings.http, url, blob, report);
     }
     // Only now does the model appear, or replace an earlier revision.
     const Path snapshot = folder / "snapshots" / plan.revision;
@@ -210,7 +214,7 @@ std::optional<Path> download_model(const HubSettings& settings, const DownloadPl
     for (const RemoteFile& file : plan.files) link_into_snapshot(snapshot / file.name, file, settings.uses_links);
     make_folder(folder / "refs");
     write_file_atomically(folder / "refs/main", plan.revision);
-    return folder;
+    co_return folder;
 }
 
 }  // namespace blockscope

@@ -3,7 +3,6 @@
 #include <array>
 #include <functional>
 #include <optional>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,15 +46,14 @@ struct DownloadPlan {
 
 using DownloadProgress = std::function<void(Index bytes_present, Index bytes)>;
 
-// Both of these wait for the network, give nothing if stopped, and throw an InputError that names the cause.
+// Both of these throw an InputError that names the cause.
 
 /// Asks the hub for the hashes and sizes of a model's configs, tokenizer and model.safetensors. Writes nothing.
-std::optional<DownloadPlan> plan_download(const HubSettings& settings, std::string_view name,
-                                          const std::stop_token& stop = {});
+Steps<DownloadPlan> plan_download(const HubSettings& settings, std::string_view name);
 
 /// Fetches what the cache lacks or holds damaged, carrying on where an earlier try ended, and gives the folder for
 /// load_model(). A file enters the cache only once its hash is right.
-std::optional<Path> download_model(const HubSettings& settings, const DownloadPlan& plan,
-                                   const DownloadProgress& progress = {}, const std::stop_token& stop = {});
+Steps<Path> download_model(const HubSettings& settings, const DownloadPlan& plan,
+                           const DownloadProgress& progress = {});
 
 }  // namespace blockscope

@@ -20,7 +20,7 @@ bool is_hub_hash(std::string_view tag) {
            tag.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
-std::optional<std::string> hub_hash_like(std::string_view tag, const ByteSource& file, const std::stop_token& stop) {
+Steps<std::string> hub_hash_like(std::string_view tag, const ByteSource& file) {
     const bool by_git = tag.size() == sha1_digits;
     const mbedtls_md_info_t* kind = mbedtls_md_info_from_type(by_git ? MBEDTLS_MD_SHA1 : MBEDTLS_MD_SHA256);
     mbedtls_md_context_t context;
@@ -37,14 +37,14 @@ std::optional<std::string> hub_hash_like(std::string_view tag, const ByteSource&
     if (by_git) add(fmt::format("blob {}{}", file.size, '\0'));
     constexpr Index piece = 1 << 20;
     for (Index done = 0; done < file.size; done += piece) {
-        if (stop.stop_requested()) return std::nullopt;
+        co_await Pause();
         add(file.read({done, std::min(piece, file.size - done)}));
     }
     std::vector<unsigned char> digest(mbedtls_md_get_size(kind));
     check(mbedtls_md_finish(&context, digest.data()));
     std::string hex;
     for (const unsigned char byte : digest) hex += fmt::format("{:02x}", byte);
-    return hex;
+    co_return hex;
 }
 
 }  // namespace blockscope

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <optional>
-#include <stop_token>
 #include <string>
 #include <string_view>
 
-#include "app/platform/storage.h"
+#include "engine/base/byte_source.h"
+#include "engine/base/steps.h"
 
 namespace blockscope {
 
@@ -14,8 +13,7 @@ namespace blockscope {
 
 bool is_hub_hash(std::string_view tag);
 
-/// The file's hash of the same kind as `tag`. Nothing if stopped.
-std::optional<std::string> hub_hash_like(std::string_view tag, const ByteSource& file,
-                                         const std::stop_token& stop = {});
+/// The file's hash of the same kind as `tag`.
+Steps<std::string> hub_hash_like(std::string_view tag, const ByteSource& file);
 
 }  // namespace blockscope

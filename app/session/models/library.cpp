@@ -8,8 +8,9 @@
 #include "app/platform/assets.h"
 #include "app/platform/folders.h"
 #include "app/session/cost/real_models.h"
-#include "app/session/models/model_load.h"
+#include "app/session/hub/cache.h"
 #include "app/session/models/starters.h"
+#include "app/session/scene/carried_models.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
@@ -49,6 +50,16 @@ std::string wiring_summary(const Spec& spec) {
     if (spec.layers > 1 || spec.loops == 1) summary += ", " + counted(spec.layers, "layer");
     if (spec.loops > 1) summary += ", " + counted(spec.loops, "loop");
     return summary;
+}
+
+std::string title_of_model_path(const std::string& path) {
+    Path folder = Path(path).lexically_normal();
+    const std::string file = folder.filename().string();
+    if (file.empty() || file == "config.json" || file.starts_with("model.safetensors")) folder = folder.parent_path();
+    if (folder.parent_path().filename() == "snapshots") folder = folder.parent_path().parent_path();
+    const std::string title = folder.filename().string();
+    if (title.starts_with(cached_model_prefix)) return title.substr(title.rfind("--") + 2);
+    return title.empty() ? path : title;
 }
 
 NamedModel describe_model(std::string name, Model model) {
@@ -111,7 +122,7 @@ ModelPtr Library::find(const std::string& name) const {
 }
 
 bool Library::must_read(const std::string& name) const {
-    return !is_built_in(name) && !find(name) && exists(name);
+    return !find(name) && miniature_original(name) == nullptr && !is_carried_name(name) && !refusals_.contains(name);
 }
 
 void Library::require_path(const std::string& name) const {
@@ -128,14 +139,25 @@ void Library::require_path(const std::string& name) const {
         did_you_mean(Path(name).filename().string(), candidates), listed(names, "and"), listed(real, "and")));
 }
 
+Steps<ModelPtr> Library::read(std::string name) const {
+    require_path(name);
+    try {
+        Steps<Model> loading = load_model(name);
+        Model model = co_await loading;
+        co_return std::make_shared<NamedModel>(describe_model(name, std::move(model)));
+    } catch (const std::bad_alloc&) {
+        throw InputError(fmt::format("There is not enough memory to load {}.", title_of_model_path(name)));
+    }
+}
+
 ModelPtr Library::open(const std::string& name) {
     if (ModelPtr known = find(name)) return known;
     if (const CatalogueEntry* original = miniature_original(name)) {
         add(miniature_model(*original));
         return models_.back();
     }
-    require_path(name);
-    add(describe_model(name, load_model(name)));
+    if (const auto refusal = refusals_.find(name); refusal != refusals_.end()) throw refusal->second;
+    keep(read(name).finish());
     return models_.back();
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "app/session/results/result_cache.h"
 #include "engine/model/model.h"
 #include "engine/train/task.h"
 
@@ -26,11 +28,16 @@ struct NamedModel {
     TaskPtr task;
     /// Where a run that was trained here is kept. The library knows it by this path too.
     std::string folder;
+    /// What has been worked out about it. Only for the thread that draws.
+    std::shared_ptr<ResultCache> results = std::make_shared<ResultCache>();
 };
 using ModelPtr = std::shared_ptr<const NamedModel>;
 
 /// "serial, 4 loops"
 std::string wiring_summary(const Spec& spec);
+
+/// A model's path as a short name: its folder's or, in the Hugging Face cache, its repository's.
+std::string title_of_model_path(const std::string& path);
 
 /// Fills in what can be told from the model itself.
 NamedModel describe_model(std::string name, Model model);
@@ -52,8 +59,13 @@ public:
     void add(NamedModel model);
     void keep(ModelPtr model);
     void forget(const std::string& name);
-    /// Whether open() would read the disk for it.
+    /// Whether open() would look at the disk for it. This does not.
     bool must_read(const std::string& name) const;
+    /// What open() would read, without keeping it. Its progress is the share of the parameters read.
+    Steps<ModelPtr> read(std::string name) const;
+    /// Until they are forgotten, open() throws the errors that read() gave, and does not try again.
+    void note_refusal(const std::string& name, const InputError& error) { refusals_.insert_or_assign(name, error); }
+    void forget_refusals() { refusals_.clear(); }
 
     /// In the order of the model menu.
     const std::vector<ModelPtr>& models() const { return models_; }
@@ -64,6 +76,7 @@ private:
     std::vector<ModelPtr> models_;
     /// Checkpoints that have left the list. One that a run still holds need not be read again.
     std::vector<std::weak_ptr<const NamedModel>> unlisted_;
+    std::map<std::string, InputError> refusals_;
 };
 
 }  // namespace blockscope

@@ -1,42 +1,32 @@
 #include "app/session/models/model_fetch.h"
 
-#include <utility>
-
 namespace blockscope {
 
-void ModelFetch::ask() {
+void ModelFetch::ask(Scheduler& scheduler) {
     if (state() != State::Idle) return;
     failure_.clear();
-    asking_.emplace([this](const std::stop_token& stop) { return plan_download(settings_, name_, stop); });
+    asking_ = scheduler.start([settings = settings_, name = name_] { return plan_download(settings, name); });
 }
 
-void ModelFetch::download() {
+void ModelFetch::download(Scheduler& scheduler) {
     if (!plan_ || downloading_) return;
     failure_.clear();
-    downloading_.emplace([this, plan = *plan_](const std::stop_token& stop) {
-        const auto note = [this](Index present, Index /*bytes*/) { present_ = present; };
-        return download_model(settings_, plan, note, stop);
-    });
+    const DownloadProgress note = [present = present_](Index bytes, Index /*all*/) { *present = bytes; };
+    downloading_ =
+        scheduler.start([settings = settings_, plan = *plan_, note] { return download_model(settings, plan, note); });
 }
 
 void ModelFetch::cancel() {
-    if (asking_) asking_->cancel();
-    if (downloading_) downloading_->cancel();
+    asking_ = {};
+    downloading_ = {};
 }
 
 std::optional<Path> ModelFetch::poll() {
     try {
-        if (asking_ && asking_->done()) {
-            auto finished = std::move(*asking_);
-            asking_.reset();
-            plan_ = finished.take();
-            present_ = plan_ ? plan_->bytes_present : 0;
-        }
-        if (downloading_ && downloading_->done()) {
-            auto finished = std::move(*downloading_);
-            downloading_.reset();
-            std::optional<Path> folder = finished.take();
-            if (folder) plan_.reset();
+        if (asking_.ready()) *present_ = plan_.emplace(asking_.take()).bytes_present;
+        if (downloading_.ready()) {
+            const Path folder = downloading_.take();
+            plan_.reset();
             return folder;
         }
     } catch (const InputError& error) {

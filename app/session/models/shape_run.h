@@ -26,6 +26,6 @@ inline bool has_values(const Run& run) {
 Changes move_to_node(const View& view, NodeId id);
 
 /// A sentence on why the costed model is shown without values.
-std::shared_ptr<const std::string> why_no_values(const View& view);
+std::string why_no_values(const View& view);
 
 }  // namespace blockscope

@@ -54,7 +54,11 @@ struct View {
     const Scene& scene;
     const Run& run;
     const Focus& focus;
+    /// In the window, where what is slow arrives in a later frame. Without one it is waited for.
+    Scheduler* scheduler = nullptr;
 
+    /// For ResultCache::ask().
+    Scheduler* scheduler_if(bool slow) const { return slow ? scheduler : nullptr; }
     const Graph& graph() const { return run.graph(); }
     const CallRecord& call() const { return graph().calls[focus.call]; }
     const BlockRecord& block() const { return call().blocks[focus.block]; }

@@ -31,15 +31,19 @@ std::vector<Index> prompt_ids(const NamedModel& source, const Scene& scene) {
 }
 
 /// `plain`, if there is one, lends its weights.
-Run start_run(const Request& request, const Run* plain, const std::stop_token& stop) {
+Steps<std::shared_ptr<Run>> start_run(const Request& request, const Run* plain) {
+    const Setup& setup = request.setup;
     const Weights& stored = request.source->model.weights;
-    FittedWeights fitted = plain != nullptr ? FittedWeights{plain->trace().weights(), plain->altered}
-                                            : fit_weights(request.setup.spec, stored, request.setup.seed, stop);
-    if (stored.empty()) fitted.altered.clear();
-    return {request,
-            {request.setup.spec, request.setup.plan, std::move(fitted.weights), request.setup.interventions()},
-            {},
-            std::move(fitted.altered)};
+    FittedWeights fitted;
+    if (plain != nullptr) {
+        fitted = {plain->trace().weights(), plain->altered};
+    } else {
+        fitted = co_await fit_weights(setup.spec, stored, setup.seed);
+    }
+    auto run = std::make_shared<Run>(
+        request, Inference(setup.spec, setup.plan, std::move(fitted.weights), setup.interventions()));
+    if (!stored.empty()) run->altered = std::move(fitted.altered);
+    co_return run;
 }
 
 Request without_interventions(Request request) {
@@ -61,33 +65,31 @@ bool leads_to(const Request& earlier, const Request& request) {
 /// Carries out a request and those that it is compared with, going on from runs at hand where it can.
 class Executor {
 public:
-    Executor(const Run* earlier, const std::stop_token& stop) : stop_(stop) {
+    explicit Executor(const Run* earlier) {
         if (earlier != nullptr) take_in(*earlier);
     }
 
     /// A run that `keeps_step` with another makes all its calls, past its own end token too, so that each has a match.
-    RunPtr compared(const Request& asked, bool keeps_step) {
+    Steps<RunPtr> compared(const Request& asked, bool keeps_step) {
         // A run shares values only with the one without interventions, which it keeps anyway: so runs form no chains.
         const bool has_baseline = asked.setup.intervenes() && 2 * asked.estimate.trace_bytes <= limits::trace_bytes;
-        const Run* base = has_baseline ? start_of_baseline(asked) : nullptr;
-        if (has_baseline && base == nullptr) return nullptr;
-        const std::shared_ptr<Run> run = alone(asked, keeps_step, base);
-        if (!run) return nullptr;
+        const Run* base = nullptr;
+        if (has_baseline) base = co_await start_of_baseline(asked);
+        const std::shared_ptr<Run> run = co_await alone(asked, keeps_step, base);
         const Request& request = run->request;
         at_hand_.push_back(run.get());
         if (has_baseline) {
-            const RunPtr plain = baseline(without_interventions(request), base);
-            if (!plain) return nullptr;
+            const Request untouched = without_interventions(request);
+            const RunPtr plain = co_await baseline(untouched, base);
             run->with_baseline = compare_runs(*run, plain);
         }
         if (request.side_b && request.side_b->request) {
             Request beside = *request.side_b->request;
             beside.calls = request.calls;
-            const RunPtr other = compared(beside, true);
-            if (!other) return nullptr;
+            const RunPtr other = co_await compared(beside, true);
             run->with_b = compare_runs(*run, other);
         }
-        return run;
+        co_return run;
     }
 
 private:
@@ -100,50 +102,55 @@ private:
     }
 
     /// The longest run at hand that is this one without its interventions, or else the first call of one: how many more
-    /// are needed depends on where this run ends. Null if it was stopped.
-    const Run* start_of_baseline(const Request& request) {
+    /// are needed depends on where this run ends.
+    Steps<const Run*> start_of_baseline(const Request& request) {
         Request plain = without_interventions(request);
         const Run* longest = nullptr;
         for (const Run* run : at_hand_) {
             if (!differ_only_in_calls(run->request, plain)) continue;
             if (longest == nullptr || run->request.calls > longest->request.calls) longest = run;
         }
-        if (longest != nullptr) return longest;
+        if (longest != nullptr) co_return longest;
         plain.calls = 1;
-        const RunPtr first = baseline(plain, nullptr);
-        return first ? at_hand_.emplace_back(first.get()) : nullptr;
+        const RunPtr first = co_await baseline(plain, nullptr);
+        co_return at_hand_.emplace_back(first.get());
     }
 
     /// The very same run as before if there is one, so that what it remembers outlasts a change of intervention.
-    RunPtr baseline(const Request& request, const Run* base) {
+    Steps<RunPtr> baseline(const Request& request, const Run* base) {
         for (const RunPtr& known : baselines_) {
-            if (leads_to(known->request, request) && known->request.calls == request.calls) return known;
+            if (leads_to(known->request, request) && known->request.calls == request.calls) co_return known;
         }
-        return baselines_.emplace_back(alone(request, true, base));
+        const RunPtr run = co_await alone(request, true, base);
+        co_return baselines_.emplace_back(run);
     }
 
     /// What is the same in `base`, if there is one, is shared and not computed.
-    std::shared_ptr<Run> alone(const Request& request, bool keeps_step, const Run* base) const {
+    Steps<std::shared_ptr<Run>> alone(const Request& request, bool keeps_step, const Run* base) const {
         const auto ends = [&](Index token) { return !keeps_step && request.stops_at(token); };
         const auto earlier = std::find_if(at_hand_.rbegin(), at_hand_.rend(), [&](const Run* run) {
             return leads_to(run->request, request) && std::none_of(run->chosen.begin(), run->chosen.end() - 1, ends);
         });
-        auto run = std::make_shared<Run>(
-            earlier != at_hand_.rend() ? Run{request, (*earlier)->inference, (*earlier)->chosen, (*earlier)->altered}
-                                       : start_run(request, base, stop_));
+        std::shared_ptr<Run> run;
+        if (earlier == at_hand_.rend()) {
+            run = co_await start_run(request, base);
+        } else {
+            run = std::make_shared<Run>(request, (*earlier)->inference);
+            run->chosen = (*earlier)->chosen;
+            run->altered = (*earlier)->altered;
+        }
+        const Inference* const shared = base != nullptr ? &base->inference : nullptr;
         while (std::ssize(run->chosen) < request.calls && (run->chosen.empty() || !ends(run->chosen.back()))) {
-            run->inference.feed(
-                run->chosen.empty() ? std::span(request.prompt) : std::span<const Index>(&run->chosen.back(), 1), stop_,
-                base != nullptr ? &base->inference : nullptr);
-            if (stop_.stop_requested()) return nullptr;
+            const std::span<const Index> ids =
+                run->chosen.empty() ? std::span(request.prompt) : std::span<const Index>(&run->chosen.back(), 1);
+            co_await run->inference.feed(ids, shared);
             run->chosen.push_back(
                 choose_token(run->inference.logits(), request.setup.sampling, std::ssize(run->inference.ids())));
         }
         run->request.calls = std::ssize(run->chosen);
-        return run;
+        co_return run;
     }
 
-    const std::stop_token& stop_;
     std::vector<const Run*> at_hand_;
     std::vector<RunPtr> baselines_;
 };
@@ -185,8 +192,9 @@ Request prepare(Library& library, const Scene& scene) {
     return request;
 }
 
-RunPtr execute(const Request& request, const Run* earlier, const std::stop_token& stop) {
-    return Executor(earlier, stop).compared(request, false);
+Steps<RunPtr> execute(const Request& request, const Run* earlier) {
+    Executor executor(earlier);
+    co_return co_await executor.compared(request, false);
 }
 
 Index Run::call_of(Index position) const {

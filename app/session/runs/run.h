@@ -2,11 +2,9 @@
 
 #include <memory>
 #include <optional>
-#include <stop_token>
 #include <string>
 #include <vector>
 
-#include "app/session/compare/memo.h"
 #include "app/session/models/library.h"
 #include "app/session/settings/setup.h"
 #include "engine/graph/run_limits.h"
@@ -38,7 +36,9 @@ struct Request {
 Request prepare(Library& library, const Scene& scene);
 
 /// A scene, computed. It never changes, so views and threads can hold on to it.
-struct Run {
+struct Run : std::enable_shared_from_this<Run> {
+    Run(Request asked, Inference started) : request(std::move(asked)), inference(std::move(started)) {}
+
     Request request;
     Inference inference;
     /// The token that each call chose.
@@ -59,6 +59,10 @@ struct Run {
     std::string word(Index id) const { return source().model.vocabulary.label(id); }
     std::string token_at(Index position) const { return word(inference.ids()[position]); }
 
+    /// The tokens that a call took in.
+    std::span<const Index> fed_in(Index call) const {
+        return call == 0 ? std::span(request.prompt) : std::span(chosen).subspan(call - 1, 1);
+    }
     /// The first call that computes the token at this position.
     Index call_of(Index position) const;
     /// What the model says after this position: the token it chose there or, inside the prompt, its most likely.
@@ -74,24 +78,19 @@ struct Run {
     /// Why no further token can be decoded; empty if one can.
     std::string why_finished() const;
 
-    /// Keeps what `compute` returns under `key`, for analyses that figures would otherwise repeat every frame.
-    /// Only for the thread that draws.
     template <class Compute>
-    std::shared_ptr<const std::invoke_result_t<Compute>> remember(const std::string& key,
-                                                                  const Compute& compute) const {
-        using Value = std::invoke_result_t<Compute>;
-        if (auto known = remembered.find<Value>(key)) return known;
-        std::shared_ptr<const Value> made = std::make_shared<Value>(compute());
-        remembered.keep(key, made);
-        return made;
+    auto remember(const std::string& key, const Compute& compute) const {
+        return results.remember(key, compute);
     }
-    mutable Memo remembered;
+
+    /// What has been worked out about it. Only for the thread that draws.
+    mutable ResultCache results;
 };
 using RunPtr = std::shared_ptr<const Run>;
 
 /// Goes on from `earlier` if that is the same run with fewer calls. Of a run with interventions, only what follows them
-/// is computed; the rest is shared with the run without them. Null if it was stopped.
-RunPtr execute(const Request& request, const Run* earlier = nullptr, const std::stop_token& stop = {});
+/// is computed; the rest is shared with the run without them.
+Steps<RunPtr> execute(const Request& request, const Run* earlier = nullptr);
 
 /// Where the weights come from, in a few words, and whether they still are as they were trained.
 struct Provenance {

@@ -80,10 +80,9 @@ Scene with_models_renamed(const Scene& scene, const std::function<std::string(co
 
 Scene with_models_carried(const Library& library, const Scene& scene, const Path& folder) {
     return carrying(library, scene, [&](const std::string& name, const NamedModel& model) {
-        const bool users_own = model.folder.empty() && exists(name);
-        const bool stays =
-            users_own && (path_inside(folder, name) || count_parameters(model.model.spec) > max_carried_parameters);
-        return stays ? std::optional(name) : std::nullopt;
+        const bool stays = model.folder.empty() &&
+                           (path_inside(folder, name) || count_parameters(model.model.spec) > max_carried_parameters);
+        return stays && exists(name) ? std::optional(name) : std::nullopt;
     });
 }
 

@@ -35,40 +35,32 @@ std::string demonstration_seed_note(const NamedModel& model) {
     return own + " No other seed was recorded for it; Experiments shows how widely seeds differ.";
 }
 
-ExperimentRerun::ExperimentRerun(Experiment experiment)
-    : thread_([this, experiment = std::move(experiment)](const std::stop_token& stop) {
-          std::string failure;
-          try {
-              work(experiment, stop);
-          } catch (const InputError& error) {
-              failure = error.what();
-          } catch (const std::bad_alloc&) {
-              failure = "There is not enough memory for this experiment.";
-          }
-          const std::scoped_lock lock(mutex_);
-          progress_.failure = std::move(failure);
-          progress_.over = true;
-      }) {}
-
-RerunProgress ExperimentRerun::progress() const {
-    const std::scoped_lock lock(mutex_);
-    return progress_;
+ExperimentRerun::ExperimentRerun(Scheduler& scheduler, Experiment experiment) {
+    const auto note = [shared = shared_, began = std::chrono::steady_clock::now()](const ExperimentProgress& now) {
+        const std::scoped_lock lock(shared->mutex);
+        RerunProgress& progress = shared->progress;
+        if (now.step.step == 1) {
+            progress.result = now.so_far;
+            progress.in_hand = fmt::format("model {} of {}", now.so_far.runs_done + 1, now.so_far.runs);
+        }
+        progress.done = now.done;
+        progress.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    };
+    working_ = scheduler.start([experiment = std::move(experiment), note] { return run_experiment(experiment, note); });
 }
 
-void ExperimentRerun::work(const Experiment& experiment, const std::stop_token& stop) {
-    const auto began = std::chrono::steady_clock::now();
-    ExperimentResult result = run_experiment(experiment, [&](const ExperimentProgress& now) {
-        const std::scoped_lock lock(mutex_);
-        if (now.step.step == 1) {
-            progress_.result = now.so_far;
-            progress_.in_hand = fmt::format("model {} of {}", now.so_far.runs_done + 1, now.so_far.runs);
-        }
-        progress_.done = now.done;
-        progress_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-        return !stop.stop_requested();
-    });
-    const std::scoped_lock lock(mutex_);
-    progress_.result = std::move(result);
+RerunProgress ExperimentRerun::progress() {
+    const std::scoped_lock lock(shared_->mutex);
+    RerunProgress& progress = shared_->progress;
+    try {
+        if (working_.ready()) progress.result = working_.take();
+    } catch (const InputError& error) {
+        progress.failure = error.what();
+    } catch (const std::bad_alloc&) {
+        progress.failure = "There is not enough memory for this experiment.";
+    }
+    progress.over = !working_;
+    return progress;
 }
 
 }  // namespace blockscope

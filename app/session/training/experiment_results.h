@@ -2,7 +2,6 @@
 
 #include <mutex>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "app/session/models/library.h"
@@ -27,20 +26,22 @@ struct RerunProgress {
     std::string failure;
 };
 
-/// An experiment on a thread of its own, from construction on. Cancelling keeps the models that had finished.
+/// An experiment in the background, from construction on. Cancelling keeps the models that had finished.
 class ExperimentRerun {
 public:
-    explicit ExperimentRerun(Experiment experiment);
+    ExperimentRerun(Scheduler& scheduler, Experiment experiment);
 
-    void cancel() { thread_.request_stop(); }
-    RerunProgress progress() const;
+    void cancel() { working_ = {}; }
+    RerunProgress progress();
 
 private:
-    void work(const Experiment& experiment, const std::stop_token& stop);
+    struct Shared {
+        std::mutex mutex;
+        RerunProgress progress;
+    };
 
-    mutable std::mutex mutex_;
-    RerunProgress progress_;
-    std::jthread thread_;
+    std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
+    Future<ExperimentResult> working_;
 };
 
 }  // namespace blockscope

@@ -29,12 +29,13 @@ std::vector<Index> run_numbers_in(const Path& folder) {
     return numbers;
 }
 
-}  // namespace
-
+/// The copy of the user's text in a kept run's folder; empty if there is none.
 Path training_text_in(const Path& folder) {
-    const std::vector<Path> files = folder.empty() ? std::vector<Path>{} : list_folder(folder / "text");
+    const std::vector<Path> files = list_folder(folder / "text");
     return files.empty() ? Path() : files.front();
 }
+
+}  // namespace
 
 KeptRuns::KeptRuns(const Path& data_folder) : folder_(data_folder.empty() ? Path() : data_folder / "runs") {}
 
@@ -42,7 +43,8 @@ Path KeptRuns::folder_of(Index number) const {
     return folder_ / fmt::format("run-{}", number);
 }
 
-Index KeptRuns::reserve(Index first, const Path& text) const {
+Index KeptRuns::reserve(Index first, Path text) const {
+    if (is_folder(text)) text = training_text_in(text);
     if (folder_.empty()) throw InputError("There is no data folder.");
     make_folder(folder_);
     const std::vector<Index> used = run_numbers_in(folder_);
@@ -90,7 +92,7 @@ UserRun KeptRuns::read(Index number) const {
     run.progress = {.state = TrainingProgress::State::Finished,
                     .step = run.setup.recipe.steps,
                     .seconds = record.at("seconds").real(),
-                    .model = std::make_shared<const Model>(load_model(folder))};
+                    .model = std::make_shared<const Model>(load_model(folder).finish())};
     if (!run.progress.model->training || run.progress.model->weights.empty())
         throw InputError(fmt::format("{} holds no trained weights.", folder.string()));
     for (const JsonValue& point : record.at("curve").items()) {

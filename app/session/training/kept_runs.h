@@ -14,9 +14,9 @@ public:
     /// With an empty folder nothing can be kept.
     explicit KeptRuns(const Path& data_folder);
 
-    /// Takes a number from `first` up that no window has used. `text` is the user's training text, if there is one: the
-    /// run keeps a copy.
-    Index reserve(Index first, const Path& text) const;
+    /// Takes a number from `first` up that no window has used. `text` is the user's training text, if there is one, or
+    /// the folder of a kept run that holds it. The run keeps a copy.
+    Index reserve(Index first, Path text) const;
     /// The run must have finished, and its number must be reserved.
     void keep(const UserRun& run) const;
     void remove(Index number) const;
@@ -29,8 +29,5 @@ public:
 private:
     Path folder_;
 };
-
-/// The copy of the user's text in a kept run's folder; empty if there is none.
-Path training_text_in(const Path& folder);
 
 }  // namespace blockscope

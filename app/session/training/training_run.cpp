@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <mutex>
 
 namespace blockscope {
 
@@ -15,66 +16,94 @@ std::string time_left_text(double seconds, double done) {
     return fmt::format("about {:.0f} h left", left / 3600);
 }
 
-TrainingRun::TrainingRun(TrainingSetup setup, AtEnd at_end)
-    : thread_([this, setup = std::move(setup), at_end = std::move(at_end)](const std::stop_token& stop) {
-          // Whoever sees the end waits for this thread, so the end is told only once the trainer's memory is free.
-          Ending ending{TrainingProgress::State::Failed};
-          try {
-              ending = train_until_stopped(setup, stop);
-          } catch (const InputError& error) {
-              ending.message = error.what();
-          } catch (const std::bad_alloc&) {
-              ending.message = "There is not enough memory to train this model.";
-          }
-          TrainingProgress ended = progress();
-          ended.state = ending.state;
-          ended.model = std::move(ending.model);
-          ended.message = ending.message + (at_end ? at_end(ended) : "");
-          const std::scoped_lock lock(mutex_);
-          progress_ = std::move(ended);
-      }) {}
+/// What the work and the window both see.
+struct TrainingRun::Shared {
+    using Clock = std::chrono::steady_clock;
+
+    void note_step(const StepReport& report, Index steps) {
+        constexpr Index max_points = 200;
+        const std::scoped_lock lock(mutex);
+        progress.step = report.step;
+        const Clock::time_point now = Clock::now();
+        progress.seconds += std::chrono::duration<double>(now - std::exchange(counted_to, now)).count();
+        sum = {sum.step + 1, sum.loss + report.loss, sum.accuracy + report.accuracy};
+        if (sum.step == (steps + max_points - 1) / max_points || report.step == 1) add_point();
+    }
+
+    void add_point() {
+        if (sum.step == 0) return;
+        const auto steps = static_cast<double>(sum.step);
+        progress.curve.push_back({progress.step, sum.loss / steps, sum.accuracy / steps});
+        sum = {};
+    }
+
+    TrainingProgress copy(bool with_last_point) {
+        const std::scoped_lock lock(mutex);
+        if (with_last_point) add_point();
+        return progress;
+    }
+
+    std::mutex mutex;
+    TrainingProgress progress;
+    /// Over the steps since the last point.
+    CurvePoint sum;
+    Clock::time_point counted_to = Clock::now();
+};
+
+Steps<TrainingProgress> TrainingRun::work(std::shared_ptr<Shared> shared, TrainingSetup setup,
+                                          std::unique_ptr<RunKeeper> keeper) {
+    using State = TrainingProgress::State;
+    TrainingProgress ended;
+    keeper->begin(ended);
+    {
+        const std::scoped_lock lock(shared->mutex);
+        shared->progress.kept_as = ended.kept_as;
+    }
+    const auto end_as = [&](State state, std::string message) {
+        ended = shared->copy(true);
+        ended.state = state;
+        ended.message = std::move(message);
+    };
+    try {
+        Steps<Model> training =
+            train(setup, [&](const StepReport& report) { shared->note_step(report, setup.recipe.steps); });
+        Model model = co_await training;
+        end_as(State::Finished, "");
+        ended.model = std::make_shared<const Model>(std::move(model));
+        keeper->keep(ended);
+    } catch (const Divergence& error) {
+        end_as(State::Diverged, error.what());
+    } catch (const InputError& error) {
+        end_as(State::Failed, error.what());
+    } catch (const std::bad_alloc&) {
+        end_as(State::Failed, "There is not enough memory to train this model.");
+    }
+    co_return ended;
+}
+
+TrainingRun::TrainingRun(Scheduler& scheduler, const TrainingSetup& setup, std::unique_ptr<RunKeeper> keeper)
+    : shared_(std::make_shared<Shared>()),
+      working_(
+          scheduler.start([steps = work(shared_, setup, std::move(keeper))]() mutable { return std::move(steps); })) {}
 
 void TrainingRun::pause(bool paused) {
-    const std::scoped_lock lock(mutex_);
-    if (progress_.active())
-        progress_.state = paused ? TrainingProgress::State::Paused : TrainingProgress::State::Running;
-    resumed_.notify_all();
+    if (!working_) return;
+    working_.hold(paused);
+    const std::scoped_lock lock(shared_->mutex);
+    shared_->progress.state = paused ? TrainingProgress::State::Paused : TrainingProgress::State::Running;
+    shared_->counted_to = Shared::Clock::now();
 }
 
-TrainingProgress TrainingRun::progress() const {
-    const std::scoped_lock lock(mutex_);
-    return progress_;
+void TrainingRun::cancel() {
+    if (!working_ || working_.ready()) return;
+    working_ = {};
+    ended_ = shared_->copy(false);
+    ended_->state = TrainingProgress::State::Cancelled;
 }
 
-TrainingRun::Ending TrainingRun::train_until_stopped(const TrainingSetup& setup, const std::stop_token& stop) {
-    using State = TrainingProgress::State;
-    constexpr Index max_points = 200;
-    const Index steps_per_point = (setup.recipe.steps + max_points - 1) / max_points;
-    Trainer trainer(setup);
-    CurvePoint sum;
-    while (!trainer.finished()) {
-        const auto began = std::chrono::steady_clock::now();
-        const StepReport report = trainer.step();
-        sum = {sum.step + 1, sum.loss + report.loss, sum.accuracy + report.accuracy};
-
-        std::unique_lock lock(mutex_);
-        progress_.step = report.step;
-        progress_.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-        if (sum.step == steps_per_point || report.step == 1 || trainer.finished()) {
-            const auto steps = static_cast<double>(sum.step);
-            progress_.curve.push_back({report.step, sum.loss / steps, sum.accuracy / steps});
-            sum = {};
-        }
-        resumed_.wait(lock, stop,
-                      [&] { return progress_.state != State::Paused || report.step == setup.recipe.steps; });
-        lock.unlock();
-        if (stop.stop_requested()) return {State::Cancelled};
-    }
-    if (const auto& why = trainer.divergence()) return {State::Diverged, *why};
-
-    std::optional<Model> model = trainer.model_unless([&] { return stop.stop_requested(); });
-    if (!model) return {State::Cancelled};
-    return {State::Finished, {}, std::make_shared<const Model>(std::move(*model))};
+TrainingProgress TrainingRun::progress() {
+    if (working_.ready()) ended_ = working_.take();
+    return ended_ ? *ended_ : shared_->copy(false);
 }
 
 }  // namespace blockscope

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <condition_variable>
 #include <memory>
-#include <mutex>
 #include <string>
-#include <thread>
 #include <vector>
 
+#include "app/platform/scheduler.h"
 #include "engine/train/trainer.h"
 
 namespace blockscope {
@@ -30,6 +28,8 @@ struct TrainingProgress {
     std::shared_ptr<const Model> model;
     /// Why it diverged or failed, or could not be kept.
     std::string message;
+    /// Its number among the kept runs, once it has one.
+    Index kept_as = 0;
 
     bool active() const { return state == State::Running || state == State::Paused; }
 };
@@ -37,33 +37,32 @@ struct TrainingProgress {
 /// "about 25 s left", from the time that the share `done` has taken. Empty until that can be told.
 std::string time_left_text(double seconds, double done);
 
-/// A training run on a thread of its own, from construction on. Ending it cancels the run.
+/// Where a run is kept once it has finished. Its members are called by the run's own work, since a minimised window
+/// draws no frames, and it ends with that work.
+class RunKeeper {
+public:
+    virtual ~RunKeeper() = default;
+    virtual void begin(TrainingProgress& progress) = 0;
+    virtual void keep(TrainingProgress& finished) = 0;
+};
+
+/// A training run in the background, from construction on. Ending it cancels the run.
 class TrainingRun {
 public:
-    /// Is called on the run's thread once the run is over, before anyone is told. Returns a message to add, if any.
-    using AtEnd = std::function<std::string(const TrainingProgress&)>;
+    TrainingRun(Scheduler& scheduler, const TrainingSetup& setup, std::unique_ptr<RunKeeper> keeper);
 
-    explicit TrainingRun(TrainingSetup setup, AtEnd at_end = {});
-
-    /// These take effect once the step in hand is over.
     void pause(bool paused);
-    void cancel() { thread_.request_stop(); }
-
-    TrainingProgress progress() const;
+    void cancel();
+    TrainingProgress progress();
 
 private:
-    struct Ending {
-        TrainingProgress::State state;
-        std::string message;
-        std::shared_ptr<const Model> model;
-    };
+    struct Shared;
+    static Steps<TrainingProgress> work(std::shared_ptr<Shared> shared, TrainingSetup setup,
+                                        std::unique_ptr<RunKeeper> keeper);
 
-    Ending train_until_stopped(const TrainingSetup& setup, const std::stop_token& stop);
-
-    mutable std::mutex mutex_;
-    std::condition_variable_any resumed_;
-    TrainingProgress progress_;
-    std::jthread thread_;
+    std::shared_ptr<Shared> shared_;
+    Future<TrainingProgress> working_;
+    std::optional<TrainingProgress> ended_;
 };
 
 }  // namespace blockscope

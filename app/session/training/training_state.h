@@ -16,14 +16,15 @@ public:
     /// Takes up the runs that were kept, and says why any of them cannot be opened.
     std::vector<std::string> open_kept_runs();
 
-    /// Does nothing while busy. `text` is the file that the task was made from, if any.
-    void start(const TrainingSetup& setup, const Path& text = {});
+    /// Does nothing while busy. `text` is as KeptRuns::reserve() takes it.
+    void start(Scheduler& scheduler, const TrainingSetup& setup, const Path& text = {});
     void pause(bool paused);
     void cancel();
     /// Takes the runs that are over off show. Their models stay in the library and on the disk.
     void clear();
-    /// Deletes a run that is over. Throws an InputError if the disk refuses.
-    void remove(Index number);
+    /// Takes one of them off show.
+    void forget(Index number);
+    const KeptRuns& kept() const { return kept_; }
 
     /// Brings the last run up to date. Gives its model, once, when it has finished.
     std::optional<NamedModel> poll();

@@ -16,10 +16,7 @@ struct UserRun {
     /// In the library, once it has finished.
     std::string model_name() const { return "run-" + std::to_string(number); }
     double share_done() const { return static_cast<double>(progress.step) / static_cast<double>(setup.recipe.steps); }
-    /// Whether it is paused with steps still to take. A pause does not hold up the scoring that follows the last.
-    bool rests() const {
-        return progress.state == TrainingProgress::State::Paused && progress.step < setup.recipe.steps;
-    }
+    bool rests() const { return progress.state == TrainingProgress::State::Paused; }
     /// "step 1,200 of 4,000, about 9 s left", "99.4% on the test examples", "diverged at step 26"
     std::string outcome() const;
     /// Once it has finished.

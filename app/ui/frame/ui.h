@@ -63,6 +63,9 @@ struct Staging {
     std::vector<std::string> spotlit_tensors;
 };
 
+/// How soon a frame looks again at work in the background.
+constexpr double seconds_between_polls = 0.03;
+
 /// What panels are given for one frame, and what they ask for in it. All coordinates are points in the window.
 class Ui {
 public:
@@ -77,8 +80,18 @@ public:
     /// Files dropped on the window.
     std::vector<std::string> dropped;
     bool lists_controls = false;
+    /// Whether the user has done anything since the last frame, if only to move the pointer.
+    bool has_input = false;
+    /// Nothing is on screen yet, so there is nothing to hold up.
+    bool is_first_frame = false;
+    /// Whether to look now for what other windows have saved.
+    bool looks_at_disk = false;
 
-    View view() const { return session.view(); }
+    View view() const {
+        View view = session.view();
+        view.scheduler = &session.scheduler();
+        return view;
+    }
     const Scene& scene() const { return session.scene(); }
     const Palette& palette() const { return palette_of(scene().get(setting::theme)); }
     Canvas canvas(Rect visible) const { return {fonts, palette(), visible, &motion}; }
@@ -114,6 +127,10 @@ public:
     Staging staging;
     /// Whether another window has changed a text, which the box being typed in must then show.
     bool texts_replaced = false;
+    /// Asks the next frame to look at the disk.
+    bool look_again = false;
+    /// Whether a file is still being read or written, which a later frame will show.
+    bool awaits_disk = false;
 };
 
 }  // namespace blockscope

@@ -154,8 +154,29 @@ void Workspace::show_tip(Ui& ui) {
     ImGui::EndTooltip();
 }
 
-void Workspace::frame(Ui& ui, Rect window) {
+void Workspace::take_in_work(Ui& ui) {
+    constexpr double seconds_between_looks = 0.25;
+    Scheduler& scheduler = ui.session.scheduler();
+    scheduler.begin_frame();
     ui.session.poll();
+    ui.is_first_frame = std::exchange(is_first_frame_, false);
+
+    // Another window can only have saved something while the user was away from this one.
+    const bool acts = !ui.keys.empty() || ImGui::IsAnyMouseDown();
+    look_due_ = look_due_ || (ui.has_input && (acts || ui.now > looked_ + seconds_between_looks));
+    ui.looks_at_disk = scheduler.queue_is_empty() && std::exchange(look_due_, false);
+    if (ui.looks_at_disk) looked_ = ui.now;
+}
+
+void Workspace::wait_for_work(Ui& ui) {
+    const Scheduler::Outstanding work = ui.session.scheduler().end_frame();
+    look_due_ = look_due_ || ui.look_again;
+    ui.awaits_disk = work.queued || look_due_ || (!ui.session.loading().empty() && ui.session.share_loaded() == 0);
+    if (ui.awaits_disk || work.asked_for || ui.session.busy()) ui.wake_in(seconds_between_polls);
+}
+
+void Workspace::frame(Ui& ui, Rect window) {
+    take_in_work(ui);
     ui.motion.advance(ui.now, ui.scene().get(setting::reduce_motion));
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({window.w, window.h});
@@ -183,7 +204,7 @@ void Workspace::frame(Ui& ui, Rect window) {
 
     for (const auto& action : ui.actions) action(ui.session);
     if (!ui.actions.empty() || ui.motion.moving()) ui.wake_in(0);
-    if (ui.session.busy()) ui.wake_in(0.03);
+    wait_for_work(ui);
 }
 
 }  // namespace blockscope

@@ -38,6 +38,8 @@ private:
     Rect draw_presentation(Ui& ui, Rect window);
     void follow_keys(Ui& ui);
     void show_tip(Ui& ui);
+    void take_in_work(Ui& ui);
+    void wait_for_work(Ui& ui);
 
     std::vector<Page> pages_;
     PanelLayout panels_;
@@ -48,6 +50,10 @@ private:
     bool settings_open_ = false;
     bool help_open_ = false;
     double pointer_moved_ = 0;
+    bool is_first_frame_ = true;
+    /// For a look at what other windows have saved.
+    bool look_due_ = false;
+    double looked_ = 0;
 };
 
 }  // namespace blockscope

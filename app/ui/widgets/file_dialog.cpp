@@ -30,70 +30,94 @@ Path typed_path(const Path& folder, std::string_view typed) {
     return path.has_filename() ? path : path.parent_path();
 }
 
-bool asks_to_save(const FileQuestion& question) {
-    return question.mode == FileQuestion::Mode::SaveFile || question.mode == FileQuestion::Mode::SaveFolder;
-}
-
-bool asks_for_folder(const FileQuestion& question) {
-    return question.mode == FileQuestion::Mode::OpenFolder || question.mode == FileQuestion::Mode::SaveFolder;
-}
-
 }  // namespace
 
-void FileDialog::ask(FileQuestion question) {
-    name_ = question.suggestion;
-    question_ = std::move(question);
-    enter(is_folder(folder_) ? folder_ : working_folder());
+void FileDialog::ask(FileRequest request, Take take) {
+    name_ = request.suggestion;
+    question_ = Question{std::move(request), std::move(take)};
+    ++questions_;
+    confirming_ = false;
+    entries_.clear();
+    message_.clear();
+    wants_focus_ = true;
+    enter(folder_);
 }
 
-void FileDialog::enter(const Path& folder) {
-    folder_ = folder;
-    entries_.clear();
-    replacing_ = {};
-    wants_focus_ = true;
-    const std::vector<std::string>& endings = question_.value().extensions;
+FileDialog::Listing FileDialog::list(const Path& folder, const std::vector<std::string>& endings) {
+    Listing listing{is_folder(folder) ? folder : working_folder()};
     std::error_code error;
-    for (const Path& each : list_folder(folder_, &error)) {
+    for (const Path& each : list_folder(listing.folder, &error)) {
         Entry entry{each.filename().string(), is_folder(each)};
         const bool wanted = endings.empty() || std::ranges::count(endings, lower_case(each.extension().string())) > 0;
-        if (!entry.name.starts_with('.') && (entry.folder || wanted)) entries_.push_back(std::move(entry));
+        if (!entry.name.starts_with('.') && (entry.folder || wanted)) listing.entries.push_back(std::move(entry));
     }
-    message_ = error ? fmt::format("Cannot list {}: {}.", folder_.string(), lower_case(error.message())) : "";
-    std::ranges::sort(entries_, {},
+    if (error)
+        listing.problem = fmt::format("Cannot list {}: {}.", listing.folder.string(), lower_case(error.message()));
+    std::ranges::sort(listing.entries, {},
                       [](const Entry& entry) { return std::pair(!entry.folder, lower_case(entry.name)); });
+    return listing;
 }
 
-void FileDialog::confirm(Ui& ui, FileQuestion question) {
+void FileDialog::look_into(Ui& ui, const Path& folder) {
+    replacing_ = {};
     wants_focus_ = true;
-    if (trimmed(name_).empty() && question.mode != FileQuestion::Mode::OpenFolder) {
-        message_ = asks_to_save(question) ? "Type a name." : "Click a file, or type its name or path.";
+    errands_.send(ui, errand([folder, endings = question_.value().extensions] { return list(folder, endings); },
+                             [this](Ui& /*now*/, Listing listing) {
+                                 folder_ = listing.folder;
+                                 entries_ = std::move(listing.entries);
+                                 message_ = listing.problem;
+                             }));
+}
+
+void FileDialog::confirm(Ui& ui, const Question& question) {
+    wants_focus_ = true;
+    if (trimmed(name_).empty() && question.mode != FileRequest::Mode::OpenFolder) {
+        message_ = question.saves() ? "Type a name." : "Click a file, or type its name or path.";
         return;
     }
-    Path path = typed_path(folder_, name_);
-    if (is_folder(path) && (!asks_for_folder(question) || name_.ends_with('/'))) {
-        name_ = question.suggestion;
-        return enter(path);
-    }
-    if (question.mode == FileQuestion::Mode::SaveFile && !path.has_extension() && !question.extensions.empty())
-        path = path.string() + question.extensions.front();
-    if (!asks_to_save(question) && !exists(path)) {
-        message_ = fmt::format("There is no {}.", path.string());
-        return;
-    }
-    if (asks_to_save(question) && exists(path) && std::exchange(replacing_, path) != path) {
-        message_ =
-            fmt::format("{} is there already. {}", path.filename().string(),
-                        asks_for_folder(question) ? "Files of the same names in it will be replaced." : "Replace it?");
-        return;
-    }
-    try {
-        // `take` may ask a further question.
-        question_.reset();
-        question.take(ui, path);
-    } catch (const InputError& error) {
-        message_ = error.what();
+    if (std::exchange(confirming_, true)) return;
+    const Path typed = typed_path(folder_, name_);
+    const bool lacks_ending =
+        question.mode == FileRequest::Mode::SaveFile && !typed.has_extension() && !question.extensions.empty();
+    const Path path = lacks_ending ? typed.string() + question.extensions.front() : typed;
+    const auto decide = [=, this, asked = questions_](Ui& now, std::pair<bool, bool> found) {
+        const auto [names_folder, is_there] = found;
+        if (!still_asks(asked)) return;
+        confirming_ = false;
+        if (names_folder && (!question.wants_folder() || name_.ends_with('/'))) {
+            name_ = question.suggestion;
+            enter(typed);
+        } else if (!question.saves() && !is_there) {
+            message_ = fmt::format("There is no {}.", path.string());
+        } else if (question.saves() && is_there && std::exchange(replacing_, path) != path) {
+            message_ = fmt::format(
+                "{} is there already. {}", path.filename().string(),
+                question.wants_folder() ? "Files of the same names in it will be replaced." : "Replace it?");
+        } else {
+            take(now, question, path);
+        }
+    };
+    errands_.send(ui, errand([=] { return std::pair(is_folder(typed), exists(path)); }, decide));
+}
+
+void FileDialog::take(Ui& ui, const Question& question, const Path& path) {
+    const Index asked = questions_;
+    const auto failed = [this, asked](Ui& now, const std::string& message) {
+        if (!still_asks(asked)) return report_later(now, message);
+        confirming_ = false;
+        message_ = message;
         replacing_ = {};
-        question_ = std::move(question);
+    };
+    const auto close = [this, asked](Ui& now, const Sequel& sequel) {
+        if (sequel) sequel(now);
+        if (still_asks(asked)) question_.reset();
+    };
+    try {
+        const Errand work = question.take(ui, path);
+        confirming_ = true;
+        work ? errands_.send(ui, errand(work, close), failed) : close(ui, {});
+    } catch (const InputError& error) {
+        failed(ui, error.what());
     }
 }
 
@@ -114,7 +138,7 @@ void FileDialog::draw_folder_row(Ui& ui, float width) {
 }
 
 void FileDialog::draw_entries(Ui& ui, float width) {
-    const bool folders_only = asks_for_folder(question_.value());
+    const bool folders_only = question_.value().wants_folder();
     std::optional<Entry> clicked;
     ImGui::PushID(folder_.string().c_str());
     ImGui::BeginChild("entries", {width, std::clamp(ImGui::GetIO().DisplaySize.y - 280, 60.0F, 300.0F)}, true);
@@ -141,12 +165,12 @@ void FileDialog::draw_entries(Ui& ui, float width) {
     if (!clicked) return;
     if (clicked->folder) return enter(folder_ / clicked->name);
     const bool again = std::exchange(name_, clicked->name) == clicked->name;
-    if (again && !asks_to_save(question_.value())) confirm(ui, question_.value());
+    if (again && !question_.value().saves()) confirm(ui, question_.value());
 }
 
 void FileDialog::draw_name_row(Ui& ui, float width) {
-    const FileQuestion question = question_.value();
-    const std::string action = !replacing_.empty() ? "Replace" : asks_to_save(question) ? "Save" : "Open";
+    const Question question = question_.value();
+    const std::string action = !replacing_.empty() ? "Replace" : question.saves() ? "Save" : "Open";
     constexpr float action_width = 76;
     ImGui::SetNextItemWidth(width - 2 * (action_width + 6));
     if (std::exchange(wants_focus_, false)) {
@@ -169,8 +193,35 @@ void FileDialog::draw_name_row(Ui& ui, float width) {
     if (entered || confirmed) confirm(ui, question);
 }
 
-void FileDialog::draw(Ui& ui) {
+void FileDialog::draw_inside(Ui& ui, float width) {
+    heading(ui, question_.value().title);
+    draw_folder_row(ui, width);
+    draw_entries(ui, width);
+    if (to_enter_) look_into(ui, *std::exchange(to_enter_, std::nullopt));
+    draw_name_row(ui, width);
+    if (message_.empty()) return;
+    ImGui::PushTextWrapPos(width);
+    wrapped_text(message_, replacing_.empty() ? ui.palette().bad : ui.palette().warning);
+    ImGui::PopTextWrapPos();
+    describe_item(ui, "dialog message: " + message_);
+}
+
+void FileDialog::follow_system_dialog(Ui& ui) {
     if (!question_) return;
+    if (!system_answer_) {
+        system_answer_ =
+            ui.session.scheduler().start([request = FileRequest(*question_)] { return system_dialog()(request); });
+    }
+    if (!system_answer_.ready()) return ui.wake_in(0.1);
+    const Question question = *std::exchange(question_, std::nullopt);
+    if (const std::optional<Path> path = system_answer_.take()) take(ui, question, *path);
+}
+
+void FileDialog::draw(Ui& ui) {
+    const bool was_open = question_.has_value();
+    errands_.follow(ui);
+    if (system_dialog() != nullptr) return follow_system_dialog(ui);
+    if (!was_open) return;
     ImGui::PushID(this);
     if (!ImGui::IsPopupOpen("##file dialog")) {
         ImGui::OpenPopup("##file dialog");
@@ -184,16 +235,7 @@ void FileDialog::draw(Ui& ui) {
     if (ImGui::BeginPopupModal(
             "##file dialog", nullptr,
             ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize)) {
-        heading(ui, question_->title);
-        draw_folder_row(ui, width);
-        draw_entries(ui, width);
-        if (question_) draw_name_row(ui, width);
-        if (!message_.empty()) {
-            ImGui::PushTextWrapPos(width);
-            wrapped_text(message_, replacing_.empty() ? ui.palette().bad : ui.palette().warning);
-            ImGui::PopTextWrapPos();
-            describe_item(ui, "dialog message: " + message_);
-        }
+        if (question_) draw_inside(ui, width);
         if (!question_) ImGui::CloseCurrentPopup();
         ImGui::EndPopup();
     }

@@ -155,7 +155,6 @@ void wrapped_text(const std::string& text, Colour colour) {
 void show_canvas(Ui& ui, const std::string& name, const Canvas& canvas) {
     const Drawing& drawing = canvas.drawing;
     ui.painter.paint(drawing);
-    if (drawing.unfinished) ui.wake_in(0.015);
     if (ui.lists_controls) list_regions(ui, name, drawing);
     if (FocusRing* ring = FocusRing::listening()) ring->add_regions(name, drawing);
     if (!ImGui::IsWindowHovered() || navigate_viewports(ui, drawing)) return;

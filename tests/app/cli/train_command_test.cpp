@@ -22,7 +22,7 @@ TEST_CASE("train saves a model that reloads to the logits it had in memory", "[t
     setup.spec.block = Block::Parallel;
     setup.recipe.seed = 3;
     setup.recipe.steps = 60;
-    const Model model = train(setup).value();
+    const Model model = train(setup).finish();
     const nlohmann::json printed = nlohmann::json::parse(trained.out);
     CHECK(printed["accuracy"] == model.training.value().accuracy);
     CHECK(printed["loss"] == model.training.value().loss);
@@ -30,7 +30,7 @@ TEST_CASE("train saves a model that reloads to the logits it had in memory", "[t
 
     const Session reloaded(Scene(Changes{{"model", out}}));
     Inference in_memory(model.spec, {}, model.weights);
-    in_memory.feed(reloaded.run()->request.prompt);
+    in_memory.feed(reloaded.run()->request.prompt).finish();
     CHECK(std::ranges::equal(in_memory.logits(), reloaded.run()->inference.logits()));
 }
 

@@ -1,5 +1,4 @@
 #include <filesystem>
-#include <thread>
 
 #include "app/course/answers/typed_text.h"
 #include "app/course/expressions/expression.h"
@@ -9,6 +8,7 @@
 #include "app/platform/files.h"
 #include "engine/base/text.h"
 #include "support/catch.h"
+#include "support/frames.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"
 
@@ -28,19 +28,6 @@ std::string first_lesson_problem(const std::string& body) {
     write_file_atomically(folder / "a.md", "# Title\n## Step\n" + body + "\n");
     const CourseReport report = check_course(load_course(folder / "a.md"), {{"dataflow", "heads"}, 10});
     return report.problems.empty() ? "" : report.problems[0];
-}
-
-/// Asks until the runner's thread is done, and returns how often it had to wait.
-template <class Ask>
-int waits_for(const Ask& ask) {
-    for (int waits = 0;; ++waits) {
-        try {
-            ask();
-            return waits;
-        } catch (const StillComputing&) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(5));
-        }
-    }
 }
 
 }  // namespace
@@ -276,13 +263,16 @@ answer = 'with("model=xor-serial", accuracy)'
     Study in_place(folder / "a.md", "");
     in_place.enter(in_place.course().lessons[0], 1);
 
-    const Library window;
+    Session window(Scene{}, {}, GENERATE(Threads::On, Threads::Off));
     const auto runner = std::make_shared<LessonRunner>();
-    runner->work_in_background(window);
+    LessonRunner::Gathered gathered;
+    const auto waits_for = [&](const std::function<void()>& evaluate) {
+        return frames_until(window.scheduler(), [&] { return runner->attempt(window, gathered, evaluate); });
+    };
     Study study(folder / "a.md", "", runner);
     const Lesson& lesson = study.course().lessons[0];
     CHECK(waits_for([&] { study.enter(lesson, 0); }) == 0);
-    CHECK_THROWS_AS(study.enter(lesson, 1), StillComputing);
+    CHECK_FALSE(runner->attempt(window, gathered, [&] { study.enter(lesson, 1); }));
     CHECK(study.step()->id == "quick");
     waits_for([&] { study.enter(lesson, 1); });
     CHECK(plain_text(study.question()->text) == plain_text(in_place.question()->text));

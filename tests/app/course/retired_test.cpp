@@ -46,9 +46,9 @@ TEST_CASE("A retired exercise is offered nowhere, and is still judged and marked
 
     const ScratchFolder handed;
     ProgressStore(handed.path, "a", "First").record_attempt({{"new"}, "7", false});
-    CHECK(mark_class(handed.path, course, nullptr).exercises.size() == 1);
+    CHECK(mark_class(handed.path, course, nullptr).finish().exercises.size() == 1);
     ProgressStore(handed.path, "a", "Second").record_attempt({{"bygone"}, "7", true});
-    const ClassMarks marks = mark_class(handed.path, course, nullptr);
+    const ClassMarks marks = mark_class(handed.path, course, nullptr).finish();
     CHECK(marks.students.at(1).points() == 1);
     CHECK(marks.exercises.back().title == "Step");
 }

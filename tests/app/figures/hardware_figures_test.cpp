@@ -65,17 +65,17 @@ TEST_CASE("The devices figure counts all-reduces and their bytes", "[hardware]")
 TEST_CASE("Sharding leaves the logits alone, and the porting bug does not", "[hardware]") {
     for (const std::string cache : {"on", "off"}) {
         Session session{Scene({{"model", "parallel"}, {"devices", "4"}, {"generate", "3"}, {"use_cache", cache}})};
-        CHECK(gap_from_one_device(*session.run()) < 1e-4);
-        const double between_orders = score_ports(*session.run()).logit_gap;
+        CHECK(*gap_from_one_device(session.view()).value < 1e-4);
+        const double between_orders = score_ports(session.view()).value->logit_gap;
         CHECK(between_orders > 0.01);
         session.apply({{"port", "ignore-shards"}});
-        CHECK(gap_from_one_device(*session.run()) > 0.01);
+        CHECK(*gap_from_one_device(session.view()).value > 0.01);
     }
 }
 
 TEST_CASE("A trained model's accuracy collapses when its shards are ignored", "[hardware]") {
     const Session session{Scene({{"model", "cups-4-parallel"}, {"devices", "2"}, {"port", "ignore-shards"}})};
-    const PortScores scores = score_ports(*session.run());
+    const PortScores scores = *score_ports(session.view()).value;
     CHECK(scores.correct ==
           Approx(session.run()->source().model.training.value_or(TrainingRecord{}).accuracy).margin(0.05));
     CHECK(scores.misread < 0.3);

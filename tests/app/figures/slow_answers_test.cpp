@@ -1,60 +1,53 @@
 #include <future>
-#include <thread>
 
 #include "app/session/analyses/long_working.h"
 #include "app/session/analyses/stream_table.h"
 #include "app/session/session.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
+#include "support/frames.h"
 
 using namespace blockscope;
 using namespace blockscope::testing;
 
-namespace {
-
-/// Asks again, as frames do, until the answer is there.
-template <class Ask>
-auto awaited(const Ask& ask) {
-    auto found = ask();
-    for (; !found.current; found = ask()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    return found.value;
-}
-
-}  // namespace
-
 TEST_CASE("The last answer stands in while the next is worked out, and stale questions are never started") {
-    const Session session(Scene(Changes{{"model", "six"}}));
+    Scheduler scheduler;
+    ResultCache cache;
     std::promise<void> release;
     const std::shared_future<void> released = release.get_future();
     std::vector<int> started;
     const auto square = [&](int of) {
-        return analyse<int>(*session.run(), "square", std::to_string(of), true,
-                            [&, of](const int* /*last*/, const std::stop_token& /*stop*/) {
-                                started.push_back(of);
-                                if (of == 3) released.wait();
-                                return of * of;
-                            });
+        return cache.ask<int>(&scheduler, {"square", std::to_string(of)}, [&, of] {
+            started.push_back(of);
+            if (of == 3) released.wait();
+            if (of < 0) throw InputError("negative");
+            return of * of;
+        });
     };
     CHECK(square(2).value == nullptr);
-    CHECK(*awaited([&] { return square(2); }) == 4);
+    CHECK(*awaited(scheduler, [&] { return square(2); }) == 4);
     for (const int of : {3, 4}) {
         const Finding<int> found = square(of);
         CHECK_FALSE(found.current);
         CHECK(*found.value == 4);
     }
     release.set_value();
-    CHECK(*awaited([&] { return square(5); }) == 25);
+    CHECK(*awaited(scheduler, [&] { return square(5); }) == 25);
     CHECK(started == std::vector{2, 3, 5});
+    CHECK(awaited(scheduler, [&] { return square(-1); }) == nullptr);
+    CHECK(square(-1).problem == "negative");
 }
 
 TEST_CASE("A deep model's stream table, made in the background from the last one, agrees with its run") {
     Session session(Scene(Changes{{"model", "random"}, {"layers", "30"}}));
-    CHECK_FALSE(stream_table(*session.run(), stream_question(session.view()), true).current);
+    Scheduler scheduler(GENERATE(Threads::On, Threads::Off));
     for (const Change& change : Changes{{"step", "pass1.layer20.ffn.up"}, {"logit", "7"}, {"token", "2"}}) {
         session.apply({change});
-        const View view = session.view();
+        View view = session.view();
+        view.scheduler = &scheduler;
         const StreamQuestion asked = stream_question(view);
-        const auto table = awaited([&] { return stream_table(view.run, asked, true); });
+        CHECK(stream_table(view, asked).waiting());
+        const auto table = awaited(scheduler, [&] { return stream_table(view, asked); });
         double logit = 0;
         double first_column = 0;
         for (const WriterRow& row : table->rows) {
@@ -82,18 +75,19 @@ TEST_CASE("A softmax over a large vocabulary is shortened, and still counts and 
     Library library;
     library.add(wordy);
     const Session session(Scene(Changes{{"model", "wordy"}}), library);
-    const View view = session.view();
+    Scheduler& scheduler = session.scheduler();
+    View view = session.view();
+    view.scheduler = &scheduler;
     REQUIRE(view.focus.long_row);
 
     const Fonts fonts;
-    CHECK(panel_drawing(fonts, "inspector", view, {1200, 500}).unfinished);
-    const auto working = awaited([&] { return long_working(view, true); });
+    CHECK_THAT(text_of(panel_drawing(fonts, "inspector", view, {1200, 500})), Catch::Contains("Adding up"));
+    const auto working = awaited(scheduler, [&] { return long_working(view); });
     CHECK(count_terms(working->lines[0].expr) == 6000);
     CHECK(std::ssize(working->lines[0].expr.arguments) == written_terms(view.scene) + 2);
     CHECK(working->evaluate().back() == Approx(view.value(view.focus.trail.back())).epsilon(1e-4));
 
     const Drawing drawing = panel_drawing(fonts, "inspector", view, {1200, 500});
-    CHECK_FALSE(drawing.unfinished);
     // 32 terms fit.
     CHECK_THAT(text_of(drawing), Catch::Contains("5,968\u00a0more"));
 }

@@ -7,6 +7,7 @@
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/model_settings.h"
 #include "support/catch.h"
+#include "support/frames.h"
 #include "support/scratch_folder.h"
 
 using namespace blockscope;
@@ -139,7 +140,7 @@ TEST_CASE("An operand lights up in the stored weight that a head's slice was cut
 }
 
 TEST_CASE("Both head modes are run, counted and compared") {
-    const HeadModeComparison both = compare_head_modes(six_with().view()).value();
+    const HeadModeComparison both = *compare_head_modes(six_with().view()).value;
     // A head takes Q, K, V, two cache writes, scores, softmax and mix. A batch also splits Q, K and V. Both gather
     // once.
     CHECK(both.loop_steps == 3 * 8 + 1);
@@ -158,13 +159,15 @@ TEST_CASE("A large run is computed in the background while the old one stays on 
     CHECK(session.view().run.spec().layers == 2);
 }
 
-TEST_CASE("A stopped run gives nothing") {
-    Library library;
-    std::stop_source stopper;
-    stopper.request_stop();
-    const Scene scene(Changes{{"model", "six"}, {"gains", "final_norm=2"}, {"generate", "3"}});
-    CHECK(execute(prepare(library, scene), nullptr, stopper.get_token()) == nullptr);
-    CHECK(execute(prepare(library, scene))->chosen.size() == 3);
+TEST_CASE("Without threads a large run is computed between frames, while the old one stays on show") {
+    Session session(Scene(Changes{{"model", "six"}}), {}, Threads::Off);
+    const Changes large{{"model", "random"}, {"width", "512"}, {"ffn_width", "2048"}, {"gains", "final_norm=2"}};
+    REQUIRE(session.apply(large));
+    session.scheduler().work_for(0);
+    session.poll();
+    CHECK(session.view().run.source().name == "six");
+    frames_until(session.scheduler(), [&] { return session.poll(), !session.busy(); });
+    CHECK(std::ranges::equal(session.run()->inference.logits(), Session(Scene(large)).run()->inference.logits()));
 }
 
 TEST_CASE("A large model is read in the background, however it comes to be asked for") {
@@ -172,7 +175,7 @@ TEST_CASE("A large model is read in the background, however it comes to be asked
     const auto saved = [&](std::string_view name, Index seed) {
         Model model = Library().open("serial")->model;
         model.spec.ffn_width = 8192;
-        model.weights = fit_weights(model.spec, {}, seed).weights;
+        model.weights = fit_weights(model.spec, {}, seed).finish().weights;
         save_model(model, folder / name);
         return (folder / name).string();
     };
@@ -180,7 +183,7 @@ TEST_CASE("A large model is read in the background, however it comes to be asked
     const std::string second = saved("second", 2);
     Session session = six_with();
     REQUIRE(session.apply({{"model", first}, {"compare", "model=" + second}}));
-    CHECK(session.loading() != nullptr);
+    CHECK(session.loading() == first);
     CHECK(session.view().run.source().name == "six");
 
     SECTION("both sides arrive, with what was changed meanwhile, and are not read again") {
@@ -211,6 +214,11 @@ TEST_CASE("A large model is read in the background, however it comes to be asked
     SECTION("a damaged file is named, and leaves the scene") {
         folder.write("second/model.safetensors", std::string(3'000'000, 'x'));
         session.wait();
+        CHECK_THAT(session.run()->request.side_b->problem, Contains("model.safetensors"));
+        session.undo();
+        REQUIRE(session.apply({{"model", second}}));
+        session.wait();
+        CHECK_FALSE(session.can_undo());
         CHECK(session.scene().is(setting::model, "six"));
         CHECK_THAT(session.problem().value().message, Contains("model.safetensors"));
     }

@@ -61,12 +61,12 @@ TEST_CASE("Sharded logits match one device's, with the expected all-reduces", "[
 
 TEST_CASE("Output biases are added once, however many devices there are", "[hardware]") {
     const Spec spec{.block = GENERATE(Block::Serial, Block::Parallel), .biases = {true, true, true}};
-    Weights weights = fit_weights(spec, {}, 1).weights;
+    Weights weights = fit_weights(spec, {}, 1).finish().weights;
     for (const char* name : {"layer1.attn.o.weight", "layer1.ffn.down.weight"}) {
         weights[name] = std::make_shared<Tensor>(weights[name]->shape);
     }
     Inference run(spec, {.devices = 4}, weights);
-    run.feed(std::vector<Index>{3});
+    run.feed(std::vector<Index>{3}).finish();
     std::vector<float> expected;
     for (const float value : values_of(run, "embed")) {
         expected.push_back(value + weights["layer1.attn.o.bias"]->values[expected.size()] +
@@ -118,7 +118,7 @@ TEST_CASE("Ignoring shards is the same as permuting the weights", "[hardware]") 
     const Projection projection = GENERATE(Projection::Separate, Projection::Fused);
     CAPTURE(spec.block, spec.kv_heads, devices, projection);
 
-    Weights permuted = fit_weights(spec, {}, 1).weights;
+    Weights permuted = fit_weights(spec, {}, 1).finish().weights;
     for (const std::string suffix : {".weight", ".bias"}) {
         std::vector<std::string> names{"attn.q", "attn.k", "attn.v"};
         if (spec.block == Block::Parallel) names.insert(names.end(), {"ffn.gate", "ffn.up"});
@@ -126,7 +126,7 @@ TEST_CASE("Ignoring shards is the same as permuting the weights", "[hardware]") 
         deal_and_cut(permuted, names, devices);
     }
     Inference by_hand(spec, {}, permuted);
-    by_hand.feed(std::vector<Index>{3, 1, 6, 2});
+    by_hand.feed(std::vector<Index>{3, 1, 6, 2}).finish();
 
     const Inference correct = run_text(spec, {.projection = projection}, 0);
     Plan plan{.projection = projection, .devices = devices, .port = Port::IgnoreShards};

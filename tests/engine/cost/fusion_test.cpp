@@ -2,6 +2,7 @@
 
 #include "engine/cost/fusion_timing.h"
 #include "support/catch.h"
+#include "support/pauses.h"
 #include "support/random_models.h"
 
 using namespace blockscope;
@@ -49,11 +50,12 @@ TEST_CASE("A parallel block saves no arithmetic, and its split points are the gr
 
 TEST_CASE("A timing does the same work both ways, and can be cancelled", "[hardware]") {
     const FusionTrial trial{fused_matrices({.block = Block::Parallel}).at(0), 3, 3};
-    const FusionTiming timing = time_fusion(trial, [](double) { return true; }).value();
+    Steps<FusionTiming> steps = time_fusion(trial);
+    CHECK(pauses_of(steps).back() > 0.5);
+    const FusionTiming timing = steps.finish();
     CHECK(timing.flops == 2 * 3 * 32 * (96 + 128));
     CHECK(timing.largest_difference < 1e-5);
     CHECK(timing.ratio.low > 0);
-    CHECK_FALSE(time_fusion(trial, [](double progress) { return progress == 0; }));
 
     CHECK_THROWS_WITH(validate(FusionTrial{fused_matrices({.width = 1 << 20}).at(0)}), Catch::Contains("512 MiB"));
     CHECK_THROWS_WITH(validate(FusionTrial{trial.matrix, 0}), Catch::Contains("one token"));

@@ -36,10 +36,10 @@ TEST_CASE("Every reference checkpoint fills its slots, with as many parameters a
     std::set<std::string> families;
     for (const std::string& name : reference_checkpoint_names()) {
         CAPTURE(name);
-        const Model model = load_model(reference_checkpoint(name));
+        const Model model = load_model(reference_checkpoint(name)).finish();
         families.insert(model.family);
         CHECK(count_parameters(model.spec) == reference_facts(name).at("parameters").integer());
-        CHECK(same_numbers(fit_weights(model.spec, model.weights, 0).weights, model.weights));
+        CHECK(same_numbers(fit_weights(model.spec, model.weights, 0).finish().weights, model.weights));
         CHECK_FALSE(why_no_weights(model));
     }
     CHECK(families.size() == 10);

@@ -7,6 +7,7 @@
 #include "engine/formats/safetensors.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
+#include "support/pauses.h"
 #include "support/scratch_folder.h"
 
 namespace blockscope {
@@ -31,7 +32,7 @@ struct CheckpointCopy : ScratchFolder {
     }
 
     std::string refusal() const {
-        return refusal_of([this] { load_model(path); });
+        return refusal_of([this] { load_model(path).finish(); });
     }
 };
 
@@ -72,7 +73,7 @@ Model unusual_model() {
                   .rotary_base = 500,
                   .rotary_fraction = 1.0 / 3,
                   .window = 4};
-    model.weights = fit_weights(model.spec, {}, 7).weights;
+    model.weights = fit_weights(model.spec, {}, 7).finish().weights;
     model.vocabulary = {Tokenization::Characters, {"\"", "\n", "é"}};
     model.training = {"cups", 4000, 7, 0.98, 0.1 + 0.2};
     return model;
@@ -88,11 +89,11 @@ void check_is_unusual_model(const Model& loaded) {
 
 TEST_CASE("A saved model reads back exactly, from disk and from memory", "[io]") {
     const ScratchFolder folder;
-    save_model(load_model(reference_checkpoint("llama")), folder.path / "new/model");
+    save_model(load_model(reference_checkpoint("llama")).finish(), folder.path / "new/model");
     save_model(unusual_model(), folder.path / "new/model");
-    for (const Model& loaded :
-         {load_model(folder.path / "new/model"), load_model_from_memory("m", folder.read("new/model/config.json"),
-                                                                        folder.read("new/model/model.safetensors"))}) {
+    for (const Model& loaded : {load_model(folder.path / "new/model").finish(),
+                                load_model_from_memory("m", folder.read("new/model/config.json"),
+                                                       folder.read("new/model/model.safetensors"))}) {
         check_is_unusual_model(loaded);
         CHECK(same_numbers(loaded.weights, unusual_model().weights));
     }
@@ -100,7 +101,7 @@ TEST_CASE("A saved model reads back exactly, from disk and from memory", "[io]")
 
 TEST_CASE("A model saved as version 1 still reads, and a newer version is refused", "[io]") {
     const CheckpointCopy sample("../../engine/formats/samples/model-version-1");
-    const Model loaded = load_model(sample.path);
+    const Model loaded = load_model(sample.path).finish();
     check_is_unusual_model(loaded);
     CHECK(loaded.weights.at("embed.tokens")->values == std::vector<float>{0.25F, 0.02F, -0.21F, 0.33F, -0.38F, 0.18F});
 
@@ -113,7 +114,7 @@ TEST_CASE("A model saved as version 1 still reads, and a newer version is refuse
 TEST_CASE("Saving harms no other checkpoint and writes no model that would not load", "[io]") {
     const CheckpointCopy llama("llama");
     CHECK_THAT(refusal_of([&] { save_model(unusual_model(), llama.path); }), Contains("Choose another folder"));
-    CHECK(load_model(llama.path).family == "llama");
+    CHECK(load_model(llama.path).finish().family == "llama");
 
     const ScratchFolder folder;
     Model model = unusual_model();
@@ -125,7 +126,7 @@ TEST_CASE("Saving harms no other checkpoint and writes no model that would not l
 }
 
 TEST_CASE("A model opens from any of its files, and from the hub's cache", "[io]") {
-    const Weights weights = load_model(reference_checkpoint("llama-sharded")).weights;
+    const Weights weights = load_model(reference_checkpoint("llama-sharded")).finish().weights;
     const ScratchFolder hub;
     for (const char* name : {"blobs", "refs", "snapshots/abc"}) fs::create_directories(hub.path / name);
     hub.write("refs/main", "abc");
@@ -134,16 +135,16 @@ TEST_CASE("A model opens from any of its files, and from the hub's cache", "[io]
         fs::copy(entry.path(), hub.path / blob);
         fs::create_symlink("../../" + blob, hub.path / "snapshots/abc" / entry.path().filename());
     }
-    CHECK(same_numbers(load_model(hub.path).weights, weights));
+    CHECK(same_numbers(load_model(hub.path).finish().weights, weights));
     for (const char* name : {"", "config.json", "model.safetensors.index.json", "model-00002-of-00002.safetensors"}) {
-        CHECK(same_numbers(load_model(hub.path / "snapshots/abc" / name).weights, weights));
+        CHECK(same_numbers(load_model(hub.path / "snapshots/abc" / name).finish().weights, weights));
     }
 }
 
 TEST_CASE("The weights are those that were named, whatever lies beside them", "[io]") {
     const CheckpointCopy copy("llama-sharded");
-    const Weights sharded = load_model(copy.path).weights;
-    const Weights tuned = load_model(reference_checkpoint("llama")).weights;
+    const Weights sharded = load_model(copy.path).finish().weights;
+    const Weights tuned = load_model(reference_checkpoint("llama")).finish().weights;
     // The two references differ in shape only by their KV heads.
     fs::copy(reference_checkpoint("llama") / "model.safetensors", copy.path / "tuned.safetensors");
     const auto name_weights = [&](const std::string& file) {
@@ -151,19 +152,20 @@ TEST_CASE("The weights are those that were named, whatever lies beside them", "[
     };
     SECTION("by the user") {
         copy.replace("config.json", "\"num_key_value_heads\": 1", "\"num_key_value_heads\": 4");
-        CHECK(same_numbers(load_model(copy.path / "tuned.safetensors").weights, tuned));
+        CHECK(same_numbers(load_model(copy.path / "tuned.safetensors").finish().weights, tuned));
     }
     SECTION("by the config") {
         copy.replace("config.json", "\"num_key_value_heads\": 1", "\"num_key_value_heads\": 4");
         name_weights("tuned.safetensors");
-        for (const char* name : {"", "config.json"}) CHECK(same_numbers(load_model(copy.path / name).weights, tuned));
+        for (const char* name : {"", "config.json"})
+            CHECK(same_numbers(load_model(copy.path / name).finish().weights, tuned));
     }
     SECTION("an index under another name") {
         fs::rename(copy.path / shard_index, copy.path / "other.safetensors.index.json");
         fs::rename(copy.path / "tuned.safetensors", copy.path / "model.safetensors");
-        CHECK(same_numbers(load_model(copy.path / "model-00001-of-00002.safetensors").weights, sharded));
+        CHECK(same_numbers(load_model(copy.path / "model-00001-of-00002.safetensors").finish().weights, sharded));
         name_weights("other.safetensors.index.json");
-        CHECK(same_numbers(load_model(copy.path).weights, sharded));
+        CHECK(same_numbers(load_model(copy.path).finish().weights, sharded));
     }
     SECTION("a name that cannot be followed") {
         const auto [file, message] =
@@ -176,46 +178,42 @@ TEST_CASE("The weights are those that were named, whatever lies beside them", "[
     SECTION("an adapter is not passed over in silence") {
         copy.write("adapter_config.json", "{}");
         CHECK_THAT(copy.refusal(), Contains("adapter_config.json describes an adapter"));
-        CHECK(same_numbers(load_model(copy.path / shard_index).weights, sharded));
+        CHECK(same_numbers(load_model(copy.path / shard_index).finish().weights, sharded));
     }
 }
 
 TEST_CASE("A shard's tensor counts even if the index leaves it out", "[io]") {
     const CheckpointCopy copy("qwen2");
-    const Model whole = load_model(copy.path);
+    const Model whole = load_model(copy.path).finish();
     fs::rename(copy.path / "model.safetensors", copy.path / "a.safetensors");
     copy.write(shard_index, R"({"weight_map": {"model.norm.weight": "a.safetensors"}})");
-    CHECK(same_numbers(load_model(copy.path).weights, whole.weights));
+    CHECK(same_numbers(load_model(copy.path).finish().weights, whole.weights));
 }
 
 TEST_CASE("A config alone gives the spec without weights", "[io]") {
     const CheckpointCopy copy("gptj");
-    const Spec spec = load_model(copy.path).spec;
+    const Spec spec = load_model(copy.path).finish().spec;
     CHECK(load_model_config(copy.path).weights.empty());
     fs::remove(copy.path / "model.safetensors");
     copy.write("config.json", "\xEF\xBB\xBF" + copy.read("config.json"));
     for (const fs::path& path : {copy.path, copy.write("gptj.json", copy.read("config.json"))}) {
-        CHECK(load_model(path).spec == spec);
-        CHECK(why_no_weights(load_model(path)).value().cause == MissingWeights::Cause::ConfigOnly);
+        CHECK(load_model(path).finish().spec == spec);
+        CHECK(why_no_weights(load_model(path).finish()).value().cause == MissingWeights::Cause::ConfigOnly);
     }
 }
 
-TEST_CASE("Loading reports its progress and can be cancelled", "[io]") {
-    std::vector<Index> read;
-    const auto cancel_halfway = [&](Index done, Index total) {
-        read.push_back(done);
-        if (done > total / 2) throw InputError("cancelled");
-    };
-    CHECK(refusal_of([&] { load_model(reference_checkpoint("llama"), cancel_halfway); }) == "cancelled");
-    CHECK(read.at(1) == 32 * 16);
+TEST_CASE("Loading reports the share of the parameters read", "[io]") {
+    Steps<Model> loading = load_model(reference_checkpoint("llama"));
+    const std::vector<double> read = pauses_of(loading);
+    CHECK(read.at(1) == Approx(32.0 * 16 / static_cast<double>(count_parameters(loading.finish().spec))));
 }
 
 TEST_CASE("A tied matrix may be stored under the head's name only", "[io]") {
     const CheckpointCopy copy("llama-wide-heads");
-    const Model model = load_model(copy.path);
+    const Model model = load_model(copy.path).finish();
     copy.replace("model.safetensors", R"("model.embed_tokens.weight")", R"("lm_head.weight"           )");
     CHECK(model.spec.tied_head);
-    CHECK(same_numbers(load_model(copy.path).weights, model.weights));
+    CHECK(same_numbers(load_model(copy.path).finish().weights, model.weights));
 }
 
 TEST_CASE("Files that are mistaken for a checkpoint are told apart", "[io]") {
@@ -241,7 +239,7 @@ TEST_CASE("Files that are mistaken for a checkpoint are told apart", "[io]") {
     fs::remove(copy.path / "model.safetensors");
     copy.write("pytorch_model.bin", "PK\x03\x04");
     CHECK_THAT(copy.refusal(), Contains("pytorch_model.bin is a PyTorch pickle"));
-    CHECK(load_model(copy.path / "config.json").family == "llama");
+    CHECK(load_model(copy.path / "config.json").finish().family == "llama");
     copy.write("other.safetensors", whole);
     CHECK_THAT(copy.refusal(), Contains("pytorch_model.bin is a PyTorch pickle"));
     fs::remove(copy.path / "other.safetensors");
@@ -250,7 +248,7 @@ TEST_CASE("Files that are mistaken for a checkpoint are told apart", "[io]") {
     CHECK_THAT(copy.refusal(), Contains("has no config.json"));
     const fs::path gguf = copy.write("tiny.gguf", "GGUF");
     CHECK_THAT(copy.refusal(), Contains("tiny.gguf is a GGUF file"));
-    CHECK_THAT(refusal_of([&] { load_model(gguf); }), Contains("tiny.gguf is a GGUF file"));
+    CHECK_THAT(refusal_of([&] { load_model(gguf).finish(); }), Contains("tiny.gguf is a GGUF file"));
 }
 
 TEST_CASE("A checkpoint that contradicts its config is refused with the tensor's name", "[io]") {

@@ -17,7 +17,7 @@ constexpr double reference_tolerance = 1e-4;
 /// A tiny checkpoint, and what PyTorch computes with it.
 struct ReferenceCase {
     explicit ReferenceCase(const std::string& name)
-        : model(load_model(reference_checkpoint(name))),
+        : model(load_model(reference_checkpoint(name)).finish()),
           facts(reference_facts(name)),
           tensors(open_safetensors(open_file(reference_checkpoint(name) / "expected.safetensors"))) {}
 
@@ -29,7 +29,7 @@ struct ReferenceCase {
 
     Inference prefill(const Plan& plan) const {
         Inference run(model.spec, plan, model.weights);
-        run.feed(ids("ids"));
+        run.feed(ids("ids")).finish();
         return run;
     }
 
@@ -64,7 +64,7 @@ void check_greedy_decoding(const ReferenceCase& reference, Inference run, const 
     std::vector<Index> chosen;
     std::vector<float> logits;
     while (chosen.size() < expected.size()) {
-        if (!chosen.empty()) run.feed(std::vector{chosen.back()});
+        if (!chosen.empty()) run.feed(std::vector{chosen.back()}).finish();
         logits.insert(logits.end(), run.logits().begin(), run.logits().end());
         chosen.push_back(choose_token(run.logits(), {}, 0));
     }
@@ -104,7 +104,7 @@ TEST_CASE("A changed config computes what it does in transformers", "[reference]
         config.update(variant.at("keys"));
         folder.write("config.json", config.dump());
         ReferenceCase reference(name);
-        reference.model = load_model(folder.path);
+        reference.model = load_model(folder.path).finish();
         const Inference run = reference.prefill({});
         const std::vector<float> logits(run.logits().begin(), run.logits().end());
         CHECK(testing::largest_gap(logits, variant.at("logits").get<std::vector<float>>()) < reference_tolerance);

@@ -42,7 +42,7 @@ TEST_CASE("Every value of an earlier call reads as it did when that call was the
     if (coin(random)) edits.push_back(set_cell("pass1.layer1.attn.k_cache", {0, 4, 1}, 9));
     const Inference then = run_text(spec, plan, call, edits);
     Inference later = then;
-    for (Index id = 0; id < 3; ++id) later.feed(std::vector<Index>{id});
+    for (Index id = 0; id < 3; ++id) later.feed(std::vector<Index>{id}).finish();
 
     double gap = 0;
     for (NodeId id = std::ssize(then.graph().nodes) - 1; id >= 0; --id)

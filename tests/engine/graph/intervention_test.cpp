@@ -27,9 +27,9 @@ std::string first_unequal_node(const Inference& a, const Inference& b) {
 
 /// As long as the text of run_text(), and different from its second token on.
 Inference run_other_text(const Spec& spec, const Plan& plan, Index decoded) {
-    Inference run(spec, plan, fit_weights(spec, {}, 1).weights);
-    run.feed(std::vector<Index>{3, 4, 0, 5});
-    for (Index i = 0; i < decoded; ++i) run.feed(std::vector<Index>{i});
+    Inference run(spec, plan, fit_weights(spec, {}, 1).finish().weights);
+    run.feed(std::vector<Index>{3, 4, 0, 5}).finish();
+    for (Index i = 0; i < decoded; ++i) run.feed(std::vector<Index>{i}).finish();
     return run;
 }
 
@@ -90,7 +90,7 @@ TEST_CASE("Each replacement changes its slice and nothing else", "[intervention]
 TEST_CASE("Interventions on one tensor apply in order, and explain themselves", "[intervention]") {
     const Inference plain = run_text(Spec{}, {}, 0);
     const Inference run =
-        rerun_with(plain, {}, {set_cell("embed", {0, 0, 1}, 3), {"embed", {.rows = {0, 1}}, Multiple{2}}});
+        rerun_with(plain, {}, {set_cell("embed", {0, 0, 1}, 3), {"embed", {.rows = {0, 1}}, Multiple{2}}}).finish();
     const std::span<const float> before = values_of(plain, "embed");
     const std::span<const float> now = values_of(run, "embed");
     CHECK(now[0] == 2 * before[0]);
@@ -101,33 +101,33 @@ TEST_CASE("Interventions on one tensor apply in order, and explain themselves", 
     CHECK(run.trace().explain(run.graph(), embed, {0, 0, 0}).evaluate().back() == Approx(now[0]));
     CHECK_FALSE(run.trace().is_overwritten(embed, {0, 0, 0}));
     CHECK(run.trace().is_overwritten(embed, {0, 0, 1}));
-    const Inference patched = rerun_with(plain, {}, patch_from(run, "embed"));
+    const Inference patched = rerun_with(plain, {}, patch_from(run, "embed")).finish();
     CHECK_THAT(patched.trace().explain(patched.graph(), embed, {0, 0, 1}).note, Catch::Contains("another run"));
 }
 
 TEST_CASE("A mute is zeros in a slice, and a multiple of a weight is that weight scaled", "[intervention]") {
     const Inference plain = run_text(Spec{}, {});
-    const Inference zeroed = rerun_with(plain, {}, {{"pass1.layer1.attn.mix", {.planes = {2, 1}}, Zeros{}}});
+    const Inference zeroed = rerun_with(plain, {}, {{"pass1.layer1.attn.mix", {.planes = {2, 1}}, Zeros{}}}).finish();
     CHECK(largest_gap(zeroed.logits(), run_text(Spec{}, {.mute = {"layer1.attn.head3"}}).logits()) == 0);
     CHECK(largest_gap(zeroed.logits(), plain.logits()) > 1e-3);
 
     // The head has no bias, so twice the final norm's gain is twice every logit.
-    const Inference doubled = rerun_with(plain, {}, {{"final_norm.gain", {}, Multiple{2}}});
+    const Inference doubled = rerun_with(plain, {}, {{"final_norm.gain", {}, Multiple{2}}}).finish();
     for (std::size_t id = 0; id < plain.logits().size(); ++id) CHECK(doubled.logits()[id] == 2 * plain.logits()[id]);
 }
 
 TEST_CASE("A rerun computes only what follows its interventions", "[intervention]") {
     const Inference plain = run_text(Spec{.block = Block::Parallel}, {}, 2);
-    CHECK(rerun_with(plain, {}, {}).trace().ops_run() == 0);
+    CHECK(rerun_with(plain, {}, {}).finish().trace().ops_run() == 0);
     // In each of three calls: the final norm, the logits and the softmax.
-    CHECK(rerun_with(plain, {}, {{"final_norm.gain", {}, Multiple{2}}}).trace().ops_run() == 9);
+    CHECK(rerun_with(plain, {}, {{"final_norm.gain", {}, Multiple{2}}}).finish().trace().ops_run() == 9);
     // Before those: the mute and the sum.
-    const Inference muted = rerun_with(plain, {"layer1.attn"}, {});
+    const Inference muted = rerun_with(plain, {"layer1.attn"}, {}).finish();
     CHECK(muted.trace().ops_run() == 15);
     CHECK(shares_memory(muted, plain, "pass1.layer1.ffn.down", 2));
     CHECK_FALSE(shares_memory(muted, plain, "pass1.layer1.resid_post", 2));
     // Only the call that computes the last token: its logits and softmax.
-    CHECK(rerun_with(muted, {"layer1.attn"}, {set_cell("logits", {0, 5, 0}, 1)}).trace().ops_run() == 2);
+    CHECK(rerun_with(muted, {"layer1.attn"}, {set_cell("logits", {0, 5, 0}, 1)}).finish().trace().ops_run() == 2);
 }
 
 TEST_CASE("A rerun equals a full run bit for bit", "[intervention]") {
@@ -152,7 +152,7 @@ TEST_CASE("A rerun equals a full run bit for bit", "[intervention]") {
         if (!interventions.empty() && coin(random)) interventions.erase(interventions.begin());
         for (Index count = random.below(3); count > 0; --count) add_random_intervention(interventions, random, other);
 
-        Inference partial = rerun_with(*base, plan.mute, interventions);
+        Inference partial = rerun_with(*base, plan.mute, interventions).finish();
         Inference full = run_text(spec, plan, decoded, interventions);
         CHECK(partial.trace().ops_run() <= full.trace().ops_run());
         ops_in_full += full.trace().ops_run();
@@ -160,13 +160,13 @@ TEST_CASE("A rerun equals a full run bit for bit", "[intervention]") {
 
         // Both go on, at times with other tokens, and the rerun outlives its base.
         for (Index id = 0; id < 3; ++id) {
-            base->feed(std::vector<Index>{random.below(4) == 0 ? id + 1 : id});
-            partial.feed(std::vector<Index>{id}, {}, &*base);
-            full.feed(std::vector<Index>{id});
+            base->feed(std::vector<Index>{random.below(4) == 0 ? id + 1 : id}).finish();
+            partial.feed(std::vector<Index>{id}, &*base).finish();
+            full.feed(std::vector<Index>{id}).finish();
         }
         base.reset();
-        partial.feed(std::vector<Index>{1});
-        full.feed(std::vector<Index>{1});
+        partial.feed(std::vector<Index>{1}).finish();
+        full.feed(std::vector<Index>{1}).finish();
         CHECK(first_unequal_node(partial, full) == "");
         CHECK(partial.trace().applied().size() == full.trace().applied().size());
     }
@@ -177,12 +177,12 @@ TEST_CASE("Nothing wrong is taken from a base of another model, plan or text", "
     const Spec spec{.loops = 2};
     const Inference base = run_text(spec, {}, 0);
     Weights other_weights = base.trace().weights();
-    other_weights.at("layer1.ffn.up.weight") = fit_weights(spec, {}, 2).weights.at("layer1.ffn.up.weight");
+    other_weights.at("layer1.ffn.up.weight") = fit_weights(spec, {}, 2).finish().weights.at("layer1.ffn.up.weight");
     const auto check = [&](const Inference& start, const std::vector<Index>& ids) {
         Inference partial = start;
         Inference full = start;
-        partial.feed(ids, {}, &base);
-        full.feed(ids);
+        partial.feed(ids, &base).finish();
+        full.feed(ids).finish();
         CHECK(first_unequal_node(partial, full) == "");
     };
     check(Inference(Spec{.loops = 2, .activation = Activation::Relu}, {}, base.trace().weights()), base.ids());
@@ -206,7 +206,7 @@ TEST_CASE("Patching the whole stream from another run gives that run's logits", 
     const std::string stream =
         blocks[random.below(std::ssize(blocks))].name + (coin(random) ? ".resid_pre" : ".resid_post");
 
-    const Inference patched = rerun_with(a, {}, patch_from(b, stream));
+    const Inference patched = rerun_with(a, {}, patch_from(b, stream)).finish();
     REQUIRE(largest_gap(a.logits(), b.logits()) > 1e-4);
     for (Index call = 0; call < 3; ++call) {
         // Without the cache a token is computed again in a longer call, whose sums may round otherwise.
@@ -219,7 +219,7 @@ TEST_CASE("A patch of one token reaches no earlier one, and the split still sums
     const Spec spec{.layers = 2};
     const Inference a = run_text(spec, {}, 0);
     const Inference b = run_other_text(spec, {}, 0);
-    const Inference patched = rerun_with(a, {}, patch_from(b, "pass1.layer1.resid_post", {.rows = {2, 1}}));
+    const Inference patched = rerun_with(a, {}, patch_from(b, "pass1.layer1.resid_post", {.rows = {2, 1}})).finish();
     const auto row = [](const Inference& run, std::string_view name, Index position) {
         return run.trace()[run.graph().find(0, name).value()].row(position);
     };
@@ -228,7 +228,7 @@ TEST_CASE("A patch of one token reaches no earlier one, and the split still sums
     CHECK(largest_gap(row(patched, "logits", 1), row(a, "logits", 1)) == 0);
     CHECK(largest_gap(row(patched, "logits", 3), row(a, "logits", 3)) > 1e-4);
 
-    const std::vector<double> pushes = split_logit(patched, 0, 2, 1, LogitZero::Absolute).pushes;
+    const std::vector<double> pushes = split_logit(patched, 0, 2, 1, LogitZero::Absolute).finish().pushes;
     CHECK(std::accumulate(pushes.begin(), pushes.end(), 0.0) == Approx(row(patched, "logits", 2)[1]).margin(1e-4));
 }
 
@@ -237,7 +237,8 @@ TEST_CASE("Two edits of one cell count once in the split of the stream", "[inter
         Spec{}, {}, 0,
         {set_cell("pass1.layer1.resid_post", {0, 3, 1}, 5), set_cell("pass1.layer1.resid_post", {0, 3, 1}, 7)});
     float sum = 0;
-    for (const Contribution& part : decompose(run, run.graph().calls[0].blocks[0].stream_out, 3)) sum += part.vector[1];
+    for (const Contribution& part : decompose(run, run.graph().calls[0].blocks[0].stream_out, 3).finish())
+        sum += part.vector[1];
     CHECK(sum == Approx(7));
 }
 
@@ -246,8 +247,8 @@ TEST_CASE("A slice or a patch that cannot be is refused", "[intervention]") {
     CHECK_THROWS_WITH(patch_from(run, "pass1.layer2.resid_post"), Catch::Contains("no such tensor"));
     CHECK_THROWS_WITH(patch_from(run, "embed", {.rows = {4, 1}}), Catch::Contains("no cell"));
     CHECK_THROWS_WITH(patch_from(run, "tokens"), Catch::Contains("cannot be patched"));
-    CHECK_THROWS_WITH(rerun_with(run, {}, {set_cell("embed", {0, -1, 0}, 1)}), Catch::Contains("below 0"));
+    CHECK_THROWS_WITH(rerun_with(run, {}, {set_cell("embed", {0, -1, 0}, 1)}).finish(), Catch::Contains("below 0"));
     std::vector<Intervention> widened = patch_from(run, "embed", {.rows = {0, 1}});
     widened[0].slice.rows.size = 2;
-    CHECK_THROWS_WITH(rerun_with(run, {}, widened), Catch::Contains("no numbers"));
+    CHECK_THROWS_WITH(rerun_with(run, {}, widened).finish(), Catch::Contains("no numbers"));
 }

@@ -39,14 +39,14 @@ TEST_CASE("Contributions sum to the stream and to the logit") {
         const Index row = record.tokens.size - 1;
         for (const NodeId stream :
              {record.embedding, record.blocks.front().stream_out, record.blocks.back().stream_out, record.final_norm}) {
-            CHECK(largest_gap(sum_of_parts(decompose(run, stream, row)), run.trace()[stream].row(row)) < 2e-4);
+            CHECK(largest_gap(sum_of_parts(decompose(run, stream, row).finish()), run.trace()[stream].row(row)) < 2e-4);
         }
-        const LogitSplit split = split_logit(run, call, row, 2, LogitZero::Absolute);
+        const LogitSplit split = split_logit(run, call, row, 2, LogitZero::Absolute).finish();
         CHECK(std::accumulate(split.pushes.begin(), split.pushes.end(), 0.0) ==
               Approx(run.logits(call)[2]).margin(2e-4));
         const std::span<const float> logits = run.logits(call);
         const double mean = std::accumulate(logits.begin(), logits.end(), 0.0) / static_cast<double>(logits.size());
-        const std::vector<double> centred = split_logit(run, call, row, 2, LogitZero::Mean).pushes;
+        const std::vector<double> centred = split_logit(run, call, row, 2, LogitZero::Mean).finish().pushes;
         CHECK(std::accumulate(centred.begin(), centred.end(), 0.0) == Approx(logits[2] - mean).margin(2e-4));
         const auto written_by = [&](Contribution::Writer writer) {
             return std::count_if(split.parts.begin(), split.parts.end(),
@@ -63,12 +63,12 @@ TEST_CASE("Measured from the mean, a writer's push is its push on one logit less
     Random random(seed);
     const Spec spec = random_spec(random);
     const Inference run = run_text(spec, {}, 0);
-    std::vector<double> expected = split_logit(run, 0, 3, 1, LogitZero::Absolute).pushes;
+    std::vector<double> expected = split_logit(run, 0, 3, 1, LogitZero::Absolute).finish().pushes;
     for (Index token = 0; token < spec.vocabulary; ++token) {
-        const std::vector<double> pushes = split_logit(run, 0, 3, token, LogitZero::Absolute).pushes;
+        const std::vector<double> pushes = split_logit(run, 0, 3, token, LogitZero::Absolute).finish().pushes;
         for (std::size_t i = 0; i < pushes.size(); ++i) expected[i] -= pushes[i] / static_cast<double>(spec.vocabulary);
     }
-    CHECK_THAT(split_logit(run, 0, 3, 1, LogitZero::Mean).pushes, Catch::Approx(expected).margin(1e-6));
+    CHECK_THAT(split_logit(run, 0, 3, 1, LogitZero::Mean).finish().pushes, Catch::Approx(expected).margin(1e-6));
 }
 
 TEST_CASE("A head's contribution is what muting that head takes from attention's output") {
@@ -79,7 +79,7 @@ TEST_CASE("A head's contribution is what muting that head takes from attention's
         taken.push_back(values_of(whole, "pass1.layer1.attn.out")[64 + i] -
                         values_of(muted, "pass1.layer1.attn.out")[64 + i]);
     }
-    const Contribution third = decompose(whole, whole.graph().calls[0].blocks[0].stream_out, 2).at(3);
+    const Contribution third = decompose(whole, whole.graph().calls[0].blocks[0].stream_out, 2).finish().at(3);
     CHECK(third.place.head == 2);
     CHECK(largest_gap(third.vector, taken) < 1e-5);
 }

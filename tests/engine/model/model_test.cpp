@@ -11,22 +11,23 @@ TEST_CASE("The generator is SplitMix64 on every platform") {
 }
 
 TEST_CASE("A change of wiring keeps the seeded weights") {
-    const Weights serial = fit_weights(Spec{}, {}, 3).weights;
-    const Weights rewired = fit_weights(Spec{.block = Block::Parallel, .layers = 2, .loops = 3}, {}, 3).weights;
+    const Weights serial = fit_weights(Spec{}, {}, 3).finish().weights;
+    const Weights rewired =
+        fit_weights(Spec{.block = Block::Parallel, .layers = 2, .loops = 3}, {}, 3).finish().weights;
     CHECK(serial.at("layer1.ffn.up.weight")->values == rewired.at("layer1.ffn.up.weight")->values);
     CHECK(serial.at("layer1.ffn.up.weight")->values != rewired.at("layer2.ffn.up.weight")->values);
     CHECK(serial.at("layer1.ffn.up.weight")->values !=
-          fit_weights(Spec{}, {}, 4).weights.at("layer1.ffn.up.weight")->values);
+          fit_weights(Spec{}, {}, 4).finish().weights.at("layer1.ffn.up.weight")->values);
 }
 
 TEST_CASE("Stored weights are kept as far as they fit") {
-    const Weights stored = fit_weights(Spec{.block = Block::Parallel}, {}, 3).weights;
+    const Weights stored = fit_weights(Spec{.block = Block::Parallel}, {}, 3).finish().weights;
 
-    const FittedWeights serial = fit_weights(Spec{}, stored, 9);
+    const FittedWeights serial = fit_weights(Spec{}, stored, 9).finish();
     CHECK(serial.altered.empty());
     CHECK(serial.weights.at("layer1.ffn.norm.gain") == stored.at("layer1.attn.norm.gain"));
 
-    const FittedWeights wider = fit_weights(Spec{.ffn_width = 130}, stored, 9);
+    const FittedWeights wider = fit_weights(Spec{.ffn_width = 130}, stored, 9).finish();
     CHECK(wider.altered == std::vector<std::string>{"layer1.ffn.up.weight", "layer1.ffn.down.weight"});
     CHECK(wider.weights.at("layer1.ffn.up.weight")->view().at({0, 5, 127}) ==
           stored.at("layer1.ffn.up.weight")->view().at({0, 5, 127}));

@@ -1,6 +1,6 @@
 #include "engine/kernels/kernels.h"
 
-#include "engine/base/thread_pool.h"
+#include "app/platform/thread_pool.h"
 #include "engine/ops/ops.h"
 #include "support/catch.h"
 #include "support/random_models.h"
@@ -91,14 +91,14 @@ TEST_CASE("A large product has the right values, and the same ones with any numb
     const auto computed_by = [&](Index threads) {
         ThreadPool pool(threads);
         Tensor out(shape(rows, columns));
-        for (int again = 0; again < 3; ++again) ops::matmul(transposed)->forward_with(pool, in, out.mutable_view());
+        for (int again = 0; again < 3; ++again)
+            ops::matmul(transposed)->forward_in_pieces(in, out.mutable_view()).finish(threads > 0 ? &pool : nullptr);
         return out.values;
     };
     const std::vector<float> alone = computed_by(1);
     CHECK(largest_gap(alone, product_by_definition({rows, inner, columns, false, transposed, true}, x.data(),
                                                    weights.data(), biases)) < 5e-5);
-    CHECK(largest_gap(computed_by(2), alone) == 0);
-    CHECK(largest_gap(computed_by(5), alone) == 0);
+    for (const Index threads : {0, 2, 5}) CHECK(largest_gap(computed_by(threads), alone) == 0);
 }
 
 TEST_CASE("A thread pool does each piece once") {

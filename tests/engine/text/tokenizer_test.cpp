@@ -131,16 +131,16 @@ TEST_CASE("Blanks and parts of characters are shown", "[tokenizer]") {
 TEST_CASE("A checkpoint's folder brings its tokenizer, which may be smaller than the embedding", "[tokenizer]") {
     const ScratchFolder folder;
     std::filesystem::copy(reference_checkpoint("gpt2"), folder.path);
-    CHECK_THAT(load_model(folder.path).vocabulary.why_ids, Contains("no tokenizer.json"));
+    CHECK_THAT(load_model(folder.path).finish().vocabulary.why_ids, Contains("no tokenizer.json"));
 
     folder.write("vocab.json", six_tokens);
     folder.write("merges.txt", "");
-    CHECK_THAT(load_model(folder.path).vocabulary.why_ids, Contains("holds no merges"));
+    CHECK_THAT(load_model(folder.path).finish().vocabulary.why_ids, Contains("holds no merges"));
     folder.write("merges.txt", "a b\n\nb a\n");
-    CHECK_THAT(load_model(folder.path).vocabulary.why_ids, Contains("merges.txt, line 3"));
+    CHECK_THAT(load_model(folder.path).finish().vocabulary.why_ids, Contains("merges.txt, line 3"));
 
     folder.write("merges.txt", "#version: 0.2\na b\nĠ ab\n");
-    const Model model = load_model(folder.path);
+    const Model model = load_model(folder.path).finish();
     const Vocabulary& vocabulary = model.vocabulary;
     CHECK(vocabulary.encode("ab abb") == std::vector<Index>{3, 4, 1});
     CHECK(vocabulary.label(4) == "␣ab");
@@ -160,7 +160,7 @@ TEST_CASE("A checkpoint's folder brings its tokenizer, which may be smaller than
     }
     SECTION("saved in our own format, it takes ids") {
         save_model(model, folder.path / "saved");
-        CHECK(load_model(folder.path / "saved").vocabulary == Vocabulary{});
+        CHECK(load_model(folder.path / "saved").finish().vocabulary == Vocabulary{});
     }
 }
 

@@ -23,10 +23,10 @@ TEST_CASE("Each bundled model has the accuracy that it states, and its task's ow
     for (const auto& folder : std::filesystem::directory_iterator(shipped("models"))) {
         const std::string name = folder.path().filename();
         CAPTURE(name);
-        const Model model = load_model(folder.path());
+        const Model model = load_model(folder.path()).finish();
         const TaskPtr task = task_of(model);
         REQUIRE(task);
-        accuracy[name] = evaluate(*task, model.spec, {}, model.weights, {}, {Trainer::test_examples})->accuracy;
+        accuracy[name] = evaluate(*task, model.spec, {}, model.weights).finish().accuracy;
         CHECK(accuracy[name] == Approx(model.training->accuracy).margin(0.002));
         CHECK(model.training->steps == task->recipe.steps);
         CHECK(model.training->seed == task->recipe.seed);
@@ -48,12 +48,12 @@ TEST_CASE("Each bundled model has the accuracy that it states, and its task's ow
 
 TEST_CASE("The models that have learnt their task decode its example prompts rightly") {
     const std::string name = GENERATE("cups-4", "xor-serial", "reverse-serial", "reverse-parallel", "reverse-looped");
-    const Model model = load_model(shipped("models") / name);
+    const Model model = load_model(shipped("models") / name).finish();
     const TaskPtr task = task_of(model);
     for (const std::string& prompt : task->prompts) {
         Inference run(model.spec, {}, model.weights);
         for (std::vector<Index> ids = task->vocabulary.encode(prompt); !task->is_complete(ids);) {
-            run.feed(std::span(ids).subspan(run.ids().size()));
+            run.feed(std::span(ids).subspan(run.ids().size())).finish();
             CAPTURE(name, prompt, ids);
             ids.push_back(choose_token(run.logits(), {}, 0));
             CHECK(ids.back() == task->right_answer(run.ids()));

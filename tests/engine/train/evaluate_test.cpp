@@ -23,7 +23,7 @@ Evaluation evaluate_singly(const Task& task, const Spec& spec, const Plan& plan,
         Inference run(spec, plan, weights, edits);
         bool all_right = true;
         for (Index end = example.prompt; end <= std::ssize(example.ids); ++end, ++targets) {
-            run.feed(std::span(example.ids).first(end).subspan(run.ids().size()));
+            run.feed(std::span(example.ids).first(end).subspan(run.ids().size())).finish();
             const Index target = example.targets[end - 1];
             all_right = all_right && choose_token(run.logits(), {}, 0) == target;
             total.loss -= std::log(sampling_chances(run.logits(), {.temperature = 1})[target]);
@@ -41,7 +41,7 @@ TEST_CASE("Evaluation in batches equals decoding one example at a time, under an
     setup.spec.layers = 1;
     setup.spec.loops = 2;
     setup.recipe.steps = 100;
-    const Weights weights = train(setup)->weights;
+    const Weights weights = train(setup).finish().weights;
 
     const std::vector<std::pair<Plan, std::vector<Intervention>>> cases{
         {{}, {}},
@@ -53,14 +53,13 @@ TEST_CASE("Evaluation in batches equals decoding one example at a time, under an
         {{}, {set_cell("head.weight", {0, 0, 0}, 5)}}};
     std::set<double> losses;
     for (const auto& [plan, edits] : cases) {
-        const Evaluation batched = evaluate(*setup.task, setup.spec, plan, weights, edits, {24}).value();
+        const Evaluation batched = evaluate(*setup.task, setup.spec, plan, weights, edits, 24).finish();
         const Evaluation single = evaluate_singly(*setup.task, setup.spec, plan, weights, edits, 24);
         CHECK(batched.accuracy == Approx(single.accuracy));
         CHECK(batched.loss == Approx(single.loss).epsilon(1e-4));
         losses.insert(batched.loss);
     }
     CHECK(losses.size() == cases.size());
-    CHECK_FALSE(evaluate(*setup.task, setup.spec, {}, weights, {}, {.cancelled = [] { return true; }}));
 }
 
 TEST_CASE("The answer after a pass is that of the same model with fewer loops") {

@@ -33,10 +33,8 @@ std::string sample_result() {
 TEST_CASE("An experiment reports each seed's own training run") {
     const Experiment experiment = tiny_experiment();
     std::vector<double> done;
-    const ExperimentResult result = run_experiment(experiment, [&](const ExperimentProgress& progress) {
-        done.push_back(progress.done);
-        return true;
-    });
+    const ExperimentResult result =
+        run_experiment(experiment, [&](const ExperimentProgress& progress) { done.push_back(progress.done); }).finish();
     CHECK(result.complete());
     CHECK(std::is_sorted(done.begin(), done.end()));
     CHECK(done.back() > 0.75);
@@ -45,7 +43,7 @@ TEST_CASE("An experiment reports each seed's own training run") {
     REQUIRE(result.points.size() == 3);
     TrainingSetup alone = experiment.runs[0].setup;
     alone.recipe.seed = 9;
-    CHECK(result.points[0].accuracies.at(1) == train(alone)->training->accuracy);
+    CHECK(result.points[0].accuracies.at(1) == train(alone).finish().training->accuracy);
     CHECK(result.points[0].parameters == count_parameters(alone.spec));
     // Without attention "=" sees neither bit, and a fixed answer is right for half the inputs.
     CHECK(result.points[1].accuracies == std::vector<double>{0.5, 0.5});
@@ -54,9 +52,12 @@ TEST_CASE("An experiment reports each seed's own training run") {
     CHECK(read_experiment_result(write_experiment_result(result), "result.json") == result);
 }
 
-TEST_CASE("A cancelled experiment keeps the runs that had finished") {
-    const ExperimentResult result =
-        run_experiment(tiny_experiment(), [](const ExperimentProgress& now) { return now.seed != 9; });
+TEST_CASE("An experiment tells of the runs that have finished") {
+    const Experiment experiment = tiny_experiment();
+    ExperimentResult result;
+    Steps<ExperimentResult> steps =
+        run_experiment(experiment, [&](const ExperimentProgress& now) { result = now.so_far; });
+    CHECK_FALSE(steps.advance({[&](double) { return result.runs_done == 2; }}));
     CHECK_FALSE(result.complete());
     CHECK(result.runs_done == 2);
     CHECK(result.points[0].seeds == std::vector<Index>{4});

@@ -29,7 +29,7 @@ struct Recording {
 };
 
 Experiment other_seeds_of(const std::string& bundled, Index last_seed) {
-    const Model model = load_model(BLOCKSCOPE_TEST_DIR "/../assets/models/" + bundled);
+    const Model model = load_model(BLOCKSCOPE_TEST_DIR "/../assets/models/" + bundled).finish();
     TrainingSetup setup(task_of(model));
     setup.spec = model.spec;
     Experiment experiment{.runs = {{setup, {{bundled, "as trained", setup.spec, {}}}}}};
@@ -48,13 +48,13 @@ std::vector<Recording> all_recordings() {
 }
 
 ExperimentResult run_recording(const Recording& recording,
-                               const std::function<bool(const ExperimentProgress&)>& progress = {}) {
-    if (recording.parts.size() == 1) return run_experiment(recording.parts[0], progress);
+                               const std::function<void(const ExperimentProgress&)>& progress = {}) {
+    if (recording.parts.size() == 1) return run_experiment(recording.parts[0], progress).finish();
     ExperimentResult whole{recording.name,
                            "Each bundled model's train command with --set seed=N. Accuracy on 2,048 test examples, to "
                            "three decimals."};
     for (const Experiment& part : recording.parts) {
-        ExperimentResult result = run_experiment(part, progress);
+        ExperimentResult result = run_experiment(part, progress).finish();
         whole.runs += result.runs;
         whole.runs_done += result.runs_done;
         for (ResultPoint& point : result.points) {
@@ -82,10 +82,10 @@ RunFingerprint fingerprint_of(const ExperimentRun& run, const std::vector<Index>
     setup.recipe.seed = seeds.front();
     setup.recipe.steps = 20;
     Trainer trainer(setup);
-    while (!trainer.finished()) trainer.step();
+    while (!trainer.finished()) trainer.step().finish();
     const Weights weights = trainer.weights();
     for (const Measurement& each : run.measurements)
-        fingerprint.losses.push_back(evaluate(*setup.task, each.spec, each.plan, weights, {}, {64}).value().loss);
+        fingerprint.losses.push_back(evaluate(*setup.task, each.spec, each.plan, weights, {}, 64).finish().loss);
     return fingerprint;
 }
 
@@ -164,7 +164,7 @@ TEST_CASE("The runs that are quick enough to repeat in full reach their recorded
     experiment.seeds = {seed};
     const auto point = std::ranges::find(recorded.points, bundled, &ResultPoint::series);
     REQUIRE(point != recorded.points.end());
-    CHECK(run_experiment(experiment).points.at(0).accuracies.at(0) == point->accuracies.at(seed - 2));
+    CHECK(run_experiment(experiment).finish().points.at(0).accuracies.at(0) == point->accuracies.at(seed - 2));
 }
 
 // Hidden, because it takes minutes and writes to the source tree.

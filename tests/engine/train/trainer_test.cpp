@@ -45,7 +45,7 @@ double xor_accuracy(Block block, Index layers, Index seed) {
     setup.spec.block = block;
     setup.spec.layers = layers;
     setup.recipe.seed = seed;
-    return train(setup)->training->accuracy;
+    return train(setup).finish().training->accuracy;
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ TEST_CASE("Six whole training steps agree with PyTorch, however the work is arra
             examples.push_back(
                 {{ids.begin() + at, ids.begin() + at + 8}, {targets.begin() + at, targets.begin() + at + 8}});
         }
-        const StepReport report = trainer.step(examples);
+        const StepReport report = trainer.step(examples).finish();
         CHECK(report.loss == Approx(expected.at("losses").read()[step]).epsilon(1e-5));
         CHECK(report.gradient_length == Approx(expected.at("lengths").read()[step]).epsilon(1e-4));
     }
@@ -115,12 +115,12 @@ TEST_CASE("The gradient of a whole graph, through its cache, predicts how the lo
 TEST_CASE("A seed decides a run, on any thread and beside any other run") {
     TrainingSetup setup = brief_setup("reverse", 20);
     std::optional<Model> on_worker;
-    std::thread worker([&] { on_worker = train(setup); });
-    const Model here = train(setup).value();
+    std::thread worker([&] { on_worker = train(setup).finish(); });
+    const Model here = train(setup).finish();
     worker.join();
     CHECK(same_numbers(here.weights, on_worker->weights));
     setup.recipe.seed = 2;
-    CHECK_FALSE(same_numbers(here.weights, train(setup)->weights));
+    CHECK_FALSE(same_numbers(here.weights, train(setup).finish().weights));
 }
 
 TEST_CASE("One serial layer or two parallel ones learn XOR, and one parallel layer cannot") {
@@ -131,35 +131,32 @@ TEST_CASE("One serial layer or two parallel ones learn XOR, and one parallel lay
 
 TEST_CASE("A trained model reloads to the same logits, and knows its task") {
     const std::string name = GENERATE(from_range(task_names()));
-    const Model model = train(brief_setup(name, 5)).value();
+    const Model model = train(brief_setup(name, 5)).finish();
     const ScratchFolder folder;
     save_model(model, folder.path);
-    const Model loaded = load_model(folder.path);
+    const Model loaded = load_model(folder.path).finish();
     CHECK(loaded.training == model.training);
     REQUIRE(task_of(loaded));
 
     const std::vector<Index> prompt = loaded.vocabulary.encode(task_of(loaded)->prompts.front());
     Inference before(model.spec, {}, model.weights);
     Inference after(loaded.spec, {}, loaded.weights);
-    before.feed(prompt);
-    after.feed(prompt);
+    before.feed(prompt).finish();
+    after.feed(prompt).finish();
     CHECK(largest_gap(before.logits(), after.logits()) == 0);
 }
 
 TEST_CASE("Weights handed out stay as they were while training goes on") {
     Trainer trainer(brief_setup("cups", 5));
     const Weights first = trainer.weights();
-    trainer.step();
+    trainer.step().finish();
     CHECK(same_numbers(first, starting_weights(trainer.setup().spec, trainer.setup().recipe)));
     CHECK_FALSE(same_numbers(first, trainer.weights()));
 }
 
-TEST_CASE("Progress reports every step and can cancel") {
+TEST_CASE("Progress reports every step") {
     std::vector<Index> steps;
-    CHECK_FALSE(train(brief_setup("xor", 100), [&](const StepReport& report) {
-        steps.push_back(report.step);
-        return report.step < 3;
-    }));
+    train(brief_setup("xor", 3), [&](const StepReport& report) { steps.push_back(report.step); }).finish();
     CHECK(steps == std::vector<Index>{1, 2, 3});
 }
 
@@ -167,14 +164,14 @@ TEST_CASE("A run that diverges stops and says so") {
     TrainingSetup setup = brief_setup("cups", 200);
     setup.recipe.peak_rate = GENERATE(10.0, 1e12);
     setup.recipe.weight_decay = 0;
-    CHECK_THAT(refusal_of([&] { train(setup); }), Catch::Contains("Training diverged at step"));
+    CHECK_THAT(refusal_of([&] { train(setup).finish(); }), Catch::Contains("Training diverged at step"));
 }
 
 TEST_CASE("Impossible training is refused before it starts") {
     const auto refusal = [](auto change) {
         TrainingSetup setup = brief_setup("cups", 5);
         change(setup);
-        return refusal_of([&] { Trainer{setup}.step(); });
+        return refusal_of([&] { Trainer{setup}.step().finish(); });
     };
     CHECK_THAT(refusal([](TrainingSetup& s) { s.recipe.steps = 0; }), Catch::Contains("steps is 0"));
     CHECK_THAT(refusal([](TrainingSetup& s) { s.recipe.peak_rate = NAN; }), Catch::Contains("learning rate"));

@@ -2,7 +2,7 @@
 
 #include "app/model_files/model_folder.h"
 #include "app/platform/folders.h"
-#include "app/session/models/model_load.h"
+#include "app/session/models/library.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/settings/cost_settings.h"

@@ -81,13 +81,14 @@ std::string why_no_hand_in(const Path& path, const std::string& file, const Inpu
 
 }  // namespace
 
-std::vector<Submission> read_class_files(const Path& folder, const Course& course, const Assignment* assignment,
-                                         std::span<const Path> own_files, const std::stop_token& stop) {
+Steps<std::vector<Submission>> read_class_files(const Path& folder, const Course& course, const Assignment* assignment,
+                                                std::span<const Path> own_files) {
     std::vector<Submission> found;
     list_submissions(folder, {}, found);
     std::ranges::sort(found, {}, &Submission::file);
     for (Submission& each : found) {
-        if (!each.problem.empty() || stop.stop_requested()) continue;
+        if (!each.problem.empty()) continue;
+        co_await Pause();
         try {
             const std::string text = read_text_file(folder / each.file, progress_file_bytes);
             each.progress = progress_to_mark(parse_all_progress(text, each.file), course, assignment);
@@ -100,7 +101,7 @@ std::vector<Submission> read_class_files(const Path& folder, const Course& cours
         return !each.progress && !each.lms &&
                (is_table_of_marks(folder / each.file) || std::ranges::any_of(own_files, is_this));
     });
-    return found;
+    co_return found;
 }
 
 }  // namespace blockscope

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <stop_token>
-
 #include "app/course/classroom/assignment/assignment.h"
 #include "app/course/classroom/marking/lms_names.h"
 #include "app/course/progress/progress.h"
 #include "app/platform/path.h"
+#include "engine/base/steps.h"
 
 namespace blockscope {
 
@@ -22,7 +21,7 @@ struct Submission {
 /// Reads a folder and those inside it, but for the teacher's `own_files` and tables of marks. A whole profile gives its
 /// work on the assignment or, without one, on the course. Throws an InputError only if the folder itself cannot be
 /// read.
-std::vector<Submission> read_class_files(const Path& folder, const Course& course, const Assignment* assignment,
-                                         std::span<const Path> own_files, const std::stop_token& stop);
+Steps<std::vector<Submission>> read_class_files(const Path& folder, const Course& course, const Assignment* assignment,
+                                                std::span<const Path> own_files);
 
 }  // namespace blockscope

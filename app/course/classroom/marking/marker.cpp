@@ -93,7 +93,7 @@ public:
         if (!assigned()) add_retired_to_columns();
     }
 
-    ClassMarks mark(Roll roll, const std::stop_token& stop) {
+    Steps<ClassMarks> mark(Roll& roll) {
         for (HandedIn& handed : roll.students) admit(handed);
         std::map<std::pair<const Exercise*, Index>, std::vector<CheckedAttempt*>> questions;
         for (Work& work : work_) {
@@ -103,7 +103,8 @@ public:
             }
         }
         for (const auto& [asked, attempts] : questions) {
-            if (!stop.stop_requested()) judge(*asked.first, asked.second, attempts);
+            judge(*asked.first, asked.second, attempts);
+            co_await Pause();
         }
         for (std::size_t student = 0; student < marks_.students.size(); ++student) score(student);
         for (auto& made : mistakes_) {
@@ -112,7 +113,7 @@ public:
         }
         std::ranges::stable_sort(marks_.mistakes, std::greater(), &CommonMistake::students);
         marks_.skipped = std::move(roll.skipped);
-        return std::move(marks_);
+        co_return std::move(marks_);
     }
 
 private:
@@ -278,18 +279,17 @@ private:
 
 }  // namespace
 
-ClassMarks mark_class(const Path& folder, const Course& course, const Assignment* assignment,
-                      const std::stop_token& stop) {
+Steps<ClassMarks> mark_class(const Path& folder, const Course& course, const Assignment* assignment) {
     std::vector<Path> inputs = course.files;
     if (assignment != nullptr) inputs.push_back(assignment->file);
-    std::vector<Submission> submissions = read_class_files(folder, course, assignment, inputs, stop);
+    std::vector<Submission> submissions = co_await read_class_files(folder, course, assignment, inputs);
     for (const Submission& each : submissions) inputs.push_back(folder / each.file);
 
     Roll roll = students_of(std::move(submissions));
     ClassMarker marker(assignment != nullptr ? *assignment : whole_course_scheme(course, roll.students), course);
-    ClassMarks marks = marker.mark(std::move(roll), stop);
+    ClassMarks marks = co_await marker.mark(roll);
     marks.inputs = std::move(inputs);
-    return marks;
+    co_return marks;
 }
 
 }  // namespace blockscope

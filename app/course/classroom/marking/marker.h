@@ -1,17 +1,15 @@
 #pragma once
 
-#include <stop_token>
-
 #include "app/course/classroom/assignment/assignment.h"
 #include "app/course/classroom/marking/marks.h"
 #include "app/platform/path.h"
+#include "engine/base/steps.h"
 
 namespace blockscope {
 
 /// Gives every submission in the folder a row, and judges its answers again. With no assignment it marks the course's
 /// exercises, for a point each. Throws an InputError if the folder cannot be read or the course lacks an assigned
 /// exercise; a bad file is only noted. The result is incomplete once `stop` is requested.
-ClassMarks mark_class(const Path& folder, const Course& course, const Assignment* assignment,
-                      const std::stop_token& stop = {});
+Steps<ClassMarks> mark_class(const Path& folder, const Course& course, const Assignment* assignment);
 
 }  // namespace blockscope

@@ -29,18 +29,24 @@ public:
 
 private:
     void ask_for_folder() {
-        dialog_.ask({FileQuestion::Mode::OpenFolder, "Open a course folder", "", {}, [](Ui& ui, const Path& path) {
-                         ui.apply(changes_to_study(path));
-                     }});
+        dialog_.ask({FileRequest::Mode::OpenFolder, "Open a course folder"}, [](Ui& /*ui*/, const Path& path) {
+            return errand([path] { return changes_to_study(path); },
+                          [](Ui& ui, const Changes& changes) { ui.apply(changes); });
+        });
     }
 
     void ask_for_new_lesson() {
-        dialog_.ask(
-            {FileQuestion::Mode::SaveFile, "New lesson", "my-lesson.md", {".md"}, [this](Ui& ui, const Path& path) {
-                 const Path file = write_lesson_template(path);
-                 ui.apply(changes_to_study(file));
-                 receipt_.say(ui, "Edit " + file.string() + " in a text editor. The window follows each save.");
-             }});
+        dialog_.ask({FileRequest::Mode::SaveFile, "New lesson", "my-lesson.md", {".md"}}, [this](Ui& /*ui*/,
+                                                                                                 const Path& path) {
+            const auto write = [path] {
+                const Path file = write_lesson_template(path);
+                return std::pair(file, changes_to_study(file));
+            };
+            return errand(write, [this](Ui& ui, const std::pair<Path, Changes>& made) {
+                ui.apply(made.second);
+                receipt_.say(ui, "Edit " + made.first.string() + " in a text editor. The window follows each save.");
+            });
+        });
     }
 
     FileDialog dialog_;

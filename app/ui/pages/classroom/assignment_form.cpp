@@ -51,7 +51,7 @@ std::string question_preview(LessonRunner& runner, const Exercise& exercise) {
 void AssignmentForm::follow_course(const Scene& scene, const Course& course) {
     if (course_path_ == scene.get(setting::course)) return;
     course_path_ = scene.get(setting::course);
-    posing_.reset();
+    posing_ = {};
     previews_.clear();
     const auto first = std::find_if(course.lessons.begin(), course.lessons.end(), [&](const Lesson& lesson) {
         return lesson.id != "tour" && !lesson.exercises.empty();
@@ -61,9 +61,8 @@ void AssignmentForm::follow_course(const Scene& scene, const Course& course) {
 }
 
 void AssignmentForm::follow_previews(Ui& ui, const Course& course) {
-    if (posing_ && !posing_->done()) return ui.wake_in(0.03);
-    if (posing_) previews_.merge(posing_->take());
-    posing_.reset();
+    if (posing_ && !posing_.ready()) return ui.wake_in(seconds_between_polls);
+    if (posing_) previews_.merge(posing_.take());
     std::vector<Exercise> wanted;
     for (const Lesson& lesson : course.lessons) {
         if (!unfolded_.contains(lesson.id)) continue;
@@ -71,13 +70,14 @@ void AssignmentForm::follow_previews(Ui& ui, const Course& course) {
                      [&](const Exercise& exercise) { return !previews_.contains(exercise.id); });
     }
     if (wanted.empty()) return;
-    posing_.emplace([wanted = std::move(wanted)](const std::stop_token& stop) {
+    posing_ = ui.session.scheduler().start([wanted = std::move(wanted)]() -> Steps<Previews> {
         LessonRunner runner;
         Previews posed;
         for (const Exercise& exercise : wanted) {
-            if (!stop.stop_requested()) posed[exercise.id] = question_preview(runner, exercise);
+            posed[exercise.id] = question_preview(runner, exercise);
+            co_await Pause();
         }
-        return posed;
+        co_return posed;
     });
     ui.wake_in(0);
 }
@@ -88,20 +88,25 @@ std::vector<AssignmentDraft::Ticked>::iterator AssignmentForm::find_ticked(const
     });
 }
 
-void AssignmentForm::save(Ui& ui, const Path& path) {
-    const Path folder = absolute(path).parent_path();
-    std::optional<Assignment> replaced;
-    try {
-        replaced = read_assignment(path);
-    } catch (const InputError&) {
-        // There is no such file, or no id in it to keep.
-    }
-    Assignment made = draft_->assignment(course_path_.value_or(""), replaced ? &*replaced : nullptr);
-    for (OpenQuestion& open : made.explain)
-        open.scene = with_models_carried(ui.session.library(), scene_to_attach(ui.scene()), folder);
-    write_file_atomically(path, assignment_text(made, folder));
-    draft_->note_saved(made, path);
-    draft_.save(ui);
+Errand AssignmentForm::saving(Ui& ui, const Path& path) {
+    const auto write = [draft = *draft_, course = course_path_.value_or(""), library = ui.session.library(),
+                        scene = scene_to_attach(ui.scene()), path] {
+        const Path folder = absolute(path).parent_path();
+        std::optional<Assignment> replaced;
+        try {
+            replaced = read_assignment(path);
+        } catch (const InputError&) {
+            // There is no such file, or no id in it to keep.
+        }
+        Assignment made = draft.assignment(course, replaced ? &*replaced : nullptr);
+        for (OpenQuestion& open : made.explain) open.scene = with_models_carried(library, scene, folder);
+        write_file_atomically(path, assignment_text(made, folder));
+        return made;
+    };
+    return errand(write, [this, path](Ui& /*now*/, const Assignment& made) {
+        draft_->note_saved(made, path);
+        draft_.save();
+    });
 }
 
 void AssignmentForm::cut_same_assignment(Ui& ui, Canvas& canvas, Rect& area) {
@@ -213,11 +218,8 @@ void AssignmentForm::draw_footer(Ui& ui, Rect row) {
     const bool ready = titled && (!made.exercises.empty() || !made.explain.empty());
     if (right_button(ui, row, "Save assignment…", "Writes the file to give to your students.",
                      ready ? Emphasis::Strong : Emphasis::Disabled)) {
-        dialog_.ask({FileQuestion::Mode::SaveFile,
-                     "Save assignment",
-                     "assignment.toml",
-                     {".toml"},
-                     [this](Ui& now, const Path& path) { save(now, path); }});
+        dialog_.ask({FileRequest::Mode::SaveFile, "Save assignment", "assignment.toml", {".toml"}},
+                    [this](Ui& now, const Path& path) { return saving(now, path); });
     }
     if (const std::string& file = draft_->saved_as;
         !file.empty() && right_button(ui, row, "Try it", "Opens " + file + " as a student sees it."))

@@ -30,7 +30,7 @@ private:
     void cut_exercise(Ui& ui, Canvas& canvas, Rect& area, const Lesson& lesson, const Exercise& exercise);
     void cut_same_assignment(Ui& ui, Canvas& canvas, Rect& area);
     void draw_footer(Ui& ui, Rect row);
-    void save(Ui& ui, const Path& path);
+    Errand saving(Ui& ui, const Path& path);
 
     SharedDraft<AssignmentDraft> draft_{"assignment-form.json", "The assignment that you are making"};
     /// The course on show.
@@ -39,7 +39,7 @@ private:
     std::set<std::string> unfolded_;
     /// The questions of those exercises, which are posed in the background.
     Previews previews_;
-    std::optional<Job<Previews>> posing_;
+    Future<Previews> posing_;
     FileDialog dialog_;
 };
 

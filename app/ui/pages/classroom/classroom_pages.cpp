@@ -29,36 +29,42 @@ public:
     std::string subtitle(const Ui& /*ui*/) const override { return homework_ ? homework_->student() : ""; }
 
     void update(Ui& ui) override {
+        errands_.follow(ui);
         form_.update(ui);
         if (!ui.scene().is(setting::page, "class")) {
-            if (homework_) homework_->wait();
+            if (homework_) homework_->wait(ui);
             return;
         }
         if (opened_ != ui.scene().get(setting::assignment)) open(ui);
-        title = homework_ ? "Assignment" : "Make an assignment";
+        title = !opened_.empty() ? "Assignment" : "Make an assignment";
         if (homework_) return homework_->update(ui);
         ui.staging.controls.emplace();
     }
 
     void draw(Ui& ui, Rect area) override {
-        homework_ ? homework_->draw(ui, area) : form_.draw(ui, area, lessons_.study()->course());
+        if (homework_) return homework_->draw(ui, area);
+        if (opened_.empty() && lessons_.has_course()) form_.draw(ui, area, lessons_.study()->course());
     }
 
 private:
     void open(Ui& ui) {
         opened_ = ui.scene().get(setting::assignment);
         homework_.reset();
-        try {
-            if (!opened_.empty()) homework_.emplace(opened_);
-        } catch (const InputError& error) {
-            ui.apply({setting::assignment.reset()});
-            report_later(ui, error.what());
-        }
+        if (opened_.empty()) return;
+        const auto take = [this, path = opened_](Ui& /*now*/, std::shared_ptr<HomeworkView> view) {
+            if (path == opened_) homework_ = std::move(view);
+        };
+        errands_.send(ui, errand([path = opened_] { return std::make_shared<HomeworkView>(path); }, take),
+                      [](Ui& now, const std::string& message) {
+                          now.apply({setting::assignment.reset()});
+                          report_later(now, message);
+                      });
     }
 
     const LessonPanel& lessons_;
     std::string opened_;
-    std::optional<HomeworkView> homework_;
+    std::shared_ptr<HomeworkView> homework_;
+    Errands errands_;
     AssignmentForm form_;
 };
 
@@ -81,10 +87,11 @@ public:
         Canvas canvas = ui.canvas(row);
         if (left_button(ui, row, "Open an assignment…",
                         "The .toml file from your teacher. You can also drop it here.")) {
-            dialog_.ask(
-                {FileQuestion::Mode::OpenFile, "Open an assignment", "", {".toml"}, [](Ui& now, const Path& path) {
-                     now.apply(changes_to_work_on(path));
-                 }});
+            dialog_.ask({FileRequest::Mode::OpenFile, "Open an assignment", "", {".toml"}},
+                        [](Ui& /*ui*/, const Path& path) {
+                            return errand([path] { return changes_to_work_on(path); },
+                                          [](Ui& now, const Changes& changes) { now.apply(changes); });
+                        });
         }
         canvas.text(row.cut_left(30, 6), "or", canvas.note().centred());
         const std::string& profile = lessons_.study()->progress().profile;
@@ -102,23 +109,34 @@ public:
 
 private:
     void ask_where_to_export(const std::string& name) {
-        dialog_.ask({FileQuestion::Mode::SaveFile,
-                     "Export my progress",
-                     hand_in_file_name("Progress", name),
-                     {".json"},
-                     [this, name](Ui& ui, const Path& path) { export_progress(ui, name, path); }});
+        dialog_.ask(
+            {FileRequest::Mode::SaveFile, "Export my progress", hand_in_file_name("Progress", name), {".json"}},
+            [this, name](Ui& /*ui*/, const Path& path) {
+                return errand(
+                    [=, saved = lessons_.study()->store().saved()] { return export_progress(*saved, name, path); },
+                    [=, this](Ui& ui, const Exported& exported) { tell(ui, exported, name, path); });
+            });
     }
 
-    /// Someone who has no profile has worked as Guest.
-    void export_progress(Ui& ui, const std::string& name, const Path& path) {
-        Study& study = *lessons_.study();
-        Progress progress = study.work_of(name);
-        const bool as_guest = !progress.has_work() && study.progress().profile.empty();
+    struct Exported {
+        Progress progress;
+        /// Someone who has no profile has worked as Guest.
+        bool as_guest = false;
+    };
+
+    static Exported export_progress(SavedProfile& open, const std::string& name, const Path& path) {
+        Progress progress = open.work_of(name);
+        const bool as_guest = !progress.has_work() && open.progress().profile.empty();
         if (as_guest) {
-            progress = study.work_of("");
+            progress = open.work_of("");
             progress.profile = name;
         }
         write_file_atomically(path, progress_text(without_own_paths(progress)));
+        return {progress, as_guest};
+    }
+
+    void tell(Ui& ui, const Exported& exported, const std::string& name, const Path& path) {
+        const auto& [progress, as_guest] = exported;
         const std::string amount = amount_of_work({&progress, 1});
         if (!progress.has_work()) {
             report_later(ui, fmt::format("{} holds no work, since none is kept under the name {} in this course. Check "

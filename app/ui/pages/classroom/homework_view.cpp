@@ -56,7 +56,6 @@ void HomeworkView::go_to(Ui& ui, std::optional<std::size_t> item) {
 
 void HomeworkView::open_item(Ui& ui) {
     essay_.reset();
-    study_.store().refresh();
     if (wanted_item_ && *wanted_item_ < exercises_.size()) {
         const Exercise& exercise = *exercises_[*wanted_item_];
         if (study_.open() == nullptr) item_.reset();
@@ -77,45 +76,50 @@ void HomeworkView::forget_student() {
     exported_to_.clear();
 }
 
-void HomeworkView::wait() {
+void HomeworkView::wait(Ui& ui) {
+    follow_store(ui, study_);
     if (essay_) essay_->wait();
 }
 
 void HomeworkView::ask_where_to_export() {
-    dialog_.ask({FileQuestion::Mode::SaveFile,
-                 "Export to hand in",
-                 hand_in_file_name(assignment_.title, student()),
-                 {".json"},
-                 [this](Ui& /*ui*/, const Path& path) {
-                     study_.store().refresh();
-                     const Progress work = work_on(assignment_, study_.progress());
-                     refuse_to_replace_input(path, {&assignment_.file, 1});
-                     write_file_atomically(path, progress_text(without_own_paths(work)));
-                     exported_ = work;
-                     exported_to_ = path.string();
-                 }});
+    const auto export_to = [this](Ui& /*ui*/, const Path& path) {
+        const auto write = [saved = study_.store().saved(), assignment = assignment_, path] {
+            saved->refresh();
+            Progress work = work_on(assignment, saved->progress());
+            refuse_to_replace_input(path, {&assignment.file, 1});
+            write_file_atomically(path, progress_text(without_own_paths(work)));
+            return work;
+        };
+        return errand(write, [this, path](Ui& /*now*/, Progress work) {
+            exported_ = std::move(work);
+            exported_to_ = path.string();
+            study_.store().refresh();
+        });
+    };
+    dialog_.ask(
+        {FileRequest::Mode::SaveFile, "Export to hand in", hand_in_file_name(assignment_.title, student()), {".json"}},
+        export_to);
 }
 
 void HomeworkView::follow_item(Ui& ui) {
-    try {
-        if (wanted_item_ != item_) {
-            open_item(ui);
-        } else if (essay_) {
-            essay_->update(ui);
-        }
-    } catch (const StillComputing&) {
-        // What was open stays on show until the next question is ready.
-        ui.wake_in(seconds_between_retries);
-        if (ui.lists_controls) ui.controls.push_back({"computing", {}});
+    if (wanted_item_ == item_) {
+        if (essay_) essay_->update(ui);
+        return;
     }
+    // What was open stays on show until its answer is recorded and the next question is ready.
+    const bool judging = study_.open() != nullptr && step_.judging();
+    const bool opened =
+        !judging && study_.store().loaded() && runner_->attempt(ui.session, gathered_, [&] { open_item(ui); });
+    if (judging) ui.wake_in(seconds_between_polls);
+    if (!opened && ui.lists_controls) ui.controls.push_back({"computing", {}});
 }
 
 void HomeworkView::update(Ui& ui) {
-    runner_->work_in_background(ui.session.library());
-    study_.store().follow_file();
+    errands_.follow(ui);
+    follow_store(ui, study_);
     if (study_.store().has_left()) essay_.reset();
     const bool named = !student().empty();
-    if (!essay_) study_.follow_progress();
+    if (!essay_) study_.follow_departure();
     leave_.update(ui, study_);
     if (named && student().empty()) forget_student();
     try {
@@ -149,7 +153,12 @@ void HomeworkView::cut_name(Ui& ui, Canvas& canvas, Rect& area) {
     const bool named = !folded_text(typed_name_).empty();
     bool start = right_button(ui, row, "Start", "Opens the questions.", named ? Emphasis::Strong : Emphasis::Disabled);
     start = text_row(ui, row, "student name", "First and last name", typed_name_, "Capitals do not matter.") || start;
-    if (ImGui::IsItemEdited()) known_names_ = names_like(study_.profiles(), typed_name_);
+    if (ImGui::IsItemEdited()) {
+        errands_.send(ui, errand([saved = study_.store().saved()] { return saved->profiles(); },
+                                 [this](Ui& /*now*/, std::vector<std::string> names) {
+                                     known_names_ = names_like(std::move(names), typed_name_);
+                                 }));
+    }
     if (start && named) study_.use_profile(typed_name_);
     for (std::size_t i = 0; i < known_names_.size(); ++i) {
         row = area.cut_top(control_height, 4);

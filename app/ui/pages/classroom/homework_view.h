@@ -12,7 +12,7 @@ namespace blockscope {
 /// A student at work on one assignment: their name, the list of its questions, and each question.
 class HomeworkView {
 public:
-    /// Throws an InputError if the assignment or its course cannot be read.
+    /// Reads the disk, so it is made in an errand. Throws an InputError if the assignment or its course cannot be read.
     explicit HomeworkView(const Path& path);
     HomeworkView(const HomeworkView&) = delete;
     HomeworkView& operator=(const HomeworkView&) = delete;
@@ -23,7 +23,7 @@ public:
     /// Only while it is on show.
     void update(Ui& ui);
     /// Instead, while another page is.
-    void wait();
+    void wait(Ui& ui);
     void draw(Ui& ui, Rect area);
 
 private:
@@ -43,6 +43,7 @@ private:
 
     Assignment assignment_;
     std::shared_ptr<LessonRunner> runner_ = std::make_shared<LessonRunner>();
+    LessonRunner::Gathered gathered_;
     Study study_;
     std::vector<const Exercise*> exercises_;
     /// The names in use that look like what has been typed.
@@ -57,6 +58,7 @@ private:
     Progress exported_;
     std::string exported_to_;
     StepView step_;
+    Errands errands_;
     FileDialog dialog_;
     LeaveDialog leave_;
 };

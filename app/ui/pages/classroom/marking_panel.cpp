@@ -53,6 +53,14 @@ void cut_homework_guide(Canvas& canvas, Rect& area) {
                     canvas.note()}});
 }
 
+/// Without an assignment's file, the whole course.
+Steps<ClassMarks> mark_folder(const Path& folder, const Path& file, const Path& open_course) {
+    const std::optional<Assignment> assignment = file.empty() ? std::nullopt : std::optional(read_assignment(file));
+    const Course course = load_course(assignment ? assignment->course : open_course);
+    const Assignment* const marked = assignment ? &*assignment : nullptr;
+    co_return co_await mark_class(folder, course, marked);
+}
+
 class MarkingPanel final : public Panel {
 public:
     MarkingPanel() {
@@ -68,14 +76,13 @@ public:
     void update(Ui& ui) override {
         dialog_.draw(ui);
         receipt_.show(ui);
-        if (!job_) return;
-        if (!job_->done()) return ui.wake_in(0.05);
+        if (!marking_) return;
+        if (!marking_.ready()) return ui.wake_in(0.05);
         try {
-            marks_ = job_->take();
+            marks_ = marking_.take();
         } catch (const InputError& error) {
             problem_ = error.what();
         }
-        job_.reset();
     }
 
     void draw(Ui& ui, Rect area) override {
@@ -86,10 +93,10 @@ public:
         show_scrolling_rows(ui, id, area, [&](Canvas& canvas, Rect& inside) {
             if (marks_) {
                 inside.y = draw_marks_report(ui, canvas, inside, *marks_, &heights_);
-            } else if (job_ || !problem_.empty()) {
-                cut_paragraph(
-                    canvas, inside,
-                    {job_ ? Span{"Marking…", canvas.body()} : Span{problem_, canvas.body().in(canvas.palette.bad)}});
+            } else if (marking_ || !problem_.empty()) {
+                cut_paragraph(canvas, inside,
+                              {marking_ ? Span{"Marking…", canvas.body()}
+                                        : Span{problem_, canvas.body().in(canvas.palette.bad)}});
             } else {
                 cut_homework_guide(canvas, inside);
             }
@@ -99,15 +106,14 @@ public:
 private:
     void cut_assignment_row(Ui& ui, Canvas& canvas, Rect row) {
         if (choice_button(ui, row, "Assignment…##Choose assignment", "The file that you gave to your students.")) {
-            dialog_.ask({FileQuestion::Mode::OpenFile,
-                         "The assignment to mark",
-                         "",
-                         {".toml"},
-                         [this](Ui& now, const Path& path) {
-                             read_assignment(path);
-                             assignment_ = path;
-                             start(now);
-                         }});
+            dialog_.ask({FileRequest::Mode::OpenFile, "The assignment to mark", "", {".toml"}},
+                        [this](Ui& /*ui*/, const Path& path) {
+                            return errand([path] { read_assignment(path); },
+                                          [this, path](Ui& now) {
+                                              assignment_ = path;
+                                              start(now);
+                                          });
+                        });
         }
         if (!assignment_.empty() && right_button(ui, row, "Whole course",
                                                  "Marks every exercise of the open course instead.", Emphasis::Quiet)) {
@@ -121,26 +127,24 @@ private:
     void cut_folder_row(Ui& ui, Canvas& canvas, Rect row) {
         if (choice_button(ui, row, "Folder…##Choose folder", "The students' files. Folders inside it are read too.",
                           folder_.empty() ? Emphasis::Strong : Emphasis::Plain)) {
-            dialog_.ask({FileQuestion::Mode::OpenFolder,
-                         "The folder of handed-in files",
-                         "",
-                         {},
-                         [this](Ui& now, const Path& path) {
-                             folder_ = path;
-                             start(now);
-                         }});
+            dialog_.ask({FileRequest::Mode::OpenFolder, "The folder of handed-in files"},
+                        [this](Ui& now, const Path& path) {
+                            folder_ = path;
+                            start(now);
+                            return Errand();
+                        });
         }
         if (marks_ && marks_->marked() > 0 &&
             right_button(ui, row, "Save CSV…", "A row for each student, for a spreadsheet.", Emphasis::Strong)) {
-            dialog_.ask({FileQuestion::Mode::SaveFile,
-                         "Save the marks",
-                         "marks.csv",
-                         {".csv"},
-                         [this, csv = marks_csv(*marks_), inputs = marks_->inputs](Ui& now, const Path& path) {
-                             refuse_to_replace_input(path, inputs);
-                             write_file_atomically(path, csv);
-                             receipt_.say(now, "Saved " + path.string());
-                         }});
+            dialog_.ask({FileRequest::Mode::SaveFile, "Save the marks", "marks.csv", {".csv"}},
+                        [this, csv = marks_csv(*marks_), inputs = marks_->inputs](Ui& /*ui*/, const Path& path) {
+                            const auto write = [=] {
+                                refuse_to_replace_input(path, inputs);
+                                write_file_atomically(path, csv);
+                            };
+                            return errand(write,
+                                          [this, path](Ui& now) { receipt_.say(now, "Saved " + path.string()); });
+                        });
         }
         if (!folder_.empty() && right_button(ui, row, "Mark again", "Reads the assignment and the folder again."))
             start(ui);
@@ -152,18 +156,16 @@ private:
         marks_.reset();
         heights_ = {};
         problem_.clear();
-        job_.emplace([folder = folder_, file = assignment_,
-                      course = ui.scene().get(setting::course)](const std::stop_token& stop) {
-            if (file.empty()) return mark_class(folder, load_course(course), nullptr, stop);
-            const Assignment assignment = read_assignment(file);
-            return mark_class(folder, load_course(assignment.course), &assignment, stop);
-        });
+        marking_ = ui.session.scheduler().start(
+            [folder = folder_, file = assignment_, course = Path(ui.scene().get(setting::course))] {
+                return mark_folder(folder, file, course);
+            });
         ui.wake_in(0);
     }
 
     Path folder_;
     Path assignment_;
-    std::optional<Job<ClassMarks>> job_;
+    Future<ClassMarks> marking_;
     std::optional<ClassMarks> marks_;
     ReportHeights heights_;
     std::string problem_;

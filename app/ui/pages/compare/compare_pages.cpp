@@ -4,7 +4,6 @@
 
 #include "app/figures/compare/compare_figures.h"
 #include "app/figures/registry/figure.h"
-#include "app/session/compare/accuracy.h"
 #include "app/session/compare/interventions.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/view_settings.h"
@@ -58,7 +57,6 @@ public:
 
     void update(Ui& ui) override {
         const View view = ui.view();
-        if (scores_.follow(ui.session.run())) ui.wake_in(0.05);
         if (!view.run.request.setup.intervenes()) return;
         const std::vector<ListedIntervention> active = interventions_of(view);
         const std::string what = active.size() == 1 ? "Intervention: " + active.front().text
@@ -74,9 +72,6 @@ public:
         }
         ui.notices.push_back(std::move(notice));
     }
-
-private:
-    ScoreKeeper scores_;
 };
 
 }  // namespace

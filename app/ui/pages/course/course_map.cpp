@@ -117,12 +117,13 @@ void CourseMap::draw_reset_popup(Ui& ui, Study& study) {
     if (!confirmed(ui, "start afresh", "Clear your progress in the lessons? Your work on assignments stays.",
                    "Clear it"))
         return;
-    try {
-        const Path kept = study.store().reset_lessons();
-        said_ = kept.empty() ? "" : "To get the earlier progress back, open " + kept.string();
-    } catch (const InputError& error) {
-        said_ = error.what();
-    }
+    errands_.send(ui,
+                  errand([saved = study.store().saved()] { return saved->reset_lessons(); },
+                         [this](Ui& /*now*/, const Path& kept) {
+                             said_ = kept.empty() ? "" : "To get the earlier progress back, open " + kept.string();
+                         }),
+                  [this](Ui& /*now*/, const std::string& message) { said_ = message; });
+    study.store().refresh();
 }
 
 void CourseMap::draw_buttons(Ui& ui, Rect row, Study& study) {
@@ -137,8 +138,12 @@ void CourseMap::draw_buttons(Ui& ui, Rect row, Study& study) {
     place_at(row.cut_right(width, 6));
     if (button(ui, who, "On a shared computer, each person keeps their progress under their own name.", Emphasis::Plain,
                width)) {
-        profiles_ = study.profiles();
-        profiles_.insert(profiles_.begin(), "");
+        profiles_ = {""};
+        errands_.send(ui, errand([saved = study.store().saved()] { return saved->profiles(); },
+                                 [this](Ui& /*now*/, std::vector<std::string> names) {
+                                     profiles_ = std::move(names);
+                                     profiles_.insert(profiles_.begin(), "");
+                                 }));
         ImGui::OpenPopup("profiles");
     }
     draw_profile_popup(ui, study);

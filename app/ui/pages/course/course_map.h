@@ -8,7 +8,10 @@ namespace blockscope {
 /// Every lesson with its progress, under the buttons to resume, practise, change profile and start afresh.
 class CourseMap {
 public:
-    void update(Ui& ui, Study& study) { leave_.update(ui, study); }
+    void update(Ui& ui, Study& study) {
+        errands_.follow(ui);
+        leave_.update(ui, study);
+    }
     void draw(Ui& ui, Rect area, Study& study);
 
 private:
@@ -20,6 +23,7 @@ private:
     std::string new_profile_;
     /// What the last reset did.
     std::string said_;
+    Errands errands_;
     LeaveDialog leave_;
 };
 

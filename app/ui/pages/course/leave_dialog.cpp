@@ -12,17 +12,24 @@ void LeaveDialog::update(Ui& ui, Study& study) {
     study_ = &study;
     if (std::exchange(asked_, false)) {
         const std::string& name = study.progress().profile;
-        dialog_.ask({FileQuestion::Mode::SaveFile,
+        const auto leave = [this](Ui& /*ui*/, const Path& path) {
+            const auto work = [saved = study_->store().saved(), path] {
+                saved->refresh();
+                return leave_computer(user_data_folder(), saved->progress(), path);
+            };
+            return errand(work, [this](Ui& now, const std::string& said) {
+                said_ = said;
+                study_->use_profile("");
+                // The scene on show may be the one attached to their words.
+                now.apply(changes_to_open(now.scene(), ""));
+                now.look_again = true;
+            });
+        };
+        dialog_.ask({FileRequest::Mode::SaveFile,
                      "Leave this computer: save your work where you can take it with you",
                      hand_in_file_name("All my work", name.empty() ? "Guest" : name),
-                     {".json"},
-                     [this](Ui& now, const Path& path) {
-                         study_->store().refresh();
-                         said_ = leave_computer(user_data_folder(), study_->progress(), path);
-                         study_->use_profile("");
-                         // The scene on show may be the one attached to their words.
-                         now.apply(changes_to_open(now.scene(), ""));
-                     }});
+                     {".json"}},
+                    leave);
     }
     dialog_.draw(ui);
     if (said_.empty()) return;

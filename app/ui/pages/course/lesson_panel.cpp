@@ -14,18 +14,35 @@ LessonPanel::LessonPanel() {
     help = "The course. Your progress is saved as you go.";
 }
 
-void LessonPanel::open_course(const Scene& scene) {
-    if (study_ && scene.get(setting::course) == course_path_) return;
-    course_path_ = scene.get(setting::course);
-    watch_ = CourseWatch(course_path_);
+void LessonPanel::read_course(Ui& ui, const std::string& path) {
+    const auto read = [path, watched = course_path_.value_or(""), runner = runner_] {
+        const auto watch = std::make_shared<CourseWatch>(watched);
+        return std::pair(watch, std::make_shared<Study>(path, user_data_folder(), runner));
+    };
+    const auto take = [this, asked = course_path_](Ui& /*now*/, auto found) {
+        if (asked != course_path_) return;
+        std::tie(watch_, study_) = std::move(found);
+        reading_ = false;
+    };
+    errands_.send(ui, errand(read, take), [this, path, asked = course_path_](Ui& now, const std::string& message) {
+        if (asked != course_path_) return;
+        course_problem_ = message;
+        if (!path.empty()) read_course(now, "");
+    });
+}
+
+void LessonPanel::open_course(Ui& ui) {
+    errands_.follow(ui);
+    const std::string& path = ui.scene().get(setting::course);
+    if (path == course_path_) return;
+    course_path_ = path;
+    reading_ = true;
+    look_ = {};
+    to_reload_.reset();
     opened_.reset();
     course_problem_.clear();
-    try {
-        study_ = std::make_unique<Study>(course_path_, user_data_folder(), runner_);
-    } catch (const InputError& error) {
-        course_problem_ = error.what();
-        study_ = std::make_unique<Study>("", user_data_folder(), runner_);
-    }
+    read_course(ui, path);
+    if (!study_) study_ = std::make_shared<Study>("", "", runner_);
 }
 
 void LessonPanel::open_place(Ui& ui) {
@@ -34,7 +51,6 @@ void LessonPanel::open_place(Ui& ui) {
     opened_ = asked;
     problem_.clear();
     failed_ = {};
-    study_->store().refresh();
     if (asked.lesson.empty()) return study_->close();
     if (asked.lesson == "practice") {
         study_->practise();
@@ -49,8 +65,8 @@ void LessonPanel::open_place(Ui& ui) {
 }
 
 void LessonPanel::reload(Ui& ui) {
-    auto fresh = std::make_unique<Study>(course_path_, user_data_folder(), runner_);
-    fresh->use_profile(study_->progress().profile);
+    std::shared_ptr<Study> fresh = to_reload_;
+    if (fresh->store().file().parent_path() == study_->store().file().parent_path()) fresh->share_progress(*study_);
     const Course& course = fresh->course();
     CoursePlace place = study_->open() != nullptr ? *opened_ : failed_;
     if (const Lesson* open = study_->lesson()) {
@@ -79,16 +95,26 @@ void LessonPanel::reload(Ui& ui) {
     ui.apply({setting::lesson.to(place.lesson), setting::lesson_step.to(place.step)});
 }
 
-void LessonPanel::follow_saves(Ui& ui) {
-    if (course_path_.empty()) return;
+void LessonPanel::watch_files(Ui& ui) {
+    const std::string path = course_path_.value_or("");
+    if (path.empty()) return;
     ui.wake_in(CourseWatch::seconds_between_looks);
-    reload_due_ = watch_.changed(ui.now) || reload_due_;
-    if (!reload_due_) return;
+    if (look_ || ui.now < next_look_) return;
+    next_look_ = ui.now + CourseWatch::seconds_between_looks / 2;
+    look_ = ui.session.scheduler().start([watch = watch_, path, runner = runner_] {
+        return watch->changed() ? std::make_shared<Study>(path, user_data_folder(), runner) : nullptr;
+    });
+}
+
+void LessonPanel::follow_saves(Ui& ui) {
     try {
-        reload(ui);
-        reload_due_ = false;
+        if (look_.ready()) {
+            if (std::shared_ptr<Study> changed = look_.take()) to_reload_ = std::move(changed);
+        }
+        if (to_reload_) reload(ui);
+        to_reload_.reset();
     } catch (const InputError& error) {
-        reload_due_ = false;
+        to_reload_.reset();
         // A notice has one line, and the fix comes at its end.
         std::string_view message = error.what();
         if (study_->lesson() != nullptr && message.starts_with(study_->lesson()->place.file)) {
@@ -99,14 +125,29 @@ void LessonPanel::follow_saves(Ui& ui) {
     }
 }
 
+void LessonPanel::follow_last_name(Ui& ui) {
+    const bool offered = last_name_ && !last_name_->empty();
+    if (last_name_ && !(offered && ui.looks_at_disk)) return;
+    const auto look = [saved = study_->store().saved(), known = last_name_] {
+        if (!known) return saved->latest_named_profile();
+        return saved->has_profile(*known) ? *known : "";
+    };
+    if (!last_name_) last_name_ = "";
+    errands_.send(ui, [this, look, offered]() -> Sequel {
+        const std::string name = look();
+        if (offered && !name.empty()) return {};
+        return [this, name](Ui& /*now*/) { last_name_ = name; };
+    });
+}
+
 /// A name is offered and not assumed: on a shared computer, the next student would work in it unawares.
 bool LessonPanel::offer_last_name(Ui& ui) {
-    if (!last_name_) last_name_ = study_->store().latest_named_profile();
+    follow_last_name(ui);
     if (!study_->progress().profile.empty()) last_name_ = "";
-    if (!last_name_->empty() && !study_->store().has_profile(*last_name_)) last_name_ = "";
-    if (last_name_->empty() || !(ui.scene().is(setting::page, "explore") || ui.scene().is(setting::page, "lessons")))
+    const std::string name = last_name_.value_or("");
+    if (name.empty() || !(ui.scene().is(setting::page, "explore") || ui.scene().is(setting::page, "lessons")))
         return false;
-    ui.notices.push_back({fmt::format("You are here as Guest. Are you {}?", *last_name_),
+    ui.notices.push_back({fmt::format("You are here as Guest. Are you {}?", name),
                           {{"Yes, that's me##Take last name", "Your lessons and answers are kept under that name.",
                             [this](Ui& now) {
                                 now.later([this](Session&) {
@@ -134,8 +175,8 @@ void LessonPanel::add_notices(Ui& ui) {
     if (offer_last_name(ui)) return;
     const Lesson* tour = study_->course().find_lesson("tour");
     const Progress& progress = study_->progress();
-    if (tour == nullptr || !ui.scene().is(setting::page, "explore") || !progress.place.lesson.empty() ||
-        !progress.steps_done.empty())
+    if (tour == nullptr || !study_->store().loaded() || !ui.scene().is(setting::page, "explore") ||
+        !progress.place.lesson.empty() || !progress.steps_done.empty())
         return;
     ui.notices.push_back({"New here? A two-minute tour shows you around, and the lessons take it from there.",
                           {{"Take the tour", "",
@@ -150,22 +191,21 @@ void LessonPanel::add_notices(Ui& ui) {
 
 void LessonPanel::follow_place(Ui& ui) {
     std::optional<CoursePlace> on_show = opened_;
-    try {
+    waiting_ = !study_->store().loaded() || !runner_->attempt(ui.session, gathered_, [&] {
         open_place(ui);
         on_show = opened_;
         follow_saves(ui);
-    } catch (const StillComputing&) {
-        // What was open stays on show until the next step is ready.
-        opened_ = on_show;
-        waiting_ = true;
-        ui.wake_in(seconds_between_retries);
-    }
+    });
+    // What was open stays on show until the next step is ready.
+    if (waiting_) opened_ = on_show;
+    watch_files(ui);
 }
 
 void LessonPanel::update(Ui& ui) {
-    runner_->work_in_background(ui.session.library());
-    open_course(ui.scene());
-    if (study_->follow_progress()) opened_.reset();
+    open_course(ui);
+    if (reading_) return;
+    follow_store(ui, *study_);
+    if (study_->follow_departure()) opened_.reset();
     map_.update(ui, *study_);
     waiting_ = false;
     if (ui.scene().is(setting::page, "lessons")) {
@@ -198,6 +238,7 @@ std::string LessonPanel::subtitle(const Ui& /*ui*/) const {
 }
 
 void LessonPanel::draw(Ui& ui, Rect area) {
+    if (reading_) return;
     study_->open() != nullptr ? step_.draw(ui, area, *study_) : map_.draw(ui, area, *study_);
 }
 

@@ -16,27 +16,38 @@ public:
     void draw(Ui& ui, Rect area) override;
     std::string subtitle(const Ui& ui) const override;
 
-    /// Null before the first frame.
-    const Study* study() const { return study_.get(); }
-    Study* study() { return study_.get(); }
+    /// Null before its first update.
+    Study* study() const { return study_.get(); }
+    /// False while the scene's course is being read.
+    bool has_course() const { return !reading_; }
 
 private:
-    void open_course(const Scene& scene);
+    void open_course(Ui& ui);
+    void read_course(Ui& ui, const std::string& path);
     void follow_place(Ui& ui);
     void open_place(Ui& ui);
+    void watch_files(Ui& ui);
     void follow_saves(Ui& ui);
     /// Throws an InputError, and changes nothing, if the open step does not work as it is now written.
     void reload(Ui& ui);
     void add_notices(Ui& ui);
+    void follow_last_name(Ui& ui);
     /// Says whether it did.
     bool offer_last_name(Ui& ui);
 
     /// Outlasts each reload, so that a save repeats no slow work.
     std::shared_ptr<LessonRunner> runner_ = std::make_shared<LessonRunner>();
-    std::unique_ptr<Study> study_;
-    std::string course_path_;
-    CourseWatch watch_;
-    bool reload_due_ = false;
+    LessonRunner::Gathered gathered_;
+    std::shared_ptr<Study> study_;
+    /// Nothing before the first frame. While it is `reading_`, the study is still that of the course before.
+    std::optional<std::string> course_path_;
+    bool reading_ = false;
+    Errands errands_;
+    /// Only for `look_`, which gives the course as it is now written if its files have changed.
+    std::shared_ptr<CourseWatch> watch_;
+    Future<std::shared_ptr<Study>> look_;
+    double next_look_ = 0;
+    std::shared_ptr<Study> to_reload_;
     /// For the runner to work out the step that was asked for.
     bool waiting_ = false;
     /// The step that could not be opened, to return to once it is mended.

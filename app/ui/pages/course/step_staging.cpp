@@ -46,6 +46,13 @@ void stage_step(Ui& ui, const OpenStep& open, bool answered) {
     mute_rewiring_warning(ui, asking);
 }
 
+void follow_store(Ui& ui, Study& study) {
+    ProgressStore& store = study.store();
+    store.use_scheduler(ui.session.scheduler());
+    store.poll();
+    if (ui.looks_at_disk) store.follow_file();
+}
+
 void open_step_scene(Session& session, LessonRunner& runner, Scene scene) {
     for (const auto& declared :
          {setting::page, setting::course, setting::lesson, setting::lesson_step, setting::assignment})

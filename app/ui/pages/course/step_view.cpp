@@ -64,8 +64,7 @@ void StepView::follow(Ui& ui, Study& study) {
         study.another();
         arrive(ui, study);
     }
-    if (handed_in_) {
-        study.answer(*handed_in_);
+    if (handed_in_ && study.answer(*handed_in_)) {
         handed_in_.reset();
         news_ = "verdict";
     }
@@ -78,11 +77,7 @@ void StepView::follow(Ui& ui, Study& study) {
 }
 
 void StepView::stage(Ui& ui, Study& study) {
-    try {
-        follow(ui, study);
-    } catch (const StillComputing&) {
-        ui.wake_in(seconds_between_retries);
-    }
+    study.runner().attempt(ui.session, gathered_to_follow_, [&] { follow(ui, study); });
     stage_step(ui, *study.open(), study.finished());
     if (!ui.scene().has(setting::glossary)) return;
     std::vector<std::vector<std::string>>& columns = ui.staging.panels.value();
@@ -236,9 +231,8 @@ void StepView::draw(Ui& ui, Rect area, Study& study) {
         const ImVec2 origin = ImGui::GetCursorScreenPos();
         float bottom = inside.y;
         try {
-            bottom = draw_body(ui, canvas, inside, study);
-        } catch (const StillComputing&) {
-            ui.wake_in(seconds_between_retries);
+            study.runner().attempt(ui.session, gathered_to_draw_,
+                                   [&] { bottom = draw_body(ui, canvas, inside, study); });
         } catch (const InputError& error) {
             canvas.drawing = {};
             bottom += draw_prose(canvas, inside, {{error.what(), canvas.body().in(canvas.palette.bad)}});

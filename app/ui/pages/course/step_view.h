@@ -13,6 +13,8 @@ public:
     /// Follows the live scene, and says which panels and controls the step wants.
     void stage(Ui& ui, Study& study);
     void draw(Ui& ui, Rect area, Study& study);
+    /// Whether an answer has been given, and not yet recorded.
+    bool judging() const { return handed_in_.has_value(); }
 
 private:
     /// Carries out what the learner asked for in the last frame, and ends a wait that is over.
@@ -24,6 +26,8 @@ private:
     void keep_news_in_view(Rect visible, float bottom);
 
     AnswerInput input_;
+    LessonRunner::Gathered gathered_to_follow_;
+    LessonRunner::Gathered gathered_to_draw_;
     /// The scene that the step last set. While it is `arriving_`, the one on show is still the old one.
     Scene expected_;
     bool arriving_ = false;

@@ -16,10 +16,11 @@ public:
     ExportMenu() : SavingCard("Export", "A panel as SVG or PNG, or a tensor as CSV or .npy.", 'e') {}
 
 private:
-    void prepare(const Scene& scene) override {
+    Errand prepare(const Scene& scene) override {
         for (const Figure& figure : all_figures()) {
             if (scene.is(setting::maximised, figure.id) || scene.is(setting::page, figure.id)) figure_ = &figure;
         }
+        return [] { return Sequel(); };
     }
 
     void draw_inside(Ui& ui) override {
@@ -52,19 +53,19 @@ private:
     void ask_for_figure(const std::string& ending) {
         ask_to_save("Export " + figure_->title, figure_->id + ending, [this](Ui& ui, const Path& path) -> Writing {
             // Only this thread may draw a run; the marks are plain data, and the regions are not.
-            Plate plate = draw_plate(*figure_, ui.view(), ui.fonts, default_plate_size);
+            Plate plate = draw_plate(*figure_, ui.session.view(), ui.fonts, default_plate_size);
             plate.drawing.regions.clear();
             plate.drawing.viewports.clear();
-            return [plate = std::move(plate), paper = ui.palette().card, path, scale = scale_] {
-                write_plate(plate, paper, Fonts(), path, scale);
+            return [plate = std::move(plate), paper = ui.palette().card, path, scale = scale_]() -> Steps<> {
+                co_return write_plate(plate, paper, Fonts(), path, scale);
             };
         });
     }
 
     void ask_for_tensor(const std::string& name, const std::string& ending) {
         ask_to_save("Export " + name, name.substr(0, name.find('[')) + ending, [](Ui& ui, const Path& path) -> Writing {
-            return [run = ui.session.run(), node = ui.view().focus.trail.back().node, path] {
-                write_tensor(*run, node, path);
+            return [run = ui.session.run(), node = ui.view().focus.trail.back().node, path]() -> Steps<> {
+                co_return write_tensor(*run, node, path);
             };
         });
     }

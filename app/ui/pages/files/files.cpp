@@ -43,10 +43,6 @@ bool card_heading(Ui& ui, const std::string& title, std::string_view close_tip) 
     return !button(ui, "Close##Close " + lower_case(title), close_tip);
 }
 
-void report_later(Ui& ui, std::string message) {
-    ui.later([message = std::move(message)](Session& session) { session.report(message); });
-}
-
 void reporting_errors(Ui& ui, std::function<void(Session&)> action) {
     ui.later([action = std::move(action)](Session& session) {
         try {

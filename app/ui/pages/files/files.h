@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/ui/frame/errands.h"
 #include "app/ui/frame/panel.h"
 
 namespace blockscope {
@@ -36,9 +37,6 @@ bool may_replace_texts(Ui& ui);
 
 /// A card's first line. Says whether the card stays open.
 bool card_heading(Ui& ui, const std::string& title, std::string_view close_tip);
-
-/// Makes this the session's problem once the frame is done.
-void report_later(Ui& ui, std::string message);
 
 /// Runs `action` between frames; an InputError becomes the session's problem.
 void reporting_errors(Ui& ui, std::function<void(Session&)> action);

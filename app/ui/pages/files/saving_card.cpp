@@ -13,16 +13,17 @@ SavingCard::SavingCard(std::string heading, std::string tip, char key)
     : heading_(std::move(heading)), tip_(std::move(tip)), key_(key) {}
 
 void SavingCard::show(Ui& ui) {
-    reporting_errors(ui, [this](Session& session) {
-        prepare(session.scene());
-        open_ = true;
-    });
+    errands_.send(ui, errand(prepare(ui.scene()), [this](Ui& now, const Sequel& sequel) {
+                      if (sequel) sequel(now);
+                      open_ = true;
+                  }));
 }
 
 void SavingCard::update(Ui& ui) {
     ui.file_menu.push_back(
         {heading_ + "…", fmt::format("{} (Ctrl+{:c})", tip_, std::toupper(key_)), [this](Ui& now) { show(now); }});
     if (ui.pressed({&key_, 1}, true)) show(ui);
+    errands_.follow(ui);
     if (ui.pressed("escape")) open_ = false;
     if (open_) draw_card(ui);
     dialog_.draw(ui);
@@ -41,22 +42,21 @@ void SavingCard::draw_card(Ui& ui) {
 void SavingCard::ask_to_save(std::string question, const std::string& suggestion,
                              std::function<Writing(Ui&, const Path&)> plan, bool returns) {
     open_ = false;
-    dialog_.ask({FileQuestion::Mode::SaveFile,
-                 std::move(question),
-                 suggestion,
-                 {Path(suggestion).extension().string()},
-                 [this, plan = std::move(plan), returns](Ui& ui, const Path& path) {
-                     saves_.push_back({path, Job<void>([write = plan(ui, path)](const std::stop_token&) { write(); })});
-                     open_ = returns;
-                 }});
+    dialog_.ask({FileRequest::Mode::SaveFile, std::move(question), suggestion, {Path(suggestion).extension().string()}},
+                [this, plan = std::move(plan), returns](Ui& ui, const Path& path) {
+                    saves_.push_back({path, ui.session.scheduler().start(plan(ui, path))});
+                    saves_.back().writing.let_finish();
+                    open_ = returns;
+                    return Errand();
+                });
 }
 
 void SavingCard::follow_saves(Ui& ui) {
-    while (!saves_.empty() && saves_.front().job.done()) {
+    while (!saves_.empty() && saves_.front().writing.ready()) {
         Save save = std::move(saves_.front());
         saves_.pop_front();
         try {
-            save.job.take();
+            save.writing.take();
             receipt_.say(ui, "Saved " + save.path.string());
         } catch (const InputError& error) {
             report_later(ui, error.what());
@@ -66,7 +66,7 @@ void SavingCard::follow_saves(Ui& ui) {
     }
     if (saves_.empty()) return;
     ui.notices.push_back({fmt::format("Saving {}…", saves_.front().path.string())});
-    ui.wake_in(0.03);
+    ui.wake_in(seconds_between_polls);
 }
 
 }  // namespace blockscope

@@ -15,14 +15,14 @@ public:
     void update(Ui& ui) final;
 
 protected:
-    /// Runs on a thread of its own, so it must own all that it uses.
-    using Writing = std::function<void()>;
+    /// Work for the scheduler, so it must own all that it uses.
+    using Writing = std::function<Steps<>()>;
 
     /// `key` opens the card with Ctrl.
     SavingCard(std::string heading, std::string tip, char key);
 
-    /// Between frames, before the card opens. An InputError keeps it shut.
-    virtual void prepare(const Scene& scene) = 0;
+    /// What is to be done before the card opens. An InputError keeps it shut.
+    virtual Errand prepare(const Scene& scene) = 0;
     virtual void draw_inside(Ui& ui) = 0;
 
     /// Closes the card and asks for a path with the ending of `suggestion`. With `returns`, the card then opens again.
@@ -32,7 +32,7 @@ protected:
 private:
     struct Save {
         Path path;
-        Job<void> job;
+        Future<> writing;
     };
 
     void show(Ui& ui);
@@ -43,6 +43,7 @@ private:
     std::string tip_;
     char key_;
     bool open_ = false;
+    Errands errands_;
     FileDialog dialog_;
     Receipt receipt_;
     std::list<Save> saves_;

@@ -21,25 +21,23 @@ namespace {
 /// Opens, saves, copies and pastes scenes, and keeps the last one for the next start.
 class SceneMenu final : public Background {
 public:
-    SceneMenu() { refresh_recent(); }
+    SceneMenu() = default;
     SceneMenu(const SceneMenu&) = delete;
     SceneMenu& operator=(const SceneMenu&) = delete;
     ~SceneMenu() override {
-        finish_keeping();
-        keep();
+        if (unsaved_) session_->scheduler().queue(keeping()).let_finish();
     }
 
     void update(Ui& ui) override {
+        errands_.follow(ui);
+        if (ui.is_first_frame) refresh_recent(ui);
         offer(ui, "Open…",
               "A scene, a lesson, an assignment, your exported work, or a model's config.json. Dropping a file or "
               "folder on the window opens it too. (Ctrl+O)",
               "o", &SceneMenu::ask_to_open);
         ui.file_menu.push_back({"Open a model…",
                                 "A real checkpoint: from a folder, from your Hugging Face cache, or as a download.",
-                                [this](Ui& now) {
-                                    models_.show();
-                                    now.wake_in(0);
-                                }});
+                                [this](Ui& now) { models_.show(now); }});
         for (const std::string& file : recent_) {
             ui.file_menu.push_back({fmt::format("    {}##{}", title_of_model_path(file), file), file,
                                     [this, file](Ui& now) { open(now, file); }});
@@ -65,36 +63,46 @@ private:
     }
 
     void ask_to_open(Ui& /*ui*/) {
-        dialog_.ask(
-            {FileQuestion::Mode::OpenFile, "Open", "", {".toml", ".md", ".json"}, [this](Ui& ui, const Path& path) {
-                 open(ui, path);
-             }});
+        dialog_.ask({FileRequest::Mode::OpenFile, "Open", "", {".toml", ".md", ".json"}},
+                    [this](Ui& ui, const Path& path) {
+                        open(ui, path);
+                        return Errand();
+                    });
     }
 
     void ask_to_save(Ui& /*ui*/) {
-        dialog_.ask(
-            {FileQuestion::Mode::SaveFile, "Save scene", "scene.toml", {".toml"}, [this](Ui& ui, const Path& path) {
-                 write_scene(with_models_carried(ui.session.library(), ui.scene(), path.parent_path()), path);
-                 refresh_recent(path);
-                 receipt_.say(ui, "Saved " + path.string());
-             }});
+        dialog_.ask({FileRequest::Mode::SaveFile, "Save scene", "scene.toml", {".toml"}},
+                    [this](Ui& ui, const Path& path) {
+                        const auto write = [library = ui.session.library(), scene = ui.scene(), path] {
+                            write_scene(with_models_carried(library, scene, path.parent_path()), path);
+                        };
+                        return errand(write, [this, path](Ui& now) {
+                            refresh_recent(now, path);
+                            receipt_.say(now, "Saved " + path.string());
+                        });
+                    });
     }
 
-    void take_in(Ui& ui, const Path& path) {
-        try {
-            receipt_.say(ui, take_in_profile(user_data_folder(), path));
-        } catch (const InputError& error) {
-            report_later(ui, error.what());
+    /// Reads the file as whatever it turns out to be. Only the sequels touch the menu.
+    static Sequel read(SceneMenu* menu, const Path& path) {
+        if (is_progress_path(path)) {
+            return [menu, said = take_in_profile(user_data_folder(), path)](Ui& ui) {
+                menu->receipt_.say(ui, said);
+                ui.look_again = true;
+            };
         }
+        const auto opened = [menu, path](Ui& ui) { menu->refresh_recent(ui, path); };
+        if (const std::optional<Changes> coursework = changes_to_open_coursework(path)) {
+            return [changes = *coursework, opened](Ui& ui) {
+                ui.apply(changes);
+                opened(ui);
+            };
+        }
+        return [menu, scene = scene_for_path(path), opened](Ui& ui) { menu->opener_.open(ui, scene, opened); };
     }
 
     void open(Ui& ui, const Path& path) {
-        if (is_progress_path(path)) return take_in(ui, path);
-        reporting_errors(ui, [this, path](Session& session) {
-            const std::optional<Changes> coursework = changes_to_open_coursework(path);
-            if (!coursework) return opener_.open(session, scene_for_path(path), [this, path] { refresh_recent(path); });
-            if (session.apply(*coursework)) refresh_recent(path);
-        });
+        errands_.send(ui, [this, path] { return read(this, path); });
     }
 
     void copy(Ui& ui) {
@@ -108,23 +116,29 @@ private:
 
     void paste(Ui& ui) {
         const char* clipboard = ImGui::GetClipboardText();
-        reporting_errors(ui, [this, text = std::string(clipboard != nullptr ? clipboard : "")](Session& session) {
+        const auto parse = [text = std::string(clipboard != nullptr ? clipboard : "")] {
             if (std::ssize(text) > limits::text_file_bytes)
                 throw InputError(
                     fmt::format("The clipboard's {} bytes are over a scene's limit of 4 MiB.", text.size()));
-            const Scene scene = parse_scene(decode_text(text, "The clipboard"), "The clipboard");
+            Scene scene = parse_scene(decode_text(text, "The clipboard"), "The clipboard");
             if (scene.values().empty()) throw InputError("The clipboard holds no scene.");
-            opener_.open(session, scene, [] {});
-        });
+            return scene;
+        };
+        errands_.send(ui, errand(parse, [this](Ui& now, const Scene& scene) { opener_.open(now, scene); }));
     }
 
-    void refresh_recent(const Path& newest = {}) {
-        try {
-            if (!newest.empty()) user_state_.note_recent(newest);
-            recent_ = user_state_.recent_files();
-        } catch (const InputError& error) {
-            trouble_ = std::string("The list of recent files is not up to date. ") + error.what();
-        }
+    Errands::Failed troubled(const std::string& consequence) {
+        return [this, consequence](Ui& /*ui*/, const std::string& message) { trouble_ = consequence + message; };
+    }
+
+    void refresh_recent(Ui& ui, const Path& newest = {}) {
+        const auto list = [user_state = user_state_, newest] {
+            if (!newest.empty()) user_state.note_recent(newest);
+            return user_state.recent_files();
+        };
+        errands_.send(ui,
+                      errand(list, [this](Ui& /*now*/, std::vector<std::string> files) { recent_ = std::move(files); }),
+                      troubled("The list of recent files is not up to date. "));
     }
 
     /// Only a window that someone has used replaces the last scene: a screenshot does not.
@@ -132,31 +146,21 @@ private:
         used_ = used_ || !ui.keys.empty() || !ui.dropped.empty() || ImGui::IsAnyMouseDown();
         if (used_ && ui.scene() != latest_) {
             latest_ = ui.scene();
-            library_ = &ui.session.library();
+            session_ = &ui.session;
             unsaved_ = true;
         }
-        if (keeping_ && keeping_->done()) finish_keeping();
-        if (!keeping_ && autosave_.due(ui, unsaved_)) keep();
-        if (keeping_) ui.wake_in(0.05);
+        if (!errands_.busy() && autosave_.due(ui, unsaved_))
+            errands_.send(ui, keeping(), troubled("Your place will not be kept for next time. "));
         if (trouble_.empty() || trouble_seen_) return;
         ui.notices.push_back({trouble_, {{"OK", "", [this](Ui& /*now*/) { trouble_seen_ = true; }}}, true});
     }
 
-    /// On a thread, since it follows every change and a disk may be slow to confirm it.
-    void keep() {
-        if (!std::exchange(unsaved_, false)) return;
-        keeping_.emplace(
-            [user_state = user_state_, scene = latest_, library = *library_](const std::stop_token& /*stop*/) {
-                user_state.keep_scene(with_runs_located(library, scene));
-            });
-    }
-
-    void finish_keeping() {
-        try {
-            if (auto job = std::exchange(keeping_, std::nullopt)) job->take();
-        } catch (const InputError& error) {
-            trouble_ = std::string("Your place will not be kept for next time. ") + error.what();
-        }
+    Errand keeping() {
+        unsaved_ = false;
+        return [user_state = user_state_, scene = latest_, library = session_->library()] {
+            user_state.keep_scene(with_runs_located(library, scene));
+            return Sequel();
+        };
     }
 
     UserState user_state_{user_data_folder()};
@@ -166,11 +170,11 @@ private:
     Receipt receipt_;
     std::vector<std::string> recent_;
     Scene latest_;
-    /// The session's, which outlives the window.
-    const Library* library_ = nullptr;
+    /// It outlives the window.
+    Session* session_ = nullptr;
     bool unsaved_ = false;
     Autosave autosave_;
-    std::optional<Job<void>> keeping_;
+    Errands errands_;
     bool used_ = false;
     std::string trouble_;
     bool trouble_seen_ = false;

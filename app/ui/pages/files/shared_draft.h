@@ -10,49 +10,83 @@ namespace blockscope {
 template <class Draft>
 class SharedDraft {
 public:
-    /// `what` begins a message: "Your demonstration".
+    /// `what` begins a message: "Your demonstration". The draft is read now, before the window opens.
     SharedDraft(std::string file, std::string what)
-        : kept_(UserState(user_data_folder()), std::move(file)), what_(std::move(what)) {
-        sync();
+        : kept_(std::make_shared<KeptDraft<Draft>>(UserState(user_data_folder()), std::move(file))),
+          what_(std::move(what)) {
+        take(sync(*kept_, sent_, draft_));
     }
     SharedDraft(const SharedDraft&) = delete;
     SharedDraft& operator=(const SharedDraft&) = delete;
     ~SharedDraft() {
-        if (kept_.unsaved()) sync();
+        if (scheduler_ != nullptr && (draft_ != sent_ || refused_)) send();
     }
 
-    Draft& operator*() { return kept_.draft; }
-    Draft* operator->() { return &kept_.draft; }
+    Draft& operator*() { return draft_; }
+    Draft* operator->() { return &draft_; }
 
     /// Call it every frame, before its boxes are drawn.
     void update(Ui& ui) {
-        const bool to_save = kept_.unsaved() && kept_.draft != refused_;
-        if (may_replace_texts(ui) && (autosave_.due(ui, to_save) || (!kept_.unsaved() && kept_.stale()))) save(ui);
+        scheduler_ = &ui.session.scheduler();
+        if (syncing_.ready() && may_replace_texts(ui)) ui.texts_replaced = take(syncing_.take()) || ui.texts_replaced;
+        if (!syncing_ && (autosave_.due(ui, draft_ != sent_) || (ui.looks_at_disk && draft_ == sent_ && !refused_)))
+            send();
         if (!trouble_.empty()) ui.notices.push_back({trouble_, {{"OK", "", [this](Ui&) { trouble_.clear(); }}}, true});
     }
 
     /// For a change that must not wait.
-    void save(Ui& ui) { ui.texts_replaced = sync() || ui.texts_replaced; }
+    void save() { send(); }
 
 private:
-    bool sync() {
+    struct Synced {
+        Draft draft;
+        bool unsaved = false;
+        std::string trouble;
+    };
+
+    /// Makes the window's change from `before` to `after`.
+    static Synced sync(KeptDraft<Draft>& kept, const Draft& before, const Draft& after) {
+        if (after != before) kept.draft = kept.draft == before ? after : Draft::merged(before, after, kept.draft);
         try {
-            return kept_.sync();
+            if (kept.unsaved() || kept.stale()) kept.sync();
         } catch (const InputError& error) {
-            trouble_ =
-                what_ +
-                (kept_.unsaved() ? " will not be kept for next time, so save it. " : " could not be opened again. ") +
-                error.what();
-            refused_ = kept_.draft;
-            return false;
+            return {kept.draft, kept.unsaved(), error.what()};
         }
+        return {kept.draft};
     }
 
-    KeptDraft<Draft> kept_;
+    void send() {
+        syncing_ = scheduler_->queue([kept = kept_, before = std::exchange(sent_, draft_), after = draft_] {
+            return sync(*kept, before, after);
+        });
+    }
+
+    /// Says whether that changed the draft.
+    bool take(const Synced& synced) {
+        refused_ = synced.unsaved;
+        if (!synced.trouble.empty()) {
+            trouble_ = what_ +
+                       (refused_ ? " will not be kept for next time, so save it. " : " could not be opened again. ") +
+                       synced.trouble;
+        }
+        if (synced.draft == sent_) return false;
+        draft_ = draft_ == sent_ ? synced.draft : Draft::merged(sent_, draft_, synced.draft);
+        sent_ = synced.draft;
+        return true;
+    }
+
+    /// Only for work in the scheduler's queue, once the window is open.
+    std::shared_ptr<KeptDraft<Draft>> kept_;
     std::string what_;
+    Draft draft_;
+    /// What `kept_` was last given, or last gave.
+    Draft sent_;
+    /// The session's, which outlives the window.
+    Scheduler* scheduler_ = nullptr;
+    Future<Synced> syncing_;
     Autosave autosave_;
-    /// What the disk would not take. It is tried again after the next change.
-    std::optional<Draft> refused_;
+    /// Whether the disk would not take it. It is tried again after the next change, and on closing.
+    bool refused_ = false;
     std::string trouble_;
 };
 

@@ -1,15 +1,13 @@
 #include <fmt/core.h>
 
-#include <atomic>
-#include <chrono>
 #include <optional>
-#include <thread>
 
 #include "app/draw/text/prose.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
 #include "app/figures/training/curves.h"
 #include "app/session/settings/hardware_settings.h"
+#include "app/ui/frame/errands.h"
 #include "app/ui/frame/figure_panel.h"
 #include "app/ui/pages/hardware/hardware_panels.h"
 #include "app/ui/widgets/widgets.h"
@@ -27,15 +25,18 @@ public:
     FusionPanel() : FigurePanel("fusion") {}
 
     void update(Ui& ui) override {
-        if (!job_) return;
-        if (!same_trial(trial_, fusion_trial(ui.view().run, ui.scene()))) job_->cancel();
-        if (!job_->done()) return ui.wake_in(0.15);
-        try {
-            timing_ = job_->take();
-        } catch (const std::exception& error) {
-            ui.later([message = std::string(error.what())](Session& session) { session.report(message); });
+        if (!measuring()) return;
+        if (!same_trial(trial_, fusion_trial(ui.view().run, ui.scene()))) return cancel();
+        if (start_at_ && ui.now >= *start_at_) {
+            start_at_.reset();
+            timing_job_ = ui.session.scheduler().start([trial = trial_] { return time_fusion(trial); });
         }
-        job_.reset();
+        if (!timing_job_.ready()) return ui.wake_in(0.15);
+        try {
+            timing_ = timing_job_.take();
+        } catch (const std::exception& error) {
+            report_later(ui, error.what());
+        }
     }
 
     void draw(Ui& ui, Rect area) override {
@@ -45,30 +46,30 @@ public:
     }
 
 private:
-    void start(const FusionTrial& trial) {
+    bool measuring() const { return start_at_ || timing_job_; }
+
+    void start(const Ui& ui, const FusionTrial& trial) {
         trial_ = trial;
         timing_.reset();
-        progress_ = 0;
-        job_.emplace([trial, this](const std::stop_token& stop) {
-            // The frames that answer the click would compete with the first rounds for the processor.
-            std::this_thread::sleep_for(std::chrono::milliseconds(250));
-            return time_fusion(trial, [&](double share) {
-                progress_ = share;
-                return !stop.stop_requested();
-            });
-        });
+        // The frames that answer the click would compete with the first rounds for the processor.
+        start_at_ = ui.now + 0.25;
+    }
+
+    void cancel() {
+        start_at_.reset();
+        timing_job_ = {};
     }
 
     void cut_button(Ui& ui, Rect& row, const FusionTrial& trial, bool measured) {
-        const std::string label = job_       ? "Cancel##Cancel measuring"
-                                  : measured ? "Measure again"
-                                             : "Measure on this computer";
+        const std::string label = measuring() ? "Cancel##Cancel measuring"
+                                  : measured  ? "Measure again"
+                                              : "Measure on this computer";
         // The scrolling area finds its height from the cursor, so that is put back.
         const ImVec2 cursor = ImGui::GetCursorScreenPos();
         place_at(row.cut_left(button_width(label), 10));
-        if (button(ui, label, job_ ? "" : "Times the separate matmuls against the fused one, on random numbers.",
-                   job_ || measured ? Emphasis::Plain : Emphasis::Strong)) {
-            job_ ? job_->cancel() : start(trial);
+        if (button(ui, label, measuring() ? "" : "Times the separate matmuls against the fused one, on random numbers.",
+                   measuring() || measured ? Emphasis::Plain : Emphasis::Strong)) {
+            measuring() ? cancel() : start(ui, trial);
             ui.wake_in(0);
         }
         ImGui::SetCursorScreenPos(cursor);
@@ -79,8 +80,8 @@ private:
         const std::optional<FusionTiming> timing = same_trial(trial, trial_) ? timing_ : std::nullopt;
         Rect row = area.cut_top(control_height, 5);
         cut_button(ui, row, trial, timing.has_value());
-        if (job_) {
-            draw_progress_bar(canvas, row, progress_);
+        if (measuring()) {
+            draw_progress_bar(canvas, row, timing_job_.progress());
         } else {
             canvas.text(row,
                         fmt::format("{} times a {} × {} matrix", counted(trial.tokens, "token"), trial.matrix.rows,
@@ -105,9 +106,8 @@ private:
 
     FusionTrial trial_;
     std::optional<FusionTiming> timing_;
-    std::atomic<double> progress_ = 0;
-    /// Last, so that it ends before what it writes to.
-    std::optional<Job<std::optional<FusionTiming>>> job_;
+    std::optional<double> start_at_;
+    Future<FusionTiming> timing_job_;
 };
 
 }  // namespace

@@ -62,7 +62,7 @@ private:
 }  // namespace
 
 void add_hardware(Contents& contents) {
-    for (const auto make : {make_fusion_panel, make_devices_panel, make_port_panel}) contents.panels.push_back(make());
+    contents.panels.push_back(make_fusion_panel());
     const auto named = [&](std::string_view id) {
         return std::find_if(contents.panels.rbegin(), contents.panels.rend(),
                             [&](const auto& panel) { return panel->id == id; })

@@ -4,11 +4,9 @@
 
 #include "app/ui/frame/panel.h"
 
-/// Panels that take the place of their figures' plain ones, to measure in the background.
 namespace blockscope {
 
+/// The fusion figure, with the means to time it.
 std::unique_ptr<Panel> make_fusion_panel();
-std::unique_ptr<Panel> make_devices_panel();
-std::unique_ptr<Panel> make_port_panel();
 
 }  // namespace blockscope

@@ -40,12 +40,16 @@ ModelCard::ModelCard() : hub_(hub_settings()) {
     for (const OfferedModel& offer : offered_models) fetches_.emplace_back(hub_, std::string(offer.name));
 }
 
-void ModelCard::show() {
-    cached_ = list_cached_models(hub_);
-    open_ = true;
+void ModelCard::show(Ui& ui) {
+    errands_.send(ui, errand([hub = hub_] { return list_cached_models(hub); },
+                             [this](Ui& /*now*/, std::vector<CachedModel> models) {
+                                 cached_ = std::move(models);
+                                 open_ = true;
+                             }));
 }
 
 std::optional<Path> ModelCard::update(Ui& ui) {
+    errands_.follow(ui);
     for (std::size_t i = 0; i < fetches_.size(); ++i) follow_fetch(ui, offered_models.at(i), fetches_[i]);
     if (ui.pressed("escape")) open_ = false;
     if (open_) draw(ui);
@@ -60,7 +64,7 @@ void ModelCard::follow_fetch(Ui& ui, const OfferedModel& offer, ModelFetch& fetc
     ui.wake_in(0.1);
     if (const auto folder = fetch.poll()) chosen_ = folder;
     if (open_ || before != ModelFetch::State::Downloading) return;
-    if (!fetch.failure().empty()) return show();
+    if (!fetch.failure().empty()) return show(ui);
     ui.notices.push_back({fmt::format("Downloading {}: {}", offer.title, fetched_text(fetch)),
                           {{fmt::format("Cancel##Cancel {}", offer.title), "What has arrived is kept for next time.",
                             [&fetch](Ui& /*now*/) { fetch.cancel(); }}}});
@@ -77,10 +81,10 @@ void ModelCard::draw(Ui& ui) {
     if (model_row(ui, "Choose…##Choose a folder", "Click through your folders, or type a path.", Emphasis::Plain,
                   "A folder", "with config.json and model.safetensors. Or drop it on the window.")) {
         open_ = false;
-        dialog_.ask(
-            {FileQuestion::Mode::OpenFolder, "Open a model's folder", "", {}, [this](Ui& /*now*/, const Path& path) {
-                 chosen_ = path;
-             }});
+        dialog_.ask({FileRequest::Mode::OpenFolder, "Open a model's folder"}, [this](Ui& /*now*/, const Path& path) {
+            chosen_ = path;
+            return Errand();
+        });
     }
 
     ImGui::Separator();
@@ -127,7 +131,7 @@ void ModelCard::draw_offer(Ui& ui, const OfferedModel& offer, ModelFetch& fetch)
         case ModelFetch::State::Idle:
             if (row("Get…", "Asks the hub for its size. Nothing is downloaded until you agree.",
                     hub_.forbidden_by.empty() ? Emphasis::Plain : Emphasis::Disabled, std::string(offer.wiring)))
-                fetch.ask();
+                fetch.ask(ui.session.scheduler());
             break;
         case ModelFetch::State::Asking:
             if (row("Cancel", "", Emphasis::Plain, "Asking for its size…")) fetch.cancel();
@@ -135,7 +139,7 @@ void ModelCard::draw_offer(Ui& ui, const OfferedModel& offer, ModelFetch& fetch)
         case ModelFetch::State::Ready:
             if (row(begun ? "Resume" : "Download", "Into " + hub_.cache.string(), Emphasis::Strong,
                     begun ? fetched_text(fetch) + " are here" : millions_text(fetch.bytes(), "MB")))
-                fetch.download();
+                fetch.download(ui.session.scheduler());
             break;
         case ModelFetch::State::Downloading:
             if (row("Cancel", "What has arrived is kept for next time.", Emphasis::Plain, fetched_text(fetch)))

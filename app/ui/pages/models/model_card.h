@@ -16,7 +16,7 @@ class ModelCard {
 public:
     ModelCard();
 
-    void show();
+    void show(Ui& ui);
     /// Call it every frame. Gives the model to open, if one was chosen or has arrived.
     std::optional<Path> update(Ui& ui);
 
@@ -30,6 +30,7 @@ private:
     std::vector<CachedModel> cached_;
     /// One for each of offered_models.
     std::deque<ModelFetch> fetches_;
+    Errands errands_;
     FileDialog dialog_;
     std::optional<Path> chosen_;
     bool open_ = false;

@@ -13,8 +13,9 @@ namespace {
 class ModelNotices final : public Background {
 public:
     void update(Ui& ui) override {
-        if (const ModelLoad* load = ui.session.loading())
-            ui.notices.push_back({loading_text(load->title(), load->share_read())});
+        // A small model, or a wrong name, is dealt with before a notice could be read.
+        if (ui.session.share_loaded() > 0)
+            ui.notices.push_back({loading_text(title_of_model_path(ui.session.loading()), ui.session.share_loaded())});
         explain_ids(ui);
         offer_shapes(ui);
     }
@@ -34,11 +35,11 @@ private:
     static void offer_shapes(Ui& ui) {
         const Scene& scene = ui.scene();
         if (!scene.is(setting::page, "cost") || !scene.has(setting::cost_model) ||
-            catalogue_model(scene.get(setting::cost_model)) != nullptr)
+            built_in_catalogue().find(scene.get(setting::cost_model)) != nullptr)
             return;
         const bool shown = scene.is(setting::maximised, "shapes");
         const auto toggle = [shown](Ui& now) { now.apply({setting::maximised.to(shown ? "" : "shapes")}); };
-        ui.notices.push_back({*why_no_values(ui.view()),
+        ui.notices.push_back({why_no_values(ui.view()),
                               {shown ? Offer{"Show its cost", "(Esc)", toggle}
                                      : Offer{"Show its dataflow", "Its wiring, with the true shapes.", toggle}}});
     }

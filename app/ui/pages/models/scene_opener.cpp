@@ -4,8 +4,6 @@
 
 #include <utility>
 
-#include "app/session/cost/costing.h"
-#include "app/session/cost/real_models.h"
 #include "app/session/settings/model_settings.h"
 
 namespace blockscope {
@@ -14,35 +12,32 @@ std::string loading_text(std::string_view title, double share_read) {
     return fmt::format("Loading {}: {}% of its weights read", title, static_cast<int>(100 * share_read));
 }
 
-void SceneOpener::open(Session& session, const Scene& scene, std::function<void()> opened) {
-    cancel();
-    if (needs_loading(session.library(), scene)) {
-        session.dismiss_problem();
-        load_ = std::make_shared<SceneLoad>(scene);
-        opened_ = std::move(opened);
-    } else if (session.open(catalogue_model(scene.get(setting::model)) != nullptr ? scene_for_costing(scene) : scene)) {
-        opened();
-    }
+void SceneOpener::open(Ui& ui, const Scene& scene, Sequel opened) {
+    opened_ = std::move(opened);
+    loading_ = {};
+    const Library& library = ui.session.library();
+    if (!library.must_read(scene.get(setting::model))) return show(ui, {scene});
+    ui.later([](Session& session) { session.dismiss_problem(); });
+    title_ = title_of_model_path(scene.get(setting::model));
+    loading_ = ui.session.scheduler().start([library, scene] { return load_scene(library, scene); });
 }
 
-void SceneOpener::cancel() {
-    if (!load_) return;
-    load_->cancel();
-    stopping_.push_back(std::exchange(load_, nullptr));
+void SceneOpener::show(Ui& ui, LoadedScene loaded) {
+    ui.later([this, loaded = std::move(loaded)](Session& session) { has_opened_ = open_loaded(session, loaded); });
 }
 
 void SceneOpener::update(Ui& ui) {
-    std::erase_if(stopping_, [](const auto& load) { return load->done(); });
-    if (load_ || !stopping_.empty()) ui.wake_in(0.05);
-    if (!load_) return;
-    if (load_->done()) {
-        ui.later([load = std::exchange(load_, nullptr), opened = opened_](Session& session) {
-            if (load->open_in(session)) opened();
-        });
-        return;
+    if (std::exchange(has_opened_, false) && opened_) opened_(ui);
+    try {
+        if (loading_.ready()) show(ui, loading_.take());
+    } catch (const InputError& error) {
+        report_later(ui, error.what());
     }
-    ui.notices.push_back({loading_text(load_->title(), load_->share_read()),
-                          {{"Cancel##Cancel loading", "The open scene stays.", [this](Ui& /*now*/) { cancel(); }}}});
+    if (!loading_) return;
+    ui.wake_in(seconds_between_polls);
+    ui.notices.push_back(
+        {loading_text(title_, loading_.progress()),
+         {{"Cancel##Cancel loading", "The open scene stays.", [this](Ui& /*now*/) { loading_ = {}; }}}});
 }
 
 }  // namespace blockscope

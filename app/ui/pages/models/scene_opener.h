@@ -1,11 +1,7 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <vector>
-
 #include "app/session/models/scene_load.h"
-#include "app/ui/frame/ui.h"
+#include "app/ui/frame/errands.h"
 
 namespace blockscope {
 
@@ -15,18 +11,19 @@ std::string loading_text(std::string_view title, double share_read);
 /// Opens scenes without holding up the window: a model on the disk is read in the background, under a notice.
 class SceneOpener {
 public:
-    /// Between frames only. It takes the place of a load under way. `opened` is called if the scene opens.
-    void open(Session& session, const Scene& scene, std::function<void()> opened);
+    /// It takes the place of a load under way. `opened` is called if the scene opens.
+    void open(Ui& ui, const Scene& scene, Sequel opened = {});
     /// Call it every frame.
     void update(Ui& ui);
 
 private:
-    void cancel();
+    void show(Ui& ui, LoadedScene loaded);
 
-    std::shared_ptr<SceneLoad> load_;
-    std::function<void()> opened_;
-    /// Cancelled, and not yet ended; dropping one at once would wait for it.
-    std::vector<std::shared_ptr<SceneLoad>> stopping_;
+    std::string title_;
+    Future<LoadedScene> loading_;
+    Sequel opened_;
+    /// Whether the session took the scene after the last frame.
+    bool has_opened_ = false;
 };
 
 }  // namespace blockscope

@@ -73,29 +73,40 @@ void Collector::update(Ui& ui, const Page& page) {
     dialog_.draw(ui);
     if (ui.pressed("d", true)) add(ui, page);
     draft_.update(ui);
+    follow_saved_file(ui);
     if (chosen_ >= draft_->steps.size()) chosen_ = 0;
 }
 
-bool Collector::is_saved() {
-    if (const FileStamp stamp = stamp_of(draft_->saved_as); std::exchange(saved_stamp_, stamp) != stamp) {
+void Collector::follow_saved_file(Ui& ui) {
+    errands_.follow(ui);
+    if (!ui.looks_at_disk && !ui.is_first_frame) return;
+    errands_.send(ui, [this, path = draft_->saved_as, known = saved_stamp_]() -> Sequel {
+        const FileStamp stamp = stamp_of(path);
+        if (stamp == known) return {};
+        std::string text;
         try {
-            saved_text_ = read_text_file(draft_->saved_as);
+            text = read_text_file(path);
         } catch (const InputError&) {
-            saved_text_.clear();
+            // Then it does not hold the draft.
         }
-    }
-    return saved_text_ == demonstration_text(draft_->title, draft_->steps);
+        return [this, stamp, text](Ui& /*now*/) {
+            saved_stamp_ = stamp;
+            saved_text_ = text;
+        };
+    });
 }
 
 void Collector::ask_to_save() {
-    dialog_.ask({FileQuestion::Mode::SaveFile,
-                 "Save demonstration",
-                 draft_->saved_as.empty() ? "demonstration.md" : Path(draft_->saved_as).filename().string(),
-                 {".md"},
-                 [this](Ui& /*ui*/, const Path& path) {
-                     write_file_atomically(path, demonstration_text(draft_->title, draft_->steps));
-                     draft_->saved_as = path.string();
-                 }});
+    const std::string name = draft_->saved_as.empty() ? "demonstration.md" : Path(draft_->saved_as).filename().string();
+    dialog_.ask({FileRequest::Mode::SaveFile, "Save demonstration", name, {".md"}},
+                [this](Ui& /*ui*/, const Path& path) {
+                    const std::string text = demonstration_text(draft_->title, draft_->steps);
+                    return errand([=] { write_file_atomically(path, text); },
+                                  [=, this](Ui& /*now*/) {
+                                      draft_->saved_as = path.string();
+                                      saved_text_ = text;
+                                  });
+                });
 }
 
 void Collector::draw_steps(Ui& ui) {
@@ -132,7 +143,7 @@ void Collector::draw_chosen_step(Ui& ui) {
 }
 
 void Collector::draw_actions(Ui& ui, const Page& page, Presenter& presenter) {
-    const bool saved = is_saved();
+    const bool saved = saved_text_ == demonstration_text(draft_->title, draft_->steps);
     if (button(ui, "Add this scene",
                "The scene as it is now, with the maximised panel or the page's main one. (Ctrl+D)"))
         add(ui, page);

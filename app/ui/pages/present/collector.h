@@ -23,13 +23,13 @@ private:
     void draw_chosen_step(Ui& ui);
     void draw_actions(Ui& ui, const Page& page, Presenter& presenter);
     void ask_to_save();
-    /// Whether the file that the draft was saved as holds it as it is now.
-    bool is_saved();
+    void follow_saved_file(Ui& ui);
 
     SharedDraft<SceneCollection> draft_{"collected.json", "Your demonstration"};
     std::size_t chosen_ = 0;
     FileDialog dialog_;
-    /// The text of that file, and when it was read.
+    Errands errands_;
+    /// The text of the file that the draft was saved as, and when it was read.
     std::string saved_text_;
     FileStamp saved_stamp_;
 };

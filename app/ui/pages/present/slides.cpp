@@ -68,7 +68,9 @@ void Slides::open_place(Ui& ui, const Place& asked) {
     if (asked[1].empty()) return close();
     if (!course_ || asked[0] != course_path_) {
         close();
-        course_ = load_course(asked[0]);
+        course_ = asked[0].empty()
+                      ? load_course()
+                      : *runner_->from_disk("course", asked[0], [path = asked[0]] { return load_course(path); });
         course_path_ = asked[0];
     }
     // Until all of the step is worked out, the one before stays on show.
@@ -118,14 +120,11 @@ void Slides::watch_task(Ui& ui) {
 }
 
 void Slides::follow(Ui& ui) {
-    runner_->work_in_background(ui.session.library());
-    try {
+    const bool ready = runner_->attempt(ui.session, gathered_, [&] {
         follow_place(ui);
         if (lesson_ != nullptr) watch_task(ui);
-    } catch (const StillComputing&) {
-        ui.wake_in(seconds_between_retries);
-        if (ui.lists_controls) ui.controls.push_back({"computing", {}});
-    }
+    });
+    if (!ready && ui.lists_controls) ui.controls.push_back({"computing", {}});
     if (open_) stage_step(ui, *open_, revealed_);
 }
 

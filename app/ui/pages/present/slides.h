@@ -32,7 +32,7 @@ private:
     /// A course, a lesson and a step, as a scene names them.
     using Place = std::array<std::string, 3>;
 
-    // These may throw StillComputing, and are then called again.
+    // These may be abandoned by the runner, and are then called again.
     void follow_place(Ui& ui);
     void open_place(Ui& ui, const Place& asked);
     void watch_task(Ui& ui);
@@ -47,6 +47,7 @@ private:
     /// The one last opened.
     Place place_;
     std::shared_ptr<LessonRunner> runner_ = std::make_shared<LessonRunner>();
+    LessonRunner::Gathered gathered_;
     const Lesson* lesson_ = nullptr;
     std::size_t index_ = 0;
     std::optional<OpenStep> open_;

@@ -45,14 +45,14 @@ private:
         return found == reruns_.end() || found->second.result.points.empty() ? nullptr : &found->second;
     }
 
-    void start(const std::string& name, bool new_seeds) {
+    void start(Ui& ui, const std::string& name, bool new_seeds) {
         Experiment experiment = experiment_named(name);
         if (new_seeds) seeds_skipped_ += std::ssize(experiment.seeds);
         for (Index& seed : experiment.seeds) seed += new_seeds ? seeds_skipped_ : 0;
         running_ = name;
         reruns_[name] = {};
         shows_recording_ = false;
-        worker_.emplace(std::move(experiment));
+        worker_.emplace(ui.session.scheduler(), std::move(experiment));
     }
 
     void draw_controls(Ui& ui, Rect row) {
@@ -86,10 +86,10 @@ private:
         } else {
             if (pressed(row.cut_left(88, 6), "Run again", "Trains every model again from the recorded seeds.",
                         Emphasis::Plain))
-                start(name, false);
+                start(ui, name, false);
             if (pressed(row.cut_left(122, 12), "With new seeds", "Trains every model from seeds not tried yet.",
                         Emphasis::Plain))
-                start(name, true);
+                start(ui, name, true);
             if (row.w > 420)
                 canvas.text(row, "Trains every model on this computer, in the background. It takes minutes.",
                             canvas.note());

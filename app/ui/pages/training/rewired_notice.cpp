@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/session/analyses/task_score.h"
 #include "app/session/settings/view_settings.h"
 #include "app/session/training/training_request.h"
 #include "app/session/training/twins.h"
@@ -9,13 +10,13 @@
 namespace blockscope {
 namespace {
 
-std::string accuracy_now_text(Ui& ui, RewiredAccuracy& meter) {
+std::string accuracy_now_text(Ui& ui) {
     const Run& run = ui.view().run;
     if (!run.source().task) return "A worse answer says nothing about how well this wiring can learn.";
-    meter.follow(run.request);
-    if (meter.measuring()) ui.wake_in(0.05);
-    std::string now = meter.measuring() ? "measuring…" : "cannot be measured";
-    if (const std::optional<double> accuracy = meter.accuracy()) now = fmt::format("{:.1f}%", 100 * *accuracy);
+    const Finding<Evaluation> score = task_score(run, ui.view().scheduler);
+    const std::string now = score.current     ? fmt::format("{:.1f}%", 100 * score.value->accuracy)
+                            : score.waiting() ? "measuring…"
+                                              : "cannot be measured";
     return fmt::format("Accuracy now: {}; as trained: {:.1f}%.", now,
                        100 * run.source().model.training.value().accuracy);
 }
@@ -36,7 +37,7 @@ std::vector<Offer> offers_when_rewired(Ui& ui, TrainingState& training) {
         offers.push_back(
             {"Retrain", "Trains a model with this wiring from scratch, for as many steps.",
              [&training, setup = setup_to_retrain(run.source(), run.spec()), folder = run.source().folder](Ui& later) {
-                 training.start(setup, training_text_in(folder));
+                 training.start(later.session.scheduler(), setup, folder);
                  later.apply(with_fix(changes_to_train(setup), setting::page.to("train")));
                  later.apply({setting::maximised.reset()});
              }});
@@ -47,13 +48,13 @@ std::vector<Offer> offers_when_rewired(Ui& ui, TrainingState& training) {
 
 }  // namespace
 
-void post_rewired_notice(Ui& ui, RewiredAccuracy& meter, TrainingState& training) {
+void post_rewired_notice(Ui& ui, TrainingState& training) {
     const Run& run = ui.view().run;
     const Spec& trained = run.source().model.spec;
     if (run.source().origin == NamedModel::Origin::Untrained || same_wiring(run.spec(), trained)) return;
     ui.notices.push_back(
         {fmt::format("These weights were trained with {}, not {}. {}", wiring_difference(trained, run.spec()),
-                     wiring_difference(run.spec(), trained, "these"), accuracy_now_text(ui, meter)),
+                     wiring_difference(run.spec(), trained, "these"), accuracy_now_text(ui)),
          ui.shows_control("model") ? offers_when_rewired(ui, training) : std::vector<Offer>{}, true});
 }
 

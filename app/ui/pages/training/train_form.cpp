@@ -7,7 +7,6 @@
 
 #include "app/draw/text/prose.h"
 #include "app/figures/training/task_board.h"
-#include "app/platform/folders.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
 #include "app/session/training/experiment_results.h"
@@ -48,11 +47,6 @@ Index cut_train_stepper(Ui& ui, Canvas& canvas, Rect& area, const Setting& setti
     return lowered ? lower : raised ? higher : 0;
 }
 
-/// Whether reading it would hold up the window.
-bool is_long_text(const Path& file) {
-    return stamp_of(file).size > 100'000;
-}
-
 std::string bundled_seed_note(const Library& library, const TrainingSetup& setup) {
     for (const ModelPtr& named : library.models()) {
         if (!named->task || named->task->name != setup.task->name || !same_wiring(named->model.spec, setup.spec))
@@ -69,7 +63,6 @@ void TrainForm::follow(Ui& ui) {
     for (const auto& [key, value] : ui.scene().values()) {
         if (key.starts_with("train_")) choices.set({key, value});
     }
-    std::erase_if(unwanted_, [](const Job<TaskPtr>& job) { return job.done(); });
     if (choices == read_ && !reading_) return;
     const bool same_task = (task_ || reading_) && read_ &&
                            read_->is(setting::train_task, choices.get(setting::train_task)) &&
@@ -79,9 +72,9 @@ void TrainForm::follow(Ui& ui) {
     problem_.clear();
     seed_note_.clear();
     try {
-        if (!same_task) start_reading(choices);
-        if (reading_ && !reading_->done()) return ui.wake_in(0.05);
-        if (std::optional<Job<TaskPtr>> finished = std::exchange(reading_, std::nullopt)) task_ = finished->take();
+        if (!same_task) start_reading(ui, choices);
+        if (reading_ && !reading_.ready()) return;
+        if (reading_) task_ = reading_.take();
         const TrainingSetup setup = setup_to_train(choices, task_);
         seed_note_ = bundled_seed_note(ui.session.library(), setup);
         setup_ = setup;
@@ -90,12 +83,11 @@ void TrainForm::follow(Ui& ui) {
     }
 }
 
-void TrainForm::start_reading(const Scene& choices) {
+void TrainForm::start_reading(Ui& ui, const Scene& choices) {
     task_.reset();
-    if (reading_) unwanted_.push_back(std::move(*reading_));
-    reading_.reset();
-    if (choices.is(setting::train_task, "text") && is_long_text(choices.get(setting::train_text))) {
-        reading_.emplace([choices](const std::stop_token& /*stop*/) { return task_to_train(choices); });
+    reading_ = {};
+    if (choices.is(setting::train_task, "text") && choices.has(setting::train_text)) {
+        reading_ = ui.session.scheduler().queue([choices] { return task_to_train(choices); });
     } else {
         task_ = task_to_train(choices);
     }
@@ -120,14 +112,15 @@ void TrainForm::cut_task(Ui& ui, Canvas& canvas, Rect& area, FileDialog& dialog)
     ImGui::SameLine(0, 2);
     if (button(ui, "My file…##train own text", "Plain text, from 400 characters to 4 MiB.",
                own ? Emphasis::Strong : Emphasis::Plain, train_field_width - 78)) {
-        dialog.ask(
-            {FileQuestion::Mode::OpenFile, "Choose a text to learn from", "", {}, [this](Ui& later, const Path& path) {
-                 // The dialog shows why a short text is refused, and the page why a long one is.
-                 if (!is_long_text(path)) text_task_from_file(path);
-                 // The file may have changed since it was last chosen.
-                 read_.reset();
-                 later.apply({setting::train_text.to(path.string())});
-             }});
+        dialog.ask({FileRequest::Mode::OpenFile, "Choose a text to learn from"}, [this](Ui& /*now*/, const Path& path) {
+            // Read here too, so that the dialog can say why a text is refused.
+            return errand([path] { text_task_from_file(path); },
+                          [this, path](Ui& later) {
+                              // The file may have changed since it was last chosen.
+                              read_.reset();
+                              later.apply({setting::train_text.to(path.string())});
+                          });
+        });
     }
 }
 

@@ -2,9 +2,8 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "app/platform/job.h"
+#include "app/platform/scheduler.h"
 #include "app/ui/widgets/file_dialog.h"
 #include "engine/train/trainer.h"
 
@@ -23,7 +22,7 @@ public:
     float draw(Ui& ui, Rect area, FileDialog& dialog);
 
 private:
-    void start_reading(const Scene& choices);
+    void start_reading(Ui& ui, const Scene& choices);
     void cut_task(Ui& ui, Canvas& canvas, Rect& area, FileDialog& dialog);
     void cut_wiring(Ui& ui, Canvas& canvas, Rect& area, const TrainingSetup& setup);
     void cut_typed(Ui& ui, Canvas& canvas, Rect& area, const Setting& setting, const std::string& current);
@@ -31,9 +30,7 @@ private:
     /// The train_ settings that the rest was made from.
     std::optional<Scene> read_;
     TaskPtr task_;
-    /// A long text is read on a thread. Dropping a job at once would wait for it.
-    std::optional<Job<TaskPtr>> reading_;
-    std::vector<Job<TaskPtr>> unwanted_;
+    Future<TaskPtr> reading_;
     std::optional<TrainingSetup> setup_;
     std::string problem_;
     std::string seed_note_;

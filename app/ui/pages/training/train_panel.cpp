@@ -17,6 +17,7 @@
 #include "app/ui/pages/training/training_panels.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
+#include "engine/train/evaluate.h"
 
 namespace blockscope {
 namespace {
@@ -50,7 +51,8 @@ public:
     }
 
     void update(Ui& ui) override {
-        if (!std::exchange(opened_kept_, true)) open_kept_runs(ui);
+        if (ui.is_first_frame) open_kept_runs(ui);
+        errands_.follow(ui);
         form_.follow(ui);
         const bool was_busy = training_.busy();
         if (std::optional<NamedModel> model = training_.poll())
@@ -60,7 +62,7 @@ public:
         if (std::exchange(drawn_, false) || ui.scene().is(setting::page, "train")) unseen_ = false;
         if (unseen_) post_run_notice(ui, training_.runs().back());
         if (!ui.scene().is(setting::page, "train") && !ui.scene().is(setting::page, "experiments"))
-            post_rewired_notice(ui, meter_, training_);
+            post_rewired_notice(ui, training_);
         dialog_.draw(ui);
     }
 
@@ -92,14 +94,23 @@ private:
         }
     }
 
-    void delete_run(Session& session, const UserRun& run) {
+    void forget_run(Session& session, const UserRun& run) {
         const Scene scene = session.scene();
         const ModelPtr model = session.library().find(run.model_name());
         const auto is_it = [&](const std::string& name) { return session.library().find(name) == model; };
         const bool open = std::ranges::any_of(models_named(scene), is_it);
-        training_.remove(run.number);
+        training_.forget(run.number);
         if (open) session.apply(changes_to_open(scene, ""));
         session.library().forget(run.model_name());
+    }
+
+    void delete_run(Ui& ui, const UserRun& run) {
+        const auto remove = [kept = training_.kept(), run] {
+            if (!run.folder.empty()) kept.remove(run.number);
+        };
+        errands_.send(ui, errand(remove, [this, run](Ui& now) {
+                          now.later([this, run](Session& session) { forget_run(session, run); });
+                      }));
     }
 
     void draw_delete_button(Ui& ui, Rect place, const UserRun& run) {
@@ -107,8 +118,7 @@ private:
         place_at(place);
         if (button(ui, "Delete##" + name, "Runs are kept until you delete them.", Emphasis::Quiet, place.w))
             ImGui::OpenPopup(name.c_str());
-        if (confirmed(ui, name, fmt::format("Delete run {} for good?", run.number), "Delete it"))
-            reporting_errors(ui, [this, run](Session& session) { delete_run(session, run); });
+        if (confirmed(ui, name, fmt::format("Delete run {} for good?", run.number), "Delete it")) delete_run(ui, run);
     }
 
     /// For a run that goes on, or ends, while the user looks at something else.
@@ -169,7 +179,7 @@ private:
         const std::optional<TrainingSetup>& setup = form_.setup();
         if (pressed("Start training", "Trains in the background: you can go on using the other pages.",
                     setup ? Emphasis::Strong : Emphasis::Disabled, 124)) {
-            training_.start(setup.value(),
+            training_.start(ui.session.scheduler(), setup.value(),
                             ui.scene().is(setting::train_task, "text") ? ui.scene().get(setting::train_text) : "");
             saved_.clear();
         }
@@ -189,16 +199,17 @@ private:
     }
 
     void ask_where_to_save(const UserRun& run) {
-        dialog_.ask({FileQuestion::Mode::SaveFolder,
-                     fmt::format("Save run {} as a model folder", run.number),
-                     fmt::format("{}-{}", run.setup.task->name, run.model_name()),
-                     {},
-                     [this, number = run.number, model = run.progress.model](Ui& /*ui*/, const Path& folder) {
-                         save_model(*model, folder);
-                         saved_ =
-                             fmt::format("Run {} is saved in {}. To open it later, drop that folder on the window.",
-                                         number, folder.string());
-                     }});
+        dialog_.ask({FileRequest::Mode::SaveFolder, fmt::format("Save run {} as a model folder", run.number),
+                     fmt::format("{}-{}", run.setup.task->name, run.model_name())},
+                    [this, number = run.number, model = run.progress.model](Ui& /*ui*/, const Path& folder) {
+                        return errand(
+                            [=] { save_model(*model, folder); },
+                            [=, this](Ui& /*now*/) {
+                                saved_ = fmt::format(
+                                    "Run {} is saved in {}. To open it later, drop that folder on the window.", number,
+                                    folder.string());
+                            });
+                    });
     }
 
     void draw_run_row(Ui& ui, Canvas& canvas, Rect row, const UserRun& run, bool latest) {
@@ -228,9 +239,9 @@ private:
         canvas.text(outcome, run.progress.active() ? "under way" : run.outcome(),
                     run.progress.model ? style.bold() : style);
         if (run.progress.model)
-            canvas.tip(outcome, fmt::format("Accuracy {}, on {} test examples. Training took {:.1f} s.",
-                                            run.setup.task->accuracy_note, grouped(Trainer::test_examples),
-                                            run.progress.seconds));
+            canvas.tip(outcome,
+                       fmt::format("Accuracy {}, on {} test examples. Training took {:.1f} s.",
+                                   run.setup.task->accuracy_note, grouped(test_examples), run.progress.seconds));
         if (went_wrong(run)) canvas.tip(outcome, run.progress.message);
     }
 
@@ -266,10 +277,9 @@ private:
 
     TrainForm form_;
     TrainingState training_{user_data_folder()};
-    bool opened_kept_ = false;
     /// Why some kept runs could not be opened.
     std::string unreadable_;
-    RewiredAccuracy meter_;
+    Errands errands_;
     FileDialog dialog_;
     std::string saved_;
     bool drawn_ = false;

@@ -20,8 +20,12 @@ public:
     WorksheetMenu() : SavingCard("Worksheet", "The exercises of some lessons to print, and their key.", 'p') {}
 
 private:
-    void prepare(const Scene& scene) override {
-        Course course = load_course(scene.get(setting::course));
+    Errand prepare(const Scene& scene) override {
+        return errand([path = scene.get(setting::course)] { return load_course(path); },
+                      [this](Ui& ui, Course course) { offer(ui.scene(), std::move(course)); });
+    }
+
+    void offer(const Scene& scene, Course course) {
         std::erase_if(course.lessons, [](const Lesson& lesson) { return lesson.exercises.empty(); });
         if (course.lessons.empty())
             throw InputError(course.problems.empty() ? "This course has no exercises to print."
@@ -75,7 +79,10 @@ private:
         const auto plan = [course = course_, sheet = worksheet_of_lessons(lessons, seed_), key](
                               Ui& /*ui*/, const Path& path) -> Writing {
             // The sheet points into the course.
-            return [course, sheet, key, path] { write_file_atomically(path, worksheet_html(sheet, key)); };
+            return [course, sheet, key, path]() -> Steps<> {
+                const std::string html = co_await worksheet_html(sheet, key);
+                write_file_atomically(path, html);
+            };
         };
         const std::string stem = ticked_.size() == 1 ? *ticked_.begin() : "worksheet";
         // After the sheet, the key is usually wanted.

@@ -79,7 +79,7 @@ TEST_CASE("A generated class gets its known marks", "[classroom]") {
         attempts.push_back(claimed_right(shape.id, typed_solution(pose_question(runner, shape, seed)), {}, seed));
         write_hand_in(folder, fmt::format("{}.json", students - i), name, attempts);
     }
-    const ClassMarks marks = mark_class(folder.path, course, &assignment);
+    const ClassMarks marks = mark_class(folder.path, course, &assignment).finish();
     REQUIRE(marks.students.size() == students);
     for (std::size_t i = 0; i < students; ++i) {
         const MarkedStudent& student = marks.students[i];
@@ -132,7 +132,7 @@ TEST_CASE("The store's own files are marked against the whole course", "[classro
     ProgressStore(folder.path, "built-in", "Student").record_attempt({{"six-columns"}, right_columns, false});
     ProgressStore(folder.path, "built-in", "Student").record_attempt({{"since-removed"}, "1", true});
     ProgressStore(folder.path, "built-in").record_attempt({{"six-columns"}, columns_from_one, true});
-    const ClassMarks marks = mark_class(folder.path, load_course(), nullptr);
+    const ClassMarks marks = mark_class(folder.path, load_course(), nullptr).finish();
     REQUIRE(marks.students.size() == 2);
     CHECK(marks.skipped.empty());
     CHECK(marks.students[0].name.ends_with("/default"));
@@ -160,7 +160,7 @@ TEST_CASE("An LMS's number says who the student is", "[classroom]") {
         write_hand_in(folder, files[3], "Student B", {given_at(3, "six-columns", right_columns, true)});
         std::filesystem::create_directories((folder / files[4]).parent_path());
         std::filesystem::copy(week_three, folder / files[4]);
-        const ClassMarks marks = mark_class(folder.path, load_course(), &assignment);
+        const ClassMarks marks = mark_class(folder.path, load_course(), &assignment).finish();
         CHECK(ids_and_points(marks) == "101:4 102:0 103:6 104:0");
         CHECK_THAT(marks.students.at(3).notes.at(0), Contains("not a hand-in"));
         CHECK(marks.marked() == 3);
@@ -182,7 +182,7 @@ TEST_CASE("Merged files share the limits and the help", "[classroom]") {
     write_hand_in(folder, "T_2_assignsubmission_file/2.json", "T",
                   {slip, given_at(2, "six-columns", right_columns, true)});
     std::filesystem::create_directory(folder / "U_3_assignsubmission_file");
-    const ClassMarks marks = mark_class(folder.path, load_course(), &assignment);
+    const ClassMarks marks = mark_class(folder.path, load_course(), &assignment).finish();
     CHECK(ids_and_points(marks) == "1:0 2:1 3:0");
     CHECK_THAT(joined(marks.students[0].notes, " "), Contains("past the limit") && Contains("solution was read"));
     CHECK_THAT(marks.students[2].notes.at(0), Contains("empty"));
@@ -195,7 +195,7 @@ TEST_CASE("Without a number, a name alone joins no files", "[classroom]") {
     write_hand_in(folder, "b.json", "Student", {given_at(2, "six-columns", right_columns, true)});
     write_hand_in(folder, "week_3_1_x.json", "Xi", {given_at(1, "ouro-cache", "12", true)});
     write_hand_in(folder, "week_3_2_y.json", "Yi", {});
-    const ClassMarks marks = mark_class(folder.path, load_course(), &assignment);
+    const ClassMarks marks = mark_class(folder.path, load_course(), &assignment).finish();
     CHECK(ids_and_points(marks) == "-:4 -:2 -:4 -:0");
     CHECK_THAT(marks.students[0].notes.at(0), Contains("2 rows have this name"));
     CHECK_THAT(marks.students[2].notes.at(0), Contains("Other files have 3 in their names"));
@@ -210,7 +210,7 @@ TEST_CASE("Canvas's number holds when a student spells their name in two ways", 
     const ScratchFolder folder;
     write_hand_in(folder, listed_as + "_402_9002_a.json", first, {given_at(1, "ouro-cache", "12", true)});
     write_hand_in(folder, listed_as + "_402_9102_b.json", second, {given_at(2, "ouro-cache", "12", true)});
-    CHECK(ids_and_points(mark_class(folder.path, load_course(), &assignment)) == "402:4");
+    CHECK(ids_and_points(mark_class(folder.path, load_course(), &assignment).finish()) == "402:4");
 }
 
 TEST_CASE("Editing a choice changes no mark in silence", "[classroom]") {
@@ -220,11 +220,11 @@ TEST_CASE("Editing a choice changes no mark in silence", "[classroom]") {
     const Question asked = pose_question(runner, first.exercise_named("sky"));
     write_hand_in(folder, "class/a.json", "A", {attempt_at(asked, {"sky"}, "A", false)});
     write_hand_in(folder, "class/b.json", "B", {attempt_at(asked, {"sky"}, "B", true)});
-    CHECK(mark_class(folder / "class", first, nullptr).students[1].notes.empty());
+    CHECK(mark_class(folder / "class", first, nullptr).finish().students[1].notes.empty());
 
     for (const char* options : {"'red', 'green', 'blue'", "'blue', 'green'", "'blue', 'grey'"}) {
         const ClassMarks marks =
-            mark_class(folder / "class", load_course(write_own_course(folder, "course", options)), nullptr);
+            mark_class(folder / "class", load_course(write_own_course(folder, "course", options)), nullptr).finish();
         CHECK(ids_and_points(marks) == "-:0 -:1");
         for (const MarkedStudent& student : marks.students)
             CHECK_THAT(student.notes.at(0), Contains("sky has changed since it was answered"));
@@ -241,13 +241,13 @@ TEST_CASE("A retired exercise keeps its points, and the total stays", "[classroo
     const ScratchFolder folder;
     write_hand_in(folder, "none.json", "None", {});
     const Exercise& replacement = course.exercise_named(old.replaced_by.text);
-    const double total = mark_class(folder.path, course, nullptr).points() + (replacement.extra ? 1 : 0);
+    const double total = mark_class(folder.path, course, nullptr).finish().points() + (replacement.extra ? 1 : 0);
     LessonRunner runner;
     for (const Exercise* exercise : {&old, &replacement}) {
         const Question asked = pose_question(runner, *exercise);
         write_hand_in(folder, exercise->id + ".json", exercise->id,
                       {attempt_at(asked, {exercise->id, asked.seed}, typed_solution(asked), true)});
-        const ClassMarks marks = mark_class(folder.path, course, nullptr);
+        const ClassMarks marks = mark_class(folder.path, course, nullptr).finish();
         CHECK(marks.points() == total);
         for (const MarkedStudent& student : marks.students) CHECK(student.points() == (student.name == "None" ? 0 : 1));
     }
@@ -259,7 +259,7 @@ TEST_CASE("An answer that was once misread is judged again, and nobody is blamed
     write_hand_in(folder, "a.json", "A", {given_at(1, "ouro-cache", "!=12", true)});
     write_hand_in(folder, "b.json", "B",
                   {given_at(1, "ouro-cache", "!=12", true), given_at(2, "ouro-cache", "12", true)});
-    const ClassMarks marks = mark_class(folder.path, load_course(), &assignment);
+    const ClassMarks marks = mark_class(folder.path, load_course(), &assignment).finish();
     CHECK(ids_and_points(marks) == "-:0 -:4");
     CHECK_THAT(marks.students[0].notes.at(0), Contains("An earlier Blockscope may have misread it"));
 }

@@ -7,6 +7,7 @@
 #include "app/session/user_state/merge.h"
 #include "engine/base/random.h"
 #include "support/catch.h"
+#include "support/frames.h"
 #include "support/own_course.h"
 
 using namespace blockscope;
@@ -25,7 +26,7 @@ void answer_sky(const std::filesystem::path& course, const std::filesystem::path
 
 std::size_t answers_kept(const std::filesystem::path& course, const std::filesystem::path& data,
                          const std::string& name = "") {
-    return Study(course, data).work_of(name).attempts.size();
+    return Study(course, data).store().saved()->work_of(name).attempts.size();
 }
 
 }  // namespace
@@ -44,13 +45,15 @@ TEST_CASE("Starting afresh leaves assignments, and their limits, as they were", 
     study.store().finish_lesson("tour");
     const Progress before = study.progress();
 
-    const std::filesystem::path copy = study.store().reset_lessons().native();
-    CHECK(study.work_of("") == work_on(assignment, before));
+    const std::filesystem::path copy = study.store().saved()->reset_lessons().native();
+    study.store().refresh();
+    CHECK(study.store().saved()->work_of("") == work_on(assignment, before));
     study.enter_assigned(exercise, asked, assignment.terms);
     CHECK(study.attempts_left() == 1);
 
     take_in_profile(data.path, copy);
-    CHECK(study.work_of("").attempts.size() == 2);
+    CHECK(study.store().saved()->work_of("").attempts.size() == 2);
+    study.store().follow_file();
     CHECK(study.progress().lessons_done == before.lessons_done);
 }
 
@@ -118,8 +121,8 @@ TEST_CASE("Progress that courses of one name shared in version 1 opens in each",
     ProgressStore(data, "physics-course", "Student").record_attempt({{"sky"}, "B", true});
     ProgressStore(data, "physics-course", "Other").record_attempt({{"from-another-course"}, "1", true});
     for (const char* folder : {"a/physics", "b/physics"}) {
-        const Study study(write_own_course(root, folder), data);
-        CHECK(study.profiles() == std::vector<std::string>{"Student"});
+        Study study(write_own_course(root, folder), data);
+        CHECK(study.store().saved()->profiles() == std::vector<std::string>{"Student"});
     }
     CHECK(answers_kept(root / "a/physics", data, "Student") == 1);
 
@@ -138,7 +141,8 @@ TEST_CASE("Leaving a computer takes all of a person's work along, and leaves non
     answer_sky(course, lab, "Other");
     ProgressStore store(lab, "built-in", "Student");
     store.finish_lesson("cleared");
-    store.reset_lessons();
+    store.saved()->reset_lessons();
+    store.refresh();
     store.explain(essay_key, {}, {"Private words"});
     Study other_window("", lab);
     other_window.use_profile("student");
@@ -147,7 +151,8 @@ TEST_CASE("Leaving a computer takes all of a person's work along, and leaves non
     CHECK_THROWS_WITH(leave_computer(lab, store.progress(), store.file()), Contains("would replace"));
     CHECK_THAT(leave_computer(lab, store.progress(), root / "work.json"),
                Contains("1 answer, 1 written explanation and 1 lesson step"));
-    CHECK(other_window.follow_progress());
+    other_window.store().follow_file();
+    CHECK(other_window.follow_departure());
     other_window.store().finish_lesson("a guest's");
     for (const auto& entry : std::filesystem::recursive_directory_iterator(lab)) {
         CHECK_THAT(entry.path().string(), !Contains("student"));
@@ -160,7 +165,7 @@ TEST_CASE("Leaving a computer takes all of a person's work along, and leaves non
     for (const std::filesystem::path& data : {root / "home", lab, lab}) {
         take_in_profile(data, root / "work.json");
         CHECK(answers_kept(course, data, "Student") == 1);
-        CHECK(Study("", data).work_of("Student").explanations.at(essay_key).text == "Private words");
+        CHECK(Study("", data).store().saved()->work_of("Student").explanations.at(essay_key).text == "Private words");
     }
 }
 
@@ -177,12 +182,12 @@ TEST_CASE("Two courses of one name stay apart in the file that leaves a computer
         std::filesystem::create_directory(root / "class");
         leave_computer(root / "lab", study.progress(), root / "class/work.json");
     }
-    CHECK(mark_class(root / "class", load_course(a), nullptr).students.at(0).points() == 1);
-    CHECK(mark_class(root / "class", load_course(b), nullptr).students.at(0).points() == 0);
+    CHECK(mark_class(root / "class", load_course(a), nullptr).finish().students.at(0).points() == 1);
+    CHECK(mark_class(root / "class", load_course(b), nullptr).finish().students.at(0).points() == 0);
     for (const std::filesystem::path& data : {root / "home", root / "home", root / "lab"}) {
         take_in_profile(data, root / "class/work.json");
         for (const std::filesystem::path& course : {a, b}) {
-            const Progress work = Study(course, data).work_of("Student");
+            const Progress work = Study(course, data).store().saved()->work_of("Student");
             REQUIRE(work.attempts.size() == 1);
             CHECK(work.attempts[0].correct == (course == a));
         }
@@ -195,7 +200,7 @@ TEST_CASE("Version 1 work on a course that has not been opened since comes back 
     const std::filesystem::path b = write_own_course(root, "b/physics", "'green', 'blue'", "Two");
     ProgressStore(root / "lab", "physics-course", "Student").record_attempt({{"sky"}, "B", true});
     answer_sky(a, root / "lab", "Other");
-    leave_computer(root / "lab", Study(a, root / "lab").work_of("Student"), root / "work.json");
+    leave_computer(root / "lab", Study(a, root / "lab").store().saved()->work_of("Student"), root / "work.json");
     for (const std::filesystem::path& data : {root / "home", root / "lab"}) {
         take_in_profile(data, root / "work.json");
         CHECK(answers_kept(a, data, "Student") == 1);
@@ -214,4 +219,28 @@ TEST_CASE("A choice is still the student's own after options are inserted", "[pr
         CHECK_THAT(study.judgement().value().read_as, Contains("blue"));
         CHECK(study.changed_since_answered() == (study.question()->options.size() == 3));
     }
+}
+
+TEST_CASE("With a scheduler a change shows at once, and is saved when another window lets go of the lock",
+          "[keeping]") {
+    const ScratchFolder data;
+    ProgressStore(data.path, "course").finish_lesson("earlier");
+    {
+        Scheduler scheduler;
+        ProgressStore store(data.path, "course", "", &scheduler);
+        std::optional<FileLock> other_window = lock_progress_folder(store.file().parent_path());
+        store.finish_lesson("first");
+        store.finish_lesson("second");
+        store.poll();
+        CHECK(store.busy());
+        CHECK(store.progress().lessons_done.contains("second"));
+        CHECK(read_progress_file(store.file()).lessons_done.size() == 1);
+
+        other_window.reset();
+        frames_until(scheduler, [&] { return store.poll(), !store.busy(); });
+        CHECK(store.progress().lessons_done.size() == 3);
+        CHECK(store.warning().empty());
+        store.finish_lesson("as the window closes");
+    }
+    CHECK(ProgressStore(data.path, "course").progress().lessons_done.size() == 4);
 }

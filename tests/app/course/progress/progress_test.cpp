@@ -83,7 +83,8 @@ TEST_CASE("two windows share one progress, and a reset reaches both", "[progress
     CHECK(saved.attempts.at(0).help == HelpSeen{2, false});
     CHECK(ProgressStore(data.path, "another course").progress().attempts.empty());
 
-    CHECK(parse_progress(read_text_file(one.reset_lessons()), "kept") == saved);
+    CHECK(parse_progress(read_text_file(one.saved()->reset_lessons()), "kept") == saved);
+    one.refresh();
     other.finish_lesson("loops");
     CHECK(saved_progress(data) == Progress{.course = "course", .lessons_done = {"loops"}});
 }
@@ -98,8 +99,8 @@ TEST_CASE("a profile may have any name", "[progress]") {
     }
     CHECK(saved_progress(data).lessons_done.empty());
     CHECK(saved_progress(data, " ZOE\u0308  li").lessons_done == std::set<std::string>{"Zoë Li"});
-    ProgressStore(data.path, "course", "李").reset_lessons();
-    CHECK(ProgressStore(data.path, "course").profiles() == names);
+    ProgressStore(data.path, "course", "李").saved()->reset_lessons();
+    CHECK(ProgressStore(data.path, "course").saved()->profiles() == names);
 }
 
 TEST_CASE("damaged progress is kept aside, and newer progress is left alone", "[progress]") {
@@ -121,7 +122,7 @@ TEST_CASE("damaged progress is kept aside, and newer progress is left alone", "[
     ProgressStore older(data.path, "course");
     older.finish_lesson("more");
     CHECK(older.warning().find("newer Blockscope") != std::string::npos);
-    CHECK_THROWS_AS(older.reset_lessons(), NewerProgressError);
+    CHECK_THROWS_AS(older.saved()->reset_lessons(), NewerProgressError);
     CHECK(older.progress().lessons_done.contains("more"));
     CHECK(read_text_file(store.file()) == "{\"version\": 3}");
 }

@@ -49,15 +49,15 @@ TEST_CASE("A course's change is noticed once, when its files have come to rest",
     const ScratchFolder folder;
     folder.write("01.md", "# One");
     CourseWatch watch(folder.path);
-    CHECK_FALSE(watch.changed(0));
+    CHECK_FALSE(watch.changed());
     folder.write("01.md", "");
-    CHECK_FALSE(watch.changed(1));
+    CHECK_FALSE(watch.changed());
     folder.write("01.md", "# One, saved");
-    CHECK_FALSE(watch.changed(2));
-    CHECK(watch.changed(3));
-    CHECK_FALSE(watch.changed(4));
+    CHECK_FALSE(watch.changed());
+    CHECK(watch.changed());
+    CHECK_FALSE(watch.changed());
     folder.write("notes.txt", "not a lesson");
-    CHECK_FALSE((watch.changed(5) || watch.changed(6)));
+    CHECK_FALSE((watch.changed() || watch.changed()));
     folder.write("02.md", "# Two");
-    CHECK((watch.changed(7) || watch.changed(8)));
+    CHECK((watch.changed() || watch.changed()));
 }

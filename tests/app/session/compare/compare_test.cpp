@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <thread>
 
-#include "app/session/compare/accuracy.h"
+#include "app/session/analyses/task_score.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/interventions.h"
 #include "app/session/compare/presets.h"
@@ -12,6 +11,7 @@
 #include "app/session/settings/model_settings.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
+#include "support/frames.h"
 
 using namespace blockscope;
 
@@ -161,23 +161,25 @@ TEST_CASE("Muting in one pass leaves the others as they are", "[compare]") {
 
 TEST_CASE("Without attention XOR cannot beat a guess", "[compare]") {
     const Session session(Scene({{"model", "xor-serial"}, {"mute", "layer1.attn"}}));
-    CHECK(task_score(*session.run()->with_baseline->other, true).evaluation.value().accuracy == 1);
-    CHECK(task_score(*session.run(), true).evaluation.value().accuracy <= 0.5);
+    CHECK(task_score(*session.run()->with_baseline->other, nullptr).value->accuracy == 1);
+    CHECK(task_score(*session.run(), nullptr).value->accuracy <= 0.5);
 }
 
-TEST_CASE("A replaced run's measurement is stopped, and that of the untouched run goes on", "[compare]") {
+TEST_CASE("A score that nobody asks for is dropped, and one that is known serves every prompt", "[compare]") {
     Session session(Scene(Changes{{"mute", "layer1.attn"}}));
-    ScoreKeeper keeper;
-    keeper.follow(session.run());
-    const std::weak_ptr<const Run> replaced = session.run();
-    task_score(*session.run(), false);
-    task_score(*session.run()->with_baseline->other, false);
+    Scheduler scheduler(Threads::Off);
+    const Setup replaced = session.run()->request.setup;
+    CHECK(task_score(*session.run(), &scheduler).waiting());
+    scheduler.end_frame();
+    scheduler.end_frame();
+    scheduler.work_for(100);
+
     session.apply({{"mute", "layer1.ffn"}});
-    CHECK_FALSE(replaced.expired());
-    while (keeper.follow(session.run())) std::this_thread::yield();
-    CHECK(replaced.expired());
-    CHECK(task_score(*session.run()->with_baseline->other, true).evaluation.value().accuracy ==
+    CHECK(awaited(scheduler, [&] { return task_score(*session.run()->with_baseline->other, &scheduler); })->accuracy ==
           session.run()->source().model.training.value().accuracy);
+    session.apply({{"mute", ""}, {"prompt", "BAC"}, {"temperature", "2"}});
+    CHECK(task_score(*session.run(), &scheduler).current);
+    CHECK(task_score(session.run()->request.source, replaced, &scheduler).waiting());
 }
 
 TEST_CASE("The map of a change gives each token's largest gap in each branch", "[compare]") {

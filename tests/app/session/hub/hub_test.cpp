@@ -43,7 +43,7 @@ const std::string served_commit(40, 'c');
 std::string hash_of(const std::string& kind, const std::string& bytes) {
     return hub_hash_like(kind,
                          {"bytes", std::ssize(bytes), [&](Range part) { return bytes.substr(part.first, part.size); }})
-        .value();
+        .finish();
 }
 
 std::string with_a_bit_flipped(std::string bytes) {
@@ -60,10 +60,10 @@ public:
         return source.read({0, source.size});
     }
 
-    std::optional<Path> download(const DownloadProgress& progress = {}, const std::stop_token& stop = {}) const {
-        return download_model(settings, plan(), progress, stop);
+    Path download(const DownloadProgress& progress = {}) const {
+        return download_model(settings, plan(), progress).finish();
     }
-    DownloadPlan plan() const { return plan_download(settings, "tiny/gpt2").value(); }
+    DownloadPlan plan() const { return plan_download(settings, "tiny/gpt2").finish(); }
     std::string refusal() const {
         return refusal_of([this] { download(); });
     }
@@ -77,7 +77,7 @@ public:
     const std::string snapshot = "models--tiny--gpt2/snapshots/" + served_commit + "/";
     std::map<std::string, std::string> small_files;
     std::atomic<HubFault> fault = HubFault::None;
-    std::stop_source user;
+    std::atomic<bool> cancelled = false;
     ScratchFolder folder;
     LoopbackServer server{[this](const std::string& request) { return answer(request); }};
     HubSettings settings{folder.path, server.url()};
@@ -119,7 +119,7 @@ private:
     std::string weights_answer(const std::string& request) {
         std::string whole = reply(200, "", weights);
         if (fault == HubFault::Silent) {
-            user.request_stop();
+            cancelled = true;
             return "";
         }
         if (fault == HubFault::CutOff) return whole.substr(0, whole.size() - 1000);
@@ -178,18 +178,18 @@ TEST_CASE("A model that was cached by commit or by branch is listed with its rev
     const fs::path folder = cache.path / "models--a--b";
     make_folder(folder / "snapshots");
     fs::copy(reference_checkpoint("gpt2"), folder / "snapshots/0123456789");
-    CHECK(load_model(folder).family == "gpt2");
+    CHECK(load_model(folder).finish().family == "gpt2");
 
     fs::copy(reference_checkpoint("llama"), folder / "snapshots/abcdef0123");
     make_folder(folder / "refs");
     cache.write("models--a--b/refs/step1000", "abcdef0123");
-    CHECK_THAT(refusal_of([&] { load_model(folder); }), Contains("2 revisions and no refs/main"));
+    CHECK_THAT(refusal_of([&] { load_model(folder).finish(); }), Contains("2 revisions and no refs/main"));
     const std::vector<CachedModel> models = list_cached_models({cache.path});
     REQUIRE(models.size() == 2);
     CHECK(models[0].revision == "0123456");
-    CHECK(load_model(models[0].folder).family == "gpt2");
+    CHECK(load_model(models[0].folder).finish().family == "gpt2");
     CHECK(models[1].revision == "step1000");
-    CHECK(load_model(models[1].folder).family == "llama");
+    CHECK(load_model(models[1].folder).finish().family == "llama");
 }
 
 TEST_CASE("The listing has only checkpoints that Blockscope reads", "[hub]") {
@@ -227,15 +227,15 @@ TEST_CASE("A download knows its size first, follows redirects and is found again
     CHECK(hub.folder.entries() == 0);
 
     std::vector<Index> steps;
-    const Path folder = hub.download([&](Index present, Index /*bytes*/) { steps.push_back(present); }).value();
+    const Path folder = hub.download([&](Index present, Index /*bytes*/) { steps.push_back(present); });
     CHECK(std::ranges::is_sorted(steps));
     CHECK(steps.back() == plan.bytes);
     REQUIRE(hub.has_whole_model());
     CHECK(list_cached_models(hub.settings)[0].folder == folder);
-    CHECK(same_numbers(load_model(folder).weights, load_model(reference_checkpoint("gpt2")).weights));
+    CHECK(same_numbers(load_model(folder).finish().weights, load_model(reference_checkpoint("gpt2")).finish().weights));
 
     const std::size_t requests = hub.server.requests().size();
-    CHECK(download_model(hub.settings, plan) == folder);
+    CHECK(download_model(hub.settings, plan).finish() == folder);
     CHECK(hub.server.requests().size() == requests);
 }
 
@@ -248,9 +248,9 @@ TEST_CASE("A download brings every file that decides the tokens, though the hub 
                        {"special_tokens_map.json", R"({"pad_token": "b"})"},
                        {"added_tokens.json", R"({"<x>": 4})"}};
     hub.settings.uses_links = GENERATE(true, false);
-    const Path folder = hub.download().value();
+    const Path folder = hub.download();
     for (const auto& [name, bytes] : hub.small_files) CHECK(hub.folder.read(hub.snapshot + name) == bytes);
-    CHECK(load_model(folder).vocabulary.encode("ab<x>") == std::vector<Index>{3, 0, 1, 4});
+    CHECK(load_model(folder).finish().vocabulary.encode("ab<x>") == std::vector<Index>{3, 0, 1, 4});
     CHECK(fs::is_symlink(hub.folder.path / hub.snapshot / "config.json") == hub.settings.uses_links);
     for (const std::string& request : hub.server.requests()) CHECK_FALSE(request.starts_with("HEAD /store"));
 }
@@ -301,11 +301,12 @@ TEST_CASE("A download that broke off resumes", "[hub]") {
 TEST_CASE("A download can be cancelled and carried on", "[hub]") {
     PretendHub hub;
     hub.fault = GENERATE(HubFault::None, HubFault::Silent);
-    const auto stop_in_weights = [&](Index present, Index /*bytes*/) {
-        if (present > std::ssize(hub.config)) hub.user.request_stop();
+    const DownloadProgress stop_in_weights = [&](Index present, Index /*bytes*/) {
+        if (present > std::ssize(hub.config)) hub.cancelled = true;
     };
-    CHECK_FALSE(hub.download(stop_in_weights, hub.user.get_token()));
-    CHECK_FALSE(plan_download(hub.settings, "tiny/gpt2", hub.user.get_token()));
+    CHECK_FALSE(download_model(hub.settings, hub.plan(), stop_in_weights).advance({[&](double) {
+        return hub.cancelled.load();
+    }}));
     CHECK(list_cached_models(hub.settings).empty());
     hub.fault = HubFault::None;
     hub.download();
@@ -327,8 +328,9 @@ TEST_CASE("Each fault of the server has its message", "[hub]") {
 TEST_CASE("A download is refused with its cause", "[hub]") {
     PretendHub hub;
     SECTION("an unknown or malformed name") {
-        CHECK_THAT(refusal_of([&] { plan_download(hub.settings, "tiny/other"); }), Contains("not exist (HTTP 404)"));
-        CHECK_THAT(refusal_of([&] { plan_download(hub.settings, "../up"); }), Contains("not a model's name"));
+        CHECK_THAT(refusal_of([&] { plan_download(hub.settings, "tiny/other").finish(); }),
+                   Contains("not exist (HTTP 404)"));
+        CHECK_THAT(refusal_of([&] { plan_download(hub.settings, "../up").finish(); }), Contains("not a model's name"));
     }
     SECTION("offline") {
         hub.settings.forbidden_by = "HF_HUB_OFFLINE";

@@ -1,8 +1,5 @@
 #include <fmt/core.h>
 
-#include <chrono>
-#include <thread>
-
 #include "app/platform/storage.h"
 #include "app/session/hub/hash.h"
 #include "app/session/hub/loopback_server.h"
@@ -13,6 +10,7 @@
 #include "support/catch.h"
 #include "support/figure_checks.h"
 #include "support/fixtures.h"
+#include "support/frames.h"
 #include "support/scratch_folder.h"
 
 using namespace blockscope;
@@ -30,12 +28,17 @@ std::string tiny_gpt2_file(std::string_view name) {
     return source.read({0, source.size});
 }
 
-std::optional<Path> await_fetch(ModelFetch& fetch) {
-    while (fetch.state() == ModelFetch::State::Asking || fetch.state() == ModelFetch::State::Downloading) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(2));
-        if (auto folder = fetch.poll()) return folder;
-    }
-    return std::nullopt;
+std::optional<Path> await_fetch(Scheduler& scheduler, ModelFetch& fetch) {
+    std::optional<Path> folder;
+    frames_until(scheduler, [&] {
+        folder = fetch.poll();
+        return fetch.state() != ModelFetch::State::Asking && fetch.state() != ModelFetch::State::Downloading;
+    });
+    return folder;
+}
+
+bool load_and_open(Session& session, const Scene& scene) {
+    return open_loaded(session, load_scene(session.library(), scene).finish());
 }
 
 /// The region whose tip starts so.
@@ -48,30 +51,24 @@ std::optional<Hit> hit_with_tip(const Drawing& drawing, std::string_view start) 
 
 }  // namespace
 
-TEST_CASE("A model is loaded in the background, and a bad or cancelled one leaves the scene", "[models]") {
+TEST_CASE("A model is read for a scene, and a bad one leaves the scene", "[models]") {
     Session session{Scene(Changes{{"model", "six"}})};
     const Scene tiny = scene_of_model(reference_checkpoint("gpt2"));
-    REQUIRE(needs_loading(session.library(), tiny));
-
-    SceneLoad cancelled(tiny);
-    cancelled.cancel();
-    CHECK_FALSE(cancelled.open_in(session));
-    CHECK_FALSE(session.problem());
+    REQUIRE(session.library().must_read(tiny.get(setting::model)));
 
     const ScratchFolder folder;
     folder.write("config.json", tiny_gpt2_file("config.json"));
     folder.write("model.safetensors", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
-    CHECK_FALSE(SceneLoad(scene_of_model(folder.path)).open_in(session));
-    CHECK_THAT(session.problem().value().message, Contains("LFS"));
+    CHECK_THROWS_WITH(load_and_open(session, scene_of_model(folder.path)), Contains("LFS"));
     CHECK(session.scene().is(setting::model, "six"));
 
-    CHECK(SceneLoad(tiny).open_in(session));
+    CHECK(load_and_open(session, tiny));
     CHECK(session.run()->source().model.family == "gpt2");
-    CHECK_FALSE(needs_loading(session.library(), tiny));
+    CHECK_FALSE(session.library().must_read(tiny.get(setting::model)));
 
     // A scene that its model refuses must not push the open model out of the library.
-    CHECK_FALSE(SceneLoad(scene_of_model(reference_checkpoint("llama")).with({{"heads", "7"}})).open_in(session));
-    CHECK_FALSE(needs_loading(session.library(), tiny));
+    CHECK_FALSE(load_and_open(session, scene_of_model(reference_checkpoint("llama")).with({{"heads", "7"}})));
+    CHECK_FALSE(session.library().must_read(tiny.get(setting::model)));
 }
 
 TEST_CASE("A model in the hub's cache is named after its repository", "[models]") {
@@ -85,7 +82,7 @@ TEST_CASE("A lone config opens for costing, and its dataflow has true shapes", "
     const auto config = folder.write("config.json", R"({"model_type": "llama", "hidden_size": 4096, "vocab_size": 32000,
         "intermediate_size": 11008, "num_hidden_layers": 32, "num_attention_heads": 32})");
     Session session{Scene{}};
-    REQUIRE(SceneLoad(scene_of_model(config)).open_in(session));
+    REQUIRE(load_and_open(session, scene_of_model(config)));
     CHECK(session.scene().is(setting::page, "cost"));
 
     const Fonts fonts;
@@ -103,10 +100,11 @@ TEST_CASE("A checkpoint with a scaled rotary opens for costing, and says why it 
     std::filesystem::copy(reference_checkpoint("mistral"), folder.path);
     folder.write("config.json", R"({"rope_scaling": {"type": "yarn"},)" + folder.read("config.json").substr(1));
     Session session{Scene{}};
-    CHECK_FALSE(session.open(scene_of_model(folder.path)));
+    session.open(scene_of_model(folder.path));
+    session.wait();
     CHECK_THAT(session.problem().value().message, Contains("rope_scaling.type"));
 
-    REQUIRE(SceneLoad(scene_of_model(folder.path)).open_in(session));
+    REQUIRE(load_and_open(session, scene_of_model(folder.path)));
     CHECK(session.scene().is(setting::page, "cost"));
     CHECK_THAT(text_of(panel_drawing(Fonts(), "shapes", session.view(), {1200, 700})), Contains("rope_scaling.type"));
 }
@@ -156,7 +154,7 @@ TEST_CASE("A download starts only when asked, and carries on after it breaks off
     const auto tag_header = [](std::string_view name) {
         const ByteSource file =
             open_file(std::filesystem::path(BLOCKSCOPE_TEST_DIR "/reference/checkpoints/gpt2") / name);
-        return fmt::format("ETag: \"{}\"\r\n", hub_hash_like(std::string(64, '0'), file).value());
+        return fmt::format("ETag: \"{}\"\r\n", hub_hash_like(std::string(64, '0'), file).finish());
     };
     const LoopbackServer server([&](const std::string& request) {
         const auto asks = [&](std::string_view text) { return request.find(text) != std::string::npos; };
@@ -176,23 +174,24 @@ TEST_CASE("A download starts only when asked, and carries on after it breaks off
         return whole.substr(0, whole.size() - (weights.size() - half));
     });
     const ScratchFolder cache;
+    Scheduler scheduler(GENERATE(Threads::On, Threads::Off));
     ModelFetch fetch({cache.path, server.url()}, "tiny/gpt2");
-    fetch.download();
+    fetch.download(scheduler);
     fetch.poll();
     CHECK(server.requests().empty());
 
-    fetch.ask();
-    CHECK_FALSE(await_fetch(fetch));
+    fetch.ask(scheduler);
+    CHECK_FALSE(await_fetch(scheduler, fetch));
     CHECK(fetch.bytes() == std::ssize(config) + std::ssize(weights));
     CHECK(cache.entries() == 0);
 
-    fetch.download();
-    CHECK_FALSE(await_fetch(fetch));
+    fetch.download(scheduler);
+    CHECK_FALSE(await_fetch(scheduler, fetch));
     CHECK_FALSE(fetch.failure().empty());
     CHECK(fetch.bytes_present() >= static_cast<Index>(half));
 
-    fetch.download();
+    fetch.download(scheduler);
     Session session{Scene{}};
-    CHECK(SceneLoad(scene_of_model(await_fetch(fetch).value().native())).open_in(session));
+    CHECK(load_and_open(session, scene_of_model(await_fetch(scheduler, fetch).value().native())));
     CHECK(session.run()->source().title == "gpt2");
 }

@@ -24,8 +24,9 @@ TEST_CASE("A change of interventions shares what comes before them, and changes 
 
         const Setup& setup = run.request.setup;
         Inference full(setup.spec, setup.plan, run.trace().weights(), setup.interventions());
-        full.feed(run.request.prompt);
-        for (Index call = 1; call < run.request.calls; ++call) full.feed(std::span(run.chosen).subspan(call - 1, 1));
+        full.feed(run.request.prompt).finish();
+        for (Index call = 1; call < run.request.calls; ++call)
+            full.feed(std::span(run.chosen).subspan(call - 1, 1)).finish();
         CHECK(run.trace().ops_run() < full.trace().ops_run());
         Index unequal = 0;
         for (NodeId id = 0; id < std::ssize(full.graph().nodes); ++id) {

@@ -21,7 +21,8 @@ namespace {
 
 NamedModel train_briefly(TrainingState& training, const Changes& changes) {
     const Scene scene = Scene(changes).with({{"train_steps", "3"}});
-    training.start(setup_to_train(scene, task_to_train(scene)), scene.get(setting::train_text));
+    Scheduler scheduler;
+    training.start(scheduler, setup_to_train(scene, task_to_train(scene)), scene.get(setting::train_text));
     for (;; std::this_thread::yield()) {
         if (std::optional<NamedModel> model = training.poll(); model || !training.busy()) return model.value();
     }
@@ -56,7 +57,7 @@ TEST_CASE("Finished runs are kept, each window's under its own number", "[traini
     CHECK(later.runs()[1].progress.model->weights.at("embed.tokens")->values ==
           second.model.weights.at("embed.tokens")->values);
 
-    later.remove(2);
+    later.kept().remove(2);
     CHECK(KeptRuns(data.path).numbers() == std::vector<Index>{1});
     std::filesystem::copy(BLOCKSCOPE_TEST_DIR "/samples/run-v1.json", data / "runs/run-1/run.json",
                           std::filesystem::copy_options::overwrite_existing);

@@ -2,17 +2,19 @@
 #include <thread>
 
 #include "app/figures/training/task_board.h"
+#include "app/platform/folders.h"
 #include "app/session/analyses/pass_answers.h"
+#include "app/session/analyses/task_score.h"
 #include "app/session/session.h"
 #include "app/session/training/experiment_results.h"
 #include "app/session/training/findings.h"
-#include "app/session/training/rewired_accuracy.h"
 #include "app/session/training/training_request.h"
 #include "app/session/training/training_state.h"
 #include "app/session/training/twins.h"
 #include "engine/train/experiment_list.h"
 #include "support/catch.h"
 #include "support/figure_checks.h"
+#include "support/frames.h"
 #include "support/scratch_folder.h"
 
 using namespace blockscope;
@@ -21,19 +23,14 @@ using Catch::Contains;
 
 namespace {
 
-template <class Condition>
-void wait_for_worker(const Condition& done) {
-    while (!done()) std::this_thread::sleep_for(std::chrono::milliseconds(2));
-}
-
 TrainingSetup requested_setup(const Changes& changes) {
     const Scene scene(changes);
     return setup_to_train(scene, task_to_train(scene));
 }
 
-std::optional<NamedModel> finish_at(TrainingState& training) {
+std::optional<NamedModel> finish_at(Scheduler& scheduler, TrainingState& training) {
     std::optional<NamedModel> model;
-    wait_for_worker([&] {
+    frames_until(scheduler, [&] {
         model = training.poll();
         return !training.busy();
     });
@@ -57,9 +54,10 @@ TEST_CASE("A twin has the wanted wiring and the same task and schedule", "[train
     CHECK(twin_of("six", {{"block", "parallel"}}) == "none");
 
     const ScratchFolder data;
+    Scheduler scheduler(GENERATE(Threads::On, Threads::Off));
     TrainingState training(data.path);
-    training.start(requested_setup({{"train_set", "loops=5"}, {"train_steps", "2"}}));
-    library.add(finish_at(training).value());
+    training.start(scheduler, requested_setup({{"train_set", "loops=5"}, {"train_steps", "2"}}));
+    library.add(finish_at(scheduler, training).value());
     CHECK(twin_of("cups-4", {{"loops", "5"}}) == "none");
 }
 
@@ -86,51 +84,44 @@ TEST_CASE("The accuracy of rewired weights is that of their four XOR answers", "
     // With its final norm's gain negated, the model chooses the least likely token instead.
     const Change change = GENERATE(Change{"block", "parallel"}, Change{"gains", "final_norm=-1"});
     Session session(Scene({{"model", "xor-serial"}, change}));
-    RewiredAccuracy meter;
-    wait_for_worker([&] {
-        meter.follow(session.run()->request);
-        return !meter.measuring();
-    });
+    const double accuracy = task_score(*session.run(), nullptr).value->accuracy;
     double right = 0;
     for (const std::string& prompt : session.run()->source().task->prompts) {
         session.apply({{"prompt", prompt}});
         right += session.run()->answer_after(2) == session.run()->right_answer_after(2) ? 0.25 : 0;
     }
-    CHECK(meter.accuracy() == right);
+    CHECK(accuracy == right);
     CHECK(right < 1);
 }
 
 TEST_CASE("A run in the window pauses, cancels, diverges, and otherwise equals a plain run", "[training]") {
     using State = TrainingProgress::State;
     const ScratchFolder data;
+    Scheduler scheduler(GENERATE(Threads::On, Threads::Off));
     TrainingState training(data.path);
-    training.start(requested_setup({{"train_task", "xor"}, {"train_steps", "10000000"}}));
+    training.start(scheduler, requested_setup({{"train_task", "xor"}, {"train_steps", "10000000"}}));
+    frames_until(scheduler, [&] { return !training.poll() && training.runs().back().progress.step > 0; });
     training.pause(true);
-    wait_for_worker([&] { return !training.poll() && training.runs().back().progress.step > 0; });
+    training.poll();
     const Index paused_at = training.runs().back().progress.step;
     std::this_thread::sleep_for(std::chrono::milliseconds(30));
     training.poll();
     CHECK(training.runs().back().progress.step <= paused_at + 1);
     training.cancel();
-    CHECK_FALSE(finish_at(training));
+    CHECK_FALSE(finish_at(scheduler, training));
     CHECK(training.runs().back().progress.state == State::Cancelled);
+    frames_until(scheduler, [&] { return list_folder(data / "runs").empty(); });
 
-    training.start(requested_setup({{"train_task", "xor"}, {"train_rate", "1000"}}));
-    CHECK_FALSE(finish_at(training));
+    training.start(scheduler, requested_setup({{"train_task", "xor"}, {"train_rate", "1000"}}));
+    CHECK_FALSE(finish_at(scheduler, training));
     CHECK_THAT(training.runs().back().progress.message, Contains("diverged"));
 
     const TrainingSetup setup = requested_setup({{"train_task", "xor"}, {"train_steps", "450"}});
-    training.start(setup);
+    training.start(scheduler, setup);
     training.pause(true);
     training.pause(false);
-    CHECK(finish_at(training).value().model.training == train(setup).value().training);
+    CHECK(finish_at(scheduler, training).value().model.training == train(setup).finish().training);
     CHECK(training.runs().back().progress.curve.back().step == 450);
-}
-
-TEST_CASE("Scoring a trained model can be cancelled", "[training]") {
-    const Trainer trainer(requested_setup({{"train_task", "xor"}}));
-    CHECK_FALSE(trainer.model_unless([] { return true; }));
-    CHECK(trainer.model_unless([] { return false; }).value().training == trainer.model().training);
 }
 
 TEST_CASE("The examples on the Train page carry their right answers", "[training]") {
@@ -177,20 +168,21 @@ TEST_CASE("Findings follow the numbers", "[training]") {
     CHECK_THAT(findings("cache", result), Contains("30% as trained and 30% to 90%") && Contains("“mean” does best"));
 }
 
-TEST_CASE("An experiment runs again on a thread, and stops when cancelled", "[training]") {
+TEST_CASE("An experiment runs again in the background, and stops when cancelled", "[training]") {
+    Scheduler scheduler(GENERATE(Threads::On, Threads::Off));
     Experiment experiment = experiment_named("cache");
-    ExperimentRerun cancelled(experiment);
+    ExperimentRerun cancelled(scheduler, experiment);
     cancelled.cancel();
-    wait_for_worker([&] { return cancelled.progress().over; });
-    CHECK_FALSE(cancelled.progress().result.complete());
+    frames_until(scheduler, [&] { return cancelled.progress().over; });
+    CHECK(cancelled.progress().result.runs_done == 0);
 
     experiment.seeds = {1};
     experiment.runs.erase(experiment.runs.begin());
     experiment.runs[0].setup.recipe.steps = 3;
     experiment.runs[0].measurements.resize(1);
-    const ExperimentRerun whole(experiment);
-    wait_for_worker([&] { return whole.progress().over; });
-    CHECK(whole.progress().result == run_experiment(experiment));
+    ExperimentRerun whole(scheduler, experiment);
+    frames_until(scheduler, [&] { return whole.progress().over; });
+    CHECK(whole.progress().result == run_experiment(experiment).finish());
 }
 
 TEST_CASE("A bundled model's seed is shown with the others'", "[training]") {

@@ -5,13 +5,13 @@
 #include <thread>
 #include <vector>
 
-#include "engine/base/index.h"
+#include "engine/base/steps.h"
 
 namespace blockscope {
 
 /// Threads that take pieces of work off their owner's hands. They watch for work without blocking, since waking one
 /// takes about as long as a piece does, so a pool should last no longer than the computation that it serves.
-class ThreadPool {
+class ThreadPool final : public Workers {
 public:
     /// One for each core, but no more than memory can keep fed.
     static Index usual_size();
@@ -19,9 +19,7 @@ public:
     /// `size` counts the owner. The other threads start with the first work.
     explicit ThreadPool(Index size = usual_size()) : size_(size) {}
 
-    Index size() const { return size_; }
-    /// Calls `work` once with each number below `pieces`, in any order, and waits for all. `work` must not throw.
-    void share(Index pieces, const std::function<void(Index)>& work);
+    void share(Index pieces, const std::function<void(Index)>& work) override;
 
 private:
     bool do_a_piece();
@@ -36,5 +34,11 @@ private:
     std::atomic<Index> finished_ = 0;
     std::vector<std::jthread> threads_;
 };
+
+template <class Result>
+Result finish_on_all_cores(Steps<Result> steps) {
+    ThreadPool pool;
+    return steps.finish(&pool);
+}
 
 }  // namespace blockscope

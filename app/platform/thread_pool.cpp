@@ -1,4 +1,4 @@
-#include "engine/base/thread_pool.h"
+#include "app/platform/thread_pool.h"
 
 #include <algorithm>
 #include <chrono>
