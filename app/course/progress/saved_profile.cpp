@@ -29,6 +29,7 @@ SavedProfile::SavedProfile(const Path& data_folder, Progress blank)
       progress_(std::move(blank)) {}
 
 void SavedProfile::change(Update update) {
+    if (has_left_) return;
     update(progress_);
     unsaved_.push_back(std::move(update));
 }

@@ -22,7 +22,7 @@ public:
     const Progress& progress() const { return progress_; }
     const Path& file() const { return file_; }
 
-    /// In memory, until refresh() has saved it.
+    /// In memory, until refresh() has saved it. A profile that has left this computer is not brought back.
     void change(Update update);
     /// Takes in what other windows have saved, and saves anything that is still unsaved. Trouble gives a warning().
     void refresh();

@@ -162,7 +162,7 @@ void Workspace::take_in_work(Ui& ui) {
     ui.is_first_frame = std::exchange(is_first_frame_, false);
 
     // Another window can only have saved something while the user was away from this one.
-    const bool acts = !ui.keys.empty() || ImGui::IsAnyMouseDown();
+    const bool acts = !ui.keys.empty() || ImGui::IsMouseClicked(ImGuiMouseButton_Left);
     look_due_ = look_due_ || (ui.has_input && (acts || ui.now > looked_ + seconds_between_looks));
     ui.looks_at_disk = scheduler.queue_is_empty() && std::exchange(look_due_, false);
     if (ui.looks_at_disk) looked_ = ui.now;

@@ -66,7 +66,13 @@ void LessonPanel::open_place(Ui& ui) {
 
 void LessonPanel::reload(Ui& ui) {
     std::shared_ptr<Study> fresh = to_reload_;
-    if (fresh->store().file().parent_path() == study_->store().file().parent_path()) fresh->share_progress(*study_);
+    if (fresh->store().file().parent_path() == study_->store().file().parent_path()) {
+        fresh->share_progress(*study_);
+    } else {
+        // The built-in course was standing in for it.
+        follow_store(ui, *fresh);
+        fresh->use_profile(study_->progress().profile);
+    }
     const Course& course = fresh->course();
     CoursePlace place = study_->open() != nullptr ? *opened_ : failed_;
     if (const Lesson* open = study_->lesson()) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/platform/storage.h"
+#include "app/session/cost/costing.h"
 #include "app/session/hub/hash.h"
 #include "app/session/hub/loopback_server.h"
 #include "app/session/models/model_fetch.h"
@@ -92,6 +93,17 @@ TEST_CASE("A lone config opens for costing, and its dataflow has true shapes", "
     CHECK(layout_faults(fonts, drawing, 1200) == std::vector<std::string>{});
     for (const Drawing::Region& region : drawing.regions) {
         for (const Change& change : region.at(region.rect.centre()).changes) CHECK(change.key != "step");
+    }
+}
+
+TEST_CASE("A config that is edited and opened again is costed anew", "[models]") {
+    const ScratchFolder folder;
+    Session session{Scene{}};
+    for (const Index layers : {2, 3}) {
+        const auto config =
+            folder.write("config.json", fmt::format(R"({{"model_type": "gpt2", "n_layer": {}}})", layers));
+        REQUIRE(load_and_open(session, scene_of_model(config)));
+        CHECK(shown_cost(session.view())->report.query.spec.layers == layers);
     }
 }
 
