@@ -9,7 +9,7 @@ build_packages=(
     libglfw3-dev libgl-dev libfreetype-dev libfontconfig-dev python3-glad dpkg-dev
     fonts-inter fonts-jetbrains-mono fonts-dejavu-core
 )
-test_packages=(catch2 xvfb xauth xdotool libgl1-mesa-dri file strace)
+test_packages=(catch2 libx11-dev xvfb xauth xdotool libgl1-mesa-dri file strace)
 test_packages+=(x11-xkb-utils xclip fonts-wqy-microhei fonts-tlwg-loma-otf fonts-noto-color-emoji)
 lint_packages=(clang-format clang-tidy shellcheck python3-venv)
 fuzz_packages=(clang libclang-rt-14-dev llvm)

@@ -35,7 +35,9 @@ target_compile_definitions(test_program PUBLIC BLOCKSCOPE_PROGRAM="$<TARGET_FILE
 blockscope_warnings(test_program)
 
 blockscope_tests(app blockscope_worksheet test_program nlohmann_json::nlohmann_json)
-blockscope_tests(ui blockscope_course test_program PkgConfig::stb nlohmann_json::nlohmann_json)
+blockscope_tests(ui blockscope_course test_program PkgConfig::stb nlohmann_json::nlohmann_json X11)
+# Xlib's macros would reach every file of the batch.
+set_source_files_properties(tests/ui/x_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME ui_without_threads COMMAND ui_tests ~[threads]~[.])
 set_tests_properties(ui_without_threads PROPERTIES ENVIRONMENT BLOCKSCOPE_TEST_WITHOUT_THREADS=1)
 foreach(suite app_tests ui_tests)

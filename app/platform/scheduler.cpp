@@ -72,8 +72,9 @@ Scheduler::Outstanding Scheduler::end_frame() {
     for (const Running& each : running_) {
         std::optional<bool>& asked_for = each.job->asked_for;
         if (!asked_for) continue;
+        // Another question may be waiting for the place of one that is cancelled now.
+        outstanding.asked_for = outstanding.asked_for || !each.job->is_cancelled();
         if (!*asked_for) each.job->cancel();
-        outstanding.asked_for = outstanding.asked_for || *asked_for;
         asked_for = false;
     }
     return outstanding;

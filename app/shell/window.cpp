@@ -30,12 +30,13 @@ double Window::turn() {
 
     session_.scheduler().work_for(seconds_of_work_per_turn);
     if (session_.scheduler().needs_time()) return 0;
-    if (is_hidden()) return std::numeric_limits<double>::infinity();
+    if (is_hidden()) return has_work_to_save_ ? seconds_between_polls : std::numeric_limits<double>::infinity();
     return frames_owed_ > 0 || !report_.empty() || input_.waiting() ? 0 : next_frame_ - glfwGetTime();
 }
 
 bool Window::is_closing() const {
-    return glfwWindowShouldClose(display_.window()) == GLFW_TRUE;
+    return glfwWindowShouldClose(display_.window()) == GLFW_TRUE && !has_work_to_save_ &&
+           (!input_.waiting() || is_hidden());
 }
 
 std::string Window::screenshot() {
@@ -64,8 +65,12 @@ bool Window::is_hidden() const {
 
 void Window::show_frame() {
     follow_presenter();
-    if (is_hidden()) return;
-    const double pause = frame(display_.pixels(), display_.native_scale());
+    if (is_hidden()) {
+        if (has_work_to_save_) frame(shown_pixels_, display_.native_scale());
+        return;
+    }
+    shown_pixels_ = display_.pixels();
+    const double pause = frame(shown_pixels_, display_.native_scale());
     glfwSwapBuffers(display_.window());
     frames_owed_ = std::max((pause <= 0 ? settling_frames : frames_owed_) - 1, 0);
     next_frame_ = glfwGetTime() + pause;
@@ -88,6 +93,7 @@ double Window::frame(Point pixels, float native_scale) {
             if (std::exchange(first_frame_, false)) ui.dropped = options_.dropped;
             workspace_.frame(ui, window);
         });
+    has_work_to_save_ = ui.has_work_to_save;
     marks_ += ui.pressed("pause") ? 1 : 0;
     if (ui.lists_controls) report_ = ui.awaits_disk ? "" : window_report(ui, scale, ++frames_, marks_);
     return !whole || painter_.overflowed() ? 0 : ui.next_frame;

@@ -18,6 +18,7 @@ public:
     /// Draws a frame if one is due and, where there are no threads, does a slice of slow work. Returns the seconds
     /// until the next turn, which an event brings forward; infinite if only an event can.
     double turn();
+    /// Once the user has asked for that, and all that they did before it has been saved.
     bool is_closing() const;
     /// A PNG file of it, once it has settled.
     std::string screenshot();
@@ -45,6 +46,8 @@ private:
     double next_frame_ = 0;
     /// Of the last frame; empty once it is written, and while a file is being read or written.
     std::string report_;
+    Point shown_pixels_;
+    bool has_work_to_save_ = false;
     bool first_frame_ = true;
     Index frames_ = 0;
     Index marks_ = 0;

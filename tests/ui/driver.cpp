@@ -42,6 +42,13 @@ void Driver::refresh() {
     }
 }
 
+void Driver::close_straight_after(std::vector<std::string> words) {
+    words.insert(words.begin(), "xdotool");
+    run(words);
+    server_.ask_window_to_close();
+    poll_until("the program to end", [&] { return !window_->running(); });
+}
+
 void Driver::await_rest(const std::string& frames_before) {
     poll_until("the window to draw", [&] {
         refresh();

@@ -17,6 +17,9 @@ public:
     /// Kills the window and opens it again, with the same home folder. A `launcher` is a command that starts it.
     void restart(const std::vector<std::string>& arguments = {}, const std::vector<std::string>& launcher = {});
 
+    /// Does these xdotool commands and closes the window, with no wait between. Returns once the program has ended.
+    void close_straight_after(std::vector<std::string> words);
+
     /// A control by its whole name, or else the first whose name starts so.
     void click(const std::string& control);
     void drag(const std::string& control, int right, int down);

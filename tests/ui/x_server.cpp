@@ -1,5 +1,7 @@
 #include "ui/x_server.h"
 
+#include <X11/Xlib.h>
+
 namespace blockscope::testing {
 
 XServer::XServer(const std::string& size)
@@ -22,6 +24,19 @@ XServer::XServer(const std::string& size)
                    "HF_HUB_OFFLINE=1",
                    "LC_ALL=C.UTF-8",
                    "LIBGL_ALWAYS_SOFTWARE=1"};
+}
+
+void XServer::ask_window_to_close() const {
+    const Window window = std::stoul(run({"xdotool", "search", "--name", "Blockscope"}).out);
+    Display* display = XOpenDisplay(environment.front().substr(std::string_view("DISPLAY=").size()).c_str());
+    if (display == nullptr) throw std::runtime_error("Xvfb has gone.");
+    XEvent event{.xclient{.type = ClientMessage,
+                          .window = window,
+                          .message_type = XInternAtom(display, "WM_PROTOCOLS", False),
+                          .format = 32}};
+    event.xclient.data.l[0] = static_cast<long>(XInternAtom(display, "WM_DELETE_WINDOW", False));
+    XSendEvent(display, window, False, NoEventMask, &event);
+    XCloseDisplay(display);
 }
 
 void XServer::hide_system_fonts() {

@@ -29,6 +29,8 @@ public:
 
     /// Runs a program on this display.
     Outcome run(const std::vector<std::string>& words) const { return run_program(words, environment); }
+    /// Does what a window manager does when the close button of the program's window is clicked.
+    void ask_window_to_close() const;
     /// From now on, programs find no system fonts.
     void hide_system_fonts();
 

@@ -31,6 +31,10 @@ ProgressStore::ProgressStore(const Path& data_folder, std::string_view course, s
     refresh();
 }
 
+ProgressStore::~ProgressStore() {
+    if (!warning_.empty()) refresh();
+}
+
 void ProgressStore::go_to(const CoursePlace& place) {
     change([place](Progress& progress) { progress.place = place; });
 }

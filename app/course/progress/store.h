@@ -19,6 +19,10 @@ public:
     /// profile; "" is the default one.
     ProgressStore(const Path& data_folder, std::string_view course, std::string_view profile = "",
                   Scheduler* scheduler = nullptr);
+    ProgressStore(const ProgressStore&) = delete;
+    ProgressStore& operator=(const ProgressStore&) = delete;
+    /// Tries once more to save what could not be saved.
+    ~ProgressStore();
 
     const Progress& progress() const { return progress_; }
     const Path& file() const { return saved_->file(); }

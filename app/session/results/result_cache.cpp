@@ -20,7 +20,7 @@ Steps<Finding<void>> finding_of(Steps<std::shared_ptr<const void>> steps) {
 
 }  // namespace
 
-Finding<void> ResultCache::find_or_start(Scheduler* scheduler, const ResultKey& key,
+Finding<void> ResultCache::find_or_start(Scheduler* scheduler, const ResultKey& key, bool reuses_last,
                                          const std::function<Steps<Answer>(Answer last)>& start) {
     Topic& topic = topics_.try_emplace(key.topic, key.room).first->second;
     const auto keep = [&](const std::string& question, const Finding<void>& found) {
@@ -38,13 +38,13 @@ Finding<void> ResultCache::find_or_start(Scheduler* scheduler, const ResultKey& 
     }
     if (scheduler == nullptr) return keep(key.question, finding_of(start(topic.last)).finish());
 
-    // An earlier question is left to finish, since the next may reuse its result.
     if (!topic.working) {
         topic.in_hand = key.question;
         topic.working =
             scheduler->start([steps = finding_of(start(topic.last))]() mutable { return std::move(steps); });
     }
-    topic.working.ask_again();
+    // An earlier question is left to finish only if this one can reuse its result.
+    if (topic.in_hand == key.question || reuses_last) topic.working.ask_again();
     return {topic.last};
 }
 

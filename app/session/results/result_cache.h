@@ -14,7 +14,7 @@ struct ResultKey {
 };
 
 /// Keeps results by key, and works out those that are missing. There is no queue: whoever wants one asks again in every
-/// frame, so a question that has gone stale is never started, and work on a topic that nobody asks about is cancelled.
+/// frame, so a question that has gone stale is never started, and work that nobody asks for is cancelled.
 /// Only one thread may use it.
 class ResultCache {
 public:
@@ -36,8 +36,9 @@ public:
     /// still holds. Without a scheduler it is done before this returns. An InputError becomes the finding's problem.
     template <class Value, class Work>
     Finding<Value> ask(Scheduler* scheduler, const ResultKey& key, Work work) {
-        const Finding<void> found =
-            find_or_start(scheduler, key, [&](Answer last) { return answer<Value>(std::move(work), std::move(last)); });
+        const bool reuses_last = !std::is_invocable_v<Work&>;
+        const Finding<void> found = find_or_start(
+            scheduler, key, reuses_last, [&](Answer last) { return answer<Value>(std::move(work), std::move(last)); });
         return {std::static_pointer_cast<const Value>(found.value), found.current, found.problem};
     }
 
@@ -66,7 +67,7 @@ private:
         co_return std::make_shared<const Value>(std::move(value));
     }
 
-    Finding<void> find_or_start(Scheduler* scheduler, const ResultKey& key,
+    Finding<void> find_or_start(Scheduler* scheduler, const ResultKey& key, bool reuses_last,
                                 const std::function<Steps<Answer>(Answer last)>& start);
 
     Memo quick_{64, 1024};

@@ -44,7 +44,7 @@ Path KeptRuns::folder_of(Index number) const {
 }
 
 Index KeptRuns::reserve(Index first, Path text) const {
-    if (is_folder(text)) text = training_text_in(text);
+    if (!text.empty() && (is_folder(text) || !exists(text))) text = training_text_in(text);
     if (folder_.empty()) throw InputError("There is no data folder.");
     make_folder(folder_);
     const std::vector<Index> used = run_numbers_in(folder_);

@@ -15,7 +15,7 @@ public:
     explicit KeptRuns(const Path& data_folder);
 
     /// Takes a number from `first` up that no window has used. `text` is the user's training text, if there is one, or
-    /// the folder of a kept run that holds it. The run keeps a copy.
+    /// the folder of a kept run that holds it. The run keeps a copy, if that is still there.
     Index reserve(Index first, Path text) const;
     /// The run must have finished, and its number must be reserved.
     void keep(const UserRun& run) const;

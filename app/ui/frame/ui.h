@@ -131,6 +131,8 @@ public:
     bool look_again = false;
     /// Whether a file is still being read or written, which a later frame will show.
     bool awaits_disk = false;
+    /// Whether the user has done something that only a later frame can save, so that the window must not close yet.
+    bool has_work_to_save = false;
 };
 
 }  // namespace blockscope

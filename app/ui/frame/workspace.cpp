@@ -172,7 +172,8 @@ void Workspace::wait_for_work(Ui& ui) {
     const Scheduler::Outstanding work = ui.session.scheduler().end_frame();
     look_due_ = look_due_ || ui.look_again;
     ui.awaits_disk = work.queued || look_due_ || (!ui.session.loading().empty() && ui.session.share_loaded() == 0);
-    if (ui.awaits_disk || work.asked_for || ui.session.busy()) ui.wake_in(seconds_between_polls);
+    ui.has_work_to_save = ui.has_work_to_save || work.queued;
+    if (ui.awaits_disk || ui.has_work_to_save || work.asked_for || ui.session.busy()) ui.wake_in(seconds_between_polls);
 }
 
 void Workspace::frame(Ui& ui, Rect window) {

@@ -36,11 +36,16 @@ void FileDialog::ask(FileRequest request, Take take) {
     name_ = request.suggestion;
     question_ = Question{std::move(request), std::move(take)};
     ++questions_;
-    confirming_ = false;
-    entries_.clear();
-    message_.clear();
+    stage_ = Stage::Asking;
     wants_focus_ = true;
     enter(folder_);
+}
+
+void FileDialog::enter(Path folder) {
+    folder_ = std::move(folder);
+    must_list_ = true;
+    entries_.reset();
+    message_.clear();
 }
 
 FileDialog::Listing FileDialog::list(const Path& folder, const std::vector<std::string>& endings) {
@@ -58,15 +63,17 @@ FileDialog::Listing FileDialog::list(const Path& folder, const std::vector<std::
     return listing;
 }
 
-void FileDialog::look_into(Ui& ui, const Path& folder) {
+void FileDialog::list_entries(Ui& ui) {
     replacing_ = {};
     wants_focus_ = true;
-    errands_.send(ui, errand([folder, endings = question_.value().extensions] { return list(folder, endings); },
-                             [this](Ui& /*now*/, Listing listing) {
-                                 folder_ = listing.folder;
-                                 entries_ = std::move(listing.entries);
-                                 message_ = listing.problem;
-                             }));
+    const auto show = [this, asked = folder_](Ui& /*now*/, Listing listing) {
+        if (folder_ != asked) return;
+        folder_ = listing.folder;
+        entries_ = std::move(listing.entries);
+        message_ = listing.problem;
+    };
+    errands_.send(
+        ui, errand([folder = folder_, endings = question_.value().extensions] { return list(folder, endings); }, show));
 }
 
 void FileDialog::confirm(Ui& ui, const Question& question) {
@@ -75,7 +82,8 @@ void FileDialog::confirm(Ui& ui, const Question& question) {
         message_ = question.saves() ? "Type a name." : "Click a file, or type its name or path.";
         return;
     }
-    if (std::exchange(confirming_, true)) return;
+    if (stage_ != Stage::Asking) return;
+    stage_ = Stage::Checking;
     const Path typed = typed_path(folder_, name_);
     const bool lacks_ending =
         question.mode == FileRequest::Mode::SaveFile && !typed.has_extension() && !question.extensions.empty();
@@ -83,7 +91,7 @@ void FileDialog::confirm(Ui& ui, const Question& question) {
     const auto decide = [=, this, asked = questions_](Ui& now, std::pair<bool, bool> found) {
         const auto [names_folder, is_there] = found;
         if (!still_asks(asked)) return;
-        confirming_ = false;
+        stage_ = Stage::Asking;
         if (names_folder && (!question.wants_folder() || name_.ends_with('/'))) {
             name_ = question.suggestion;
             enter(typed);
@@ -104,7 +112,7 @@ void FileDialog::take(Ui& ui, const Question& question, const Path& path) {
     const Index asked = questions_;
     const auto failed = [this, asked](Ui& now, const std::string& message) {
         if (!still_asks(asked)) return report_later(now, message);
-        confirming_ = false;
+        stage_ = Stage::Asking;
         message_ = message;
         replacing_ = {};
     };
@@ -114,7 +122,7 @@ void FileDialog::take(Ui& ui, const Question& question, const Path& path) {
     };
     try {
         const Errand work = question.take(ui, path);
-        confirming_ = true;
+        stage_ = Stage::Doing;
         work ? errands_.send(ui, errand(work, close), failed) : close(ui, {});
     } catch (const InputError& error) {
         failed(ui, error.what());
@@ -142,12 +150,12 @@ void FileDialog::draw_entries(Ui& ui, float width) {
     std::optional<Entry> clicked;
     ImGui::PushID(folder_.string().c_str());
     ImGui::BeginChild("entries", {width, std::clamp(ImGui::GetIO().DisplaySize.y - 280, 60.0F, 300.0F)}, true);
-    if (entries_.empty()) wrapped_text("Nothing to choose in this folder.", ui.palette().soft_ink);
+    if (entries_ && entries_->empty()) wrapped_text("Nothing to choose in this folder.", ui.palette().soft_ink);
     ImGuiListClipper clipper;
-    clipper.Begin(static_cast<int>(entries_.size()));
+    clipper.Begin(entries_ ? static_cast<int>(entries_->size()) : 0);
     while (clipper.Step()) {
         for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
-            const Entry& entry = entries_[i];
+            const Entry& entry = entries_.value()[i];
             const float left = ImGui::GetCursorPosX();
             ImGui::BeginDisabled(folders_only && !entry.folder);
             // A name is never a label, where "##" would hide the rest of it.
@@ -186,9 +194,13 @@ void FileDialog::draw_name_row(Ui& ui, float width) {
     }
     const bool escaped = ui.pressed("text-escape") || ui.pressed("escape");
     ImGui::SameLine(0, 6);
-    const bool confirmed = button(ui, action + "##dialog confirm", "(Enter)", Emphasis::Strong, action_width);
+    // What has been handed to the disk cannot be called back.
+    const bool doing = stage_ == Stage::Doing;
+    const bool confirmed =
+        button(ui, action + "##dialog confirm", "(Enter)", doing ? Emphasis::Disabled : Emphasis::Strong, action_width);
     ImGui::SameLine(0, 6);
-    if (button(ui, "Cancel##dialog cancel", "(Esc)", Emphasis::Plain, action_width) || escaped)
+    if (button(ui, "Cancel##dialog cancel", "(Esc)", doing ? Emphasis::Disabled : Emphasis::Plain, action_width) ||
+        (escaped && !doing))
         return question_.reset();
     if (entered || confirmed) confirm(ui, question);
 }
@@ -197,8 +209,10 @@ void FileDialog::draw_inside(Ui& ui, float width) {
     heading(ui, question_.value().title);
     draw_folder_row(ui, width);
     draw_entries(ui, width);
-    if (to_enter_) look_into(ui, *std::exchange(to_enter_, std::nullopt));
+    if (std::exchange(must_list_, false)) list_entries(ui);
     draw_name_row(ui, width);
+    if (question_ && stage_ == Stage::Doing)
+        return wrapped_text(question_->saves() ? "Saving…" : "Opening…", ui.palette().soft_ink);
     if (message_.empty()) return;
     ImGui::PushTextWrapPos(width);
     wrapped_text(message_, replacing_.empty() ? ui.palette().bad : ui.palette().warning);

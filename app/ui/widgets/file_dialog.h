@@ -23,6 +23,7 @@ public:
     void draw(Ui& ui);
 
 private:
+    enum class Stage { Asking, Checking, Doing };
     struct Question : FileRequest {
         Take take;
     };
@@ -38,8 +39,8 @@ private:
 
     static Listing list(const Path& folder, const std::vector<std::string>& endings);
     void follow_system_dialog(Ui& ui);
-    void enter(const Path& folder) { to_enter_ = folder; }
-    void look_into(Ui& ui, const Path& folder);
+    void enter(Path folder);
+    void list_entries(Ui& ui);
     void draw_inside(Ui& ui, float width);
     void draw_folder_row(Ui& ui, float width);
     void draw_entries(Ui& ui, float width);
@@ -53,15 +54,15 @@ private:
     Index questions_ = 0;
     Errands errands_;
     Future<std::optional<Path>> system_answer_;
-    std::optional<Path> to_enter_;
     Path folder_;
-    std::vector<Entry> entries_;
+    bool must_list_ = false;
+    /// Nothing until the folder has been listed.
+    std::optional<std::vector<Entry>> entries_;
     std::string name_;
     std::string message_;
     /// What the user has been warned would be replaced.
     Path replacing_;
-    /// From a confirmation until it has had its effect.
-    bool confirming_ = false;
+    Stage stage_ = Stage::Asking;
     bool wants_focus_ = false;
     double opened_ = 0;
 };

@@ -17,7 +17,7 @@ TEST_CASE("The last answer stands in while the next is worked out, and stale que
     const std::shared_future<void> released = release.get_future();
     std::vector<int> started;
     const auto square = [&](int of) {
-        return cache.ask<int>(&scheduler, {"square", std::to_string(of)}, [&, of] {
+        return cache.ask<int>(&scheduler, {"square", std::to_string(of)}, [&, of](const int* /*last*/) {
             started.push_back(of);
             if (of == 3) released.wait();
             if (of < 0) throw InputError("negative");
@@ -36,6 +36,23 @@ TEST_CASE("The last answer stands in while the next is worked out, and stale que
     CHECK(started == std::vector{2, 3, 5});
     CHECK(awaited(scheduler, [&] { return square(-1); }) == nullptr);
     CHECK(square(-1).problem == "negative");
+}
+
+TEST_CASE("A stale question is cancelled for the current one, and two current ones are both answered") {
+    Scheduler scheduler(GENERATE(Threads::On, Threads::Off));
+    ResultCache cache;
+    const auto count_to = [&](Index end) {
+        return cache.ask<Index>(&scheduler, {"count", std::to_string(end)}, [end]() -> Steps<Index> {
+            for (Index i = 0; i < end; ++i) co_await Pause();
+            co_return end;
+        });
+    };
+    frames_until(scheduler, [&] { return count_to(std::numeric_limits<Index>::max()).waiting(); });
+    CHECK(*awaited(scheduler, [&] { return count_to(3); }) == 3);
+    frames_until(scheduler, [&] {
+        const bool first = count_to(50'000).current;
+        return count_to(60'000).current && first;
+    });
 }
 
 TEST_CASE("A deep model's stream table, made in the background from the last one, agrees with its run") {

@@ -59,8 +59,9 @@ TEST_CASE("Work that is asked for lasts only as long as every frame asks", "[sch
         CHECK(counting);
         scheduler.begin_frame();
         if (asks) counting.ask_again();
-        CHECK(scheduler.end_frame().asked_for == asks);
+        CHECK(scheduler.end_frame().asked_for);
     }
+    CHECK_FALSE(scheduler.end_frame().asked_for);
     CHECK_FALSE(counting);
     frames_until(scheduler, [&] { return count.use_count() == 1; });
 }

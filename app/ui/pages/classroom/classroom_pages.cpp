@@ -35,7 +35,7 @@ public:
             if (homework_) homework_->wait(ui);
             return;
         }
-        if (opened_ != ui.scene().get(setting::assignment)) open(ui);
+        if (opened_ != ui.scene().get(setting::assignment) && !(homework_ && homework_->judging())) open(ui);
         title = !opened_.empty() ? "Assignment" : "Make an assignment";
         if (homework_) return homework_->update(ui);
         ui.staging.controls.emplace();

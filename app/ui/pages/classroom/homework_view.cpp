@@ -79,6 +79,11 @@ void HomeworkView::forget_student() {
 void HomeworkView::wait(Ui& ui) {
     follow_store(ui, study_);
     if (essay_) essay_->wait();
+    try {
+        if (judging()) step_.judge(ui, study_);
+    } catch (const InputError& error) {
+        notices_.emplace_back(error.what());
+    }
 }
 
 void HomeworkView::ask_where_to_export() {
@@ -107,10 +112,8 @@ void HomeworkView::follow_item(Ui& ui) {
         return;
     }
     // What was open stays on show until its answer is recorded and the next question is ready.
-    const bool judging = study_.open() != nullptr && step_.judging();
     const bool opened =
-        !judging && study_.store().loaded() && runner_->attempt(ui.session, gathered_, [&] { open_item(ui); });
-    if (judging) ui.wake_in(seconds_between_polls);
+        !judging() && study_.store().loaded() && runner_->attempt(ui.session, gathered_, [&] { open_item(ui); });
     if (!opened && ui.lists_controls) ui.controls.push_back({"computing", {}});
 }
 
@@ -123,6 +126,7 @@ void HomeworkView::update(Ui& ui) {
     leave_.update(ui, study_);
     if (named && student().empty()) forget_student();
     try {
+        if (judging()) step_.judge(ui, study_);
         follow_item(ui);
         if (study_.open() != nullptr) step_.stage(ui, study_);
     } catch (const InputError& error) {

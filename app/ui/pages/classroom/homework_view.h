@@ -20,6 +20,7 @@ public:
 
     const Assignment& assignment() const { return assignment_; }
     const std::string& student() const { return study_.progress().profile; }
+    bool judging() const { return study_.open() != nullptr && step_.judging(); }
     /// Only while it is on show.
     void update(Ui& ui);
     /// Instead, while another page is.

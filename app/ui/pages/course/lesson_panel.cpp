@@ -197,12 +197,13 @@ void LessonPanel::add_notices(Ui& ui) {
 
 void LessonPanel::follow_place(Ui& ui) {
     std::optional<CoursePlace> on_show = opened_;
-    waiting_ = !study_->store().loaded() || !runner_->attempt(ui.session, gathered_, [&] {
+    const bool judging = study_->open() != nullptr && step_.judging();
+    waiting_ = judging || !study_->store().loaded() || !runner_->attempt(ui.session, gathered_, [&] {
         open_place(ui);
         on_show = opened_;
         follow_saves(ui);
     });
-    // What was open stays on show until the next step is ready.
+    // What was open stays on show until its answer is recorded and the next step is ready.
     if (waiting_) opened_ = on_show;
     watch_files(ui);
 }
@@ -214,19 +215,19 @@ void LessonPanel::update(Ui& ui) {
     if (study_->follow_departure()) opened_.reset();
     map_.update(ui, *study_);
     waiting_ = false;
-    if (ui.scene().is(setting::page, "lessons")) {
-        try {
-            follow_place(ui);
-            if (study_->open() != nullptr) step_.stage(ui, *study_);
-        } catch (const InputError& error) {
-            problem_ = error.what();
-            failed_ = opened_.value_or(CoursePlace{});
-            study_->close();
-            ui.apply({setting::lesson.reset(), setting::lesson_step.reset()});
-            opened_ = CoursePlace{};
-        }
-        if (study_->open() == nullptr) ui.staging.controls.emplace();
+    const bool on_show = ui.scene().is(setting::page, "lessons");
+    try {
+        if (study_->open() != nullptr) step_.judge(ui, *study_);
+        if (on_show) follow_place(ui);
+        if (on_show && study_->open() != nullptr) step_.stage(ui, *study_);
+    } catch (const InputError& error) {
+        problem_ = error.what();
+        failed_ = opened_.value_or(CoursePlace{});
+        study_->close();
+        ui.apply({setting::lesson.reset(), setting::lesson_step.reset()});
+        opened_ = CoursePlace{};
     }
+    if (on_show && study_->open() == nullptr) ui.staging.controls.emplace();
     first_frame_ = first_frame_ && waiting_;
     if (ui.lists_controls && (waiting_ || ui.session.busy())) ui.controls.push_back({"computing", {}});
     title = study_->lesson() != nullptr ? study_->lesson()->title : study_->open() != nullptr ? "Practice" : "Lessons";

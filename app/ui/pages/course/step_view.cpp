@@ -64,16 +64,25 @@ void StepView::follow(Ui& ui, Study& study) {
         study.another();
         arrive(ui, study);
     }
-    if (handed_in_ && study.answer(*handed_in_)) {
-        handed_in_.reset();
-        news_ = "verdict";
-    }
     if (!arriving_ && !ui.session.busy()) study.watch(ui.scene(), ui.session.run());
     if (!study.finished() || std::exchange(was_finished_, true)) return;
     if (news_.empty()) news_ = "after";
     // A goal that was met stays as the learner met it.
     const bool goal_met = study.solved() && study.question()->exercise->kind == ExerciseKind::Goal;
     if (shows_proof(study) && !goal_met) set_scene(ui, study, study.worked().proof);
+}
+
+void StepView::judge(Ui& ui, Study& study) {
+    if (!handed_in_) return;
+    const std::string typed = *std::exchange(handed_in_, std::nullopt);
+    bool judged = false;
+    study.runner().attempt(ui.session, gathered_to_judge_, [&] { judged = study.answer(typed); });
+    if (judged) {
+        news_ = "verdict";
+        return;
+    }
+    handed_in_ = typed;
+    ui.has_work_to_save = true;
 }
 
 void StepView::stage(Ui& ui, Study& study) {
@@ -145,9 +154,14 @@ void StepView::cut_exercise(Ui& ui, const TextSetter& setter, Rect& area, Study&
     const bool spent = !study.solved() && study.attempts_left() == 0;
     if (const std::optional<std::string> typed = spent ? std::nullopt : input_.cut(ui, setter, area, study)) {
         handed_in_ = typed;
+        handed_in_at_ = ui.now;
+        ui.has_work_to_save = true;
         ui.wake_in(0);
     }
-    if (const std::optional<Judgement>& judged = study.judgement()) {
+    // Most answers are judged by the next frame, which should not flicker.
+    if (handed_in_ && ui.now > handed_in_at_ + 0.3) {
+        cut_paragraph(setter.canvas, area, {{"Checking…", setter.canvas.note()}}, 6);
+    } else if (const std::optional<Judgement>& judged = study.judgement()) {
         tops_["verdict"] = area.y;
         const float top = area.y;
         // Options and settings show what was chosen, for as long as they are on show.

@@ -13,6 +13,8 @@ public:
     /// Follows the live scene, and says which panels and controls the step wants.
     void stage(Ui& ui, Study& study);
     void draw(Ui& ui, Rect area, Study& study);
+    /// Judges and records the answer in hand, once that can be done. Call it every frame, on any page.
+    void judge(Ui& ui, Study& study);
     /// Whether an answer has been given, and not yet recorded.
     bool judging() const { return handed_in_.has_value(); }
 
@@ -26,6 +28,7 @@ private:
     void keep_news_in_view(Rect visible, float bottom);
 
     AnswerInput input_;
+    LessonRunner::Gathered gathered_to_judge_;
     LessonRunner::Gathered gathered_to_follow_;
     LessonRunner::Gathered gathered_to_draw_;
     /// The scene that the step last set. While it is `arriving_`, the one on show is still the old one.
@@ -34,6 +37,7 @@ private:
     bool wants_another_ = false;
     /// The answer that is yet to be judged.
     std::optional<std::string> handed_in_;
+    double handed_in_at_ = 0;
     bool to_top_ = false;
     bool was_finished_ = false;
     /// What has just appeared, to be scrolled to: "verdict", "help" or "after", and where it begins.

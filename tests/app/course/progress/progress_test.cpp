@@ -148,6 +148,18 @@ TEST_CASE("progress goes on in a read-only folder, and is saved once it can be",
     CHECK(saved_progress(data).lessons_done.size() == 2);
 }
 
+TEST_CASE("progress that could not be saved is saved on closing, if it can be by then", "[progress]") {
+    const ScratchFolder data;
+    const fs::path in_the_way = data.write("progress", "a file where the folder should be");
+    {
+        ProgressStore store(data.path, "course");
+        store.finish_lesson("first");
+        REQUIRE_FALSE(store.warning().empty());
+        fs::remove(in_the_way);
+    }
+    CHECK(saved_progress(data).lessons_done.size() == 1);
+}
+
 TEST_CASE("processes that write progress at once lose nothing", "[progress]") {
     const ScratchFolder data;
     std::vector<pid_t> writers;

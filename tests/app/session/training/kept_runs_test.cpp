@@ -57,7 +57,11 @@ TEST_CASE("Finished runs are kept, each window's under its own number", "[traini
     CHECK(later.runs()[1].progress.model->weights.at("embed.tokens")->values ==
           second.model.weights.at("embed.tokens")->values);
 
+    // A run that is trained again from another takes its text along, and is kept even if that one has gone.
+    CHECK(later.kept().reserve(1, later.kept().folder_of(2)) == 3);
+    CHECK(data.read("runs/run-3/text/cat.txt") == words);
     later.kept().remove(2);
+    CHECK(later.kept().reserve(1, later.kept().folder_of(2)) == 4);
     CHECK(KeptRuns(data.path).numbers() == std::vector<Index>{1});
     std::filesystem::copy(BLOCKSCOPE_TEST_DIR "/samples/run-v1.json", data / "runs/run-1/run.json",
                           std::filesystem::copy_options::overwrite_existing);
