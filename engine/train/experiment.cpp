@@ -36,18 +36,6 @@ std::string method_of(const Experiment& experiment) {
     return joined(sentences, " ");
 }
 
-ExperimentResult result_before_any_run(const Experiment& experiment) {
-    ExperimentResult result{
-        experiment.name, method_of(experiment), {}, 0, std::ssize(experiment.runs) * std::ssize(experiment.seeds)};
-    for (const ExperimentRun& run : experiment.runs) {
-        for (const Measurement& each : run.measurements) {
-            const Cost cost = cost_of_last_token(*run.setup.task, each.spec, each.plan);
-            result.points.push_back({each.series, each.x, cost.parameters, cost.decode_flops, cost.cache_bytes});
-        }
-    }
-    return result;
-}
-
 Steps<> measure_run(const Trainer& trainer, std::span<const Measurement> measurements, std::span<ResultPoint> points) {
     const TrainingSetup& setup = trainer.setup();
     const Weights weights = trainer.weights();
@@ -71,6 +59,18 @@ Spread spread_of(const ResultPoint& point) {
     if (all.empty()) return {};
     return {std::ranges::min(all), std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size()),
             std::ranges::max(all)};
+}
+
+ExperimentResult result_before_any_run(const Experiment& experiment) {
+    ExperimentResult result{
+        experiment.name, method_of(experiment), {}, 0, std::ssize(experiment.runs) * std::ssize(experiment.seeds)};
+    for (const ExperimentRun& run : experiment.runs) {
+        for (const Measurement& each : run.measurements) {
+            const Cost cost = cost_of_last_token(*run.setup.task, each.spec, each.plan);
+            result.points.push_back({each.series, each.x, cost.parameters, cost.decode_flops, cost.cache_bytes});
+        }
+    }
+    return result;
 }
 
 Steps<ExperimentResult> run_experiment(const Experiment& experiment,

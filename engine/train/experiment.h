@@ -81,6 +81,9 @@ struct ExperimentProgress {
     double done = 0;
 };
 
+/// With its method and all its points, none of them measured.
+ExperimentResult result_before_any_run(const Experiment& experiment);
+
 /// Trains the runs one by one, all of them for one seed before the next. `progress` is called after each step.
 Steps<ExperimentResult> run_experiment(const Experiment& experiment,
                                        std::function<void(const ExperimentProgress&)> progress = {});

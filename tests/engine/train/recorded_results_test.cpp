@@ -47,14 +47,17 @@ std::vector<Recording> all_recordings() {
     return all;
 }
 
-ExperimentResult run_recording(const Recording& recording,
-                               const std::function<void(const ExperimentProgress&)>& progress = {}) {
-    if (recording.parts.size() == 1) return run_experiment(recording.parts[0], progress).finish();
+ExperimentResult run_in_full(const Experiment& experiment) {
+    return run_experiment(experiment).finish();
+}
+
+ExperimentResult run_recording(const Recording& recording, ExperimentResult (*run)(const Experiment&) = run_in_full) {
+    if (recording.parts.size() == 1) return run(recording.parts[0]);
     ExperimentResult whole{recording.name,
                            "Each bundled model's train command with --set seed=N. Accuracy on 2,048 test examples, to "
                            "three decimals."};
     for (const Experiment& part : recording.parts) {
-        ExperimentResult result = run_experiment(part, progress).finish();
+        ExperimentResult result = run(part);
         whole.runs += result.runs;
         whole.runs_done += result.runs_done;
         for (ResultPoint& point : result.points) {
@@ -129,7 +132,7 @@ TEST_CASE("Each recorded result is complete, and is of the experiment as it now 
                 }
             }
         }
-        CHECK(outline == run_recording(recording, [](const ExperimentProgress&) { return false; }));
+        CHECK(outline == run_recording(recording, result_before_any_run));
     }
     const std::filesystem::directory_iterator files(BLOCKSCOPE_TEST_DIR "/../assets/experiments");
     CHECK(std::distance(begin(files), end(files)) == std::ssize(all_recordings()));
