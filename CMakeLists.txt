@@ -20,15 +20,24 @@ set(CMAKE_UNITY_BUILD ${BLOCKSCOPE_BATCHED})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
 include(cmake/layers.cmake)
+include(cmake/libraries.cmake)
 include(cmake/engine.cmake)
 include(cmake/platform.cmake)
 include(cmake/app.cmake)
 
 if(BLOCKSCOPE_TESTS)
     enable_testing()
+    include(cmake/test_programs.cmake)
+endif()
+
+if(WIN32)
+    include(cmake/windows.cmake)
+    return()
+endif()
+
+if(BLOCKSCOPE_TESTS)
     include(cmake/tests.cmake)
     include(cmake/bench.cmake)
     include(cmake/fuzz.cmake)
 endif()
-
 include(cmake/package.cmake)

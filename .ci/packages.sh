@@ -12,10 +12,15 @@ build_packages=(
 test_packages=(catch2 libx11-dev xvfb xauth xdotool libgl1-mesa-dri file strace)
 test_packages+=(x11-xkb-utils xclip fonts-wqy-microhei fonts-tlwg-loma-otf fonts-noto-color-emoji)
 lint_packages=(clang-format clang-tidy shellcheck python3-venv)
+windows_packages=(g++-mingw-w64-x86-64-posix)
+wine_packages=(wine wine64)
 fuzz_packages=(clang libclang-rt-14-dev llvm)
 # Libraries that are built from source, each as NAME=PACKAGE: its name in CMake's FetchContent_Declare, and the source
 # package of Debian 13 that holds the same version.
 source_packages=(imgui=imgui)
+cross_source_packages=(
+    fmt=fmtlib freetype=freetype glfw=glfw3 mbedtls=mbedtls md4c=md4c oniguruma=libonig utf8proc=utf8proc
+)
 
 has_apt() {
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null

@@ -1,17 +1,5 @@
 include(cmake/embed.cmake)
 include(cmake/imgui.cmake)
-find_package(CLI11 REQUIRED)
-find_package(Freetype REQUIRED)
-find_package(tomlplusplus REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
-find_package(pegtl 3 REQUIRED)
-# Debian 12's Mbed TLS comes with neither a CMake package nor a pkg-config file.
-find_path(MBEDTLS_HEADERS mbedtls/md.h REQUIRED)
-find_library(MBEDCRYPTO_LIBRARY mbedcrypto REQUIRED)
-add_library(mbedcrypto UNKNOWN IMPORTED)
-set_target_properties(mbedcrypto PROPERTIES
-    IMPORTED_LOCATION ${MBEDCRYPTO_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MBEDTLS_HEADERS})
 
 blockscope_layer(blockscope_model_files app/model_files USES blockscope_platform)
 blockscope_layer(blockscope_session app/session USES blockscope_model_files
@@ -21,13 +9,13 @@ list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/assets/\\1")
 blockscope_embed(blockscope_session bundled_assets ${assets})
 
 blockscope_layer(blockscope_course app/course USES blockscope_session EXCEPT /app/course/worksheet/
-    LINKS tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::md4c taocpp::pegtl
-        PkgConfig::utf8proc)
+    LINKS tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json md4c taocpp::pegtl
+        libutf8proc)
 file(GLOB lessons CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/lessons ${PROJECT_SOURCE_DIR}/lessons/*.md)
 list(TRANSFORM lessons REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/lessons/\\1")
 blockscope_embed(blockscope_course bundled_lessons ${lessons})
 
-blockscope_layer(blockscope_draw app/draw USES blockscope_session LINKS Freetype::Freetype PkgConfig::stb)
+blockscope_layer(blockscope_draw app/draw USES blockscope_session LINKS Freetype::Freetype stb)
 set(font_folders /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/inter /usr/share/fonts/truetype/dejavu
     /usr/share/fonts/truetype/jetbrains-mono /usr/share/fonts/TTF /usr/share/fonts/inter)
 find_file(FONT_REGULAR NAMES Inter-Regular.otf Inter-Regular.ttf PATHS ${font_folders} REQUIRED)
@@ -40,7 +28,7 @@ blockscope_embed(blockscope_draw embedded_fonts
 blockscope_layer(blockscope_figures app/figures USES blockscope_draw)
 blockscope_layer(blockscope_worksheet app/course/worksheet USES blockscope_figures blockscope_course)
 blockscope_layer(blockscope_ui app/ui USES blockscope_worksheet LINKS imgui)
-blockscope_layer(blockscope_shell app/shell USES blockscope_ui LINKS imgui_backends nlohmann_json::nlohmann_json)
+blockscope_layer(blockscope_shell app/shell USES blockscope_ui LINKS imgui_backends stb nlohmann_json::nlohmann_json)
 blockscope_layer(blockscope_cli app/cli USES blockscope_shell LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(blockscope_cli PRIVATE BLOCKSCOPE_VERSION="${PROJECT_VERSION}")
 
@@ -48,3 +36,9 @@ add_executable(blockscope app/main.cpp)
 target_link_libraries(blockscope PRIVATE blockscope_cli)
 blockscope_warnings(blockscope)
 add_dependencies(blockscope check_layers)
+
+include(packaging/licences.cmake)
+set(licence_file ${PROJECT_BINARY_DIR}/generated/copyright)
+blockscope_write_licences(${licence_file})
+blockscope_embed(blockscope_shell packaged_files
+    icon=${PROJECT_SOURCE_DIR}/packaging/blockscope.png licences=${licence_file})

@@ -1,13 +1,6 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(oniguruma REQUIRED IMPORTED_TARGET oniguruma)
-
 blockscope_layer(blockscope_engine engine
     USES fmt::fmt
-    LINKS Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::utf8proc PkgConfig::oniguruma)
+    LINKS Eigen3::Eigen nlohmann_json::nlohmann_json libutf8proc oniguruma)
 
 # The hot loops are built once more for each newer instruction set; engine/kernels/kernels.cpp picks one at run time.
 file(GLOB kernel_loops CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/kernels/loops/*.cpp)

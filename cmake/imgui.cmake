@@ -2,7 +2,6 @@
 include(FetchContent)
 FetchContent_Declare(imgui GIT_REPOSITORY https://github.com/ocornut/imgui.git GIT_TAG v1.90.1 GIT_SHALLOW ON)
 FetchContent_MakeAvailable(imgui)
-find_package(glfw3 REQUIRED)
 
 # ImGui cannot say which glyphs a frame lacked. One added line lists the characters that it draws, for WidgetFonts.
 set(drawing_a_glyph "float char_width = glyph->AdvanceX * scale;")

@@ -1,13 +1,7 @@
 # What `cmake --install` installs, and the .deb and tarball that `cpack` makes of it.
 include(GNUInstallDirs)
 set(packaging ${PROJECT_SOURCE_DIR}/packaging)
-set(licence_file ${PROJECT_BINARY_DIR}/generated/copyright)
 set(man_page ${PROJECT_BINARY_DIR}/generated/blockscope.1)
-
-include(${packaging}/licences.cmake)
-blockscope_write_licences(${licence_file})
-blockscope_embed(blockscope_shell packaged_files icon=${packaging}/blockscope.png licences=${licence_file})
-target_link_libraries(blockscope_shell PRIVATE PkgConfig::stb)
 
 add_custom_command(TARGET blockscope POST_BUILD VERBATIM
     COMMAND ${CMAKE_COMMAND} -Dblockscope=$<TARGET_FILE:blockscope> -Dversion=${PROJECT_VERSION} -Dout=${man_page}

@@ -43,6 +43,11 @@ function(blockscope_write_licences path)
     blockscope_credit("PEGTL" MIT tao-pegtl-dev pegtl PEGTL-devel)
     blockscope_credit("stb" "MIT or public domain" libstb-dev stb stb-devel)
     blockscope_credit("GLFW" Zlib libglfw3-dev glfw)
+    if(WIN32)
+        blockscope_credit("FreeType, on whose team's work this program is based in part" FTL
+            ${freetype_SOURCE_DIR}/docs/FTL.TXT)
+        blockscope_credit("MinGW-w64's runtime" "ZPL-2.1, MIT and BSD" mingw-w64-common mingw-w64-crt mingw64-crt)
+    endif()
 
     # Debian's files point to a shared copy of the longer texts, which another system will not have.
     foreach(name MPL-2.0 Apache-2.0)

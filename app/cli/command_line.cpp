@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "app/cli/command.h"
-#include "app/platform/environment.h"
+#include "app/platform/process.h"
 #include "app/session/settings/model_settings.h"
 #include "app/shell/packaged.h"
 #include "engine/base/error.h"
@@ -46,17 +46,18 @@ int refuse(std::string_view message, const std::vector<Fix>& fixes = {}) {
     std::vector<std::string> options;
     for (const Fix& fix : fixes) options.push_back(fmt::format("{}={}", fix.key, fix.value));
     const std::string advice = options.empty() ? "" : fmt::format(" Try {}.", listed(options));
-    // Unlike fmt::print, this does not throw if standard error is full too.
-    std::fputs(fmt::format("blockscope: {}{}\n", message, advice).c_str(), stderr);
+    show_failure(std::string(message) + advice);
     return 2;
 }
 
-int parse_and_run(int count, const char* const* words) {
+int parse_and_run(const std::vector<std::string>& words) {
     const std::vector<std::unique_ptr<Command>> commands = all_commands();
     CLI::App root(commands.front()->summary, "blockscope");
     root.set_version_flag("--version", "blockscope " BLOCKSCOPE_VERSION);
     root.add_flag_callback("--licences", print_licences, "Prints the licences of the program, its fonts and libraries");
     root.require_subcommand(0, 1);
+    // A word that starts with / is a path.
+    root.allow_windows_style_options(false);
     root.footer("Example:\n  " + commands.front()->example);
 
     std::vector<CLI::App*> parsers;
@@ -65,10 +66,10 @@ int parse_and_run(int count, const char* const* words) {
         command->declare(arguments);
     }
     try {
-        root.parse(count, words);
+        root.parse(std::vector(words.rbegin(), words.rend()));
         std::size_t chosen = 0;
         for (std::size_t i = 1; i < commands.size(); ++i) chosen = parsers[i]->parsed() ? i : chosen;
-        if (chosen > 0 && count > 1 && !commands[chosen]->name.starts_with(words[1])) {
+        if (chosen > 0 && !commands[chosen]->name.starts_with(words.front())) {
             return refuse(fmt::format("Put \"{}\" first, and its options after it.", commands[chosen]->name));
         }
         return commands[chosen]->run();
@@ -159,12 +160,11 @@ void Arguments::scene(SceneArguments& into) {
 }
 
 int run_command_line(int count, const char* const* words) {
-    fail_writes_past_size_limit();
     const auto refuse_output = [](int error) {
         return refuse(fmt::format("Standard output cannot be written: {}.", std::generic_category().message(error)));
     };
     try {
-        const int status = parse_and_run(count, words);
+        const int status = parse_and_run(start_process(count, words));
         return std::fflush(stdout) == 0 && std::ferror(stdout) == 0 ? status : refuse_output(errno);
     } catch (const std::system_error& error) {
         return std::ferror(stdout) != 0 ? refuse_output(error.code().value())

@@ -18,6 +18,7 @@ bool is_present(const Path& path);
 /// Whether the system says that there is no such file, as against not being able to tell.
 bool is_surely_missing(const Path& path);
 bool is_folder(const Path& path);
+bool is_ordinary_file(const Path& path);
 bool is_link(const Path& path);
 /// Under any names, and through any links.
 bool is_same_file(const Path& a, const Path& b);
@@ -54,7 +55,7 @@ std::error_code remove_file(const Path& path);
 std::error_code remove_with_contents(const Path& folder);
 std::error_code rename_file(const Path& from, const Path& to);
 std::error_code copy_file(const Path& from, const Path& to);
-/// `target` is taken from the link's folder.
+/// To a file. `target` is taken from the link's folder.
 std::error_code make_link(const Path& link, const Path& target);
 
 /// Throws an InputError if `output` is one of the `inputs`, under any name or through any link.

@@ -10,6 +10,9 @@
 
 namespace blockscope {
 
+/// An open file, as the platform has it.
+class Descriptor;
+
 /// Throws an InputError if the file is missing, unreadable or no ordinary file.
 ByteSource open_file(const Path& path);
 
@@ -30,7 +33,7 @@ private:
     Path target_;
     /// Empty once committed, and for a pipe or device, which is written directly.
     Path temporary_;
-    std::shared_ptr<const int> lock_;
+    std::shared_ptr<const Descriptor> lock_;
 };
 
 /// In one step, within one folder.
@@ -50,7 +53,7 @@ public:
 
 private:
     Path path_;
-    std::shared_ptr<const int> descriptor_;
+    std::shared_ptr<const Descriptor> descriptor_;
     Index size_ = 0;
 };
 
@@ -61,7 +64,7 @@ public:
     FileLock(const Path& path, std::chrono::milliseconds patience);
 
 private:
-    std::shared_ptr<const int> descriptor_;
+    std::shared_ptr<const Descriptor> descriptor_;
 };
 
 /// Removes what killed writers left of their StagedFiles. Only for a folder where no other writer is at work.

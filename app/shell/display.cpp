@@ -45,6 +45,11 @@ GLFWwindow* open_window(Point size, bool visible) {
             "for the rest.",
             last_glfw_error()));
     }
+#ifdef _WIN32
+    // Windows would leave a window of the screen's size where it falls, with its foot under the taskbar.
+    glfwWindowHint(GLFW_MAXIMIZED, size.x <= 0 && visible ? GLFW_TRUE : GLFW_FALSE);
+    if (size.x <= 0) size = {0.8F * size_for_screen().x, 0.8F * size_for_screen().y};
+#endif
     if (size.x <= 0) size = size_for_screen();
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -62,6 +67,16 @@ GLFWwindow* open_window(Point size, bool visible) {
     return glfwCreateWindow(static_cast<int>(size.x), static_cast<int>(size.y), "Blockscope", nullptr, nullptr);
 }
 
+#ifdef _WIN32
+GLFWwindow* open_window_in_software(Point /*size*/, bool /*visible*/) {
+    const std::string reason = last_glfw_error();
+    glfwTerminate();
+    throw InputError(fmt::format(
+        "The graphics driver gave no window with OpenGL 3.3 ({}).\n"
+        "Install the driver from the maker of this computer, or put Mesa's opengl32.dll beside blockscope.exe.",
+        reason));
+}
+#else
 GLFWwindow* open_window_in_software(Point size, bool visible) {
     const std::string reason = last_glfw_error();
     // The driver is chosen when the display is opened, so GLFW has to start again.
@@ -80,6 +95,7 @@ GLFWwindow* open_window_in_software(Point size, bool visible) {
         "MESA_GL_VERSION_OVERRIDE if it is set. \"blockscope figure\" draws SVG files without OpenGL.",
         reason));
 }
+#endif
 
 /// Wayland and macOS ignore this, and take the icon from the installed application.
 void set_window_icon(GLFWwindow* window) {

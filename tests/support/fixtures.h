@@ -20,7 +20,7 @@ inline std::filesystem::path reference_checkpoint(std::string_view name) {
 inline std::set<std::string> reference_checkpoint_names() {
     std::set<std::string> names;
     for (const auto& entry : std::filesystem::directory_iterator(reference_checkpoint(""))) {
-        names.insert(entry.path().filename());
+        names.insert(entry.path().filename().string());
     }
     return names;
 }

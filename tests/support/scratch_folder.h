@@ -35,8 +35,8 @@ public:
 
     auto entries() const { return std::distance(std::filesystem::directory_iterator(path), {}); }
 
-    const std::filesystem::path path =
-        std::filesystem::temp_directory_path() / ("blockscope modèle " + std::to_string(std::random_device{}()));
+    const std::filesystem::path path = std::filesystem::temp_directory_path() / u8"blockscope modèle " +=
+        std::to_string(std::random_device{}());
 };
 
 }  // namespace blockscope

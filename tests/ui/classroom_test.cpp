@@ -4,8 +4,8 @@
 
 #include "app/course/progress/store.h"
 #include "support/catch.h"
-#include "ui/driver.h"
-#include "ui/forms.h"
+#include "support/driver.h"
+#include "support/forms.h"
 
 using blockscope::testing::Driver;
 using Catch::Contains;

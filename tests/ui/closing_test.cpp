@@ -1,6 +1,6 @@
 #include "app/course/progress/profile_files.h"
 #include "support/catch.h"
-#include "ui/forms.h"
+#include "support/forms.h"
 
 using blockscope::testing::Driver;
 

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "support/catch.h"
-#include "ui/driver.h"
+#include "support/driver.h"
 
 using blockscope::testing::Driver;
 

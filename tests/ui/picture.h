@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "ui/x_server.h"
+#include "support/x_server.h"
 
 namespace blockscope::testing {
 

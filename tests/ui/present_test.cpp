@@ -2,7 +2,7 @@
 #include <filesystem>
 
 #include "support/catch.h"
-#include "ui/driver.h"
+#include "support/driver.h"
 
 using blockscope::testing::Driver;
 using blockscope::testing::run_blockscope;

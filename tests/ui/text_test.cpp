@@ -1,5 +1,5 @@
 #include "support/catch.h"
-#include "ui/driver.h"
+#include "support/driver.h"
 #include "ui/own_tokens.h"
 #include "ui/picture.h"
 

@@ -1,7 +1,7 @@
 #include <sstream>
 
 #include "support/catch.h"
-#include "ui/forms.h"
+#include "support/forms.h"
 
 using blockscope::testing::Driver;
 

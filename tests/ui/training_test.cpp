@@ -1,5 +1,5 @@
 #include "support/catch.h"
-#include "ui/driver.h"
+#include "support/driver.h"
 
 using blockscope::testing::Driver;
 

@@ -6,6 +6,7 @@
 #include "app/session/analyses/task_score.h"
 #include "app/session/cost/real_models.h"
 #include "app/session/scene/carried_models.h"
+#include "app/session/scene/other_servers.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
@@ -141,7 +142,9 @@ Scene changed_scene(const Scene& scene, const Changes& changes) {
         if (change.key == setting::model.key && !scene.is(setting::model, change.value))
             changed.apply(changes_to_open(scene, change.value));
     }
-    return changed.with(changes);
+    changed.apply(changes);
+    refuse_other_servers(changed);
+    return changed;
 }
 
 }  // namespace blockscope

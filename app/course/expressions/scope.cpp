@@ -4,6 +4,7 @@
 
 #include "app/course/expressions/expression.h"
 #include "app/course/format/tensor_names.h"
+#include "app/session/scene/other_servers.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/limits.h"
@@ -93,6 +94,7 @@ void LessonScope::set_scene(const Backdrop& backdrop) {
             run_.reset();
             const Changes change = changes(Backdrop::Settings{entry});
             givens_->scene.apply(change);
+            refuse_other_servers(givens_->scene);
         }
     }
     run_.reset();

@@ -1,6 +1,5 @@
 #include "app/platform/environment.h"
 
-#include <csignal>
 #include <cstdlib>
 
 namespace blockscope {
@@ -14,9 +13,8 @@ void set_environment_variable(const char* name, const char* value) {
     ::setenv(name, value, 1);
 }
 
-Path home_folder() {
-    const Path home = environment_variable("HOME").value_or("");
-    return home.is_absolute() ? home : Path();
+const char* home_variable() {
+    return "HOME";
 }
 
 Path user_data_folder() {
@@ -24,10 +22,6 @@ Path user_data_folder() {
     if (const Path data = environment_variable("XDG_DATA_HOME").value_or(""); data.is_absolute())
         return data / "blockscope";
     return home_folder().empty() ? Path() : home_folder() / ".local/share/blockscope";
-}
-
-void fail_writes_past_size_limit() {
-    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 }  // namespace blockscope

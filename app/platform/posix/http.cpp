@@ -22,20 +22,12 @@ struct Transfer {
 
 std::size_t on_http_header(char* bytes, std::size_t /*one*/, std::size_t size, void* context) {
     Transfer& transfer = *static_cast<Transfer*>(context);
-    HttpReply& reply = transfer.reply;
     const std::string_view line(bytes, size);
-    if (line.starts_with("HTTP/")) {
-        const std::vector<std::string_view> words = split(line, " ");
-        reply.status = words.size() > 1 ? parse_integer(words[1]).value_or(0) : 0;
-        std::erase_if(reply.headers, [](const auto& header) { return !header.first.starts_with("x-"); });
-    } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
-        reply.headers.emplace(lower_case(line.substr(0, colon)), trimmed(line.substr(colon + 1)));
-    } else if (const std::string& final_header = transfer.request.final_header;
-               trimmed(line).empty() && !final_header.empty() && reply.headers.contains(final_header)) {
-        transfer.has_final_answer = true;
-        return 0;
-    }
-    return size;
+    transfer.reply.read_line(line);
+    const std::string& final_header = transfer.request.final_header;
+    transfer.has_final_answer =
+        trimmed(line).empty() && !final_header.empty() && transfer.reply.headers.contains(final_header);
+    return transfer.has_final_answer ? 0 : size;
 }
 
 std::size_t on_http_body(char* bytes, std::size_t /*one*/, std::size_t size, void* context) {
@@ -79,17 +71,16 @@ Steps<HttpReply> http_fetch(const HttpSettings& settings, const HttpRequest& req
     set(CURLOPT_NOBODY, request.receive ? 0L : 1L);
     if (request.from > 0) set(CURLOPT_RANGE, fmt::format("{}-", request.from).c_str());
     set(CURLOPT_FOLLOWLOCATION, 1L);
-    set(CURLOPT_MAXREDIRS, 10L);
+    set(CURLOPT_MAXREDIRS, long{most_redirects});
 #if LIBCURL_VERSION_NUM >= 0x075500
     set(CURLOPT_PROTOCOLS_STR, request.url.starts_with("https:") ? "https" : "http,https");
 #else
     set(CURLOPT_PROTOCOLS,
         long{request.url.starts_with("https:") ? CURLPROTO_HTTPS : CURLPROTO_HTTP | CURLPROTO_HTTPS});
 #endif
-    // A proxy could not reach a mirror on this computer.
-    if (request.url.starts_with("http://127.0.0.1:")) set(CURLOPT_NOPROXY, "127.0.0.1");
+    if (skips_proxy(request)) set(CURLOPT_NOPROXY, "127.0.0.1");
     set(CURLOPT_NOSIGNAL, 1L);
-    set(CURLOPT_CONNECTTIMEOUT, 20L);
+    set(CURLOPT_CONNECTTIMEOUT, long{seconds_to_connect});
     set(CURLOPT_LOW_SPEED_LIMIT, 1L);
     set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(settings.silent_seconds));
     if (!settings.certificate_file.empty()) set(CURLOPT_CAINFO, settings.certificate_file.c_str());
@@ -102,11 +93,7 @@ Steps<HttpReply> http_fetch(const HttpSettings& settings, const HttpRequest& req
     const CURLcode result = co_await perform(curl.get());
     if (transfer.failure) std::rethrow_exception(transfer.failure);
     if (result == CURLE_OK || transfer.has_final_answer) co_return transfer.reply;
-    const std::string_view cause = detail[0] != '\0' ? detail.data() : curl_easy_strerror(result);
-    if (request.receive && transfer.reply.status / 100 == 2) {
-        throw InputError(fmt::format("The download of {} broke off: {}. Try again to resume it.", request.url, cause));
-    }
-    throw InputError(fmt::format("{} cannot be reached: {}. Check the connection and try again.", request.url, cause));
+    refuse_transfer(request, transfer.reply, detail[0] != '\0' ? detail.data() : curl_easy_strerror(result));
 }
 
 }  // namespace blockscope

@@ -12,10 +12,9 @@
 #include <thread>
 
 #include "app/platform/folders.h"
-#include "engine/base/random.h"
+#include "app/platform/storage_parts.h"
 
 namespace blockscope {
-namespace {
 
 class Descriptor {
 public:
@@ -31,23 +30,20 @@ public:
     const int number;
 };
 
-[[noreturn]] void refuse_read(const Path& path, int error) {
-    if (error != ENOENT) {
-        throw InputError(fmt::format("{} cannot be read: {}.", path.string(), std::generic_category().message(error)));
-    }
-    std::error_code not_a_link;
-    const Path target = std::filesystem::read_symlink(path.native(), not_a_link);
-    if (not_a_link) {
-        const bool backslashes = path.string().find('\\') != std::string::npos;
-        throw InputError(fmt::format("{} does not exist.{}", path.string(),
-                                     backslashes ? " Write the path with / between its folders." : ""));
-    }
-    throw InputError(fmt::format("{} is a link to {}, which does not exist.", path.string(), target.string()));
+namespace {
+
+std::error_code last_error() {
+    return {errno, std::generic_category()};
 }
 
-[[noreturn]] void refuse_write(const Path& path, int error) {
-    const std::string cause = error == ENOENT ? "its folder does not exist" : std::generic_category().message(error);
-    throw InputError(fmt::format("{} cannot be written: {}.", path.string(), cause));
+[[noreturn]] void refuse_open(const Path& path, const std::error_code& error) {
+    if (error != std::errc::no_such_file_or_directory) refuse_read(path, error);
+    std::error_code not_a_link;
+    const Path target = std::filesystem::read_symlink(path.native(), not_a_link);
+    if (!not_a_link) refuse_file(path, fmt::format("is a link to {}, which does not exist", target.string()));
+    if (path.string().find('\\') != std::string::npos)
+        refuse_file(path, "does not exist. Write the path with / between its folders");
+    refuse_read(path, error);
 }
 
 bool write_all(int descriptor, std::string_view bytes) {
@@ -63,8 +59,8 @@ std::string read_range(const Descriptor& file, const Path& path, Range range) {
     std::string bytes(range.size, '\0');
     for (Index done = 0; done < range.size;) {
         const ssize_t count = ::pread(file.number, bytes.data() + done, range.size - done, range.first + done);
-        if (count == 0) throw InputError(fmt::format("{} became shorter while it was being read.", path.string()));
-        if (count < 0 && errno != EINTR) refuse_read(path, errno);
+        if (count == 0) refuse_file(path, file_fault::shrunk);
+        if (count < 0 && errno != EINTR) refuse_read(path, last_error());
         if (count > 0) done += count;
     }
     return bytes;
@@ -84,12 +80,6 @@ void remove_if_abandoned(const Path& name) {
     if (file.is_open() && lock_under_name(file, name)) ::unlink(name.native().c_str());
 }
 
-/// The same target always has the same names, so each save clears away what a killed one left.
-Path staging_name(const Path& target, int attempt) {
-    const std::uint64_t hash = Random(0, target.filename().string()).bits();
-    return target.parent_path() / fmt::format(".blockscope-{:016x}-{}.tmp", hash, attempt);
-}
-
 /// Not every file system can sync a folder, and the file is whole either way.
 void sync_folder_of(const Path& file) {
     const Descriptor folder(file.has_parent_path() ? file.parent_path() : ".", O_RDONLY | O_DIRECTORY);
@@ -102,9 +92,9 @@ ByteSource open_file(const Path& path) {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer for ever.
     const auto file = std::make_shared<Descriptor>(path, O_RDONLY | O_NONBLOCK);
     struct stat status {};
-    if (!file->is_open() || ::fstat(file->number, &status) != 0) refuse_read(path, errno);
-    if (S_ISDIR(status.st_mode)) throw InputError(fmt::format("{} is a folder, not a file.", path.string()));
-    if (!S_ISREG(status.st_mode)) throw InputError(fmt::format("{} is a pipe or device, not a file.", path.string()));
+    if (!file->is_open() || ::fstat(file->number, &status) != 0) refuse_open(path, last_error());
+    if (S_ISDIR(status.st_mode)) refuse_file(path, file_fault::folder);
+    if (!S_ISREG(status.st_mode)) refuse_file(path, file_fault::device);
     return {path.string(), status.st_size, [file, path](Range range) { return read_range(*file, path, range); }};
 }
 
@@ -113,11 +103,11 @@ StagedFile::StagedFile(const Path& path, std::string_view bytes) : target_(path)
     const bool exists = ::stat(path.native().c_str(), &earlier) == 0;
     if (exists && !S_ISREG(earlier.st_mode)) {
         const Descriptor stream(path, O_WRONLY);
-        if (!stream.is_open() || !write_all(stream.number, bytes)) refuse_write(path, errno);
+        if (!stream.is_open() || !write_all(stream.number, bytes)) refuse_write(path, last_error());
         return;
     }
     // A rename would get round a read-only file's protection, and would replace a link instead of its file.
-    if (exists && ::access(path.native().c_str(), W_OK) != 0) refuse_write(path, errno);
+    if (exists && ::access(path.native().c_str(), W_OK) != 0) refuse_write(path, last_error());
     if (exists && is_link(path)) target_ = resolved(path);
 
     for (int attempt = 0; temporary_.empty(); ++attempt) {
@@ -125,84 +115,60 @@ StagedFile::StagedFile(const Path& path, std::string_view bytes) : target_(path)
         remove_if_abandoned(name);
         const auto file = std::make_shared<const Descriptor>(name, O_WRONLY | O_CREAT | O_EXCL);
         if (!file->is_open() && errno == EEXIST) continue;
-        if (!file->is_open()) refuse_write(path, errno);
+        if (!file->is_open()) refuse_write(path, last_error());
         // Another writer may have taken it for abandoned just now. A file system without locks fails for both.
         const bool has_locks = ::flock(file->number, LOCK_EX | LOCK_NB) == 0 || errno == EWOULDBLOCK;
         if (has_locks && !lock_under_name(*file, name)) continue;
         if (exists) ::fchmod(file->number, earlier.st_mode & 0777U);
         if (!write_all(file->number, bytes) || ::fsync(file->number) != 0) {
-            const int error = errno;
+            const std::error_code error = last_error();
             ::unlink(name.native().c_str());
             refuse_write(path, error);
         }
         temporary_ = name;
-        lock_ = {file, &file->number};
+        lock_ = file;
     }
 }
 
-StagedFile::~StagedFile() {
-    if (!temporary_.empty()) ::unlink(temporary_.native().c_str());
-}
-
-void StagedFile::commit() {
-    commit_as(target_);
-}
-
-void StagedFile::commit_as(const Path& path) {
-    if (temporary_.empty()) return;
-    replace_file(temporary_, path);
-    temporary_ = {};
-}
-
 void replace_file(const Path& from, const Path& to) {
-    if (::rename(from.native().c_str(), to.native().c_str()) != 0) refuse_write(to, errno);
+    if (::rename(from.native().c_str(), to.native().c_str()) != 0) refuse_write(to, last_error());
     sync_folder_of(to);
 }
 
 GrowingFile::GrowingFile(Path path) : path_(std::move(path)) {
     const auto file = std::make_shared<const Descriptor>(path_, O_WRONLY | O_CREAT | O_APPEND);
-    if (!file->is_open()) refuse_write(path_, errno);
-    if (::flock(file->number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        throw InputError(fmt::format("{} is already being written, perhaps by another window.", path_.string()));
-    }
-    descriptor_ = {file, &file->number};
-    size_ = ::lseek(*descriptor_, 0, SEEK_END);
+    if (!file->is_open()) refuse_write(path_, last_error());
+    if (::flock(file->number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        refuse_file(path_, file_fault::being_written);
+    descriptor_ = file;
+    size_ = ::lseek(descriptor_->number, 0, SEEK_END);
 }
 
 void GrowingFile::append(std::string_view bytes) {
-    if (!write_all(*descriptor_, bytes)) refuse_write(path_, errno);
+    if (!write_all(descriptor_->number, bytes)) refuse_write(path_, last_error());
     size_ += std::ssize(bytes);
 }
 
 void GrowingFile::clear() {
-    if (::ftruncate(*descriptor_, 0) != 0) refuse_write(path_, errno);
+    if (::ftruncate(descriptor_->number, 0) != 0) refuse_write(path_, last_error());
     size_ = 0;
 }
 
 void GrowingFile::finish_as(const Path& target) {
-    if (::fsync(*descriptor_) != 0 || ::rename(path_.native().c_str(), target.native().c_str()) != 0)
-        refuse_write(target, errno);
+    if (::fsync(descriptor_->number) != 0 || ::rename(path_.native().c_str(), target.native().c_str()) != 0)
+        refuse_write(target, last_error());
 }
 
 FileLock::FileLock(const Path& path, std::chrono::milliseconds patience) {
     const auto file = std::make_shared<const Descriptor>(path, O_RDWR | O_CREAT);
-    if (!file->is_open()) refuse_write(path, errno);
+    if (!file->is_open()) refuse_write(path, last_error());
     const auto deadline = std::chrono::steady_clock::now() + patience;
     // Any other failure means a file system without locks, where going on is better than never writing.
     while (::flock(file->number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        if (std::chrono::steady_clock::now() >= deadline) {
-            throw InputError(fmt::format("{} is locked by another window.", path.string()));
-        }
+        if (std::chrono::steady_clock::now() >= deadline) refuse_file(path, file_fault::locked);
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
-    descriptor_ = {file, &file->number};
-}
-
-void remove_staged_files(const Path& folder) {
-    for (const Path& file : list_folder(folder)) {
-        const std::string name = file.filename().string();
-        if (name.starts_with(".blockscope-") && name.ends_with(".tmp")) remove_file(file);
-    }
+    descriptor_ = file;
 }
 
 }  // namespace blockscope

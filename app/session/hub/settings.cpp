@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/platform/environment.h"
 #include "engine/base/text.h"
 #include "engine/text/pattern.h"
 
@@ -10,7 +11,7 @@ namespace {
 
 /// As Python expands a path: ~ at its start, then $NAME and ${NAME} where they are set.
 std::string expanded_path(std::string path, const Environment& environment) {
-    const std::optional<std::string> home = environment("HOME");
+    const std::optional<std::string> home = environment(home_variable());
     if (home && (path == "~" || path.starts_with("~/"))) path.replace(0, 1, *home);
     std::string expanded;
     for (const Range range : Pattern(R"(\$([A-Za-z0-9_]+|\{[^}]*\}))").isolate(path)) {
@@ -33,7 +34,7 @@ HubSettings hub_settings(const Environment& environment) {
 
     HubSettings settings;
     // Each overrides those before it.
-    if (const auto home = folder("HOME"); !home.empty()) settings.cache = home / ".cache/huggingface/hub";
+    if (const auto home = folder(home_variable()); !home.empty()) settings.cache = home / ".cache/huggingface/hub";
     if (const auto caches = folder("XDG_CACHE_HOME"); !caches.empty()) settings.cache = caches / "huggingface/hub";
     if (const auto home = folder("HF_HOME"); !home.empty()) settings.cache = home / "hub";
     for (const char* name : {"HUGGINGFACE_HUB_CACHE", "HF_HUB_CACHE"}) {

@@ -7,6 +7,7 @@
 #include "app/session/hub/cache.h"
 #include "app/session/models/library.h"
 #include "app/session/scene/carried_models.h"
+#include "app/session/scene/other_servers.h"
 #include "app/session/scene/toml_input.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/model_settings.h"
@@ -32,11 +33,11 @@ bool is_model_path(std::string_view name) {
 }
 
 std::string portable_path(const Path& model, const Path& folder) {
-    if (model.string().starts_with(cached_model_prefix) && !exists(model)) return model.generic_string();
+    if (model.string().starts_with(cached_model_prefix) && !exists(model)) return model.string();
     const std::optional<Path> inside = path_inside(folder, model);
     if (!inside) return absolute(model).lexically_normal().string();
     // A folder with a built-in model's name must still read as a folder.
-    return (is_model_path(inside->string()) ? *inside : "." / *inside).generic_string();
+    return (is_model_path(inside->string()) ? *inside : "." / *inside).string();
 }
 
 }  // namespace
@@ -66,6 +67,7 @@ Scene parse_scene(std::string_view text, const std::string& name, const Path& fo
 }
 
 Scene with_paths_resolved(Scene scene, const Path& folder) {
+    refuse_other_servers(scene, folder);
     const auto from_cache = [&](const std::string& name) {
         const bool cached = name.starts_with(cached_model_prefix) && !exists(folder / name);
         return cached ? (hub_settings().cache / name).string() : name;

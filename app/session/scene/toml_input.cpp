@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/platform/path.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
@@ -113,7 +114,7 @@ std::string path_as_meant(std::string written) {
             "in single quotes.");
     }
     std::replace(written.begin(), written.end(), '\\', '/');
-    if (written.size() > 2 && written.substr(1, 2) == ":/") {
+    if (written.size() > 2 && written.substr(1, 2) == ":/" && !Path(written).is_absolute()) {
         throw InputError(
             fmt::format("{} is on a Windows drive. Give the path from this file's folder or, under WSL, as /mnt/{}{}.",
                         written, lower_case(written.substr(0, 1)), written.substr(2)));

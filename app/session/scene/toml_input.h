@@ -21,8 +21,8 @@ struct TomlSource {
 /// Throws an InputError with the file, the line and the likely cause.
 toml::table parse_toml(std::string_view text, const TomlSource& source);
 
-/// A path from a TOML file, with / for its backslashes. Throws an InputError if it names a Windows drive, or if a
-/// backslash was read as an escape, as in "runs\new".
+/// A path from a TOML file, with / for its backslashes. Throws an InputError if it names a drive outside Windows, or if
+/// a backslash was read as an escape, as in "runs\new".
 std::string path_as_meant(std::string written);
 
 /// Reads a table of settings, checking each key and value. A list stands for its items with commas between.

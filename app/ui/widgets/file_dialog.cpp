@@ -228,7 +228,11 @@ void FileDialog::follow_system_dialog(Ui& ui) {
     }
     if (!system_answer_.ready()) return ui.wake_in(0.1);
     const Question question = *std::exchange(question_, std::nullopt);
-    if (const std::optional<Path> path = system_answer_.take()) take(ui, question, *path);
+    try {
+        if (const std::optional<Path> path = system_answer_.take()) take(ui, question, *path);
+    } catch (const InputError& error) {
+        report_later(ui, error.what());
+    }
 }
 
 void FileDialog::draw(Ui& ui) {

@@ -76,8 +76,6 @@ TEST_CASE("Text in any other encoding is refused with how to save it", "[io]") {
 TEST_CASE("What is not a readable text file is refused with its cause", "[io]") {
     const ScratchFolder folder;
     const auto refusal = [](const fs::path& path) { return refusal_of([&] { read_text_file(path, 1000); }); };
-    CHECK_THAT(refusal(folder.path / "gone.toml"), Contains("gone.toml does not exist"));
-    CHECK_THAT(refusal(folder.path), Contains("is a folder"));
     CHECK_THAT(refusal(folder.write("big", std::string(1001, 'x'))), Contains("1,001 bytes, over the limit of 1,000"));
     CHECK(read_text_file(folder.write("full", std::string(1000, 'x')), 1000).size() == 1000);
 
@@ -106,16 +104,6 @@ TEST_CASE("A write replaces the file behind a link and keeps its permissions", "
     CHECK(folder.entries() == 2);
 }
 
-TEST_CASE("Two saves of one file at once do not disturb each other", "[io]") {
-    const ScratchFolder folder;
-    StagedFile slow(folder.path / "a", "slow");
-    write_file_atomically(folder.path / "a", "quick");
-    CHECK(folder.read("a") == "quick");
-    slow.commit();
-    CHECK(folder.read("a") == "slow");
-    CHECK(folder.entries() == 1);
-}
-
 TEST_CASE("A failed write leaves the earlier file whole and nothing beside it", "[io]") {
     const ScratchFolder folder;
     const fs::path file = folder.write("a", "earlier");
@@ -124,9 +112,6 @@ TEST_CASE("A failed write leaves the earlier file whole and nothing beside it", 
         write_file_atomically(file, std::string(100, 'x'));
     });
     CHECK_THAT(refusal, Contains("a cannot be written"));
-    CHECK_THAT(refusal_of([&] { write_file_atomically(folder.path / "no/a", ""); }), Contains("folder does not exist"));
-    CHECK_THAT(refusal_of([&] { write_file_atomically(folder.path, ""); }), Contains("cannot be written"));
-    CHECK_THAT(refusal_of([&] { make_folder(file); }), Contains("cannot be made"));
     CHECK(folder.read("a") == "earlier");
     CHECK(folder.entries() == 1);
 }

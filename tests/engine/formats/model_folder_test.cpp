@@ -133,7 +133,7 @@ TEST_CASE("A model opens from any of its files, and from the hub's cache", "[io]
     for (const auto& entry : fs::directory_iterator(reference_checkpoint("llama-sharded"))) {
         const std::string blob = "blobs/" + std::to_string(fs::hash_value(entry.path()));
         fs::copy(entry.path(), hub.path / blob);
-        fs::create_symlink("../../" + blob, hub.path / "snapshots/abc" / entry.path().filename());
+        REQUIRE_FALSE(make_link(hub.path / "snapshots/abc" / entry.path().filename(), "../../" + blob));
     }
     CHECK(same_numbers(load_model(hub.path).finish().weights, weights));
     for (const char* name : {"", "config.json", "model.safetensors.index.json", "model-00002-of-00002.safetensors"}) {
@@ -272,7 +272,7 @@ TEST_CASE("Bad shards are refused by name", "[io]") {
     const std::string index = copy.read(shard_index);
     const std::vector<std::array<std::string, 2>> cases{
         {"../" + first, "may not leave the model's folder"},
-        {(copy.path / first).string(), "may not leave the model's folder"},
+        {Path(copy.path / first).string(), "may not leave the model's folder"},
         {"model-00003.safetensors", "model-00003.safetensors is missing"},
         {"model-00002-of-00002.safetensors", "does not hold the tensor"}};
     for (const auto& [shard, message] : cases) {

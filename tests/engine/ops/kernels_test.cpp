@@ -1,5 +1,6 @@
 #include "engine/kernels/kernels.h"
 
+#include <numbers>
 #include "app/platform/thread_pool.h"
 #include "engine/ops/ops.h"
 #include "support/catch.h"
@@ -121,7 +122,8 @@ TEST_CASE("Every build's self-gate matches SiLU and GELU as the C library comput
         for (std::size_t i = 0; i < x.size(); ++i) {
             const double v = x[i];
             const double true_silu = v / (1 + std::exp(-v));
-            const double true_gelu = v / 2 * (1 + std::tanh(std::sqrt(2 / M_PI) * (v + 0.044715 * v * v * v)));
+            const double true_gelu =
+                v / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (v + 0.044715 * v * v * v)));
             wrong += std::abs(silu[i] - true_silu) <= 5e-7 * std::abs(true_silu) + 1e-30 ? 0 : 1;
             wrong += std::abs(gelu[i] - true_gelu) <= 5e-7 * std::abs(true_gelu) + 1e-7 ? 0 : 1;
         }

@@ -21,7 +21,7 @@ TEST_CASE("Each bundled model has the accuracy that it states, and its task's ow
     std::map<std::string, double> accuracy;
     std::uintmax_t bytes = 0;
     for (const auto& folder : std::filesystem::directory_iterator(shipped("models"))) {
-        const std::string name = folder.path().filename();
+        const std::string name = folder.path().filename().string();
         CAPTURE(name);
         const Model model = load_model(folder.path()).finish();
         const TaskPtr task = task_of(model);

@@ -8,6 +8,7 @@
 #include "app/course/answers/typed_text.h"
 #include "app/course/format/block_reader.h"
 #include "app/platform/files.h"
+#include "app/session/scene/other_servers.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/random.h"
@@ -80,8 +81,13 @@ Assignment parse_assignment(std::string_view text, const Path& path) {
     assignment.id = assignment_id_for(id.empty() ? title.text : id.text);
     if (assignment.id.empty()) throw(id.empty() ? title : id).error("This must not be blank.");
     assignment.instructions = trimmed(reader.text("instructions").text);
-    if (const Passage course = reader.text("course"); !course.empty())
-        assignment.course = path.parent_path() / course.blame([&] { return path_as_meant(course.text); });
+    if (const Passage course = reader.text("course"); !course.empty()) {
+        assignment.course = course.blame([&] {
+            const Path written = path_as_meant(course.text);
+            refuse_other_server(written, path.parent_path());
+            return path.parent_path() / written;
+        });
+    }
     assignment.terms = terms_from(reader, {});
     assignment.after_help = reader.number("after_help", 0, 1).value_or(assignment.after_help);
     for (BlockReader& each : reader.tables("exercise")) add_assigned_exercise(assignment, each);

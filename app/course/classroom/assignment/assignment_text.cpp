@@ -22,7 +22,7 @@ std::string assignment_text(const Assignment& assignment, const Path& folder) {
     if (!assignment.instructions.empty()) text += "instructions = " + toml_string(assignment.instructions) + "\n";
     if (!assignment.course.empty()) {
         const Path near = resolved(assignment.course).lexically_relative(resolved(folder));
-        text += "course = " + toml_string((near.empty() ? assignment.course : near).generic_string()) + "\n";
+        text += "course = " + toml_string((near.empty() ? assignment.course : near).string()) + "\n";
     }
     text += terms_toml(assignment.terms) + fmt::format("after_help = {}\n", assignment.after_help);
     for (const AssignedExercise& exercise : assignment.exercises) {

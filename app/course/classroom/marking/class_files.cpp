@@ -40,10 +40,10 @@ void list_submissions(const Path& root, const Path& inside, std::vector<Submissi
         if (is_folder(entry) && !is_link(entry)) {
             list_submissions(root, path, found);
         } else {
-            found.push_back({path.generic_string(), lms_name_in(path)});
+            found.push_back({path.string(), lms_name_in(path)});
         }
     }
-    Submission folder{inside.generic_string(), lms_name_in(inside)};
+    Submission folder{inside.string(), lms_name_in(inside)};
     if (error) {
         folder.problem = fmt::format("The folder {} cannot be read: {}.", (inside.empty() ? root : inside).string(),
                                      error.message());

@@ -128,7 +128,7 @@ HandedIn student_from(Files files, std::vector<SkippedFile>& skipped) {
     MarkedStudent& row = student.row;
     const Submission& first = *files.front();
     row.file = first.file;
-    row.name = first.lms ? first.lms->name : Path(first.file).with_extension("").generic_string();
+    row.name = first.lms ? first.lms->name : Path(first.file).with_extension("").string();
     if (first.lms) row.id = first.lms->id;
     for (const Submission* file : files) {
         row.files.push_back(file->file);

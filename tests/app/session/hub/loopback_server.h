@@ -1,16 +1,13 @@
 #pragma once
 
-#include <arpa/inet.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 #include <functional>
 #include <mutex>
 #include <stdexcept>
 #include <string>
 #include <thread>
 #include <vector>
+
+#include "sockets.h"
 
 namespace blockscope {
 
@@ -21,7 +18,8 @@ public:
     using Handler = std::function<std::string(const std::string& request)>;
 
     explicit LoopbackServer(Handler handler) : handler_(std::move(handler)) {
-        sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+        sockaddr_in address{.sin_family = AF_INET};
+        address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
         auto* generic = reinterpret_cast<sockaddr*>(&address);
         socklen_t size = sizeof address;
         if (::bind(listener_, generic, size) != 0 || ::listen(listener_, 8) != 0 ||
@@ -36,7 +34,7 @@ public:
     ~LoopbackServer() {
         thread_.request_stop();
         thread_.join();
-        ::close(listener_);
+        sockets::close(listener_);
     }
 
     const std::string& url() const { return url_; }
@@ -47,18 +45,19 @@ public:
 
 private:
     void serve(const std::stop_token& stop) {
+        std::vector<sockets::Socket> silent;
         while (!stop.stop_requested()) {
             pollfd waiting{listener_, POLLIN, 0};
-            if (::poll(&waiting, 1, 5) <= 0) continue;
-            const int client = ::accept(listener_, nullptr, nullptr);
+            if (sockets::poll(waiting, 5) <= 0) continue;
+            const sockets::Socket client = ::accept(listener_, nullptr, nullptr);
             std::string request;
             char letter = 0;
             while (!request.ends_with("\r\n\r\n") && ::recv(client, &letter, 1, 0) == 1) request += letter;
             const std::string answer = answer_to(request);
-            ::send(client, answer.data(), answer.size(), MSG_NOSIGNAL);
-            if (answer.empty()) ::recv(client, &letter, 1, 0);
-            ::close(client);
+            ::send(client, answer.data(), answer.size(), sockets::send_flags);
+            answer.empty() ? silent.push_back(client) : sockets::close(client);
         }
+        for (const sockets::Socket client : silent) sockets::close(client);
     }
 
     std::string answer_to(const std::string& request) {
@@ -68,7 +67,7 @@ private:
     }
 
     Handler handler_;
-    int listener_ = ::socket(AF_INET, SOCK_STREAM, 0);
+    sockets::Socket listener_ = sockets::open_tcp();
     std::string url_;
     mutable std::mutex mutex_;
     std::vector<std::string> requests_;

@@ -5,15 +5,23 @@
 #include <string>
 #include <vector>
 
-#include "ui/x_server.h"
+#include "support/x_server.h"
 
 namespace blockscope::testing {
+
+/// How to start the program: the first words of its command, and additions to its environment.
+struct Program {
+    std::vector<std::string> words;
+    std::vector<std::string> environment;
+};
 
 /// The real window on an X server of its own, worked with xdotool. It finds controls through `--report`.
 /// Each action returns once the window has come to rest, and throws if it does not.
 class Driver {
 public:
     explicit Driver(const std::vector<std::string>& arguments = {}, std::string size = "1280x720");
+    /// Another build of it.
+    Driver(const Program& program, const std::vector<std::string>& arguments);
     /// Kills the window and opens it again, with the same home folder. A `launcher` is a command that starts it.
     void restart(const std::vector<std::string>& arguments = {}, const std::vector<std::string>& launcher = {});
 
@@ -55,6 +63,7 @@ private:
     void await_rest(const std::string& frames_before);
     const std::pair<int, int>* find(const std::string& control) const;
 
+    std::vector<std::string> program_;
     std::string size_;
     XServer server_;
     std::optional<Process> clipboard_;

@@ -1,4 +1,4 @@
-#include "ui/x_server.h"
+#include "support/x_server.h"
 
 #include <X11/Xlib.h>
 

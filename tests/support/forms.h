@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/driver.h"
+#include "support/driver.h"
 
 namespace blockscope::testing {
 

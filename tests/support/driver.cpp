@@ -1,4 +1,4 @@
-#include "ui/driver.h"
+#include "support/driver.h"
 
 #include <csignal>
 #include <fstream>
@@ -9,7 +9,15 @@
 
 namespace blockscope::testing {
 
-Driver::Driver(const std::vector<std::string>& arguments, std::string size) : size_(std::move(size)), server_(size_) {
+Driver::Driver(const std::vector<std::string>& arguments, std::string size)
+    : program_{BLOCKSCOPE_PROGRAM}, size_(std::move(size)), server_(size_) {
+    restart(arguments);
+}
+
+// The screen has room for a title bar.
+Driver::Driver(const Program& program, const std::vector<std::string>& arguments)
+    : program_(program.words), size_("1280x720"), server_("1366x768") {
+    server_.environment.insert(server_.environment.end(), program.environment.begin(), program.environment.end());
     restart(arguments);
 }
 
@@ -17,13 +25,15 @@ void Driver::restart(const std::vector<std::string>& arguments, const std::vecto
     if (window_) window_->stop(SIGKILL);
     std::filesystem::remove(folder() / "report.json");
     state_.clear();
-    std::vector<std::string> words{BLOCKSCOPE_PROGRAM, "--size", size_, "--report",
-                                   (folder() / "report.json").string()};
+    std::vector<std::string> words = program_;
+    words.insert(words.end(), {"--size", size_, "--report", (folder() / "report.json").string()});
     words.insert(words.end(), arguments.begin(), arguments.end());
     if (environment_variable("BLOCKSCOPE_TEST_WITHOUT_THREADS")) words.emplace_back("--no-threads");
     words.insert(words.begin(), launcher.begin(), launcher.end());
     window_.emplace(words, server_.environment, folder() / "window");
     await_rest("");
+    // The report's places are in the window.
+    run({"xdotool", "search", "--name", "^Blockscope$", "windowmove", "0", "0"});
     // With no window manager, keys go to the window under the pointer.
     run({"xdotool", "mousemove", "3", "3"});
     send({"mousemove", "2", "2"});

@@ -1,0 +1,39 @@
+#include "app/session/scene/other_servers.h"
+
+#include <fmt/core.h>
+
+#include "app/platform/environment.h"
+#include "app/platform/folders.h"
+#include "app/session/hub/settings.h"
+#include "app/session/scene/carried_models.h"
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/cost_settings.h"
+#include "app/session/settings/course_settings.h"
+#include "app/session/settings/model_settings.h"
+#include "app/session/settings/training_settings.h"
+#include "engine/base/text.h"
+
+namespace blockscope {
+
+void refuse_other_server(const Path& written, const Path& folder) {
+    const std::string server = lower_case(written.server());
+    // What is in the data folder was written by this program, for what the user had opened.
+    if (server.empty() || (!folder.empty() && folder == user_data_folder())) return;
+    for (const Path& known : {absolute(folder), home_folder(), user_data_folder(), hub_settings().cache}) {
+        if (lower_case(known.server()) == server) return;
+    }
+    throw InputError(
+        fmt::format("{} is on another computer, which a file may not send Blockscope to. Open it yourself, or give its "
+                    "path from the file's folder.",
+                    written.string()));
+}
+
+void refuse_other_servers(const Scene& scene, const Path& folder) {
+    for (const auto& declared :
+         {setting::model, setting::cost_model, setting::train_text, setting::course, setting::assignment})
+        refuse_other_server(scene.get(declared), folder);
+    if (scene.get(setting::compare).find_first_of("/\\") == std::string::npos) return;
+    for (const std::string& name : models_named(scene)) refuse_other_server(name, folder);
+}
+
+}  // namespace blockscope
