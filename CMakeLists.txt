@@ -40,4 +40,5 @@ if(BLOCKSCOPE_TESTS)
     include(cmake/bench.cmake)
     include(cmake/fuzz.cmake)
 endif()
+
 include(cmake/package.cmake)

@@ -31,8 +31,10 @@ TEST_CASE("A file cannot name a server that it is not on", "[windows]") {
                                       "compare = 'model=//server/a'", "train_text = '//server/a'",
                                       "course = '//server/a'", "assignment = '//?/UNC/server/a'");
     for (const Path folder : {"", "C:/a", "//server2/a"})
-        CHECK_THAT(refusal_of([&] { parse_scene(line, "scene", folder); }), Catch::Contains("on another computer"));
-    CHECK_NOTHROW(parse_scene(line, "last scene", user_data_folder()));
+        CHECK_THAT(refusal_of([&] { parse_received_scene(line, "scene", folder); }),
+                   Catch::Contains("on another computer"));
+    CHECK_NOTHROW(parse_received_scene(line, "last scene", user_data_folder()));
+    if (line.find("UNC") == std::string::npos) CHECK_NOTHROW(parse_received_scene(line, "scene", "//SERVER/b"));
 }
 
 TEST_CASE("Files are kept on a network share", "[windows]") {

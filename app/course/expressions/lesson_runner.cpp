@@ -142,9 +142,8 @@ Scene changed_scene(const Scene& scene, const Changes& changes) {
         if (change.key == setting::model.key && !scene.is(setting::model, change.value))
             changed.apply(changes_to_open(scene, change.value));
     }
-    changed.apply(changes);
-    refuse_other_servers(changed);
-    return changed;
+    refuse_other_servers(Scene(changes));
+    return changed.with(changes);
 }
 
 }  // namespace blockscope

@@ -30,12 +30,14 @@ struct ConsoleCodePage {
 std::vector<std::string> start_process(int /*count*/, const char* const* /*words*/) {
     // A windowed program gets no console of its own, so it borrows that of whoever started it.
     const bool has_console = AttachConsole(ATTACH_PARENT_PROCESS) != FALSE;
+    const bool nobody_listens = !has_console && !is_connected(stderr);
     static const ConsoleCodePage code_page;
     for (FILE* stream : {stdout, stderr}) {
         if (!is_connected(stream) && std::freopen(has_console ? "CONOUT$" : "NUL", "w", stream) == nullptr) continue;
         // Redirected output has the same bytes as on Linux.
         if (_isatty(_fileno(stream)) == 0) _setmode(_fileno(stream), _O_BINARY);
     }
+    if (nobody_listens) SetStdHandle(STD_ERROR_HANDLE, nullptr);
 
     int count = 0;
     wchar_t** words = CommandLineToArgvW(GetCommandLineW(), &count);
@@ -48,8 +50,8 @@ std::vector<std::string> start_process(int /*count*/, const char* const* /*words
 void show_failure(const std::string& message) {
     std::fputs(("blockscope: " + message + "\n").c_str(), stderr);
     std::fflush(stderr);
-    const bool redirected = _isatty(_fileno(stderr)) == 0;
-    if (!redirected && GetConsoleCP() == 0) MessageBoxW(nullptr, to_wide(message).c_str(), L"Blockscope", MB_ICONERROR);
+    if (GetConsoleCP() == 0 && GetStdHandle(STD_ERROR_HANDLE) == nullptr)
+        MessageBoxW(nullptr, to_wide(message).c_str(), L"Blockscope", MB_ICONERROR);
 }
 
 }  // namespace blockscope

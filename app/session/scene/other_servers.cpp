@@ -6,7 +6,6 @@
 #include "app/platform/folders.h"
 #include "app/session/hub/settings.h"
 #include "app/session/scene/carried_models.h"
-#include "app/session/settings/compare_settings.h"
 #include "app/session/settings/cost_settings.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/model_settings.h"
@@ -14,6 +13,16 @@
 #include "engine/base/text.h"
 
 namespace blockscope {
+namespace {
+
+std::vector<std::string> models_that_can_open(const Scene& scene) try {
+    return models_named(scene);
+} catch (const InputError&) {
+    // A comparison that cannot be read opens nothing, and is refused where it is used.
+    return {};
+}
+
+}  // namespace
 
 void refuse_other_server(const Path& written, const Path& folder) {
     const std::string server = lower_case(written.server());
@@ -32,8 +41,7 @@ void refuse_other_servers(const Scene& scene, const Path& folder) {
     for (const auto& declared :
          {setting::model, setting::cost_model, setting::train_text, setting::course, setting::assignment})
         refuse_other_server(scene.get(declared), folder);
-    if (scene.get(setting::compare).find_first_of("/\\") == std::string::npos) return;
-    for (const std::string& name : models_named(scene)) refuse_other_server(name, folder);
+    for (const std::string& name : models_that_can_open(scene)) refuse_other_server(name, folder);
 }
 
 }  // namespace blockscope

@@ -43,7 +43,17 @@ std::string portable_path(const Path& model, const Path& folder) {
 }  // namespace
 
 Scene read_scene(const Path& path) {
-    return parse_scene(read_text_file(path), path.string(), path.parent_path());
+    return parse_received_scene(read_text_file(path), path.string(), path.parent_path());
+}
+
+Scene parse_received_scene(std::string_view text, const std::string& name, const Path& folder) {
+    Scene scene = parse_scene(text, name, folder);
+    try {
+        refuse_other_servers(scene, folder);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", name, error.what()));
+    }
+    return scene;
 }
 
 Scene parse_scene(std::string_view text, const std::string& name, const Path& folder) {
@@ -67,7 +77,6 @@ Scene parse_scene(std::string_view text, const std::string& name, const Path& fo
 }
 
 Scene with_paths_resolved(Scene scene, const Path& folder) {
-    refuse_other_servers(scene, folder);
     const auto from_cache = [&](const std::string& name) {
         const bool cached = name.starts_with(cached_model_prefix) && !exists(folder / name);
         return cached ? (hub_settings().cache / name).string() : name;

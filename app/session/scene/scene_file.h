@@ -12,6 +12,8 @@ Scene read_scene(const Path& path);
 
 /// The same from text; `name` is for messages.
 Scene parse_scene(std::string_view text, const std::string& name, const Path& folder = {});
+/// The same for a text that anyone may have written: see other_servers.h.
+Scene parse_received_scene(std::string_view text, const std::string& name, const Path& folder = {});
 
 /// For a scene that was read from a file in `folder`: its model's path is taken from there, or from Hugging Face's
 /// cache.

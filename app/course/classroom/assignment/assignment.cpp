@@ -52,6 +52,7 @@ OpenQuestion open_question_from(BlockReader& reader, const Path& folder) {
         });
     }
     reader.finish("an [[explain]]");
+    refuse_other_servers(open.scene, folder);
     open.scene = with_paths_resolved(open.scene, folder);
     return open;
 }

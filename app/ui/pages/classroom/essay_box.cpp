@@ -46,7 +46,7 @@ OpenAnswer EssayBox::stored() const {
 void EssayBox::open_scene(Ui& ui) {
     shown_.reset();
     reporting_errors(ui, [attached = own_.scene, start = question_.scene](Session& session) {
-        open_beside_essay(session, attached.empty() ? start : parse_scene(attached, "The attached scene"));
+        open_beside_essay(session, attached.empty() ? start : parse_received_scene(attached, "The attached scene"));
     });
 }
 

@@ -175,7 +175,7 @@ void cut_explanations(Ui& ui, Canvas& canvas, Rect& area, const ClassMarks& mark
         if (right_button(ui, line, fmt::format("Open scene##scene {} {}", index + 1, i + 1),
                          "Opens the attached scene on the Explore page.")) {
             reporting_errors(ui, [text = given.scene](Session& session) {
-                session.open(scene_to_attach(parse_scene(text, "The attached scene"))
+                session.open(scene_to_attach(parse_received_scene(text, "The attached scene"))
                                  .with({setting::course.to(session.scene().get(setting::course))}));
             });
         }

@@ -120,7 +120,7 @@ private:
             if (std::ssize(text) > limits::text_file_bytes)
                 throw InputError(
                     fmt::format("The clipboard's {} bytes are over a scene's limit of 4 MiB.", text.size()));
-            Scene scene = parse_scene(decode_text(text, "The clipboard"), "The clipboard");
+            Scene scene = parse_received_scene(decode_text(text, "The clipboard"), "The clipboard");
             if (scene.values().empty()) throw InputError("The clipboard holds no scene.");
             return scene;
         };
