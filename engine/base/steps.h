@@ -59,6 +59,7 @@ struct StepResult<void> {
 template <class Result = void>
 class [[nodiscard]] Steps {
 public:
+    // NOLINTNEXTLINE(readability-identifier-naming): the language fixes this name.
     struct promise_type : detail::StepResult<Result> {
         Steps get_return_object() { return Steps(std::coroutine_handle<promise_type>::from_promise(*this)); }
         std::suspend_always initial_suspend() noexcept { return {}; }

@@ -17,7 +17,7 @@ namespace {
 
 using nlohmann::json;
 
-std::filesystem::path cached_or_downloaded(const std::string& name) {
+Path cached_or_downloaded(const std::string& name) {
     const HubSettings settings = hub_settings();
     if (!settings.forbidden_by.empty()) return cache_folder(settings, name);
     const DownloadPlan plan = plan_download(settings, name).finish();
@@ -66,7 +66,7 @@ void decode_greedily(const Model& model, const json& request, json& report) {
 }
 
 json probe(const json& request) {
-    const std::filesystem::path folder = cached_or_downloaded(request.at("name"));
+    const Path folder = cached_or_downloaded(request.at("name"));
     json report;
     Model model;
     report["load_seconds"] = seconds_for([&] { model = load_model(folder).finish(); });

@@ -32,7 +32,11 @@ ProgressStore::ProgressStore(const Path& data_folder, std::string_view course, s
 }
 
 ProgressStore::~ProgressStore() {
-    if (!warning_.empty()) refresh();
+    try {
+        if (!warning_.empty()) refresh();
+    } catch (const std::exception&) {
+        // The warning has already said that this work may be lost.
+    }
 }
 
 void ProgressStore::go_to(const CoursePlace& place) {
