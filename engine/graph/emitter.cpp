@@ -21,16 +21,19 @@ std::string prefixed(std::string_view prefix, std::string_view name) {
 
 Emitter::Emitter(Spec model_spec, Plan work_plan) : spec(model_spec), plan(std::move(work_plan)) {
     validate(spec, plan);
-    for (const WeightSlot& slot : weight_slots(spec)) weight_slots_.emplace(slot.name, slot);
+    const std::vector<WeightSlot> slots = weight_slots(spec);
+    // Room for about one pass: moving nodes as the list grows is a good part of a small model's time.
+    graph.nodes.reserve(5 * slots.size());
+    weight_slots_.reserve(slots.size());
+    for (const WeightSlot& slot : slots) weight_slots_.emplace(slot.name, slot);
 }
 
-NodeId Emitter::append(Node node) {
+NodeId Emitter::append(Node&& node) {
     // Optional inputs, such as a bias, come last and are left out where the model has none.
     std::erase(node.inputs, no_node);
-    std::vector<Shape> shapes;
-    shapes.reserve(node.inputs.size());
-    for (const NodeId input : node.inputs) shapes.push_back(graph[input].shape);
-    node.shape = node.op->shape(shapes);
+    input_shapes_.clear();
+    for (const NodeId input : node.inputs) input_shapes_.push_back(graph[input].shape);
+    node.shape = node.op->shape(input_shapes_);
 
     const NodeId id = std::ssize(graph.nodes);
     if (node.is_step()) graph.steps.push_back(id);

@@ -64,9 +64,11 @@ public:
     NamePrefix prefix;
 
 private:
-    NodeId append(Node node);
+    NodeId append(Node&& node);
 
     std::unordered_map<std::string, WeightSlot> weight_slots_;
+    /// Only so that append() need not allocate it for each node.
+    std::vector<Shape> input_shapes_;
 };
 
 }  // namespace blockscope
