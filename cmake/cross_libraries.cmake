@@ -21,7 +21,7 @@ if(BLOCKSCOPE_TESTS)
     blockscope_headers(Catch2::Catch2 catch2 catch.hpp)
 endif()
 
-# blockscope_source(NAME GITHUB_REPOSITORY TAG) sets NAME_SOURCE_DIR. The library's own CMakeLists.txt is not read.
+# blockscope_source(NAME GITHUB_REPOSITORY TAG) only fetches it, and sets NAME_SOURCE_DIR.
 macro(blockscope_source name repository tag)
     FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON
         SOURCE_SUBDIR none)
