@@ -19,6 +19,17 @@ option(BLOCKSCOPE_BATCHED "Compile several source files as one unit" ON)
 set(CMAKE_UNITY_BUILD ${BLOCKSCOPE_BATCHED})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
+if(EMSCRIPTEN)
+    set(platform web)
+    add_compile_options(-fwasm-exceptions -msimd128 $<$<COMPILE_LANGUAGE:CXX>:-fexperimental-library>)
+    # The limits on nesting are set for Linux's stack of 8 MiB.
+    add_link_options(-fwasm-exceptions -Wno-version-check -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=8MB)
+elseif(WIN32)
+    set(platform windows)
+else()
+    set(platform posix)
+endif()
+
 include(cmake/layers.cmake)
 include(cmake/libraries.cmake)
 include(cmake/engine.cmake)
@@ -30,8 +41,8 @@ if(BLOCKSCOPE_TESTS)
     include(cmake/test_programs.cmake)
 endif()
 
-if(WIN32)
-    include(cmake/windows.cmake)
+if(NOT platform STREQUAL posix)
+    include(cmake/${platform}.cmake)
     return()
 endif()
 

@@ -3,7 +3,7 @@
 
 build_packages=(
     g++ cmake ninja-build pkg-config
-    libeigen3-dev libfmt-dev nlohmann-json3-dev libutf8proc-dev libonig-dev
+    libeigen3-dev libfast-float-dev libfmt-dev nlohmann-json3-dev libutf8proc-dev libonig-dev
     libcurl4-openssl-dev ca-certificates libmbedtls-dev
     libcli11-dev libmd4c-dev tao-pegtl-dev libtomlplusplus-dev libstb-dev
     libglfw3-dev libgl-dev libfreetype-dev libfontconfig-dev python3-glad dpkg-dev
@@ -11,16 +11,16 @@ build_packages=(
 )
 test_packages=(catch2 libx11-dev xvfb xauth xdotool libgl1-mesa-dri file strace)
 test_packages+=(x11-xkb-utils xclip fonts-wqy-microhei fonts-tlwg-loma-otf fonts-noto-color-emoji)
-lint_packages=(clang-format clang-tidy shellcheck python3-venv)
+lint_packages=(clang-format clang-tidy shellcheck python3-venv eslint)
 windows_packages=(g++-mingw-w64-x86-64-posix)
 wine_packages=(wine wine64)
+web_packages=(esbuild)
+browser_packages=(chromium chromium-driver python3-selenium python3-pil)
 fuzz_packages=(clang libclang-rt-14-dev llvm)
 # Libraries that are built from source, each as NAME=PACKAGE: its name in CMake's FetchContent_Declare, and the source
 # package of Debian 13 that holds the same version.
 source_packages=(imgui=imgui)
-cross_source_packages=(
-    fmt=fmtlib freetype=freetype glfw=glfw3 mbedtls=mbedtls md4c=md4c oniguruma=libonig utf8proc=utf8proc
-)
+cross_source_packages=(fmt=fmtlib freetype=freetype mbedtls=mbedtls md4c=md4c oniguruma=libonig utf8proc=utf8proc)
 
 has_apt() {
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
@@ -101,4 +101,30 @@ fetch_sources() {
         mv "$scratch/unpacked" "$sources/$package"
     done
     rm -rf "$scratch"
+}
+
+# find_emscripten BUILD: sets emscripten to the folder of the PATH's Emscripten if that is new enough, or else of one
+# that is installed in BUILD/tools. That stays off the PATH, where its linker would break native builds.
+find_emscripten() {
+    local tools=$1/tools
+    if [[ ! -d $tools ]] && emcc -dumpversion 2>/dev/null | grep -qE '^([4-9]|[1-9][0-9])\.'; then
+        emscripten=$(em-config EMSCRIPTEN_ROOT)
+        return
+    fi
+    if [[ ! -f $tools/installed ]]; then
+        if ! command -v micromamba >/dev/null; then
+            echo "The page is built with Emscripten 4 or newer, and the PATH has none. Do one of these, then try again:"
+            echo "  Install Emscripten's SDK, and source its emsdk_env.sh: https://emscripten.org/docs/getting_started"
+            echo "  Install micromamba, with which ./run gets Emscripten itself: https://mamba.readthedocs.io"
+            return 1
+        fi
+        echo "Installing Emscripten, about 2 GB, in $tools."
+        rm -rf "$tools"
+        micromamba create -q -y -p "$tools/emscripten" --override-channels -c conda-forge emscripten=4.0.9
+        # The Binaryen that comes with it is too old for its own optimiser's options.
+        micromamba create -q -y -p "$tools/binaryen" --override-channels -c conda-forge binaryen=121
+        touch "$tools/installed"
+    fi
+    emscripten=$tools/emscripten/lib/emscripten-4.0.9
+    export EM_BINARYEN_ROOT=$tools/binaryen
 }

@@ -1,4 +1,4 @@
-# Dear ImGui, built from source with 32-bit characters; its GLFW and OpenGL 3 back ends; and a GL loader.
+# Dear ImGui, built from source with 32-bit characters; its OpenGL 3 back end; and a GL loader.
 include(FetchContent)
 FetchContent_Declare(imgui GIT_REPOSITORY https://github.com/ocornut/imgui.git GIT_TAG v1.90.1 GIT_SHALLOW ON)
 FetchContent_MakeAvailable(imgui)
@@ -20,6 +20,19 @@ list(TRANSFORM imgui_sources PREPEND ${imgui_SOURCE_DIR}/)
 add_library(imgui STATIC ${imgui_sources} ${PROJECT_BINARY_DIR}/generated/imgui_draw.cpp)
 target_include_directories(imgui SYSTEM PUBLIC ${imgui_SOURCE_DIR} ${imgui_SOURCE_DIR}/misc/cpp)
 target_compile_definitions(imgui PUBLIC IMGUI_USE_WCHAR32 IMGUI_DISABLE_OBSOLETE_KEYIO)
+set_target_properties(imgui PROPERTIES UNITY_BUILD OFF)
+
+if(EMSCRIPTEN)
+    # Medium precision may be 16 bits, too few to address the texture of glyphs.
+    file(READ ${imgui_SOURCE_DIR}/backends/imgui_impl_opengl3.cpp back_end)
+    string(REPLACE "precision mediump" "precision highp" back_end "${back_end}")
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/imgui_impl_opengl3.cpp CONTENT "@back_end@" @ONLY)
+    add_library(imgui_backends STATIC ${PROJECT_BINARY_DIR}/generated/imgui_impl_opengl3.cpp)
+    target_include_directories(imgui_backends SYSTEM PUBLIC ${imgui_SOURCE_DIR}/backends)
+    target_compile_definitions(imgui_backends PUBLIC IMGUI_IMPL_OPENGL_ES3)
+    target_link_libraries(imgui_backends PUBLIC imgui)
+    return()
+endif()
 
 # The distribution's own Python holds glad, whichever one comes first on the PATH. glad 1 and 2 are called differently.
 find_program(GLAD_PYTHON python3 HINTS /usr/bin REQUIRED)
@@ -36,9 +49,8 @@ if(NOT EXISTS ${glad}/src/gl.c AND NOT EXISTS ${glad}/src/glad.c)
 endif()
 file(GLOB glad_source ${glad}/src/*.c)
 
-add_library(imgui_backends STATIC ${glad_source}
-    ${imgui_SOURCE_DIR}/backends/imgui_impl_glfw.cpp ${imgui_SOURCE_DIR}/backends/imgui_impl_opengl3.cpp)
+add_library(imgui_backends STATIC ${glad_source} ${imgui_SOURCE_DIR}/backends/imgui_impl_opengl3.cpp)
 target_include_directories(imgui_backends SYSTEM PUBLIC ${imgui_SOURCE_DIR}/backends ${glad}/include)
 target_compile_definitions(imgui_backends PUBLIC GLFW_INCLUDE_NONE)
 target_link_libraries(imgui_backends PUBLIC imgui glfw ${CMAKE_DL_LIBS})
-set_target_properties(imgui imgui_backends PROPERTIES UNITY_BUILD OFF)
+set_target_properties(imgui_backends PROPERTIES UNITY_BUILD OFF)

@@ -4,7 +4,7 @@ if(CMAKE_CROSSCOMPILING)
     return()
 endif()
 
-foreach(package CLI11 fmt Freetype glfw3 nlohmann_json PkgConfig tomlplusplus)
+foreach(package CLI11 FastFloat fmt Freetype glfw3 nlohmann_json PkgConfig tomlplusplus)
     find_package(${package} REQUIRED)
 endforeach()
 find_package(Eigen3 REQUIRED NO_MODULE)

@@ -1,46 +1,20 @@
-#include <fmt/core.h>
-
 #include "app/cli/command.h"
 #include "app/cli/early_limits.h"
-#include "app/course/format/course.h"
 #include "app/course/progress/profile_transfer.h"
 #include "app/course/study/opening.h"
 #include "app/platform/files.h"
 #include "app/session/cost/costing.h"
-#include "app/session/scene/carried_models.h"
-#include "app/session/training/kept_runs.h"
 #include "app/session/user_state/user_state.h"
-#include "app/shell/host.h"
+#include "app/shell/desktop/host.h"
 
 #include <utility>
 #include "app/platform/environment.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
+#include "app/shell/first_scene.h"
 
 namespace blockscope {
 namespace {
-
-void check_lesson_named(const Scene& scene) {
-    if (!scene.has(setting::lesson) || scene.is(setting::lesson, "practice")) return;
-    const Course course = load_course(scene.get(setting::course));
-    const Lesson& lesson = course.lesson_named(scene.get(setting::lesson));
-    if (scene.has(setting::lesson_step) && !lesson.find_step(scene.get(setting::lesson_step))) {
-        throw InputError(fmt::format("{} has no step \"{}\": give its id, or a number from 1 to {}.", lesson.id,
-                                     scene.get(setting::lesson_step), lesson.steps.size()));
-    }
-}
-
-/// With the kept runs that the scene names, so that they have their titles from the first frame.
-Library library_for(const Scene& scene) {
-    Library library;
-    const KeptRuns kept(user_data_folder());
-    const std::vector<std::string> names = models_named(scene);
-    for (const Index number : kept.numbers()) {
-        if (std::ranges::count(names, kept.folder_of(number).string()) > 0)
-            library.add(kept.read(number).named_model());
-    }
-    return library;
-}
 
 /// Where the user left off or, with the reason on show, the default scene.
 Session resumed_session(Threads threads) {

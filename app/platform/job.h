@@ -27,6 +27,8 @@ public:
     void hold(bool held);
     bool is_cancelled() const { return cancelled_; }
     bool is_held() const { return held_ && !cancelled_; }
+    /// For a job without a thread.
+    bool is_idle() const { return steps_ && steps_->is_idle() && !cancelled_; }
     /// It has finished or been cancelled, and all that it held is free.
     bool has_ended() const { return ended_; }
     /// Whether it has ended with a result or a failure.
@@ -37,6 +39,7 @@ public:
     // These belong to the thread that started it.
     bool has_thread = false;
     bool must_finish = false;
+    bool is_queued = false;
     /// Nothing, unless it lasts only while it is asked for; then whether it has been in this frame.
     std::optional<bool> asked_for;
 

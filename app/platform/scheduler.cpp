@@ -6,14 +6,6 @@
 #include <vector>
 
 namespace blockscope {
-namespace {
-
-bool waits_for_time(const Job& job) {
-    return !job.has_thread && !job.has_ended() && !job.is_held();
-}
-
-}  // namespace
-
 Scheduler::~Scheduler() {
     for (const Running& each : running_) each.job->cancel();
     for (const Running& each : running_) each.job->wait();
@@ -23,7 +15,7 @@ Scheduler::~Scheduler() {
 std::shared_ptr<Job> Scheduler::add(Steps<> steps, bool queued) {
     forget_ended(false);
     auto job = std::make_shared<Job>(std::move(steps), queued ? last_queued_ : nullptr);
-    job->must_finish = queued;
+    job->must_finish = job->is_queued = queued;
     if (queued) last_queued_ = job;
     Running& running = running_.emplace_back(Running{job});
     if (threads_ == Threads::Off) return job;
@@ -46,15 +38,26 @@ void Scheduler::forget_ended(bool asked_for_too) {
     });
 }
 
+bool Scheduler::takes_turns(const Job& job) const {
+    return !job.has_thread && !job.has_ended() && !job.is_held() && !(job.is_queued && host_runs_queue_);
+}
+
 bool Scheduler::needs_time() const {
-    return std::ranges::any_of(running_, [](const Running& each) { return waits_for_time(*each.job); });
+    return std::ranges::any_of(running_,
+                               [&](const Running& each) { return takes_turns(*each.job) && !each.job->is_idle(); });
+}
+
+void Scheduler::finish_queue() {
+    for (const Running& each : running_) {
+        if (each.job->is_queued) each.job->wait();
+    }
 }
 
 void Scheduler::work_for(double seconds) {
     using Clock = std::chrono::steady_clock;
     std::vector<std::shared_ptr<Job>> jobs;
     for (const Running& each : running_) {
-        if (waits_for_time(*each.job)) jobs.push_back(each.job);
+        if (takes_turns(*each.job)) jobs.push_back(each.job);
     }
     for (const std::shared_ptr<Job>& job : jobs) {
         const auto end = Clock::now() + std::chrono::duration<double>(seconds / static_cast<double>(jobs.size()));

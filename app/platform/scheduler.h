@@ -46,8 +46,14 @@ public:
 
     /// Whether there is work that goes on only in work_for().
     bool needs_time() const;
-    /// Shares about this much time among that work.
-    void work_for(double seconds);
+    /// Shares about this much time among that work. By default, with a frame, well within the 50 ms after which a click
+    /// feels late.
+    void work_for(double seconds = 0.015);
+
+    /// For a host whose files can be reached only at certain moments: work_for() then leaves queued work alone.
+    void leave_queue_to_host() { host_runs_queue_ = true; }
+    bool queue_waits() const { return last_queued_ && !last_queued_->has_ended(); }
+    void finish_queue();
 
     /// What a frame may not have seen the end of, so that another is needed.
     struct Outstanding {
@@ -83,9 +89,11 @@ private:
     }
 
     std::shared_ptr<Job> add(Steps<> steps, bool queued);
+    bool takes_turns(const Job& job) const;
     void forget_ended(bool asked_for_too);
 
     Threads threads_;
+    bool host_runs_queue_ = false;
     std::list<Running> running_;
     std::shared_ptr<Job> last_queued_;
 };

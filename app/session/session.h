@@ -44,6 +44,7 @@ public:
     bool can_redo() const { return !future_.empty(); }
     void undo();
     void redo();
+    void forget_history() { past_.clear(); }
     /// While it is limited, undo and redo reach no scene from before this call.
     void limit_undo(bool limited);
 

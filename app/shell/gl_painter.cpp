@@ -74,8 +74,10 @@ const GlPainter::Glyph* GlPainter::glyph(TypeCase& type, char32_t character, int
 
     const Rect source{shelf_.cut_left(size.x).x, shelf_.y, size.x, size.y};
     glBindTexture(GL_TEXTURE_2D, atlas_);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(source.x), static_cast<GLint>(source.y), bitmap.width,
-                    bitmap.height, GL_RGBA, GL_UNSIGNED_BYTE, bitmap.pixels.data());
+    if (!bitmap.pixels.empty()) {
+        glTexSubImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(source.x), static_cast<GLint>(source.y), bitmap.width,
+                        bitmap.height, GL_RGBA, GL_UNSIGNED_BYTE, bitmap.pixels.data());
+    }
     return &known.emplace(
         Glyph{source, {static_cast<float>(bitmap.left), static_cast<float>(bitmap.top)}, bitmap.coloured});
 }

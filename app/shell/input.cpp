@@ -1,8 +1,6 @@
 #include "app/shell/input.h"
 
-#include <GLFW/glfw3.h>
 #include <imgui.h>
-#include <imgui_impl_glfw.h>
 #include <imgui_internal.h>
 
 #include <cmath>
@@ -16,8 +14,33 @@ namespace {
 /// A shortcut's card is drawn in the next frame, and its text box takes the keyboard in the one after.
 constexpr int frames_to_open_a_box = 2;
 
-Input& input_of(GLFWwindow* window) {
-    return *static_cast<Input*>(glfwGetWindowUserPointer(window));
+/// Text boxes use these. ImGui would move its own focus on Tab, so all others become a key that it has no use for.
+ImGuiKey imgui_key(const std::string& key) {
+    constexpr std::array<std::pair<std::string_view, ImGuiKey>, 13> named{{
+        {"left", ImGuiKey_LeftArrow},
+        {"right", ImGuiKey_RightArrow},
+        {"up", ImGuiKey_UpArrow},
+        {"down", ImGuiKey_DownArrow},
+        {"home", ImGuiKey_Home},
+        {"end", ImGuiKey_End},
+        {"escape", ImGuiKey_Escape},
+        {"enter", ImGuiKey_Enter},
+        {"page-up", ImGuiKey_PageUp},
+        {"page-down", ImGuiKey_PageDown},
+        {"backspace", ImGuiKey_Backspace},
+        {"delete", ImGuiKey_Delete},
+        {"insert", ImGuiKey_Insert},
+    }};
+    for (const auto& [name, code] : named) {
+        if (name == key) return code;
+    }
+    return key.size() == 1 && key >= "a" && key <= "z" ? static_cast<ImGuiKey>(ImGuiKey_A + key[0] - 'a')
+                                                       : ImGuiKey_F24;
+}
+
+void hold_modifiers(bool ctrl, bool shift) {
+    ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, ctrl);
+    ImGui::GetIO().AddKeyEvent(ImGuiMod_Shift, shift);
 }
 
 ImVector<ImGuiInputEvent>& imgui_queue() {
@@ -36,36 +59,9 @@ bool works_while_typing(const std::string& key) {
 
 }  // namespace
 
-Input::Input(GLFWwindow* window) : window_(window) {
-    // Unless it believes the pointer to be inside, the back end sends its place in every frame, and not in points.
-    ImGui_ImplGlfw_CursorEnterCallback(window, GLFW_TRUE);
-    ImGui::GetIO().ClearEventsQueue();
+Input::Input() {
     // The system repeats keys. ImGui would too, whenever a slow frame lay between a press and its release.
     ImGui::GetIO().KeyRepeatDelay = FLT_MAX;
-
-    glfwSetWindowUserPointer(window, this);
-    glfwSetCursorPosCallback(window, [](GLFWwindow* w, double x, double y) {
-        input_of(w).on_move(Point{static_cast<float>(x), static_cast<float>(y)});
-    });
-    glfwSetCursorEnterCallback(window, [](GLFWwindow* w, int entered) {
-        if (entered == 0 && glfwGetMouseButton(w, 0) != GLFW_PRESS) input_of(w).on_move(std::nullopt);
-    });
-    glfwSetMouseButtonCallback(window, [](GLFWwindow* w, int button, int action, int modifiers) {
-        // The focus ring may have ImGui's pointer somewhere else.
-        input_of(w).send_pointer();
-        ImGui_ImplGlfw_MouseButtonCallback(w, button, action, modifiers);
-    });
-    glfwSetScrollCallback(window, ImGui_ImplGlfw_ScrollCallback);
-    glfwSetKeyCallback(window, [](GLFWwindow* w, int key, int scancode, int action, int modifiers) {
-        input_of(w).on_key({key, scancode, modifiers}, action);
-    });
-    glfwSetCharCallback(window, [](GLFWwindow* w, unsigned character) { input_of(w).on_character(character); });
-    glfwSetDropCallback(window, [](GLFWwindow* w, int count, const char** paths) {
-        if (count > 0) input_of(w).dropped_.emplace_back(paths[0]);
-    });
-    glfwSetWindowRefreshCallback(window, [](GLFWwindow* w) { input_of(w).exposed_ = true; });
-    glfwSetFramebufferSizeCallback(window,
-                                   [](GLFWwindow* w, int /*width*/, int /*height*/) { input_of(w).exposed_ = true; });
 }
 
 bool Input::waiting() const {
@@ -82,24 +78,36 @@ void Input::on_move(std::optional<Point> pointer) {
     send_pointer();
 }
 
-void Input::on_key(KeyStroke stroke, int action) {
-    if (stroke.key >= GLFW_KEY_LEFT_SHIFT && stroke.key <= GLFW_KEY_RIGHT_SUPER)
-        return ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, action, stroke.modifiers);
-    stroke_ = action == GLFW_RELEASE ? KeyStroke{} : stroke;
-    // A held key repeats no faster than frames are drawn, so that it stops when it is let go.
-    const bool too_soon = action == GLFW_REPEAT && !meanings_.empty();
-    ignores_character_ = too_soon || stroke_.is_chord();
-    if (action == GLFW_RELEASE || too_soon) return;
+void Input::on_button(int button, bool down, bool shift) {
+    if (button < 0 || button >= ImGuiMouseButton_COUNT) return;
+    // The focus ring may have ImGui's pointer somewhere else.
+    send_pointer();
+    hold_modifiers(false, down && shift);
+    ImGui::GetIO().AddMouseButtonEvent(button, down);
+}
 
+void Input::on_wheel(Point turn) {
+    ImGui::GetIO().AddMouseWheelEvent(turn.x, turn.y);
+}
+
+void Input::on_key(const KeyStroke& stroke, bool repeated) {
+    stroke_ = stroke;
+    // A held key repeats no faster than frames are drawn, so that it stops when it is let go.
+    const bool too_soon = repeated && !meanings_.empty();
+    ignores_character_ = too_soon || stroke.is_chord;
     const std::optional<KeyPress> meaning = key_shortcut(stroke);
-    if (!meaning) return;
-    // ImGui would move its own focus on Tab, so it gets a key that it has no use for.
-    const int key = stroke.key == GLFW_KEY_TAB ? GLFW_KEY_F24 : stroke.key;
+    if (!meaning || too_soon) return;
     // Each press and repeat is a whole tap: the system sets the rate of repeats, and ImGui takes one tap a frame.
-    const int queued = imgui_queue().Size;
-    ImGui_ImplGlfw_KeyCallback(window_, key, stroke.scancode, GLFW_PRESS, stroke.modifiers);
-    if (imgui_queue().Size > queued) meanings_[imgui_queue().back().EventId] = *meaning;
-    ImGui_ImplGlfw_KeyCallback(window_, key, stroke.scancode, GLFW_RELEASE, stroke.modifiers);
+    hold_modifiers(stroke.is_chord, stroke.shift);
+    ImGui::GetIO().AddKeyEvent(imgui_key(meaning->key), true);
+    meanings_[imgui_queue().back().EventId] = *meaning;
+    ImGui::GetIO().AddKeyEvent(imgui_key(meaning->key), false);
+    hold_modifiers(false, false);
+}
+
+void Input::on_key_release() {
+    stroke_ = {};
+    ignores_character_ = false;
 }
 
 void Input::on_character(char32_t character) {

@@ -8,8 +8,6 @@
 #include "app/shell/key_names.h"
 #include "app/ui/frame/ui.h"
 
-struct GLFWwindow;
-
 namespace blockscope {
 
 class FocusRing;
@@ -17,7 +15,7 @@ class FocusRing;
 /// Puts the window's events into ImGui's queue, and finds the shortcuts among those that each frame takes from it.
 class Input {
 public:
-    explicit Input(GLFWwindow* window);
+    Input();
     Input(const Input&) = delete;
     Input& operator=(const Input&) = delete;
 
@@ -27,16 +25,26 @@ public:
     /// Whether something has happened that no frame has seen.
     bool waiting() const;
 
-private:
+    /// Nothing once the pointer has left.
     void on_move(std::optional<Point> pointer);
-    void on_key(KeyStroke stroke, int action);
+    /// 0 is the main button.
+    void on_button(int button, bool down, bool shift);
+    /// In notches, up and left.
+    void on_wheel(Point turn);
+    /// Its character, if it types one, follows.
+    void on_key(const KeyStroke& stroke, bool repeated);
+    void on_key_release();
     void on_character(char32_t character);
+    void on_drop(std::string path) { dropped_.push_back(std::move(path)); }
+    /// The window must be drawn again.
+    void on_exposure() { exposed_ = true; }
+
+private:
     void send_pointer() const;
     void stand_in_for_pointer(const FocusRing& ring);
     int events_for_frame(const FocusRing& ring);
     void take_key(Ui& ui, const KeyPress& press);
 
-    GLFWwindow* window_;
     /// In the window's coordinates; nothing while it is outside.
     std::optional<Point> pointer_;
     float to_points_ = 1;

@@ -1,98 +1,83 @@
 #include "app/shell/window.h"
 
-#include <GLFW/glfw3.h>
-
 #include <utility>
 
 #include "app/course/format/course_watch.h"
-#include "app/platform/files.h"
 #include "app/session/settings/view_settings.h"
 #include "app/shell/report.h"
 
 namespace blockscope {
-namespace {
 
-/// With a frame, well within the 50 ms after which a click feels late.
-constexpr double seconds_of_work_per_turn = 0.015;
-
-}  // namespace
-
-Window::Window(Session& session, const WindowOptions& options, bool visible)
-    : session_(session), options_(options), display_(fonts_, options.size, visible) {
-    workspace_.check_names(session.scene());
-    if (options.present) workspace_.presenter.start(session);
+Window::Window(Session& session, Surface& surface) : session_(session), surface_(surface) {
+    surface.send_events_to(input_);
 }
 
 double Window::turn() {
-    if (input_.waiting() || is_hidden()) frames_owed_ = settling_frames;
-    if (frames_owed_ == 0 && !report_.empty()) write_file_atomically(options_.report, std::exchange(report_, {}));
-    if (frames_owed_ > 0 || glfwGetTime() >= next_frame_) show_frame();
-
-    session_.scheduler().work_for(seconds_of_work_per_turn);
-    if (session_.scheduler().needs_time()) return 0;
-    if (is_hidden()) return has_work_to_save_ ? seconds_between_polls : std::numeric_limits<double>::infinity();
-    return frames_owed_ > 0 || !report_.empty() || input_.waiting() ? 0 : next_frame_ - glfwGetTime();
+    if (input_.waiting() || surface_.is_hidden()) frames_owed_ = settling_frames;
+    if (frames_owed_ == 0 && !report_.empty()) surface_.take_report(std::exchange(report_, {}));
+    if (frames_owed_ > 0 || surface_.now() >= next_frame_) show_frame();
+    if (surface_.is_hidden())
+        return has_work_to_save_ ? seconds_between_polls : std::numeric_limits<double>::infinity();
+    return frames_owed_ > 0 || !report_.empty() || input_.waiting() ? 0 : next_frame_ - surface_.now();
 }
 
-bool Window::is_closing() const {
-    return glfwWindowShouldClose(display_.window()) == GLFW_TRUE && !has_work_to_save_ &&
-           (!input_.waiting() || is_hidden());
+void Window::save_now() {
+    // An answer that needs a long computation cannot be waited for.
+    constexpr int most_frames = 20;
+    for (int count = 0; count == 0 || (count < most_frames && (has_work_to_save_ || input_.waiting())); ++count) {
+        frame(shown_pixels_, Purpose::Leave);
+        session_.scheduler().finish_queue();
+    }
+    input_.on_exposure();
 }
 
-std::string Window::screenshot() {
-    const Point pixels = options_.size.x > 0 ? options_.size : Point{1600, 900};
+std::string Window::screenshot(Point pixels) {
     return Display::capture(pixels, [&] {
         constexpr double patience_seconds = 20;
-        for (int calm = 0; calm < settling_frames && glfwGetTime() < patience_seconds;) {
-            calm = frame(pixels, 1) >= CourseWatch::seconds_between_looks ? calm + 1 : 0;
-            session_.scheduler().work_for(seconds_of_work_per_turn);
+        for (int calm = 0; calm < settling_frames && surface_.now() < patience_seconds;) {
+            calm = frame(pixels, Purpose::Hide) >= CourseWatch::seconds_between_looks ? calm + 1 : 0;
+            session_.scheduler().work_for();
         }
     });
 }
 
 void Window::follow_presenter() {
     Presenter& presenter = workspace_.presenter;
-    if (!presenter.active()) return full_screen_.leave();
-    const Scene& scene = session_.scene();
-    presenter.monitors = FullScreen::monitor_names();
-    presenter.monitor = full_screen_.enter(scene.get(setting::monitor).value_or(0) - 1);
-}
-
-bool Window::is_hidden() const {
-    const Point pixels = display_.pixels();
-    return pixels.x <= 0 || pixels.y <= 0 || glfwGetWindowAttrib(display_.window(), GLFW_ICONIFIED) == GLFW_TRUE;
+    if (!presenter.active()) return surface_.leave_full_screen();
+    presenter.monitors = surface_.monitor_names();
+    presenter.monitor = surface_.enter_full_screen(session_.scene().get(setting::monitor).value_or(0) - 1);
 }
 
 void Window::show_frame() {
     follow_presenter();
-    if (is_hidden()) {
-        if (has_work_to_save_) frame(shown_pixels_, display_.native_scale());
+    if (surface_.is_hidden()) {
+        if (has_work_to_save_) frame(shown_pixels_, Purpose::Hide);
         return;
     }
-    shown_pixels_ = display_.pixels();
-    const double pause = frame(shown_pixels_, display_.native_scale());
-    glfwSwapBuffers(display_.window());
+    shown_pixels_ = surface_.pixels();
+    const double pause = frame(shown_pixels_, Purpose::Show);
     frames_owed_ = std::max((pause <= 0 ? settling_frames : frames_owed_) - 1, 0);
-    next_frame_ = glfwGetTime() + pause;
+    next_frame_ = surface_.now() + pause;
 }
 
-double Window::frame(Point pixels, float native_scale) {
-    const float scale =
-        (workspace_.presenter.active() ? Presenter::scale_for(pixels) : Workspace::scale_for(pixels, native_scale)) *
-        static_cast<float>(session_.scene().get(setting::scale));
+double Window::frame(Point pixels, Purpose purpose) {
+    const float scale = (workspace_.presenter.active() ? Presenter::scale_for(pixels) : surface_.scale_for(pixels)) *
+                        static_cast<float>(session_.scene().get(setting::scale));
     Ui ui{session_, fonts_, painter_, motion_};
-    ui.now = glfwGetTime();
+    ui.now = surface_.now();
     ui.has_input = input_.waiting();
-    ui.lists_controls = !options_.report.empty();
+    ui.is_leaving = purpose == Purpose::Leave;
+    ui.lists_controls = surface_.wants_reports();
+    ImGui::GetIO().DeltaTime = std::max(static_cast<float>(ui.now - std::exchange(last_frame_, ui.now)), 1e-6F);
     painter_.begin_frame(scale);
     const bool whole = display_.draw(
         pixels, scale, ui.palette(),
-        [&] { input_.start_frame(ui, workspace_.focus_ring, display_.pointer_scale() / scale); },
+        [&] { input_.start_frame(ui, workspace_.focus_ring, surface_.pointer_scale() / scale); },
         [&](Rect window) {
             ui.bold_font = display_.bold_font();
-            if (std::exchange(first_frame_, false)) ui.dropped = options_.dropped;
             workspace_.frame(ui, window);
         });
+    if (purpose == Purpose::Show) surface_.show(ui, scale);
     has_work_to_save_ = ui.has_work_to_save;
     marks_ += ui.pressed("pause") ? 1 : 0;
     if (ui.lists_controls) report_ = ui.awaits_disk ? "" : window_report(ui, scale, ++frames_, marks_);

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "app/shell/display.h"
-#include "app/shell/full_screen.h"
 #include "app/shell/gl_painter.h"
-#include "app/shell/host.h"
 #include "app/shell/input.h"
+#include "app/shell/surface.h"
 #include "app/ui/frame/workspace.h"
 
 namespace blockscope {
@@ -12,43 +11,48 @@ namespace blockscope {
 /// The program in a window. It has no loop of its own: a host passes on the system's events and calls turn().
 class Window {
 public:
-    /// The session and the options must outlive it.
-    Window(Session& session, const WindowOptions& options, bool visible);
+    /// The session and the surface must outlive it.
+    Window(Session& session, Surface& surface);
 
-    /// Draws a frame if one is due and, where there are no threads, does a slice of slow work. Returns the seconds
-    /// until the next turn, which an event brings forward; infinite if only an event can.
+    Workspace& workspace() { return workspace_; }
+    Input& input() { return input_; }
+
+    /// Draws a frame if one is due. Returns the seconds until the next turn, which an event brings forward; infinite if
+    /// only an event can.
     double turn();
-    /// Once the user has asked for that, and all that they did before it has been saved.
-    bool is_closing() const;
+    /// Whether all that the user has done has been saved, or handed to work that will finish.
+    bool may_close() const { return !has_work_to_save_ && (!input_.waiting() || surface_.is_hidden()); }
+    /// For a host that may be ended without warning: saves at once what would otherwise wait a moment.
+    void save_now();
     /// A PNG file of it, once it has settled.
-    std::string screenshot();
+    std::string screenshot(Point pixels);
 
 private:
     /// ImGui settles sizes and hover states over this many frames after an event.
     static constexpr int settling_frames = 3;
 
     void follow_presenter();
-    bool is_hidden() const;
     void show_frame();
+    enum class Purpose { Show, Hide, Leave };
     /// Returns the seconds until the next frame is wanted.
-    double frame(Point pixels, float native_scale);
+    double frame(Point pixels, Purpose purpose);
 
     Session& session_;
-    const WindowOptions& options_;
+    Surface& surface_;
     Fonts fonts_;
-    Display display_;
-    FullScreen full_screen_{display_.window()};
+    Display display_{fonts_};
     GlPainter painter_{fonts_};
-    Input input_{display_.window()};
+    Input input_;
     Motion motion_;
     Workspace workspace_;
     int frames_owed_ = settling_frames;
     double next_frame_ = 0;
     /// Of the last frame; empty once it is written, and while a file is being read or written.
     std::string report_;
-    Point shown_pixels_;
+    /// For frames that are not seen.
+    Point shown_pixels_{1280, 720};
     bool has_work_to_save_ = false;
-    bool first_frame_ = true;
+    double last_frame_ = 0;
     Index frames_ = 0;
     Index marks_ = 0;
 };

@@ -35,6 +35,7 @@ struct StepChain {
     std::coroutine_handle<> next;
     double progress = 0;
     bool paused = false;
+    bool idle = false;
 };
 
 template <class Result>
@@ -88,11 +89,15 @@ public:
     bool advance(const Turn& turn) {
         detail::StepChain& chain = handle_.promise().own_chain;
         chain.turn = &turn;
+        chain.idle = false;
         // Each call and return comes back here, so that the stack does not grow with their number.
         for (chain.paused = false; chain.next && !chain.paused;) chain.next.resume();
         chain.turn = nullptr;
         return !chain.next;
     }
+
+    /// Whether its last turn ended at an Idle.
+    bool is_idle() const { return handle_.promise().own_chain.idle; }
 
     /// Does all that is left on this thread, and gives the result or throws what the work threw. Once only.
     Result finish(Workers* workers = nullptr) {
@@ -138,6 +143,17 @@ public:
 
 private:
     double progress_ = -1;
+};
+
+/// Ends the turn of Steps that wait for something that only happens between turns. They must not be finish()ed.
+class Idle {
+public:
+    bool await_ready() const noexcept { return false; }
+    template <class Promise>
+    void await_suspend(std::coroutine_handle<Promise> steps) const noexcept {
+        steps.promise().chain->paused = steps.promise().chain->idle = true;
+    }
+    void await_resume() const noexcept {}
 };
 
 /// Awaiting it gives the workers of this turn, or null. They may be used until the next Pause.

@@ -1,5 +1,6 @@
 #include "engine/base/text.h"
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 #include <utf8proc.h>
 
@@ -26,11 +27,11 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-template <class Number>
-std::optional<Number> parse_all(std::string_view text) {
+template <class Number, class Read>
+std::optional<Number> parse_all(std::string_view text, Read read) {
     if (text.starts_with('+')) text.remove_prefix(1);
     Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    const auto [end, error] = read(text.data(), text.data() + text.size(), number);
     if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
     return number;
 }
@@ -89,7 +90,7 @@ std::string counted(Index count, std::string_view noun) {
 }
 
 std::optional<Index> parse_integer(std::string_view text) {
-    return parse_all<Index>(trimmed(text));
+    return parse_all<Index>(trimmed(text), [](auto&&... all) { return std::from_chars(all...); });
 }
 
 std::optional<double> parse_real(std::string_view text) {
@@ -97,7 +98,8 @@ std::optional<double> parse_real(std::string_view text) {
     std::string plain(trimmed(text));
     if (plain.starts_with(minus)) plain.replace(0, minus.size(), "-");
     std::replace(plain.begin(), plain.end(), ',', '.');
-    const std::optional<double> number = parse_all<double>(plain);
+    const std::optional<double> number =
+        parse_all<double>(plain, [](auto&&... all) { return fast_float::from_chars(all...); });
     return number && std::isfinite(*number) ? number : std::nullopt;
 }
 

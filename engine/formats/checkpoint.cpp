@@ -13,8 +13,8 @@ namespace blockscope {
 namespace {
 
 /// The tensor's numbers, once it is known to be there and to have the shape that the config implies.
-std::vector<float> read_expected(const Checkpoint& checkpoint, std::string_view place, std::string_view name,
-                                 const std::vector<Index>& shape) {
+Steps<std::vector<float>> read_expected(const Checkpoint& checkpoint, std::string_view place, std::string_view name,
+                                        const std::vector<Index>& shape) {
     const auto found = checkpoint.find(name);
     if (found == checkpoint.end()) {
         throw InputError(fmt::format("{} has no tensor {}, which its config.json calls for.", place, name));
@@ -41,26 +41,35 @@ Steps<Weights> read_slots(const Spec& spec, ReadSlot read_slot) {
         co_await Pause(done, total);
         auto tensor = std::make_shared<Tensor>();
         tensor->shape = slot.shape;
-        tensor->values = read_slot(slot);
+        Steps<std::vector<float>> reading = read_slot(slot);
+        tensor->values = co_await reading;
         weights.emplace(slot.name, std::move(tensor));
         done += slot.shape.size();
     }
     co_return weights;
 }
 
-std::vector<float> swap_axes(const std::vector<float>& matrix, Index rows, Index columns) {
+void swap_band(std::span<const float> matrix, Index rows, Index columns, Range band, std::span<float> swapped) {
+    for (Index column = 0; column < columns; ++column) {
+        for (Index row = band.first; row < band.end(); ++row)
+            swapped[column * rows + row] = matrix[row * columns + column];
+    }
+}
+
+Steps<std::vector<float>> swap_axes(const std::vector<float>& matrix, Index rows, Index columns) {
     // A band of rows at a time, so that both the reads and the writes stay in the cache.
     constexpr Index band = 16;
     std::vector<float> swapped = reserved_floats(rows * columns);
-    swapped.resize(matrix.size());
-    for (Index first = 0; first < rows; first += band) {
-        for (Index column = 0; column < columns; ++column) {
-            for (Index row = first; row < std::min(first + band, rows); ++row) {
-                swapped[column * rows + row] = matrix[row * columns + column];
-            }
-        }
+    constexpr std::size_t cleared_at_once = 1 << 20;
+    while (swapped.size() < matrix.size()) {
+        swapped.resize(std::min(matrix.size(), swapped.size() + cleared_at_once));
+        co_await Pause();
     }
-    return swapped;
+    for (Index first = 0; first < rows; first += band) {
+        swap_band(matrix, rows, columns, {first, std::min(band, rows - first)}, swapped);
+        co_await Pause();
+    }
+    co_return swapped;
 }
 
 class Importer {
@@ -75,14 +84,17 @@ public:
     }
 
     /// Tied weights are saved under either name or both. As in transformers, two that differ are both used.
-    bool keeps_tie() {
+    Steps<bool> keeps_tie() {
         const std::string embedding = fmt::format("{}.weight", names_.modules.at("embed.tokens"));
         rename(head_name, embedding);
         const auto head = checkpoint_.find(head_name);
-        return head == checkpoint_.end() || head->second.read() == checkpoint_.at(embedding).read();
+        if (head == checkpoint_.end()) co_return true;
+        const std::vector<float> own = co_await head->second.read();
+        const std::vector<float> tied = co_await checkpoint_.at(embedding).read();
+        co_return own == tied;
     }
 
-    std::vector<float> read(const WeightSlot& slot, const std::optional<FusedOrder>& order) {
+    Steps<std::vector<float>> read(const WeightSlot& slot, const std::optional<FusedOrder>& order) {
         // "layer3.attn.q.weight" is layer "layer3", module "attn.q" and part "weight".
         std::string_view module = slot.name;
         std::string stem;
@@ -99,12 +111,13 @@ public:
         const std::optional<QkvRole> role = from_name<QkvRole>(module.substr(module.rfind('.') + 1));
         if (!role || !order) {
             const std::string_view theirs = module == "head" ? "lm_head" : names_.modules.at(module);
-            return read_as_ours(fmt::format("{}{}.{}", stem, theirs, part), slot, slot.shape.columns.size,
-                                inputs_first);
+            const std::string name = fmt::format("{}{}.{}", stem, theirs, part);
+            co_return co_await read_as_ours(name, slot, slot.shape.columns.size, inputs_first);
         }
+
         const Index fused_width = order->runs.back().columns.end();
-        const std::vector<float> fused = read_as_ours(fmt::format("{}{}.{}", stem, names_.modules.at("attn.qkv"), part),
-                                                      slot, fused_width, inputs_first);
+        const std::string name = fmt::format("{}{}.{}", stem, names_.modules.at("attn.qkv"), part);
+        const std::vector<float> fused = co_await read_as_ours(name, slot, fused_width, inputs_first);
         std::vector<float> values(slot.shape.size());
         for (Index row = 0; row < slot.shape.rows.size; ++row) {
             for (const FusedRun& run : order->runs) {
@@ -113,7 +126,7 @@ public:
                             &values[row * slot.shape.columns.size + run.head * run.columns.size]);
             }
         }
-        return values;
+        co_return values;
     }
 
     /// A weight left over inside a layer means that the config describes another model. Masks and rotary tables are
@@ -141,14 +154,17 @@ private:
     }
 
     /// [the slot's rows, `columns`].
-    std::vector<float> read_as_ours(const std::string& name, const WeightSlot& slot, Index columns, bool inputs_first) {
+    Steps<std::vector<float>> read_as_ours(const std::string& name, const WeightSlot& slot, Index columns,
+                                           bool inputs_first) {
         used_.insert(name);
         const Index rows = slot.shape.rows.size;
-        if (slot.kind == WeightKind::Gain || slot.kind == WeightKind::Bias) {
-            return read_expected(checkpoint_, place_, name, {columns});
-        }
-        if (inputs_first) return read_expected(checkpoint_, place_, name, {rows, columns});
-        return swap_axes(read_expected(checkpoint_, place_, name, {columns, rows}), columns, rows);
+        const bool is_row = slot.kind == WeightKind::Gain || slot.kind == WeightKind::Bias;
+        const std::vector<Index> shape = is_row         ? std::vector{columns}
+                                         : inputs_first ? std::vector{rows, columns}
+                                                        : std::vector{columns, rows};
+        std::vector<float> values = co_await read_expected(checkpoint_, place_, name, shape);
+        if (is_row || inputs_first) co_return values;
+        co_return co_await swap_axes(values, columns, rows);
     }
 
     Checkpoint checkpoint_;
@@ -162,7 +178,7 @@ private:
 Steps<Weights> import_weights(const Checkpoint& checkpoint, std::string_view place, std::string_view family,
                               const TensorNames& names, Spec& spec) {
     Importer importer(checkpoint, place, names);
-    spec.tied_head = spec.tied_head && importer.keeps_tie();
+    if (spec.tied_head) spec.tied_head = co_await importer.keeps_tie();
     const std::optional<FusedOrder> order = fused_order(family, spec);
     Steps<Weights> reading = read_slots(spec, [&](const WeightSlot& slot) { return importer.read(slot, order); });
     Weights weights = co_await reading;

@@ -72,8 +72,8 @@ constexpr std::array<NumberType, 4> number_types{{{"F32", 4, decode_all<from_f32
                                                   {"F64", 8, decode_all<from_f64, 8>}}};
 
 const NumberType* find_number_type(std::string_view name) {
-    const auto* found = std::ranges::find(number_types, name, &NumberType::name);
-    return found == number_types.end() ? nullptr : found;
+    const auto found = std::ranges::find(number_types, name, &NumberType::name);
+    return found == number_types.end() ? nullptr : &*found;
 }
 
 [[noreturn]] void refuse_cut_off(const ByteSource& file, Index needed) {
@@ -152,7 +152,7 @@ void check_tiling(const Checkpoint& checkpoint, Index data_start, const ByteSour
 
 }  // namespace
 
-std::vector<float> StoredTensor::read() const {
+Steps<std::vector<float>> StoredTensor::read() const {
     const NumberType* number = find_number_type(type);
     if (number == nullptr) {
         throw InputError(
@@ -162,6 +162,7 @@ std::vector<float> StoredTensor::read() const {
     constexpr Index chunk_bytes = 1 << 16;
     std::vector<float> values = reserved_floats(bytes.size / number->bytes);
     for (Index first = bytes.first; first < bytes.end(); first += chunk_bytes) {
+        co_await Pause();
         const std::string chunk = file->read({first, std::min(chunk_bytes, bytes.end() - first)});
         const std::size_t done = values.size();
         values.resize(done + chunk.size() / number->bytes);
@@ -171,7 +172,7 @@ std::vector<float> StoredTensor::read() const {
                                      file->name, name, std::isnan(*bad) ? "NaN (not a number)" : "infinity",
                                      grouped(bad - values.begin())));
     }
-    return values;
+    co_return values;
 }
 
 void refuse_other_formats(const ByteSource& source) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/base/byte_source.h"
+#include "engine/base/steps.h"
 #include "engine/model/weights.h"
 
 namespace blockscope {
@@ -19,7 +20,7 @@ struct StoredTensor {
     Range bytes;
 
     /// Row-major. Takes F32, F16, BF16 and F64, and refuses NaN and infinity.
-    std::vector<float> read() const;
+    Steps<std::vector<float>> read() const;
 };
 
 using Checkpoint = std::map<std::string, StoredTensor, std::less<>>;

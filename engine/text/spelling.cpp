@@ -47,7 +47,7 @@ std::string spelt_bytes(std::string_view token) {
     std::string bytes;
     for (std::size_t at = 0; at < token.size();) {
         const char32_t character = next_character(token, at);
-        const auto* found = std::ranges::find(byte_alphabet, character);
+        const auto found = std::ranges::find(byte_alphabet, character);
         if (found == byte_alphabet.end()) return std::string(token);
         bytes += static_cast<char>(found - byte_alphabet.begin());
     }

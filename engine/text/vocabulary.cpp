@@ -109,7 +109,7 @@ std::vector<Index> Vocabulary::encode(std::string_view prompt) const {
         }
         constexpr Index max_listed = 100;
         std::vector<std::string> known;
-        for (Index id = 0; id < std::min(std::ssize(tokens), max_listed); ++id) known.push_back(label(id));
+        for (Index id = 0; id < std::min<Index>(std::ssize(tokens), max_listed); ++id) known.push_back(label(id));
         if (std::ssize(tokens) > max_listed) known.emplace_back("…");
         throw InputError(fmt::format("{} is not in the vocabulary: {}", what, joined(known, " ")));
     }
@@ -144,7 +144,7 @@ std::vector<Index> Vocabulary::search(std::string_view query, Index ids, Index m
     const Index number = parse_integer(trimmed(query)).value_or(-1);
     const std::string exact = with_real_blanks(query);
     const std::string wanted = lower_case(exact);
-    const Index named = std::min(ids, tokenizer ? std::ssize(tokenizer->bytes) : std::ssize(tokens));
+    const Index named = std::min<Index>(ids, tokenizer ? std::ssize(tokenizer->bytes) : std::ssize(tokens));
 
     std::vector<std::pair<Match, Index>> matches;
     if (Range{0, ids}.contains(number)) matches.emplace_back(Match::Id, number);
@@ -159,7 +159,7 @@ std::vector<Index> Vocabulary::search(std::string_view query, Index ids, Index m
     }
     std::ranges::sort(matches);
     std::vector<Index> found;
-    for (Index at = 0; at < std::min(max, std::ssize(matches)); ++at) found.push_back(matches[at].second);
+    for (Index at = 0; at < std::min<Index>(max, std::ssize(matches)); ++at) found.push_back(matches[at].second);
     return found;
 }
 

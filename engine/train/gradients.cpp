@@ -5,7 +5,7 @@
 
 namespace blockscope {
 
-void Gradients::compute(const Graph& graph, const Trace& trace, NodeId output, std::span<const float> d_output) {
+Steps<> Gradients::compute(const Graph& graph, const Trace& trace, NodeId output, std::span<const float> d_output) {
     for (NodeId id = 0; id < std::ssize(held_); ++id) release(id);
     held_.resize(graph.nodes.size());
     std::copy(d_output.begin(), d_output.end(), gradient_for(graph, output).data);
@@ -23,6 +23,7 @@ void Gradients::compute(const Graph& graph, const Trace& trace, NodeId output, s
         }
         node.op->backward({in, trace[id], {node.shape, held_[id].data()}, d_in});
         release(id);
+        co_await Pause();
     }
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "engine/base/steps.h"
 #include "engine/graph/trace.h"
 
 namespace blockscope {
@@ -11,7 +12,7 @@ namespace blockscope {
 class Gradients {
 public:
     /// Works back from `d_output`, the loss's gradient for the node `output`, through every call that led to it.
-    void compute(const Graph& graph, const Trace& trace, NodeId output, std::span<const float> d_output);
+    Steps<> compute(const Graph& graph, const Trace& trace, NodeId output, std::span<const float> d_output);
 
     /// The gradient for a stored weight; empty if the loss does not depend on it.
     std::span<const float> of(NodeId weight) const { return held_[weight]; }

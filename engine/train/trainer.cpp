@@ -108,8 +108,8 @@ Steps<StepReport> Trainer::step(std::span<const Example> examples) {
     score.add(batch, trace_[call.logits].values(), setup_.task->scoring);
 
     loss_gradient(batch, trace_[call.probabilities].values(), d_logits_);
-    gradients_.compute(graph, trace_, call.logits, d_logits_);
-    co_await Pause();
+    Steps<> backward = gradients_.compute(graph, trace_, call.logits, d_logits_);
+    co_await backward;
     std::vector<std::span<const float>> by_weight;
     for (const auto& weight : live_) by_weight.push_back(gradients_.of(graph.weights.at(weight.first)));
 

@@ -11,6 +11,7 @@
 #include "app/course/format/course.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
+#include "app/shell/desktop/desktop_surface.h"
 #include "app/shell/display.h"
 #include "app/shell/gl_painter.h"
 #include "app/ui/frame/workspace.h"
@@ -90,7 +91,8 @@ private:
     }
 
     Fonts fonts_;
-    Display display_{fonts_, size, false};
+    DesktopSurface surface_{size, false};
+    Display display_{fonts_};
     GlPainter painter_{fonts_};
     Motion motion_;
     Session session_;

@@ -46,7 +46,8 @@ void fuzz_safetensors(std::string_view bytes) {
                 "A read lies within the file.");
         return std::string(bytes.substr(range.first, range.size));
     };
-    for (const auto& entry : open_safetensors({"model.safetensors", std::ssize(bytes), read})) entry.second.read();
+    for (const auto& entry : open_safetensors({"model.safetensors", std::ssize(bytes), read}))
+        entry.second.read().finish();
 }
 
 /// A config.json, and after a zero byte its checkpoint, if it has one.

@@ -88,3 +88,16 @@ TEST_CASE("Collected steps outlive the window", "[present]") {
     answer_dialog(window, "mine.md");
     CHECK_THAT(window.folder().read("home/mine.md"), Contains("# Wiring") && Contains("Both read one norm."));
 }
+
+TEST_CASE("A scene is copied as a link, and a pasted link opens with the bars", "[link]") {
+    Driver window({"--model", "six", "--set", "block=parallel"});
+    window.click("Copy link");
+    CHECK(window.clipboard() == "blockscope.html#model=six&block=parallel");
+    window.paste("https://example.org/blockscope.html#model=six&loops=3&embed=on");
+    CHECK(window.setting("loops") == "3");
+    CHECK(window.setting("block").empty());
+    CHECK(window.shows("File"));
+    window.paste("blockscope.html#model=six&lopps=2");
+    CHECK_THAT(window.state("problem"), Contains("The link cannot be opened") && Contains("lopps"));
+    CHECK(window.setting("loops") == "3");
+}

@@ -24,6 +24,7 @@ struct ProfileOnDisk {
 
 ProfileOnDisk find_profile(const Path& data_folder, std::string_view profile) {
     ProfileOnDisk found;
+    if (data_folder.empty()) return found;
     for (const Path& folder : list_folder(data_folder / "progress")) {
         const Path own = profile_file(folder, profile);
         std::vector<Path> files = list_folder(folder);
@@ -42,10 +43,8 @@ void copy_beside(const Path& export_file, const Path& aside) {
     }
 }
 
-}  // namespace
-
-std::string leave_computer(const Path& data_folder, const Progress& open, const Path& file) {
-    ProfileOnDisk disk = data_folder.empty() ? ProfileOnDisk{} : find_profile(data_folder, open.profile);
+/// Says how much work that was.
+std::string write_all_work(const Path& data_folder, ProfileOnDisk& disk, const Progress& open, const Path& file) {
     refuse_to_replace_input(file, disk.files);
     refuse_to_replace_input(file, disk.kept_aside);
     std::vector<Progress> all{open};
@@ -68,6 +67,20 @@ std::string leave_computer(const Path& data_folder, const Progress& open, const 
     if (std::ssize(text) > progress_file_bytes)
         throw InputError(fmt::format("Your work is over the limit of {} MiB for one file.", progress_file_bytes >> 20));
     write_file_atomically(file, text);
+    return amount_of_work(all);
+}
+
+}  // namespace
+
+std::string export_profile(const Path& data_folder, const Progress& open, const Path& file) {
+    ProfileOnDisk disk = find_profile(data_folder, open.profile);
+    return fmt::format("Your work so far ({}) is in {}. Open that file next time to go on.",
+                       write_all_work(data_folder, disk, open, file), file.string());
+}
+
+std::string leave_computer(const Path& data_folder, const Progress& open, const Path& file) {
+    ProfileOnDisk disk = find_profile(data_folder, open.profile);
+    const std::string amount = write_all_work(data_folder, disk, open, file);
     for (const Path& aside : disk.kept_aside) copy_beside(file, aside);
 
     for (const Path& each : disk.files) write_file_atomically(departure_mark(each), "");
@@ -79,7 +92,7 @@ std::string leave_computer(const Path& data_folder, const Progress& open, const 
             }
         }
     }
-    return fmt::format("Your work ({}) is now only in {}. Take it with you, and open it to go on.", amount_of_work(all),
+    return fmt::format("Your work ({}) is now only in {}. Take it with you, and open it to go on.", amount,
                        file.string());
 }
 
@@ -93,15 +106,24 @@ bool is_progress_path(const Path& path) {
     }
 }
 
+bool is_progress_text(std::string_view text) {
+    return trimmed(text).starts_with('{') && text.find("\"steps_done\"") != std::string_view::npos;
+}
+
 std::string take_in_profile(const Path& data_folder, const Path& file) {
-    const std::vector<Progress> all = parse_all_progress(read_text_file(file, progress_file_bytes), file.string());
+    return take_in_profile(data_folder, read_text_file(file, progress_file_bytes), file.string());
+}
+
+std::string take_in_profile(const Path& data_folder, std::string_view text, const std::string& source) {
+    if (std::ssize(text) > progress_file_bytes)
+        throw InputError(fmt::format("{} is over the limit of {} MiB.", source, progress_file_bytes >> 20));
+    const std::vector<Progress> all = parse_all_progress(text, source);
     if (data_folder.empty()) throw InputError("There is no data folder to keep this work in.");
     const std::string& name = all.front().profile;
     for (const auto& [key, place] : course_keys_for(data_folder, all)) {
         ProgressStore store(data_folder, key, name);
         store.take_in(all[place]);
-        if (!store.warning().empty())
-            throw InputError(fmt::format("{} was not taken in. {}", file.string(), store.warning()));
+        if (!store.warning().empty()) throw InputError(fmt::format("{} was not taken in. {}", source, store.warning()));
     }
     return name.empty() ? fmt::format("Guest's work now includes this file's ({}).", amount_of_work(all))
                         : fmt::format("The work of {} ({}) is now on this computer. Give that name to go on.", name,

@@ -154,7 +154,7 @@ bool Study::answer(const std::string& typed) {
 }
 
 HelpSeen Study::help() const {
-    return {std::min(help_.hints, std::ssize(question()->exercise->hints)), help_.solution};
+    return {std::min<Index>(help_.hints, std::ssize(question()->exercise->hints)), help_.solution};
 }
 
 void Study::take_hint() {

@@ -85,6 +85,8 @@ struct Drawing {
     std::vector<Viewport> viewports;
     /// The part that a scrolling panel brings into view whenever it moves.
     std::optional<Rect> followed;
+    /// Its running text for a screen reader, whether or not that is scrolled into view.
+    std::vector<std::string> paragraphs;
 };
 
 /// What figures draw on. Marks that cannot be seen are dropped, so drawing follows the screen and not the data.

@@ -81,6 +81,13 @@ std::optional<GlyphBitmap> render_glyph(FT_Face face, FT_UInt index, float pixel
     return FT_IS_SCALABLE(face) ? std::optional(ink_bitmap(*face->glyph)) : std::nullopt;
 }
 
+GlyphBitmap bitmap_of(const DrawnCharacter& drawn) {
+    std::vector<Colour> pixels(drawn.pixels.size() / sizeof(Colour));
+    std::ranges::copy(drawn.pixels, reinterpret_cast<char*>(pixels.data()));
+    const int height = static_cast<int>(pixels.size()) / drawn.width;
+    return {drawn.left, drawn.top, drawn.width, height, std::move(pixels), drawn.coloured};
+}
+
 /// In ems. A font that is not scalable must have just drawn the glyph.
 float advance_of(FT_Face face, FT_UInt index) {
     if (!FT_IS_SCALABLE(face))
@@ -94,7 +101,7 @@ float advance_of(FT_Face face, FT_UInt index) {
 
 struct Fonts::Faces {
     struct Glyph {
-        /// Null if no font has the character.
+        /// Null if no font file has the character.
         FT_Face face = nullptr;
         FT_UInt index = 0;
         float advance = 0;
@@ -108,7 +115,11 @@ struct Fonts::Faces {
                 return known[character] = {file, index, advance_of(file, index)};
         }
         const std::optional<Glyph> found = character < ' ' ? std::nullopt : system_glyph(character, face == Face::Bold);
-        return known[character] = found.value_or(Glyph{nullptr, 0, code_point_box_advance(character)});
+        if (found) return known[character] = *found;
+        constexpr float trial_pixels = 32;
+        const std::optional<DrawnCharacter> drawn = draw_with_system_font(character, face == Face::Bold, trial_pixels);
+        return known[character] = {nullptr, 0,
+                                   drawn ? drawn->advance / trial_pixels : code_point_box_advance(character)};
     }
 
     std::optional<Glyph> system_glyph(char32_t character, bool bold) {
@@ -165,8 +176,9 @@ float Fonts::width(std::string_view text, float size, Face face) const {
 
 GlyphBitmap Fonts::rasterise(char32_t character, Face face, float pixels, float shift) const {
     const Faces::Glyph& glyph = faces_->glyph(character, face);
-    if (glyph.face == nullptr) return code_point_box(character, pixels);
-    return render_glyph(glyph.face, glyph.index, pixels, shift).value_or(GlyphBitmap{});
+    if (glyph.face != nullptr) return render_glyph(glyph.face, glyph.index, pixels, shift).value_or(GlyphBitmap{});
+    const std::optional<DrawnCharacter> drawn = draw_with_system_font(character, face == Face::Bold, pixels);
+    return drawn ? bitmap_of(*drawn) : code_point_box(character, pixels);
 }
 
 }  // namespace blockscope

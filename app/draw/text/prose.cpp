@@ -73,6 +73,15 @@ std::vector<Fragment> break_lines(const Canvas& canvas, float width, const std::
     return fragments;
 }
 
+std::string as_read_aloud(const std::vector<Span>& spans) {
+    std::string text;
+    for (const Span& span : spans) {
+        if (span.script != Span::Script::None) text += span.script == Span::Script::Super ? '^' : '_';
+        text += span.text;
+    }
+    return text;
+}
+
 float line_height(const std::vector<Span>& spans) {
     float size = 0;
     for (const Span& span : spans) size = std::max(size, span.style.size);
@@ -87,6 +96,7 @@ float prose_height(const Canvas& canvas, float width, const std::vector<Span>& s
 }
 
 float draw_prose(Canvas& canvas, Rect area, const std::vector<Span>& spans) {
+    if (canvas.interactive()) canvas.drawing.paragraphs.push_back(as_read_aloud(spans));
     const float pitch = line_height(spans);
     float height = 0;
     for (const Fragment& fragment : break_lines(canvas, area.w, spans)) {

@@ -139,7 +139,7 @@ void cut_likeliest(Canvas& canvas, Rect& area, const View& view, const OutcomeCo
     cut_section(canvas, area, fmt::format("The likeliest after token {}", position + 1),
                 "Each token's probability in each run, after any temperature, top-k and top-p.");
     const float room = height - 20 - outcome_line;
-    const Index count = std::min(std::ssize(*ids), std::max<Index>(3, static_cast<Index>(room / 17)));
+    const Index count = std::min<Index>(std::ssize(*ids), std::max<Index>(3, static_cast<Index>(room / 17)));
     const float pitch = std::clamp(room / static_cast<float>(count), 17.0F, 24.0F);
     const float names = std::min(94.0F, area.w * 0.22F);
     const float width = (area.w - names - 14) / 2;

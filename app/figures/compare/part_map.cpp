@@ -155,8 +155,8 @@ public:
                 canvas_.hit(button, Hit{set_gain(view_.run, norm, *next),
                                         fmt::format("Gain × {}. {}", number_text(*next), help)});
         };
-        const auto* const below = std::lower_bound(factors.begin(), factors.end(), factor);
-        const auto* const above = std::upper_bound(factors.begin(), factors.end(), factor);
+        const auto below = std::lower_bound(factors.begin(), factors.end(), factor);
+        const auto above = std::upper_bound(factors.begin(), factors.end(), factor);
         step(tile.cut_left(20), "−", below == factors.begin() ? std::nullopt : std::optional(*(below - 1)));
         step(tile.cut_right(20), "+", above == factors.end() ? std::nullopt : std::optional(*above));
         canvas_.text(tile, fmt::format("{} ×{}", tall ? "gain" : label, number_text(factor)), style);

@@ -118,7 +118,7 @@ void draw_probabilities(Canvas& canvas, Rect area, const View& view) {
     }
     const Index down = std::max<Index>(1, static_cast<Index>(area.h / 16));
     const Index across = down < std::min<Index>(6, std::ssize(logits)) && area.w > 260 ? 2 : 1;
-    const Index count = std::min({down * across, std::ssize(logits), Index{20}});
+    const Index count = std::min<Index>({down * across, std::ssize(logits), Index{20}});
 
     // Before they are computed, their order would give the answer away.
     std::vector<Index> ids(count);

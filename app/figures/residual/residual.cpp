@@ -151,7 +151,7 @@ private:
             Align::Right,
             "What this writer adds to the token's logit, less what it adds to the mean of all logits: softmax ignores "
             "a shift common to all. Each norm's divisor is held at its real value. Choose another logit in the "
-            "Output panel, or search for one with Ctrl+F.");
+            "Output panel, or search with its Find button.");
     }
 
     void draw_block_heading(const WriterRow& first, Rect rows, float pitch) {
@@ -211,8 +211,8 @@ private:
             if (row.vector_changed) mark_changed_corner(canvas_, strip, 6, palette_.ink);
             // The table is held, since the row is a part of it.
             canvas_.hit(strip, [strip, &row, table = table_](Point at) {
-                const Index column = std::min(static_cast<Index>((at.x - strip.x) / strip.w * row.vector.size()),
-                                              std::ssize(row.vector) - 1);
+                const Index column = std::min<Index>(static_cast<Index>((at.x - strip.x) / strip.w * row.vector.size()),
+                                                     std::ssize(row.vector) - 1);
                 return Hit{{},
                            fmt::format("{}'s share of column {}: {}", writer_name(row), column,
                                        number_text(row.vector[column]))};

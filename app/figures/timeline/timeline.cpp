@@ -39,7 +39,7 @@ std::vector<std::pair<Range, std::string>> timeline_chapters(const View& view) {
 Index timeline_step_at(Rect area, const View& view, float x) {
     // A pointer that has left the window is further away than an Index can count.
     const float along = std::clamp(x - area.x, 0.0F, area.w);
-    return std::min(static_cast<Index>(along / tick_pitch(area, view)), std::ssize(view.graph().steps) - 1);
+    return std::min<Index>(static_cast<Index>(along / tick_pitch(area, view)), std::ssize(view.graph().steps) - 1);
 }
 
 void draw_timeline(Canvas& canvas, Rect area, const View& view) {
@@ -57,7 +57,7 @@ void draw_timeline(Canvas& canvas, Rect area, const View& view) {
         next += stride;
         while (pitch <= 4 && next < std::ssize(graph.steps) && look_of(next) == look) next += stride;
         const Colour colour = canvas.palette.role(look.first);
-        const float width = pitch * static_cast<float>(std::min(next, std::ssize(graph.steps)) - step);
+        const float width = pitch * static_cast<float>(std::min<Index>(next, std::ssize(graph.steps)) - step);
         canvas.fill({x_of(step), ticks.y + 2, width - (pitch > 4 ? 1.5F : 0), ticks.h - 4},
                     look.second ? colour : canvas.palette.tint(colour, 0.22F), pitch > 7 ? 2.5F : 0);
     }

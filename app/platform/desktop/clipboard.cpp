@@ -4,7 +4,7 @@
 
 namespace blockscope {
 
-std::string clipboard_text() {
+std::optional<std::string> clipboard_text() {
     const char* text = glfwGetClipboardString(nullptr);
     return text != nullptr ? text : "";
 }

@@ -12,6 +12,7 @@
 #include "app/session/hub/hash.h"
 #include "engine/base/text.h"
 #include "engine/formats/end_tokens.h"
+#include "engine/formats/json_value.h"
 #include "engine/formats/tokenizer_config.h"
 
 namespace blockscope {
@@ -72,6 +73,69 @@ RemoteFile remote_file(std::string_view name, const HttpReply& reply, const std:
         throw InputError(fmt::format("The server gives no hash to check {} by. Check HF_ENDPOINT.", url));
     }
     return {std::string(name), tag, size};
+}
+
+constexpr std::array wanted_files{config_file, generation_config_file, tokenizer_file,      vocab_file,
+                                  merges_file, tokenizer_config_file,  special_tokens_file, added_tokens_file,
+                                  weights_file};
+
+bool is_needless(const DownloadPlan& plan, std::string_view file) {
+    return (file == vocab_file || file == merges_file) &&
+           std::ranges::count(plan.files, tokenizer_file, &RemoteFile::name) > 0;
+}
+
+bool is_required(std::string_view file) {
+    return file == config_file || file == weights_file;
+}
+
+Steps<> plan_from_headers(const HubSettings& settings, DownloadPlan& plan) {
+    for (const std::string_view file : wanted_files) {
+        if (is_needless(plan, file)) continue;
+        const std::string url = file_url(settings, plan, file);
+        const HttpRequest request{.url = url, .final_header = linked_tag_header};
+        const HttpReply reply = co_await http_fetch(settings.http, request);
+        if (reply.status == 404 && !is_required(file)) continue;
+        if (reply.status / 100 != 3) check_status(reply, url);
+        if (plan.revision.empty()) plan.revision = hash_in(reply.header("x-repo-commit"), url);
+        plan.files.push_back(remote_file(file, reply, url));
+    }
+}
+
+Steps<JsonValue> fetch_json(const HubSettings& settings, std::string url) {
+    std::string text;
+    const auto receive = [&](const HttpReply& /*reply*/, std::string_view bytes) {
+        text += bytes;
+        refuse_large_text(url, std::ssize(text));
+    };
+    const HttpRequest request{url, 0, receive};
+    const HttpReply reply = co_await http_fetch(settings.http, request);
+    check_status(reply, url);
+    co_return JsonValue::parse(text, url);
+}
+
+std::string listed_hash(const JsonValue& hash) {
+    if (!is_hub_hash(hash.text())) hash.refuse("must be a hash.");
+    return hash.text();
+}
+
+Steps<> plan_from_listing(const HubSettings& settings, DownloadPlan& plan) {
+    const std::string model_url = fmt::format("{}/api/models/{}", settings.endpoint, plan.name);
+    const JsonValue model = co_await fetch_json(settings, model_url);
+    plan.revision = listed_hash(model.at("sha"));
+    const std::string tree_url = fmt::format("{}/tree/{}", model_url, plan.revision);
+    const JsonValue tree = co_await fetch_json(settings, tree_url);
+    const std::vector<JsonValue> entries = tree.items();
+    for (const std::string_view file : wanted_files) {
+        const auto entry =
+            std::ranges::find(entries, file, [](const JsonValue& each) { return each.at("path").text(); });
+        if (entry == entries.end() && is_required(file))
+            throw InputError(fmt::format("{} has no {}.", plan.name, file));
+        if (entry == entries.end() || is_needless(plan, file)) continue;
+        // Git holds only a pointer to a large file.
+        const JsonValue contents = entry->has("lfs") ? entry->at("lfs") : *entry;
+        if (contents.at("size").integer() < 0) contents.at("size").refuse("cannot be negative.");
+        plan.files.push_back({std::string(file), listed_hash(contents.at("oid")), contents.at("size").integer()});
+    }
 }
 
 /// One file's contents in the cache. A part is named by its tag, so it is never continued with another revision.
@@ -169,21 +233,9 @@ void link_into_snapshot(const Path& link, const RemoteFile& file, bool uses_link
 Steps<DownloadPlan> plan_download(const HubSettings& settings, std::string_view name) {
     check_may_download(settings, name);
     DownloadPlan plan{std::string(name)};
-    constexpr std::array wanted{config_file, generation_config_file, tokenizer_file,      vocab_file,
-                                merges_file, tokenizer_config_file,  special_tokens_file, added_tokens_file,
-                                weights_file};
-    for (const std::string_view file : wanted) {
-        const bool has_tokenizer = std::ranges::count(plan.files, tokenizer_file, &RemoteFile::name) > 0;
-        if (has_tokenizer && (file == vocab_file || file == merges_file)) continue;
-        const std::string url = file_url(settings, plan, file);
-        const HttpRequest request{.url = url, .final_header = linked_tag_header};
-        const HttpReply reply = co_await http_fetch(settings.http, request);
-        if (reply.status == 404 && file != config_file && file != weights_file) continue;
-        if (reply.status / 100 != 3) check_status(reply, url);
-        if (plan.revision.empty()) plan.revision = hash_in(reply.header("x-repo-commit"), url);
-        plan.files.push_back(remote_file(file, reply, url));
-        plan.bytes = checked_sum(plan.bytes, plan.files.back().size.value_or(0));
-    }
+    Steps<> asking = settings.reads_listing ? plan_from_listing(settings, plan) : plan_from_headers(settings, plan);
+    co_await asking;
+    for (const RemoteFile& file : plan.files) plan.bytes = checked_sum(plan.bytes, file.size.value_or(0));
     plan.bytes_present = bytes_in_cache(cache_folder(settings, name), plan);
     co_return plan;
 }

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "app/platform/abilities.h"
 #include "app/platform/environment.h"
 #include "app/platform/http.h"
 
@@ -17,6 +18,8 @@ struct HubSettings {
     std::string forbidden_by;
     /// A snapshot's files are links to the blobs, not copies of them.
     bool uses_links = true;
+    /// Sizes and hashes come from the hub's list of files, where the headers of its redirects cannot be read.
+    bool reads_listing = !sees_redirects();
     HttpSettings http;
 };
 

@@ -9,6 +9,7 @@
 #include "app/platform/folders.h"
 #include "app/session/cost/real_models.h"
 #include "app/session/hub/cache.h"
+#include "app/session/models/memory.h"
 #include "app/session/models/starters.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/settings/model_settings.h"
@@ -142,6 +143,11 @@ void Library::require_path(const std::string& name) const {
 Steps<ModelPtr> Library::read(std::string name) const {
     require_path(name);
     try {
+        // Reading ends with a message of its own where there are no weights to read.
+        if (const Model shape = load_model_config(name); is_runnable(shape) && find_model_files(name).checkpoint) {
+            require_memory(count_parameters(shape.spec) * Index{sizeof(float)}, title_of_model_path(name),
+                           "Open a smaller model, or use the desktop program.");
+        }
         Steps<Model> loading = load_model(name);
         Model model = co_await loading;
         co_return std::make_shared<NamedModel>(describe_model(name, std::move(model)));

@@ -7,6 +7,7 @@
 #include "app/model_files/model_folder.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/side_b.h"
+#include "app/session/models/memory.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/model_settings.h"
@@ -188,6 +189,10 @@ Request prepare(Library& library, const Scene& scene) {
         throw InputError(fmt::format("This model has learned positions for {}, and this run needs {}.",
                                      counted(spec.max_positions, "token"), tokens));
     }
+    const bool fits_stored =
+        !source.model.weights.empty() && count_parameters(spec) == count_parameters(source.model.spec);
+    const Index new_weights = fits_stored ? 0 : count_parameters(spec) * Index{sizeof(float)};
+    require_memory(request.estimate.trace_bytes + new_weights, "This run", "Use fewer tokens, layers or loops.");
     if (scene.has(setting::compare)) request.side_b = prepare_side_b(library, scene, request);
     return request;
 }

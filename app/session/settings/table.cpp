@@ -81,7 +81,7 @@ std::vector<Setting> table_of_settings() {
              head_bias, head_mode, projection, gather, devices, port, use_cache, cache, temperature, top_k, top_p,
              sample_seed, generate, stop_at_end, mute, edits, gains);
     add_rows(rows, call, step, token, head, logit, cell, page, maximised, presented, fold, zoom, pan, heads_view,
-             head_comparison, residual_heads, all_terms, stride, speed, theme, scale, monitor, reduce_motion);
+             head_comparison, residual_heads, all_terms, stride, speed, theme, scale, monitor, reduce_motion, embed);
     add_rows(rows, compare, compare_weights, compare_panel, edit_b, mute_pass, edit_cell);
     add_rows(rows, train_task, train_text, train_set, train_steps, train_rate, train_seed, experiment);
     add_rows(rows, hardware_view, timing_shape, timing_tokens, sim_preset, sim_controls, sim_devices, sim_compute,

@@ -94,6 +94,10 @@ inline constexpr Declared<std::optional<Index>> monitor{
 inline constexpr Declared<bool> reduce_motion{Group::Appearance, "reduce_motion", "Reduce motion",
                                               "Boxes jump to their new places instead of moving there.", false};
 
+inline constexpr Declared<bool> embed{
+    Group::Appearance, "embed", "Panels only",
+    "Shows the chosen panels with no bars round them, for use inside another web page.", false};
+
 // Only a model of real size needs these.
 inline constexpr Declared<std::string_view> matrix_zoom{
     Group::Cursor, "matrix_zoom", "Matrix zoom",

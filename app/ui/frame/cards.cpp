@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "app/platform/abilities.h"
 #include "app/session/settings/settings.h"
 #include "app/ui/widgets/widgets.h"
 
@@ -14,6 +15,7 @@ namespace {
 struct Shortcut {
     const char* keys;
     const char* action = nullptr;
+    bool needs_desktop = false;
 };
 
 constexpr std::array<Shortcut, 20> model_shortcuts{{
@@ -25,7 +27,7 @@ constexpr std::array<Shortcut, 20> model_shortcuts{{
     {"N", "Decode the next token"},
     {"[  ]", "Play slower or faster"},
     {"H  T", "Next head or token; Shift: back"},
-    {"Ctrl + F", "Find a token's logit"},
+    {"Ctrl + F", "Find a token's logit", true},
     {"The model"},
     {"P", "Serial or parallel"},
     {"L  Shift + L", "One loop more or fewer"},
@@ -33,15 +35,16 @@ constexpr std::array<Shortcut, 20> model_shortcuts{{
     {"S", "All settings"},
     {"Ctrl + Z  Y", "Undo, redo"},
     {"Files"},
-    {"Ctrl + O  S", "Open, save the scene"},
-    {"Ctrl + E  P", "Export, make a worksheet"},
+    {"Ctrl + O  S", "Open, save the scene", true},
+    {"Ctrl + E  P", "Export, make a worksheet", true},
     {"Ctrl + C  V", "Copy, paste the scene as text"},
-    {"Ctrl + D", "Add it to a demonstration"},
+    {"Ctrl + D", "Add it to a demonstration", true},
 }};
 
-constexpr std::array<Shortcut, 19> window_shortcuts{{
+constexpr std::array<Shortcut, 20> window_shortcuts{{
     {"Without a mouse"},
-    {"Tab  F6", "Next control, panel; Shift: back"},
+    {"Tab", "Next control; Shift: back"},
+    {"F6", "Next panel", true},
     {"Enter", "Press it"},
     {"Arrows", "Move in a matrix or a menu"},
     {"Shift + ↑  ↓", "Scroll its panel"},
@@ -52,18 +55,19 @@ constexpr std::array<Shortcut, 19> window_shortcuts{{
     {"Ctrl + +  −  0", "Larger, smaller, normal size"},
     {"C", "High contrast"},
     {"Presenting"},
-    {"F5", "Start or stop"},
+    {"F5", "Start or stop", true},
     {"Page ↓  ↑", "Reveal or go on, go back"},
     {"B  or  full stop", "Blank the screen"},
     {"O", "Pointer spotlight"},
     {"Shift + N", "Teacher's notes"},
-    {"M", "Next monitor"},
+    {"M", "Next monitor", true},
     {"Shift + 1 to 9", "A second panel"},
 }};
 
 void draw_shortcuts(Canvas& canvas, Rect area, std::span<const Shortcut> shortcuts) {
     const float pitch = area.h / static_cast<float>(std::max(model_shortcuts.size(), window_shortcuts.size()));
     for (const Shortcut& shortcut : shortcuts) {
+        if (shortcut.needs_desktop && !has_command_keys()) continue;
         Rect row = area.cut_top(pitch);
         if (shortcut.action == nullptr) {
             row.cut_left(canvas.text(row, shortcut.keys, canvas.note().bold()), 8);
@@ -77,9 +81,18 @@ void draw_shortcuts(Canvas& canvas, Rect area, std::span<const Shortcut> shortcu
 
 }  // namespace
 
+std::string with_usable_keys(std::string tip) {
+    for (const std::string_view keys :
+         {" (Ctrl+O)", " (Ctrl+S)", " (Ctrl+E)", " (Ctrl+P)", " (Ctrl+D)", " (Ctrl+F)", " (F5)"}) {
+        if (tip.ends_with(keys) && !has_command_keys()) tip.resize(tip.size() - keys.size());
+    }
+    return tip;
+}
+
 void draw_problem_card(Ui& ui, const Problem& problem, Point corner) {
     begin_card(ui, "##problem", corner, 480, ui.palette().bad);
     wrapped_text(problem.message, ui.palette().ink);
+    ui.speak("problem", problem.message);
     if (!problem.asked.empty())
         wrapped_text(problem.fixes.empty() ? "Nothing was changed." : "Nothing was changed. The nearest that work:",
                      ui.palette().soft_ink);
@@ -102,6 +115,7 @@ void cut_notice(Ui& ui, Rect& window, const Notice& notice) {
     for (const Offer& offer : notice.offers) buttons += button_width(offer.label) + 6;
     row.cut_left(canvas.text(Rect{row.x, row.y, row.w - buttons - 6, row.h}, notice.text, canvas.body()), 12);
     show_canvas(ui, "notice", canvas);
+    ui.speak("notice", notice.text);
     for (const Offer& offer : notice.offers) {
         place_at(row.cut_left(button_width(offer.label), 6));
         if (button(ui, offer.label, offer.tip)) offer.take(ui);

@@ -13,4 +13,7 @@ void cut_notice(Ui& ui, Rect& window, const Notice& notice);
 /// The sheet of keyboard shortcuts.
 void draw_help_card(Ui& ui, Rect area, bool& open);
 
+/// The tip without the shortcut at its end, if that is the browser's.
+std::string with_usable_keys(std::string tip);
+
 }  // namespace blockscope

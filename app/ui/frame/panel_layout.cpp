@@ -82,7 +82,7 @@ void PanelLayout::update(Ui& ui, std::string_view except) {
 void PanelLayout::draw_presented(Ui& ui, std::vector<std::vector<std::string>> columns, Rect area) {
     const auto unfit = [&](const std::string& id) { return find(id) == nullptr || id == "lesson" || id == "glossary"; };
     if (const std::string& alone = ui.scene().get(setting::maximised); !alone.empty() && !unfit(alone))
-        return draw_card(ui, *find(alone), area, true);
+        return draw_card(ui, *find(alone), area, !ui.scene().get(setting::embed));
     for (std::vector<std::string>& ids : columns) std::erase_if(ids, unfit);
     Page page{.columns = even_columns(std::move(columns))};
     draw_columns(ui, page, area);

@@ -97,7 +97,7 @@ void PromptBox::offer_vocabulary(Ui& ui, Rect box, const Piece& unknown) {
                      : fmt::format("\"{}\" is not in this model's vocabulary. Choose a token in its place:", word),
                  ui.palette().ink);
     constexpr Index max_offered = 120;
-    for (Index id = 0; id < std::min(std::ssize(vocabulary.tokens), max_offered); ++id) {
+    for (Index id = 0; id < std::min<Index>(std::ssize(vocabulary.tokens), max_offered); ++id) {
         const std::string label = fmt::format("{}##token {}", vocabulary.label(id), id);
         if (id > 0) ImGui::SameLine(0, 4);
         if (ImGui::GetContentRegionAvail().x < button_width(label)) ImGui::NewLine();

@@ -63,13 +63,14 @@ bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page
     float buttons_width = 0;
     for (const char* label : {"Present", "File", "Undo", "Redo", theme.c_str(), "?"})
         buttons_width += button_width(label) + title_gap;
-    Rect buttons = row.cut_right(buttons_width, 8);
-
-    // As the row narrows, the name goes first, then the badge, and then the tabs become a list.
+    // As the row narrows, the link's button goes first, then the name and the badge, and then the tabs become a list.
     float tabs_width = 0;
     for (const Page& page : pages) tabs_width += button_width(page.title) + title_gap;
     constexpr float name_and_badge = 190;
     const float badge_room = provenance_of(ui.view().run).as_trained ? 0 : 90;
+    const float link_width = button_width(copy_link_label) + title_gap;
+    const bool shows_link = row.w - buttons_width - link_width - 8 > tabs_width + name_and_badge + 90;
+    Rect buttons = row.cut_right(buttons_width + (shows_link ? link_width : 0), 8);
     if (row.w > tabs_width + name_and_badge + badge_room)
         row.cut_left(canvas.text(row, "Blockscope", canvas.body().sized(17).bold()), 20);
     row.w >= tabs_width + badge_room ? cut_page_tabs(ui, canvas, row, pages, current)
@@ -91,6 +92,9 @@ bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page
     };
     const bool present =
         next("Present", "Full screen, in large type: the open lesson, or this scene. (F5)", true, Emphasis::Plain);
+    for (const Offer& offer : std::vector(ui.file_menu)) {
+        if (shows_link && offer.label == copy_link_label && next(offer.label, offer.tip)) offer.take(ui);
+    }
     if (next("File", "Open, save and export")) ImGui::OpenPopup("file menu");
     draw_file_menu(ui);
     if (next("Undo", "Takes back the last change to the model or prompt. (Ctrl+Z)", ui.session.can_undo()))
@@ -98,7 +102,7 @@ bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page
     if (next("Redo", "(Ctrl+Y)", ui.session.can_redo())) ui.later([](Session& session) { session.redo(); });
     if (next(theme, "Switches between the light and dark themes. C gives high contrast."))
         ui.apply({setting::theme.to(dark ? Theme::Light : Theme::Dark)});
-    if (next("?##Help", "The keyboard shortcuts (? or F1)")) help_open = !help_open;
+    if (next("?##Help", "The keyboard shortcuts (?)")) help_open = !help_open;
     return present;
 }
 

@@ -31,7 +31,7 @@ void queue_step(Ui& ui, Stride stride, bool forward) {
     });
 }
 
-void draw_step_sentence(Canvas& canvas, Rect row, const Ui& ui) {
+void draw_step_sentence(Canvas& canvas, Rect row, Ui& ui) {
     const View view = ui.view();
     const Range steps = steps_in(view.graph(), view.call().nodes);
     const TextStyle style = canvas.body().sized(14);
@@ -41,7 +41,9 @@ void draw_step_sentence(Canvas& canvas, Rect row, const Ui& ui) {
     }
     const std::string count = fmt::format("Step {} of {}", view.focus.step - steps.first + 1, steps.size);
     row.cut_left(canvas.text(row, count, style.in(canvas.palette.role(view.cursor().role)).bold()), 10);
-    row.cut_left(canvas.text(row, sentence_of(view.run, view.focus.cursor), style), 16);
+    const std::string sentence = sentence_of(view.run, view.focus.cursor);
+    row.cut_left(canvas.text(row, sentence, style), 16);
+    ui.speak("narration", count + ". " + sentence);
     constexpr std::string_view invitation = "Press Play to watch it happen.";
     if (at_last_step(view) && canvas.width(invitation, canvas.note()) < row.w)
         canvas.text(row, invitation, canvas.note().right());
@@ -94,7 +96,7 @@ void Transport::draw_buttons(Ui& ui, Rect row) {
     const std::string finished = view.run.why_finished();
     place_at(row);
     const auto arrow = [&](const std::string& label, bool forward, bool possible) {
-        if (!button(ui, label, fmt::format("{} by one {}. F1 lists the keys.", forward ? "Forward" : "Back", stride),
+        if (!button(ui, label, fmt::format("{} by one {}. ? lists the keys.", forward ? "Forward" : "Back", stride),
                     possible ? Emphasis::Plain : Emphasis::Disabled, 34))
             return;
         due_.reset();
@@ -130,9 +132,13 @@ void Transport::draw_buttons(Ui& ui, Rect row) {
     if (can_decode && (clicked || ui.pressed("n"))) ui.apply(decode_next(view.run));
 }
 
-void Transport::draw(Ui& ui, Rect area) {
+void Transport::follow(Ui& ui) {
     follow_keys(ui);
     play(ui);
+}
+
+void Transport::draw(Ui& ui, Rect area) {
+    follow(ui);
     Canvas canvas = ui.canvas(area);
     canvas.fill(area, canvas.palette.card);
     canvas.fill({area.x, area.y, area.w, 1}, canvas.palette.rule);

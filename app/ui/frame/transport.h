@@ -12,6 +12,8 @@ public:
     static constexpr float height = 66;
 
     void draw(Ui& ui, Rect area);
+    /// Its keys and playing, without the bar.
+    void follow(Ui& ui);
 
 private:
     void draw_buttons(Ui& ui, Rect row);

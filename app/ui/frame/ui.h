@@ -38,6 +38,14 @@ struct Control {
     Rect rect;
 };
 
+/// A paragraph for a screen reader, under the name of the part of the window that shows it.
+struct Spoken {
+    std::string part;
+    std::string text;
+
+    bool operator==(const Spoken&) const = default;
+};
+
 /// Something that the user can ask for, as a button or a menu item.
 struct Offer {
     std::string label;
@@ -84,6 +92,8 @@ public:
     bool has_input = false;
     /// Nothing is on screen yet, so there is nothing to hold up.
     bool is_first_frame = false;
+    /// The program may end after this frame, so nothing should wait to be saved.
+    bool is_leaving = false;
     /// Whether to look now for what other windows have saved.
     bool looks_at_disk = false;
 
@@ -113,6 +123,9 @@ public:
             open.apply(changes, gesture);
         });
     }
+    void speak(const std::string& part, const std::string& text) {
+        if (lists_controls && !text.empty()) transcript.push_back({part, text});
+    }
     /// The window sleeps until the next event unless it is asked for another frame.
     void wake_in(double seconds) { next_frame = std::min(next_frame, seconds); }
 
@@ -121,6 +134,8 @@ public:
     /// Shown beside the pointer once that rests.
     std::string tip;
     std::vector<Control> controls;
+    /// Like the controls, filled in only if they are listed.
+    std::vector<Spoken> transcript;
     /// Filled in by Panel::update, anew in every frame.
     std::vector<Notice> notices;
     std::vector<Offer> file_menu;

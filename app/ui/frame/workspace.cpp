@@ -80,11 +80,23 @@ void Workspace::cut_bars(Ui& ui, Rect& window) {
     for (const Notice& notice : ui.notices) cut_notice(ui, window, notice);
 }
 
+Rect Workspace::draw_embedded(Ui& ui, Page& page, Rect area) {
+    std::vector<std::vector<std::string>> columns;
+    if (ui.scene().has(setting::presented) || ui.scene().has(setting::maximised)) {
+        for (const std::string& id : presented_panels(ui.scene(), page)) columns.push_back({id});
+    }
+    if (page.steps) transport_.follow(ui);
+    columns.empty() ? panels_.draw(ui, page, area) : panels_.draw_presented(ui, columns, area);
+    return area;
+}
+
 Rect Workspace::draw_page(Ui& ui, Rect window) {
     panels_.update(ui);
     collector_.update(ui, page_of_figures(ui.scene()));
-    cut_bars(ui, window);
+    const bool embedded = ui.scene().get(setting::embed);
+    if (!embedded) cut_bars(ui, window);
     Page* page = &current_page(ui.scene());
+    if (embedded && !ui.staging.panels) return draw_embedded(ui, *page, window.inset(4));
     if (ui.staging.panels) page = panels_.cut_lesson(ui, *page, window);
     if (page != nullptr && page->steps && ui.shows_control("transport"))
         transport_.draw(ui, window.cut_bottom(Transport::height));
@@ -132,7 +144,7 @@ void Workspace::follow_keys(Ui& ui) {
         ui.later([this](Session& session) { presenter.stop(session); });
     } else if (collector_.open) {
         collector_.open = false;
-    } else {
+    } else if (!ui.scene().get(setting::embed)) {
         ui.apply({setting::maximised.reset()});
     }
 }
@@ -147,7 +159,7 @@ void Workspace::show_tip(Ui& ui) {
     if (ui.now < pointer_moved_ + rest_seconds) return ui.wake_in(pointer_moved_ + rest_seconds - ui.now);
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(380);
-    ImGui::TextUnformatted(ui.tip.c_str());
+    ImGui::TextUnformatted(with_usable_keys(ui.tip).c_str());
     ImGui::PopTextWrapPos();
     // A tooltip is measured in its first frame and seen in its second.
     if (ImGui::IsWindowAppearing()) ui.wake_in(0);

@@ -74,6 +74,8 @@ void SettingsForm::draw_card(Ui& ui, Rect area, bool& open) {
     ImGui::BeginChild("rows", {width, std::max(60.0F, area.h - 62)});
     Group group = Group::Source;
     for (const Setting& setting : all_settings()) {
+        // Without the bars there would be no way back to this form.
+        if (setting.key == setting::embed.key) continue;
         if (setting.group == Group::Source || (!setting.computes() && setting.group != Group::Appearance)) continue;
         if (std::exchange(group, setting.group) != setting.group) {
             ImGui::Separator();

@@ -69,7 +69,8 @@ public:
 private:
     const char* paste() {
         const char* clipboard = get_(owner_);
-        pasted_ = as_pasted(clipboard != nullptr ? clipboard : "", line_ends_);
+        if (clipboard == nullptr) return nullptr;
+        pasted_ = as_pasted(clipboard, line_ends_);
         return pasted_.c_str();
     }
     void copy(const char* held) const { set_(owner_, without_stand_ins(held).c_str()); }

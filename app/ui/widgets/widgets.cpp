@@ -156,6 +156,7 @@ void show_canvas(Ui& ui, const std::string& name, const Canvas& canvas) {
     const Drawing& drawing = canvas.drawing;
     ui.painter.paint(drawing);
     if (ui.lists_controls) list_regions(ui, name, drawing);
+    for (const std::string& paragraph : drawing.paragraphs) ui.speak(name, paragraph);
     if (FocusRing* ring = FocusRing::listening()) ring->add_regions(name, drawing);
     if (!ImGui::IsWindowHovered() || navigate_viewports(ui, drawing)) return;
 

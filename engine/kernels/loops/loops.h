@@ -27,6 +27,12 @@ constexpr int widest = 8;
 constexpr int widest = 4;
 #endif
 
+#ifdef __wasm_simd128__
+constexpr bool is_simd128 = true;
+#else
+constexpr bool is_simd128 = false;
+#endif
+
 template <int Count>
 struct Register {
     typedef float Floats __attribute__((vector_size(Count * sizeof(float))));  // NOLINT(modernize-use-using)

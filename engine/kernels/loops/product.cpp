@@ -63,8 +63,8 @@ void multiply_tile(const Strip& strip, Index first_row) {
 
 template <int Across, int Lanes>
 void multiply_strip(const Strip& strip, Index rows, Upcoming upcoming) {
-    // AVX-512 has 32 registers and the others 16.
-    constexpr int tall = widest == 16 || Across == 1 ? 8 : 6;
+    // AVX-512 has 32 registers and the others 16. SIMD128 has no fused multiply-add, so its products need some too.
+    constexpr int tall = is_simd128 ? 4 : widest == 16 || Across == 1 ? 8 : 6;
     const Index runs_per_tile = upcoming.runs > 0 ? upcoming.runs * tall / rows + 1 : 0;
     Index row = 0;
     for (; row + tall <= rows; row += tall) {
@@ -163,8 +163,8 @@ void multiply_row(const Product& p, const float* a, const float* b, float* out) 
 
 void multiply(const Product& product, const float* a, const float* b, float* out) {
     constexpr Index large = Index{1} << 14;
-    // The tiles are tuned for AVX's registers. Other processors get Eigen's, wherever its set-up is worth it.
-    if (widest == 4 && product.rows * product.inner * product.columns > large)
+    // The tiles are tuned for AVX and SIMD128. Other processors get Eigen's, wherever its set-up is worth it.
+    if (widest == 4 && !is_simd128 && product.rows * product.inner * product.columns > large)
         return multiply_with_eigen(product, a, b, out);
     if (product.rows == 1 && product.inner * product.columns > large) return multiply_row(product, a, b, out);
     const Index first = product.skipped_before;

@@ -131,6 +131,7 @@ void add(Index count, float scale, const float* from, float* to) {
 
 const Build build{widest == 16  ? "avx512"
                   : widest == 8 ? "avx2"
+                  : is_simd128  ? "simd128"
                                 : "baseline",
                   multiply,
                   add,

@@ -83,3 +83,23 @@ TEST_CASE("Queued work is done in order and to the end, though nobody waits for 
     CHECK(done.size() == 20);
     CHECK(std::ranges::is_sorted(done));
 }
+
+TEST_CASE("Idle work asks for no time, and a host can keep the queue to itself", "[scheduler]") {
+    Scheduler scheduler(Threads::Off);
+    scheduler.leave_queue_to_host();
+    bool has_come = false;
+    const Future<> waiting = scheduler.start([&]() -> Steps<> {
+        while (!has_come) co_await Idle();
+    });
+    const Future<int> queued = scheduler.queue([] { return 1; });
+    scheduler.work_for(1000);
+    CHECK_FALSE(scheduler.needs_time());
+    CHECK(scheduler.queue_waits());
+    has_come = true;
+    scheduler.work_for(1000);
+    CHECK(waiting.ready());
+    CHECK_FALSE(queued.ready());
+    scheduler.finish_queue();
+    CHECK(queued.ready());
+    CHECK_FALSE(scheduler.queue_waits());
+}

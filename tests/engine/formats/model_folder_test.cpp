@@ -43,7 +43,7 @@ std::string safetensors_bytes(const std::string& header, const std::string& data
 
 std::vector<float> read_tensor_t(const std::string& header, const std::string& data) {
     const ScratchFolder folder;
-    return open_safetensors(open_file(folder.write("f", safetensors_bytes(header, data)))).at("t").read();
+    return open_safetensors(open_file(folder.write("f", safetensors_bytes(header, data)))).at("t").read().finish();
 }
 
 /// Differs from a default Spec in every field.
@@ -204,7 +204,8 @@ TEST_CASE("A config alone gives the spec without weights", "[io]") {
 
 TEST_CASE("Loading reports the share of the parameters read", "[io]") {
     Steps<Model> loading = load_model(reference_checkpoint("llama"));
-    const std::vector<double> read = pauses_of(loading);
+    std::vector<double> read = pauses_of(loading);
+    read.erase(std::unique(read.begin(), read.end()), read.end());
     CHECK(read.at(1) == Approx(32.0 * 16 / static_cast<double>(count_parameters(loading.finish().spec))));
 }
 

@@ -69,7 +69,8 @@ void check_greedy_decoding(const ReferenceCase& reference, Inference run, const 
         chosen.push_back(choose_token(run.logits(), {}, 0));
     }
     CHECK(chosen == expected);
-    CHECK(testing::largest_gap(logits, reference.tensors.at("decoded_logits" + suffix).read()) < reference_tolerance);
+    CHECK(testing::largest_gap(logits, reference.tensors.at("decoded_logits" + suffix).read().finish()) <
+          reference_tolerance);
 }
 
 TEST_CASE("Every family computes what PyTorch does, in every arrangement", "[reference]") {
@@ -85,7 +86,8 @@ TEST_CASE("Every family computes what PyTorch does, in every arrangement", "[ref
             const std::string& tensor = entry.first;
             if (tensor.starts_with("decoded_logits") || tensor == "exit_scores") continue;
             CAPTURE(tensor);
-            CHECK(testing::largest_gap(testing::values_of(run, tensor), entry.second.read()) < reference_tolerance);
+            CHECK(testing::largest_gap(testing::values_of(run, tensor), entry.second.read().finish()) <
+                  reference_tolerance);
         }
         check_greedy_decoding(reference, run, "");
     }
@@ -130,7 +132,7 @@ TEST_CASE("Ouro's exit gate scores each pass as in PyTorch", "[reference]") {
     for (const NodeId pass : run.graph().calls[0].exit_scores) {
         for (const float score : run.trace()[pass].values()) scores.push_back(score);
     }
-    CHECK(testing::largest_gap(scores, ouro.tensors.at("exit_scores").read()) < reference_tolerance);
+    CHECK(testing::largest_gap(scores, ouro.tensors.at("exit_scores").read().finish()) < reference_tolerance);
 }
 
 TEST_CASE("The references are sharp enough to show a small slip", "[reference]") {
@@ -149,7 +151,7 @@ TEST_CASE("The references are sharp enough to show a small slip", "[reference]")
         ReferenceCase reference(slip.first);
         slip.second(reference.model.spec);
         const Inference run = reference.prefill({});
-        CHECK(testing::largest_gap(testing::values_of(run, "logits"), reference.tensors.at("logits").read()) >
+        CHECK(testing::largest_gap(testing::values_of(run, "logits"), reference.tensors.at("logits").read().finish()) >
               reference_tolerance);
     }
 }

@@ -60,13 +60,13 @@ TEST_CASE("Six whole training steps agree with PyTorch, however the work is arra
                                    (parallel ? "parallel.safetensors" : "looped.safetensors")));
     for (const WeightSlot& slot : weight_slots(setup.spec)) {
         auto tensor = std::make_shared<Tensor>(slot.shape);
-        tensor->values = expected.at("start." + slot.name).read();
+        tensor->values = expected.at("start." + slot.name).read().finish();
         setup.start.emplace(slot.name, tensor);
     }
 
     Trainer trainer(setup);
-    const std::vector<float> ids = expected.at("ids").read();
-    const std::vector<float> targets = expected.at("targets").read();
+    const std::vector<float> ids = expected.at("ids").read().finish();
+    const std::vector<float> targets = expected.at("targets").read().finish();
     for (Index step = 0, at = 0; step < setup.recipe.steps; ++step) {
         std::vector<Example> examples;
         for (Index i = 0; i < setup.recipe.batch; ++i, at += 8) {
@@ -74,14 +74,14 @@ TEST_CASE("Six whole training steps agree with PyTorch, however the work is arra
                 {{ids.begin() + at, ids.begin() + at + 8}, {targets.begin() + at, targets.begin() + at + 8}});
         }
         const StepReport report = trainer.step(examples).finish();
-        CHECK(report.loss == Approx(expected.at("losses").read()[step]).epsilon(1e-5));
-        CHECK(report.gradient_length == Approx(expected.at("lengths").read()[step]).epsilon(1e-4));
+        CHECK(report.loss == Approx(expected.at("losses").read().finish()[step]).epsilon(1e-5));
+        CHECK(report.gradient_length == Approx(expected.at("lengths").read().finish()[step]).epsilon(1e-4));
     }
     CHECK(trainer.finished());
     for (const auto& [name, tensor] : trainer.weights()) {
         CAPTURE(name);
-        CHECK(largest_gap(tensor->values, expected.at("end." + name).read()) < 2e-5);
-        CHECK(setup.start.at(name)->values == expected.at("start." + name).read());
+        CHECK(largest_gap(tensor->values, expected.at("end." + name).read().finish()) < 2e-5);
+        CHECK(setup.start.at(name)->values == expected.at("start." + name).read().finish());
     }
 }
 
@@ -96,7 +96,7 @@ TEST_CASE("The gradient of a whole graph, through its cache, predicts how the lo
     Gradients gradients;
     std::vector<float> first_logit(spec.vocabulary);
     first_logit[0] = 1;
-    gradients.compute(run.graph(), run.trace(), run.graph().calls.back().logits, first_logit);
+    gradients.compute(run.graph(), run.trace(), run.graph().calls.back().logits, first_logit).finish();
 
     for (const std::string name :
          {"embed.tokens", "layer1.attn.k.weight", "layer1.attn.norm.gain", "layer1.ffn.up.weight"}) {
@@ -112,7 +112,7 @@ TEST_CASE("The gradient of a whole graph, through its cache, predicts how the lo
     }
 }
 
-TEST_CASE("A seed decides a run, on any thread and beside any other run") {
+TEST_CASE("A seed decides a run, on any thread and beside any other run", "[threads]") {
     TrainingSetup setup = brief_setup("reverse", 20);
     std::optional<Model> on_worker;
     std::thread worker([&] { on_worker = train(setup).finish(); });

@@ -2,6 +2,7 @@
 
 #include "app/course/format/lesson_template.h"
 #include "app/course/study/study.h"
+#include "app/platform/abilities.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "app/ui/pages/files/files.h"
@@ -36,17 +37,19 @@ private:
     }
 
     void ask_for_new_lesson() {
-        dialog_.ask({FileRequest::Mode::SaveFile, "New lesson", "my-lesson.md", {".md"}}, [this](Ui& /*ui*/,
-                                                                                                 const Path& path) {
-            const auto write = [path] {
-                const Path file = write_lesson_template(path);
-                return std::pair(file, changes_to_study(file));
-            };
-            return errand(write, [this](Ui& ui, const std::pair<Path, Changes>& made) {
-                ui.apply(made.second);
-                receipt_.say(ui, "Edit " + made.first.string() + " in a text editor. The window follows each save.");
-            });
-        });
+        dialog_.ask({FileRequest::Mode::SaveFile, "New lesson", "my-lesson.md", {".md"}},
+                    [this](Ui& /*ui*/, const Path& path) {
+                        const auto write = [path] {
+                            const Path file = write_lesson_template(path);
+                            return std::pair(file, changes_to_study(file));
+                        };
+                        return errand(write, [this](Ui& ui, const std::pair<Path, Changes>& made) {
+                            ui.apply(made.second);
+                            receipt_.say(ui, "Edit " + made.first.string() + " in a text editor. " +
+                                                 (follows_opened_files() ? "The window follows each save."
+                                                                         : "Drop it here again after each save."));
+                        });
+                    });
     }
 
     FileDialog dialog_;

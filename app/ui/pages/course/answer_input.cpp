@@ -98,6 +98,7 @@ std::optional<std::string> AnswerInput::cut_options(Ui& ui, const TextSetter& se
         canvas.text(badge, ordering && picked ? std::to_string(place + 1) : option_letter(i),
                     canvas.tick().bold().centred().in(picked ? palette.card : palette.soft_ink));
         draw_prose(canvas, {box.x + 34, box.y + 6, box.w - 44, box.h}, words);
+        canvas.drawing.paragraphs.back().insert(0, option_letter(i) + ": ");
         if (!pressed) continue;
         if (!ordering) {
             picked_ = {i};
@@ -128,7 +129,7 @@ void AnswerInput::cut_matrix(Ui& ui, Canvas& canvas, Rect& area, const Study& st
     const Index columns = tensor.shape.columns.size;
     const Index owners = std::ssize(question.scope.evaluate(question.exercise->answer).ranges());
     std::vector<Range> ranges = read_ranges(typed_, owners).value.value_or(std::vector<Range>{});
-    owner_ = std::min({owner_, std::ssize(ranges), owners - 1});
+    owner_ = std::min<Index>({owner_, std::ssize(ranges), owners - 1});
     const auto owner_name = [&](Index owner) {
         return owners == 1 ? "your answer" : fmt::format("{} {}", question.exercise->owner, owner + 1);
     };
@@ -187,7 +188,7 @@ void AnswerInput::cut_matrix(Ui& ui, Canvas& canvas, Rect& area, const Study& st
         std::clamp((ImGui::GetIO().MousePos.x - grid.x) / pitch, 0.0F, static_cast<float>(columns - 1)));
     if (ImGui::IsItemActivated()) stroke_from_ = under;
     if (!ImGui::IsItemActive() && !ImGui::IsItemDeactivated()) return;
-    ranges.resize(std::max(std::ssize(ranges), owner_ + 1));
+    ranges.resize(std::max<Index>(std::ssize(ranges), owner_ + 1));
     ranges[owner_] = {std::min(stroke_from_, under), std::abs(under - stroke_from_) + 1};
     typed_ = ranges_text(ranges);
     if (ImGui::IsItemDeactivated()) owner_ = (owner_ + 1) % owners;

@@ -4,14 +4,45 @@
 
 #include "app/course/classroom/assignment/hand_in.h"
 #include "app/course/progress/profile_transfer.h"
+#include "app/platform/abilities.h"
 #include "app/platform/environment.h"
 
 namespace blockscope {
 
+namespace {
+
+FileRequest request_for_all_work(std::string title, const Study& study) {
+    const std::string& name = study.progress().profile;
+    return {FileRequest::Mode::SaveFile,
+            std::move(title),
+            hand_in_file_name("All my work", name.empty() ? "Guest" : name),
+            {".json"}};
+}
+
+}  // namespace
+
+void LeaveDialog::warn_of_unkept_work(Ui& ui) {
+    const auto save = [this](Ui& /*ui*/, const Path& path) {
+        const auto work = [saved = study_->store().saved(), path] {
+            saved->refresh();
+            return export_profile(user_data_folder(), saved->progress(), path);
+        };
+        return errand(work, [this](Ui& /*now*/, const std::string& said) { said_ = said; });
+    };
+    const std::string text = "This browser is not keeping your work. It lasts only until you close or reload the page.";
+    // An open assignment's offer takes the place of the lessons'.
+    std::erase_if(ui.notices, [&](const Notice& notice) { return notice.text == text; });
+    ui.notices.push_back(
+        {text,
+         {{"Export my work…", "As a file, or as text to copy. Open or paste it next time to go on.",
+           [this, save](Ui& /*now*/) { dialog_.ask(request_for_all_work("Export my work", *study_), save); }}},
+         true});
+}
+
 void LeaveDialog::update(Ui& ui, Study& study) {
     study_ = &study;
+    if (!keeps_files()) warn_of_unkept_work(ui);
     if (std::exchange(asked_, false)) {
-        const std::string& name = study.progress().profile;
         const auto leave = [this](Ui& /*ui*/, const Path& path) {
             const auto work = [saved = study_->store().saved(), path] {
                 saved->refresh();
@@ -25,10 +56,7 @@ void LeaveDialog::update(Ui& ui, Study& study) {
                 now.look_again = true;
             });
         };
-        dialog_.ask({FileRequest::Mode::SaveFile,
-                     "Leave this computer: save your work where you can take it with you",
-                     hand_in_file_name("All my work", name.empty() ? "Guest" : name),
-                     {".json"}},
+        dialog_.ask(request_for_all_work("Leave this computer: save your work where you can take it with you", study),
                     leave);
     }
     dialog_.draw(ui);

@@ -6,6 +6,7 @@
 namespace blockscope {
 
 /// "Leave this computer": asks where to export the open profile, removes it, and says where the work went.
+/// Where files are not kept it says that, and offers the export alone.
 class LeaveDialog {
 public:
     static constexpr const char* label = "Leave this computer…";
@@ -17,6 +18,8 @@ public:
     void update(Ui& ui, Study& study);
 
 private:
+    void warn_of_unkept_work(Ui& ui);
+
     bool asked_ = false;
     FileDialog dialog_;
     /// What the dialog is to export, as of this frame.

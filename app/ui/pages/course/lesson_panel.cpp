@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/platform/abilities.h"
 #include "app/platform/environment.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
@@ -103,7 +104,9 @@ void LessonPanel::reload(Ui& ui) {
 
 void LessonPanel::watch_files(Ui& ui) {
     const std::string path = course_path_.value_or("");
-    if (path.empty()) return;
+    // A copy changes only when the user opens the file again. The watch needs two looks to be sure of that.
+    if (ui.has_input) watched_until_ = ui.now + 4 * CourseWatch::seconds_between_looks;
+    if (path.empty() || (!follows_opened_files() && !look_ && ui.now > watched_until_)) return;
     ui.wake_in(CourseWatch::seconds_between_looks);
     if (look_ || ui.now < next_look_) return;
     next_look_ = ui.now + CourseWatch::seconds_between_looks / 2;

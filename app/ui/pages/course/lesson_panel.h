@@ -47,6 +47,7 @@ private:
     std::shared_ptr<CourseWatch> watch_;
     Future<std::shared_ptr<Study>> look_;
     double next_look_ = 0;
+    double watched_until_ = 0;
     std::shared_ptr<Study> to_reload_;
     /// For the runner to work out the step that was asked for.
     bool waiting_ = false;

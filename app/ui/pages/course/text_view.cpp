@@ -125,6 +125,7 @@ void TextSetter::cut_listing(Rect& area, const TextBlock& block) const {
                 canvas.fill({row.x, row.y, 3, row.h}, colour, 1);
             }
             const std::string code = plain_text(block.lines[i]);
+            canvas.drawing.paragraphs.push_back(code);
             const std::size_t comment = std::min(code.find('#'), code.size());
             Rect rest = row.inset(8, 0);
             rest.cut_left(canvas.text(rest, code.substr(0, comment), style));

@@ -22,7 +22,7 @@ void Receipt::show(Ui& ui) {
 bool Autosave::due(Ui& ui, bool unsaved) {
     constexpr double settling_seconds = 0.3;
     if (unsaved && !at_) at_ = ui.now + settling_seconds;
-    if (at_ && ui.now < *at_) {
+    if (at_ && ui.now < *at_ && !ui.is_leaving) {
         ui.wake_in(*at_ - ui.now);
         return false;
     }

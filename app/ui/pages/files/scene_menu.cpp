@@ -8,7 +8,9 @@
 #include "app/platform/files.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
+#include "app/session/scene/scene_link.h"
 #include "app/session/user_state/user_state.h"
+#include "app/ui/frame/title_row.h"
 #include "app/ui/pages/files/files.h"
 #include "app/ui/pages/models/model_card.h"
 #include "app/ui/pages/models/scene_opener.h"
@@ -46,7 +48,10 @@ public:
               &SceneMenu::ask_to_save);
         offer(ui, "Copy scene as text", "To paste into a message, a lesson or another window. (Ctrl+C)", "c",
               &SceneMenu::copy);
-        offer(ui, "Paste scene", "Opens the scene on the clipboard. (Ctrl+V)", "v", &SceneMenu::paste);
+        ui.file_menu.push_back(
+            {copy_link_label, "An address that opens this scene in a browser.", [this](Ui& now) { copy_link(now); }});
+        offer(ui, "Paste scene", "Opens the scene, link or exported work on the clipboard. (Ctrl+V)", "v",
+              &SceneMenu::paste);
         for (const std::string& path : ui.dropped) open(ui, path);
         if (const auto model = models_.update(ui)) open(ui, *model);
         opener_.update(ui);
@@ -83,14 +88,16 @@ private:
                     });
     }
 
+    Sequel after_taking_in(std::string said) {
+        return [this, said = std::move(said)](Ui& ui) {
+            receipt_.say(ui, said);
+            ui.look_again = true;
+        };
+    }
+
     /// Reads the file as whatever it turns out to be. Only the sequels touch the menu.
     static Sequel read(SceneMenu* menu, const Path& path) {
-        if (is_progress_path(path)) {
-            return [menu, said = take_in_profile(user_data_folder(), path)](Ui& ui) {
-                menu->receipt_.say(ui, said);
-                ui.look_again = true;
-            };
-        }
+        if (is_progress_path(path)) return menu->after_taking_in(take_in_profile(user_data_folder(), path));
         const auto opened = [menu, path](Ui& ui) { menu->refresh_recent(ui, path); };
         if (const std::optional<Changes> coursework = changes_to_open_coursework(path)) {
             return [changes = *coursework, opened](Ui& ui) {
@@ -105,26 +112,47 @@ private:
         errands_.send(ui, [this, path] { return read(this, path); });
     }
 
+    void copy_text(Ui& ui, std::string (*text_of)(const Scene&), const std::string& receipt) {
+        const auto write = [text_of, library = ui.session.library(), scene = ui.scene()] {
+            return text_of(with_models_carried(library, scene));
+        };
+        errands_.send(ui, errand(write, [this, receipt](Ui& now, const std::string& text) {
+                          ImGui::SetClipboardText(text.c_str());
+                          receipt_.say(now, receipt);
+                      }));
+    }
+
     void copy(Ui& ui) {
-        try {
-            ImGui::SetClipboardText(scene_text(with_models_carried(ui.session.library(), ui.scene())).c_str());
-            receipt_.say(ui, "The scene is on the clipboard, as text.");
-        } catch (const InputError& error) {
-            report_later(ui, error.what());
-        }
+        copy_text(
+            ui, [](const Scene& scene) { return scene_text(scene); }, "The scene is on the clipboard, as text.");
+    }
+
+    void copy_link(Ui& ui) {
+        const std::string address = page_address();
+        std::string receipt = "A link to this scene is on the clipboard.";
+        if (!address.starts_with("http"))
+            receipt +=
+                " Anyone can paste it into Blockscope; it opens in their browser only if the page is on a web site.";
+        copy_text(
+            ui, [](const Scene& scene) { return scene_link(scene, page_address()); }, receipt);
+    }
+
+    static Sequel read_pasted(SceneMenu* menu, const std::string& text) {
+        if (is_progress_text(text))
+            return menu->after_taking_in(take_in_profile(user_data_folder(), text, "The clipboard"));
+        if (std::ssize(text) > limits::text_file_bytes)
+            throw InputError(fmt::format("The clipboard's {} bytes are over a scene's limit of 4 MiB.", text.size()));
+        Scene scene = is_scene_link(text) ? scene_of_link(text)
+                                          : parse_received_scene(decode_text(text, "The clipboard"), "The clipboard");
+        if (scene.values().empty()) throw InputError("The clipboard holds no scene.");
+        // Without the bars there would be no way back.
+        scene.set(setting::embed.reset());
+        return [menu, scene](Ui& ui) { menu->opener_.open(ui, scene); };
     }
 
     void paste(Ui& ui) {
-        const char* clipboard = ImGui::GetClipboardText();
-        const auto parse = [text = std::string(clipboard != nullptr ? clipboard : "")] {
-            if (std::ssize(text) > limits::text_file_bytes)
-                throw InputError(
-                    fmt::format("The clipboard's {} bytes are over a scene's limit of 4 MiB.", text.size()));
-            Scene scene = parse_received_scene(decode_text(text, "The clipboard"), "The clipboard");
-            if (scene.values().empty()) throw InputError("The clipboard holds no scene.");
-            return scene;
-        };
-        errands_.send(ui, errand(parse, [this](Ui& now, const Scene& scene) { opener_.open(now, scene); }));
+        if (const char* clipboard = ImGui::GetClipboardText())
+            errands_.send(ui, [this, text = std::string(clipboard)] { return read_pasted(this, text); });
     }
 
     Errands::Failed troubled(const std::string& consequence) {
@@ -141,10 +169,10 @@ private:
                       troubled("The list of recent files is not up to date. "));
     }
 
-    /// Only a window that someone has used replaces the last scene: a screenshot does not.
+    /// Only a window that someone has used replaces the last scene: a screenshot or an embedded figure does not.
     void watch(Ui& ui) {
         used_ = used_ || !ui.keys.empty() || !ui.dropped.empty() || ImGui::IsAnyMouseDown();
-        if (used_ && ui.scene() != latest_) {
+        if (used_ && ui.scene() != latest_ && !ui.scene().get(setting::embed)) {
             latest_ = ui.scene();
             session_ = &ui.session;
             unsaved_ = true;

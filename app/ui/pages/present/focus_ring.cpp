@@ -220,6 +220,7 @@ void FocusRing::end_frame(Ui& ui) {
     if (depth > 0) ui.tip.clear();
     if (ui.lists_controls) ui.controls.push_back({"focus: " + current_->name, current_->rect});
 
+    ui.speak("focus", ui.tip.empty() ? current_->name : current_->name + ". " + ui.tip);
     const Rect ring = current_->rect.inset(-2);
     paint_overlay(ui, "##focus ring", [&](Canvas& canvas) {
         canvas.outline(ring, canvas.palette.card, 5, 6);

@@ -48,6 +48,17 @@ TEST_CASE("Hashes are those of sha256sum and git hash-object", "[hub]") {
     CHECK(hash_of(git_kind, several_pieces) == "0133eb953a759f0a8560a91fd303737d59e0625d");
 }
 
+TEST_CASE("The hub's list of files serves where its redirects cannot be seen", "[hub]") {
+    PretendHub hub;
+    hub.settings.reads_listing = true;
+    hub.fault = HubFault::OddTag;
+    CHECK_THAT(hub.refusal(), Catch::Contains("must be a hash"));
+    hub.fault = HubFault::None;
+    CHECK(hub.plan().bytes == std::ssize(hub.config + hub.weights));
+    hub.download();
+    CHECK(hub.has_whole_model());
+}
+
 TEST_CASE("A model that was cached by commit or by branch is listed with its revision", "[hub]") {
     const ScratchFolder cache;
     const fs::path folder = cache.path / "models--a--b";

@@ -81,10 +81,19 @@ private:
                            body.size(), body);
     }
 
+    std::string listing() const {
+        return fmt::format(R"([{{"path": "config.json", "oid": "{}", "size": {}}},
+                              {{"path": "model.safetensors", "oid": "{}", "lfs": {{"oid": "{}", "size": {}}}}}])",
+                           fault == HubFault::OddTag ? "../c0" : hash_of(git_kind, config), config.size(), git_kind,
+                           hash_of(sha256_kind, weights), weights.size());
+    }
+
     std::string answer(const std::string& request) {
         const auto asks = [&](std::string_view text) { return request.find(text) != std::string::npos; };
         if (fault == HubFault::Busy) return reply(503, "", "");
         if (fault == HubFault::Circle) return reply(302, "Location: /again\r\n", "");
+        if (asks("GET /api/models/tiny/gpt2 ")) return reply(200, "", fmt::format(R"({{"sha": "{}"}})", served_commit));
+        if (asks("GET /api/models/tiny/gpt2/tree/" + served_commit)) return reply(200, "", listing());
         const std::string revision = "/tiny/gpt2/resolve/" + served_commit + "/";
         if (asks("/tiny/gpt2/resolve/main/config.json") || asks(revision + "config.json")) {
             const std::string tag = fault == HubFault::OddTag ? "../c0" : hash_of(git_kind, config);

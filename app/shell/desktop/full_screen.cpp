@@ -1,4 +1,4 @@
-#include "app/shell/full_screen.h"
+#include "app/shell/desktop/full_screen.h"
 
 #include <GLFW/glfw3.h>
 

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/base/index.h"
+
+namespace blockscope {
+
+// What a desktop can always do, and a browser may not.
+
+/// Whether what is written to the data folder outlasts the program. That may change while it runs.
+bool keeps_files();
+/// Whether a file that was opened is the user's own, whose later changes show, and not a copy.
+bool follows_opened_files();
+/// Whether Ctrl+S, F5 and the like are the program's to use.
+bool has_command_keys();
+/// Whether an HttpReply has the headers of the redirects that led to it.
+bool sees_redirects();
+/// The bytes that can still be allocated, where a limit is known.
+std::optional<Index> free_memory();
+
+}  // namespace blockscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/shell/input.h"
+
+struct GLFWwindow;
+
+namespace blockscope {
+
+/// Sets the window's callbacks.
+void send_glfw_events(GLFWwindow* window, Input& input);
+
+}  // namespace blockscope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/draw/canvas/geometry.h"
+
+struct GLFWwindow;
+
+namespace blockscope {
+
+/// Starts GLFW, and opens a window whose OpenGL 3.3 is current and loaded. `size` is in points, or empty for one that
+/// suits the screen. Throws an InputError that says what to do if there is no display or no OpenGL.
+GLFWwindow* open_gl_window(Point size, bool visible);
+
+}  // namespace blockscope

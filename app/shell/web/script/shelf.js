@@ -1,0 +1,95 @@
+/**
+ * Keeps one store of the browser's database in step with a part of this tab's disk. A record's key is [path, time], so
+ * the keys alone tell what another tab has changed. Only one transaction of all tabs can write to a store at a time.
+ */
+export class Shelf {
+  /**
+   * @param {IDBDatabase} database
+   * @param {string} name
+   * @param {import("./disk.js").Disk} disk
+   * @param {() => Map<string, import("./disk.js").Entry>} wanted gives the entries that belong here.
+   * @param {(path: string) => boolean} isShared says whether another tab's removal of it counts in this one.
+   */
+  constructor(database, name, disk, wanted, isShared) {
+    Object.assign(this, { database, name, disk, wanted, isShared });
+    /** The time of each path's record, as last seen or written. */
+    this.stored = new Map();
+  }
+
+  hasChanged(path) {
+    const entry = this.disk.entries.get(path);
+    return (entry ? entry.time : undefined) !== this.stored.get(path);
+  }
+
+  takeIn(path, entry) {
+    // What this tab has not stored yet is the newer.
+    if (!this.hasChanged(path)) {
+      if (entry) this.disk.entries.set(path, entry);
+      else if (this.isShared(path)) this.disk.entries.delete(path);
+    }
+    if (entry) this.stored.set(path, entry.time);
+    else this.stored.delete(path);
+  }
+
+  pull(store, then) {
+    store.getAllKeys().onsuccess = (listed) => {
+      const times = new Map(listed.target.result);
+      for (const path of [...this.stored.keys()]) if (!times.has(path)) this.takeIn(path, null);
+      const news = [...times].filter(([path, time]) => time !== this.stored.get(path));
+      let awaited = news.length;
+      if (awaited === 0) then();
+      for (const key of news) {
+        store.get(key).onsuccess = (found) => {
+          this.takeIn(key[0], found.target.result);
+          if (--awaited === 0) then();
+        };
+      }
+    };
+  }
+
+  /** The paths whose records are out of date, each with its entry, if it is to have one. */
+  differences() {
+    const wanted = this.wanted();
+    const paths = new Set([...wanted.keys(), ...this.stored.keys()]);
+    const differs = ([path, entry]) => !entry || (!entry.growing && entry.time !== this.stored.get(path));
+    return [...paths].map((path) => [path, wanted.get(path)]).filter(differs);
+  }
+
+  push(store) {
+    const before = new Map(this.stored);
+    store.transaction.addEventListener("abort", () => (this.stored = before));
+    for (const [path, entry] of this.differences()) {
+      store.delete(IDBKeyRange.bound([path], [path, []]));
+      this.stored.delete(path);
+      if (!entry) continue;
+      store.put(entry, [path, entry.time]);
+      this.stored.set(path, entry.time);
+    }
+    store.transaction.commit();
+  }
+
+  /** `fill` makes the requests. Resolves to whether they have been carried out. */
+  transact(fill) {
+    return new Promise((resolve) => {
+      const transaction = this.database.transaction(this.name, "readwrite");
+      transaction.oncomplete = () => resolve(true);
+      transaction.onabort = () => resolve(false);
+      fill(transaction.objectStore(this.name));
+    }).catch(() => false);
+  }
+
+  /** Takes in other tabs' changes, does `work`, and stores the result, with no other tab in between. */
+  exchange(work = () => {}) {
+    return this.transact((store) =>
+      this.pull(store, () => {
+        work();
+        this.push(store);
+      })
+    );
+  }
+
+  /** For a page that is closing, and will hear no answer. */
+  pushNow() {
+    return this.transact((store) => this.push(store));
+  }
+}
