@@ -5,7 +5,7 @@ build_packages=(
     g++ cmake ninja-build pkg-config
     libeigen3-dev libfast-float-dev libfmt-dev nlohmann-json3-dev libutf8proc-dev libonig-dev
     libcurl4-openssl-dev ca-certificates libmbedtls-dev
-    libcli11-dev libmd4c-dev tao-pegtl-dev libtomlplusplus-dev libstb-dev
+    libcli11-dev libmd4c-dev tao-pegtl-dev libtomlplusplus-dev libspng-dev libstb-dev
     libglfw3-dev libgl-dev libfreetype-dev libfontconfig-dev python3-glad dpkg-dev
     fonts-inter fonts-jetbrains-mono fonts-dejavu-core
 )
@@ -20,7 +20,9 @@ fuzz_packages=(clang libclang-rt-14-dev llvm)
 # Libraries that are built from source, each as NAME=PACKAGE: its name in CMake's FetchContent_Declare, and the source
 # package of Debian 13 that holds the same version.
 source_packages=(imgui=imgui)
-cross_source_packages=(fmt=fmtlib freetype=freetype mbedtls=mbedtls md4c=md4c oniguruma=libonig utf8proc=utf8proc)
+cross_source_packages=(
+    fmt=fmtlib freetype=freetype mbedtls=mbedtls md4c=md4c oniguruma=libonig spng=libspng utf8proc=utf8proc zlib=zlib
+)
 
 has_apt() {
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null

@@ -15,7 +15,7 @@ file(GLOB lessons CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/lessons ${PRO
 list(TRANSFORM lessons REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/lessons/\\1")
 blockscope_embed(blockscope_course bundled_lessons ${lessons})
 
-blockscope_layer(blockscope_draw app/draw USES blockscope_session LINKS Freetype::Freetype stb)
+blockscope_layer(blockscope_draw app/draw USES blockscope_session LINKS Freetype::Freetype spng)
 set(font_folders /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/inter /usr/share/fonts/truetype/dejavu
     /usr/share/fonts/truetype/jetbrains-mono /usr/share/fonts/TTF /usr/share/fonts/inter)
 find_file(FONT_REGULAR NAMES Inter-Regular.otf Inter-Regular.ttf PATHS ${font_folders} NO_CMAKE_FIND_ROOT_PATH REQUIRED)

@@ -37,7 +37,8 @@ void refuse_before_loading(const Scene& scene) {
     if (!files.checkpoint || too_large || is_surely_within_limits(model.spec, scene)) return;
 
     if (model.family != own_family)
-        model.vocabulary = read_vocabulary(files_of(files.config.parent_path()), model.family, model.spec.vocabulary);
+        model.vocabulary =
+            read_vocabulary(files_of(files.config.parent_path()), model.family, model.spec.vocabulary).finish();
     // Preparing a run looks at no weight.
     NamedModel weightless = describe_model(name, std::move(model));
     weightless.origin = NamedModel::Origin::Pretrained;

@@ -56,7 +56,7 @@ Steps<Model> load_model(Path path) {
     Steps<Model> assembling = assemble_model(config, file.string(), open);
     Model model = co_await assembling;
     if (model.family != own_family && is_named(files.config, config_file)) {
-        model.vocabulary = read_vocabulary(folder, model.family, model.spec.vocabulary);
+        model.vocabulary = co_await read_vocabulary(folder, model.family, model.spec.vocabulary);
     }
     model.end_tokens = read_end_tokens(folder, config);
     co_return model;

@@ -4,7 +4,7 @@
 #include <imgui.h>
 #include <imgui_impl_opengl3.h>
 
-#include "app/draw/export/svg.h"
+#include "app/draw/export/png.h"
 #include "app/shell/opengl.h"
 #include "app/shell/theme.h"
 
@@ -65,7 +65,7 @@ std::string Display::capture(Point pixels, const std::function<void()>& draw_fra
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glDeleteRenderbuffers(1, &colours);
     glDeleteFramebuffers(1, &frame);
-    return to_png(image, width, height);
+    return to_png(image, width, height).finish();
 }
 
 }  // namespace blockscope

@@ -16,6 +16,7 @@ public:
     Display& operator=(const Display&) = delete;
     ~Display();
 
+    void forget_glyphs() { widget_fonts_.forget_glyphs(); }
     ImFont* bold_font() const { return widget_fonts_.bold(); }
 
     /// Draws a frame into the current framebuffer, at `scale` pixels per point. `start` supplies the input and

@@ -25,6 +25,8 @@ public:
     /// `scale` is pixels per point.
     void begin_frame(float scale);
     void paint(const Drawing& drawing) override;
+    /// From the next frame on.
+    void forget_glyphs() { overflowed_ = true; }
     /// The glyph texture ran full, so that this frame lacks some text and another should follow.
     bool overflowed() const { return overflowed_; }
 

@@ -20,6 +20,8 @@ public:
     void prepare(float scale);
     /// Call it after each frame. Says whether a glyph was missing, so that another frame should follow.
     bool note_missing();
+    void forget_glyphs() { stale_ = true; }
+
     ImFont* bold() const { return bold_; }
 
 private:

@@ -69,6 +69,10 @@ double Window::frame(Point pixels, Purpose purpose) {
     ui.is_leaving = purpose == Purpose::Leave;
     ui.lists_controls = surface_.wants_reports();
     ImGui::GetIO().DeltaTime = std::max(static_cast<float>(ui.now - std::exchange(last_frame_, ui.now)), 1e-6F);
+    if (fonts_.take_in_found()) {
+        painter_.forget_glyphs();
+        display_.forget_glyphs();
+    }
     painter_.begin_frame(scale);
     const bool whole = display_.draw(
         pixels, scale, ui.palette(),
@@ -78,6 +82,10 @@ double Window::frame(Point pixels, Purpose purpose) {
             workspace_.frame(ui, window);
         });
     if (purpose == Purpose::Show) surface_.show(ui, scale);
+    if (fonts_.look_for_missing(session_.scheduler())) {
+        ui.awaits_disk = true;
+        ui.wake_in(seconds_between_polls);
+    }
     has_work_to_save_ = ui.has_work_to_save;
     marks_ += ui.pressed("pause") ? 1 : 0;
     if (ui.lists_controls) report_ = ui.awaits_disk ? "" : window_report(ui, scale, ++frames_, marks_);

@@ -67,14 +67,18 @@ void require_byte_pairs(const JsonValue& file) {
     }
 }
 
+constexpr int entries_between_pauses = 1024;
+
 class TokenizerReader {
 public:
     TokenizerReader(TokenizerConfig config, Index embedded) : config_(std::move(config)), embedded_(embedded) {}
 
-    Tokenizer from_single_file(const JsonValue& file) && {
+    Steps<Tokenizer> from_single_file(const JsonValue& file) {
         const JsonValue model = file.at("model");
-        read_ids(model.at("vocab"));
-        read_merges(model.at("merges"));
+        const JsonValue ids = model.at("vocab");
+        co_await read_ids(ids);
+        const JsonValue merges = model.at("merges");
+        co_await read_merges(merges);
         if (config_.kind == TokenizerClass::Generic) {
             read_pipeline(file);
         } else {
@@ -84,21 +88,23 @@ public:
         // GPT-NeoX's class replaces the template with an empty one.
         if (file.has("post_processor") && config_.kind != TokenizerClass::GptNeoX)
             read_surroundings(file.at("post_processor"));
-        return std::move(tokenizer_);
+        co_return std::move(tokenizer_);
     }
 
-    Tokenizer from_pair_of_files(const FileSet& folder) && {
+    Steps<Tokenizer> from_pair_of_files(const FileSet& folder) {
         if (config_.kind == TokenizerClass::Generic) {
             throw InputError(
                 "vocab.json and merges.txt do not say how this model cuts words: it needs a tokenizer.json.");
         }
-        read_ids(read_json(folder.open(vocab_file), limits::header_bytes));
-        read_merge_lines(folder.open(merges_file));
+        const JsonValue ids = read_json(folder.open(vocab_file), limits::header_bytes);
+        co_await read_ids(ids);
+        const ByteSource merges = folder.open(merges_file);
+        co_await read_merge_lines(merges);
         use_class_pipeline();
         add_configured_tokens();
         if (config_.opening) tokenizer_.opening = {surrounding_id(*config_.opening)};
         if (config_.closing) tokenizer_.closing = {surrounding_id(*config_.closing)};
-        return std::move(tokenizer_);
+        co_return std::move(tokenizer_);
     }
 
 private:
@@ -156,8 +162,9 @@ private:
         tokenizer_.bytes[id] = std::move(bytes);
     }
 
-    void read_ids(const JsonValue& ids) {
+    Steps<> read_ids(const JsonValue& ids) {
         for (const std::string& token : ids.keys()) {
+            if (tokenizer_.ids.size() % entries_between_pauses == 0) co_await Pause();
             const Index id = embedded_id(ids.at(token));
             tokenizer_.ids.emplace(token, id);
             set_bytes(id, spelt_bytes(token));
@@ -183,9 +190,10 @@ private:
     }
 
     /// Older files have "a b" where newer ones have ["a", "b"].
-    void read_merges(const JsonValue& merges) {
+    Steps<> read_merges(const JsonValue& merges) {
         Index rank = 0;
         for (const JsonValue& merge : merges.items()) {
+            if (rank % entries_between_pauses == 0) co_await Pause();
             std::vector<std::string> parts;
             if (merge.is_text()) {
                 parts = merge_parts(merge.text());
@@ -196,10 +204,11 @@ private:
         }
     }
 
-    void read_merge_lines(const ByteSource& file) {
+    Steps<> read_merge_lines(const ByteSource& file) {
         const std::string text = read_text(file, limits::header_bytes);
         Index rank = 0;
         for (const std::string_view line : split(text, "\n")) {
+            if (rank % entries_between_pauses == 0) co_await Pause();
             if (line.starts_with("#version") || add_merge(merge_parts(line), rank++)) continue;
             throw InputError(fmt::format("{}, line {}: a merge must join two tokens of vocab.json into a third.",
                                          file.name, 1 + std::count(text.data(), line.data(), '\n')));
@@ -289,31 +298,36 @@ private:
     Index new_ids_ = 0;
 };
 
-Tokenizer read_tokenizer(const FileSet& folder, std::string_view family, Index embedded) {
+Steps<Tokenizer> read_tokenizer(const FileSet& folder, std::string_view family, Index embedded) {
     if (folder.has(tokenizer_file)) {
         const JsonValue file = read_json(folder.open(tokenizer_file), limits::header_bytes);
         require_byte_pairs(file);
-        return TokenizerReader(read_tokenizer_config(folder, family, file), embedded).from_single_file(file);
+        TokenizerReader reader(read_tokenizer_config(folder, family, file), embedded);
+        co_return co_await reader.from_single_file(file);
     }
     if (folder.has("tokenizer.model")) {
         throw InputError(fmt::format("tokenizer.model is a SentencePiece tokenizer. {}", only_byte_pairs));
     }
     if (folder.has(vocab_file) || folder.has(merges_file)) {
-        return TokenizerReader(read_tokenizer_config(folder, family, std::nullopt), embedded)
-            .from_pair_of_files(folder);
+        TokenizerReader reader(read_tokenizer_config(folder, family, std::nullopt), embedded);
+        co_return co_await reader.from_pair_of_files(folder);
     }
     throw InputError("Its folder has no tokenizer.json, and no vocab.json with merges.txt.");
 }
 
 }  // namespace
 
-Vocabulary read_vocabulary(const FileSet& folder, std::string_view family, Index embedded) {
+Steps<Vocabulary> read_vocabulary(const FileSet& folder, std::string_view family, Index embedded) {
+    Vocabulary vocabulary;
+    co_await Pause();
     try {
-        return {.tokenization = Tokenization::BytePairs,
-                .tokenizer = std::make_shared<const Tokenizer>(read_tokenizer(folder, family, embedded))};
+        Tokenizer tokenizer = co_await read_tokenizer(folder, family, embedded);
+        vocabulary = {.tokenization = Tokenization::BytePairs,
+                      .tokenizer = std::make_shared<const Tokenizer>(std::move(tokenizer))};
     } catch (const InputError& error) {
-        return {.why_ids = fmt::format("This model takes token ids, not text. {}", error.what())};
+        vocabulary = {.why_ids = fmt::format("This model takes token ids, not text. {}", error.what())};
     }
+    co_return vocabulary;
 }
 
 }  // namespace blockscope

@@ -17,7 +17,9 @@ std::vector<const Build*> usable_builds() {
 #ifdef BLOCKSCOPE_X86_KERNELS
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return builds;
     builds.push_back(&avx2::build);
+#ifndef BLOCKSCOPE_WITHOUT_AVX512
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl")) builds.push_back(&avx512::build);
+#endif
 #endif
     return builds;
 }

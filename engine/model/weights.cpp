@@ -115,7 +115,7 @@ Index count_parameters(const Spec& spec) {
     return checked_sum(outside.parameters(), checked_product(layer.parameters(), spec.distinct_layers()));
 }
 
-Tensor seeded_weight(const WeightSlot& slot, std::uint64_t seed) {
+Steps<Tensor> seeded_weight(const WeightSlot& slot, std::uint64_t seed) {
     // Matrices keep the variance of their input, so that pictures of untrained models have contrast at every depth.
     double bound = 0.25;
     if (slot.kind == WeightKind::Embedding) bound = 1;
@@ -131,8 +131,9 @@ Tensor seeded_weight(const WeightSlot& slot, std::uint64_t seed) {
         for (float& value : tensor.mutable_view().row(row)) {
             value = static_cast<float>(std::round((centre + random.symmetric(bound)) * grid) / grid);
         }
+        if (row % 64 == 63) co_await Pause();
     }
-    return tensor;
+    co_return tensor;
 }
 
 Steps<FittedWeights> fit_weights(const Spec& spec, const Weights& stored, std::uint64_t seed) {
@@ -140,7 +141,8 @@ Steps<FittedWeights> fit_weights(const Spec& spec, const Weights& stored, std::u
     for (const WeightSlot& slot : weight_slots(spec)) {
         std::shared_ptr<const Tensor> kept = stored_for(slot.name, stored);
         if (!kept || kept->shape != slot.shape) {
-            auto seeded = std::make_shared<Tensor>(seeded_weight(slot, seed));
+            Tensor fresh = co_await seeded_weight(slot, seed);
+            auto seeded = std::make_shared<Tensor>(std::move(fresh));
             if (kept) copy_overlap(kept->view(), seeded->mutable_view());
             kept = std::move(seeded);
             fitted.altered.push_back(slot.name);

@@ -33,7 +33,7 @@ std::vector<WeightSlot> weight_slots(const Spec& spec);
 Index count_parameters(const Spec& spec);
 
 /// Untrained numbers that depend only on the seed, the slot's name and its number of inputs.
-Tensor seeded_weight(const WeightSlot& slot, std::uint64_t seed);
+Steps<Tensor> seeded_weight(const WeightSlot& slot, std::uint64_t seed);
 
 struct FittedWeights {
     Weights weights;

@@ -68,7 +68,7 @@ void fuzz_tokenizer(std::string_view bytes) {
     // Only a family without a tokenizer class of its own uses all of tokenizer.json.
     const char* family = end == std::string_view::npos ? "llama" : "gpt2";
     Vocabulary vocabulary;
-    never_refused([&] { vocabulary = read_vocabulary(files_of(folder.path), family, embedded); });
+    never_refused([&] { vocabulary = read_vocabulary(files_of(folder.path), family, embedded).finish(); });
     if (!vocabulary.tokenizer) throw InputError(vocabulary.why_ids);
     vocabulary.search("th", embedded, 5);
     std::vector<Index> ids;

@@ -91,7 +91,8 @@ TEST_CASE("Collected steps outlive the window", "[present]") {
 
 TEST_CASE("A scene is copied as a link, and a pasted link opens with the bars", "[link]") {
     Driver window({"--model", "six", "--set", "block=parallel"});
-    window.click("Copy link");
+    window.click("File");
+    window.click("File: Copy link");
     CHECK(window.clipboard() == "blockscope.html#model=six&block=parallel");
     window.paste("https://example.org/blockscope.html#model=six&loops=3&embed=on");
     CHECK(window.setting("loops") == "3");

@@ -59,6 +59,7 @@ TEST_CASE("With threads, the window's own never touches the user's files", "[thr
     window.click("homework Next");
     window.click("explanation");
     window.type("Words");
+    window.paste("模型");
     window.click("homework Next");
     give_path(window, "Export to hand in", "work.json");
     window.click("Close assignment");
@@ -66,6 +67,8 @@ TEST_CASE("With threads, the window's own never touches the user's files", "[thr
     window.click("page lessons");
     window.click("Resume");
     window.press({"ctrl+d"});
+    window.click("File");
+    window.click("File: Copy link");
     window.wait_for_file("home/.local/share/blockscope/collected.json", "steps");
     CHECK_THAT(window.folder().read("home/work.json"), Catch::Contains("Words"));
 
@@ -74,7 +77,7 @@ TEST_CASE("With threads, the window's own never touches the user's files", "[thr
     REQUIRE_FALSE(calls.empty());
     std::erase_if(calls, [](const std::string& call) {
         const auto names = [&](const char* part) { return call.find(part) != std::string::npos; };
-        return names("mesa") || !(names("/home") || names(BLOCKSCOPE_TEST_DIR));
+        return names("mesa") || !(names("/home") || names("fonts") || names(BLOCKSCOPE_TEST_DIR));
     });
     CHECK(calls == std::vector<std::string>{});
 }

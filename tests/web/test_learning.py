@@ -191,5 +191,5 @@ class Learning(PageTest):
         page.menu("Worksheet")
         page.click("worksheet lesson 04-columns")
         page.click("Save key")
-        desktop("worksheet", "--lesson", "04-columns", "--seed", "1", "--key", "--out", page.folder / "key.html")
+        desktop("worksheet", "04-columns", "--seed", "1", "--key", "--out", page.folder / "key.html")
         self.assertEqual(page.download("*.html").read_text(), (page.folder / "key.html").read_text())

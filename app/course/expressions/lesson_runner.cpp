@@ -38,10 +38,28 @@ Library& LessonRunner::library() {
 }
 
 bool LessonRunner::attempt(Session& window, Gathered& gathered, const std::function<void()>& evaluate) {
-    window_ = &window;
+    return attempt_with(window.scheduler(), &window.library(), gathered, evaluate);
+}
+
+Steps<> LessonRunner::attempt_in_steps(std::function<void()> evaluate) {
+    constexpr double seconds_between_pauses = 0.002;
+    Scheduler own(Threads::Off);
+    for (Gathered gathered; !attempt_with(own, nullptr, gathered, evaluate); own.begin_frame()) {
+        while (own.needs_time()) {
+            co_await Pause();
+            own.work_for(seconds_between_pauses);
+        }
+    }
+}
+
+bool LessonRunner::attempt_with(Scheduler& scheduler, Library* lender, Gathered& gathered,
+                                const std::function<void()>& evaluate) {
+    scheduler_ = &scheduler;
+    lender_ = lender;
     gathered_ = &gathered;
     const auto end = [&](bool for_good) {
-        window_ = nullptr;
+        scheduler_ = nullptr;
+        lender_ = nullptr;
         gathered_ = nullptr;
         if (for_good) gathered.clear();
         return for_good;
@@ -70,8 +88,8 @@ void LessonRunner::lend_checkpoint(const Scene& scene, Library& other) {
 }
 
 void LessonRunner::load_checkpoint(const Scene& scene) {
-    if (window_ == nullptr) return;
-    share_checkpoint(scene, window_->library(), library());
+    if (scheduler_ == nullptr) return;
+    if (lender_ != nullptr) share_checkpoint(scene, *lender_, library());
     for (const std::string& name : models_named(scene)) {
         if (library().must_read(name))
             library().keep(*from_disk("checkpoint", name, [all = library(), name] { return all.read(name); }));
@@ -117,7 +135,7 @@ double LessonRunner::accuracy(const Scene& scene) {
     const Request request = prepare(library(), scene);
     if (!request.source->task)
         throw InputError(fmt::format("{} was not trained on a task, so it has no accuracy.", request.source->name));
-    const Finding<Evaluation> score = task_score(request.source, request.setup, scheduler());
+    const Finding<Evaluation> score = task_score(request.source, request.setup, scheduler_);
     if (score.waiting()) throw Abandoned{};
     if (!score.current) throw InputError(score.problem);
     return score.value->accuracy;

@@ -19,6 +19,9 @@ public:
     /// is not there yet, `evaluate` is abandoned at that point and this gives false: attempt it again in the next
     /// frame.
     bool attempt(Session& window, Gathered& gathered, const std::function<void()>& evaluate);
+    /// For slow work, such as marking: attempts `evaluate` until it gets through, and pauses while results are worked
+    /// out.
+    Steps<> attempt_in_steps(std::function<void()> evaluate);
     /// Gives `other` the scene's checkpoint, if that is here and not there.
     void lend_checkpoint(const Scene& scene, Library& other);
 
@@ -39,12 +42,12 @@ private:
     template <class Value, class Work>
     std::shared_ptr<const Value> slow_result(const ResultKey& key, Work work) {
         return std::static_pointer_cast<const Value>(gather(key.topic + " " + key.question, [&]() -> Finding<void> {
-            Finding<Value> found = results_.ask<Value>(scheduler(), key, std::move(work));
+            Finding<Value> found = results_.ask<Value>(scheduler_, key, std::move(work));
             return {found.value, found.current, found.problem};
         }));
     }
     std::shared_ptr<const void> gather(const std::string& name, const std::function<Finding<void>()>& ask);
-    Scheduler* scheduler() const { return window_ != nullptr ? &window_->scheduler() : nullptr; }
+    bool attempt_with(Scheduler& scheduler, Library* lender, Gathered& gathered, const std::function<void()>& evaluate);
     Library& library();
     void load_checkpoint(const Scene& scene);
 
@@ -52,7 +55,8 @@ private:
     std::optional<Library> library_;
     ResultCache results_{32};
     /// Null outside an attempt.
-    Session* window_ = nullptr;
+    Scheduler* scheduler_ = nullptr;
+    Library* lender_ = nullptr;
     Gathered* gathered_ = nullptr;
 };
 

@@ -130,8 +130,13 @@ class WorksheetWriter {
 public:
     explicit WorksheetWriter(bool key) : key_(key) {}
 
-    std::string item_html(const Worksheet::Item& item) {
+    Steps<> add_item(const Worksheet::Item& item, std::string& html) {
         ++number_;
+        return runner_.attempt_in_steps([this, &item, &html] { html += item_html(item); });
+    }
+
+private:
+    std::string item_html(const Worksheet::Item& item) {
         const std::string heading = item.heading.empty() ? "" : "<h2>" + escape_markup(item.heading) + "</h2>";
         if (item.exercise == nullptr) {
             return heading + section_html("Explain", "not marked",
@@ -147,7 +152,6 @@ public:
                                       exercise.place.blame([&] { return question_html(item); }));
     }
 
-private:
     std::string section_html(std::string_view title, std::string_view note, std::string_view body) const {
         return fmt::format("<section><h3><span>{}.</span><span>{}</span><small>{}</small></h3>\n{}</section>\n",
                            number_, escape_markup(title), escape_markup(note), body);
@@ -192,7 +196,7 @@ Steps<std::string> worksheet_html(const Worksheet& sheet, bool key) {
         key ? "" : text_html(parse_markdown(sheet.instructions)), key ? "" : name_line);
     WorksheetWriter writer(key);
     for (const Worksheet::Item& item : sheet.items) {
-        html += writer.item_html(item);
+        co_await writer.add_item(item, html);
         co_await Pause();
     }
     co_return html + "</body></html>\n";

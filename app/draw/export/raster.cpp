@@ -50,8 +50,7 @@ float distance_to_polygon(Point p, const std::vector<Point>& corners) {
 
 }  // namespace
 
-Raster::Raster(const Drawing& drawing, Point size, float scale, Colour background, const Fonts& fonts)
-    : fonts_(fonts), scale_(scale) {
+Raster::Raster(Point size, float scale, Colour background, const Fonts& fonts) : fonts_(fonts), scale_(scale) {
     const Point extent{std::ceil(size.x * scale), std::ceil(size.y * scale)};
     if (static_cast<double>(extent.x) * extent.y > max_raster_pixels) {
         throw InputError(
@@ -62,7 +61,14 @@ Raster::Raster(const Drawing& drawing, Point size, float scale, Colour backgroun
     height = static_cast<int>(extent.y);
     pixels.assign(static_cast<std::size_t>(width) * height, background);
     clip_ = {0, 0, extent.x, extent.y};
-    for (const auto& mark : drawing.marks) std::visit([&](const auto& each) { this->draw(each); }, mark);
+}
+
+Steps<> Raster::paint(const Drawing& drawing) {
+    const auto draw_any = [this](const auto& each) { this->draw(each); };
+    for (const auto& mark : drawing.marks) {
+        std::visit(draw_any, mark);
+        co_await Pause();
+    }
 }
 
 template <class Coverage>

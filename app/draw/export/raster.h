@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "app/draw/canvas/canvas.h"
+#include "engine/base/steps.h"
 
 namespace blockscope {
 
@@ -10,7 +11,9 @@ namespace blockscope {
 class Raster {
 public:
     /// `size` is in points, and `scale` in pixels per point. Throws an InputError if that is too many pixels.
-    Raster(const Drawing& drawing, Point size, float scale, Colour background, const Fonts& fonts);
+    Raster(Point size, float scale, Colour background, const Fonts& fonts);
+
+    Steps<> paint(const Drawing& drawing);
 
     int width = 0;
     int height = 0;

@@ -1,8 +1,8 @@
 #include "app/draw/export/svg.h"
 
 #include <fmt/core.h>
-#include <stb_image_write.h>
 
+#include "app/draw/export/png.h"
 #include "app/session/scene/base64.h"
 #include "engine/base/text.h"
 
@@ -51,7 +51,7 @@ struct SvgElements {
     std::string operator()(const Drawing::Image& image) const {
         return fmt::format(
             R"(<image {} preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="data:image/png;base64,{}"/>)",
-            svg_place(image.rect), to_base64(to_png(image.pixels, image.columns, image.rows)));
+            svg_place(image.rect), to_base64(to_png(image.pixels, image.columns, image.rows).finish()));
     }
 
     /// A nested viewport clips without an id, so several figures can share a page.
@@ -80,15 +80,6 @@ std::string escape_markup(std::string_view text) {
         }
     }
     return escaped;
-}
-
-std::string to_png(std::span<const Colour> pixels, int columns, int rows) {
-    std::string bytes;
-    const auto append = [](void* to, void* data, int size) {
-        static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
-    };
-    stbi_write_png_to_func(append, &bytes, columns, rows, 4, pixels.data(), columns * 4);
-    return bytes;
 }
 
 std::string to_svg(const Drawing& drawing, Point size, Colour background, const Fonts& fonts) {

@@ -10,6 +10,8 @@
 
 namespace blockscope {
 
+class Scheduler;
+
 enum class Face : std::uint8_t { Regular, Bold, Mono };
 
 /// The font files compiled into the program: "regular", "bold", "mono", and "fallback" for what those lack.
@@ -29,6 +31,12 @@ public:
     float width(std::string_view text, float size, Face face = Face::Regular) const;
     /// `shift` moves the outline right by a fraction of a pixel.
     GlyphBitmap rasterise(char32_t character, Face face, float pixels, float shift) const;
+
+    // A window calls these before and after each frame. A character is then blank until its system font has been read.
+    /// Says whether any glyph has changed.
+    bool take_in_found();
+    /// Says whether any is still awaited.
+    bool look_for_missing(Scheduler& scheduler);
 
     /// From the middle of a capital down to the baseline, in ems. Text is placed by that middle.
     static constexpr float baseline_drop = 0.36F;

@@ -12,6 +12,6 @@ constexpr Point default_plate_size{1100, 720};
 void write_figure(const Figure& figure, const View& view, const Fonts& fonts, const Path& path,
                   Point size = default_plate_size, float scale = 1);
 /// The same for a figure that is already drawn. It needs no run, so any thread with fonts of its own can do it.
-void write_plate(const Plate& plate, Colour paper, const Fonts& fonts, const Path& path, float scale);
+Steps<> write_plate(const Plate& plate, Colour paper, const Fonts& fonts, const Path& path, float scale);
 
 }  // namespace blockscope

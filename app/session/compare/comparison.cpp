@@ -121,10 +121,11 @@ void measure_row(TensorGap& gap, const TensorView& own, const TensorView& other,
     gap.row_largest[row] = std::max(gap.row_largest[row], largest);
 }
 
-TensorGap measure_tensor(const PieceIndex& own, const PieceIndex& other, NodeId id) {
-    TensorGap gap;
+Steps<> measure_tensor(const PieceIndex& own, const PieceIndex& other, NodeId id, TensorGap& gap) {
+    constexpr Index cells_between_pauses = 1 << 16;
+    Index paused_at = 0;
     const std::vector<NodeId>* matches = own.matches_in(other, id);
-    if (matches == nullptr) return gap;
+    if (matches == nullptr) co_return;
     const TensorView& ours = own.run.trace()[id];
     for (const NodeId match : *matches) {
         const TensorView& theirs = other.run.trace()[match];
@@ -144,18 +145,23 @@ TensorGap measure_tensor(const PieceIndex& own, const PieceIndex& other, NodeId 
             continue;
         gap.overlaps.push_back(overlap);
         for (Index plane = overlap.first.plane; plane < overlap.end.plane; ++plane) {
-            for (Index row = overlap.first.row; row < overlap.end.row; ++row)
+            for (Index row = overlap.first.row; row < overlap.end.row; ++row) {
                 measure_row(gap, ours, theirs, overlap, {plane, row, overlap.first.column});
+                if (gap.compared - paused_at < cells_between_pauses) continue;
+                paused_at = gap.compared;
+                co_await Pause();
+            }
         }
     }
-    return gap;
 }
 
-TensorGaps measure_tensors(const PieceIndex& own, const PieceIndex& other) {
-    TensorGaps gaps;
-    gaps.reserve(own.pieces.size());
-    for (NodeId id = 0; id < std::ssize(own.pieces); ++id) gaps.push_back(measure_tensor(own, other, id));
-    return gaps;
+Steps<TensorGaps> measure_tensors(const PieceIndex& own, const PieceIndex& other) {
+    TensorGaps gaps(own.pieces.size());
+    for (NodeId id = 0; id < std::ssize(own.pieces); ++id) {
+        co_await measure_tensor(own, other, id, gaps[id]);
+        co_await Pause();
+    }
+    co_return gaps;
 }
 
 NodeId first_differing_step(const Graph& graph, const TensorGaps& gaps, bool real) {
@@ -171,11 +177,13 @@ float value_gap(float from, float to) {
     return std::isnan(to - from) ? INFINITY : to - from;
 }
 
-std::shared_ptr<const Comparison> compare_runs(const Run& run, const RunPtr& other) {
+Steps<std::shared_ptr<const Comparison>> compare_runs(const Run& run, const RunPtr& other) {
     const PieceIndex ours(run);
     const PieceIndex theirs(*other);
-    return std::make_shared<Comparison>(
-        Comparison{other, measure_tensors(ours, theirs), measure_tensors(theirs, ours)});
+    TensorGaps own_gaps = co_await measure_tensors(ours, theirs);
+    TensorGaps other_gaps = co_await measure_tensors(theirs, ours);
+    const auto comparison = std::make_shared<Comparison>(Comparison{other, std::move(own_gaps), std::move(other_gaps)});
+    co_return comparison;
 }
 
 std::optional<CellRef> counterpart(const TensorGaps& gaps, const CellRef& ref) {

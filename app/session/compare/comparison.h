@@ -47,7 +47,7 @@ struct Comparison {
     TensorGaps backward;
 };
 
-std::shared_ptr<const Comparison> compare_runs(const Run& run, const RunPtr& other);
+Steps<std::shared_ptr<const Comparison>> compare_runs(const Run& run, const RunPtr& other);
 
 /// The other run's cell that holds the same number of the model.
 std::optional<CellRef> counterpart(const TensorGaps& gaps, const CellRef& ref);

@@ -82,13 +82,13 @@ public:
         if (has_baseline) {
             const Request untouched = without_interventions(request);
             const RunPtr plain = co_await baseline(untouched, base);
-            run->with_baseline = compare_runs(*run, plain);
+            run->with_baseline = co_await compare_runs(*run, plain);
         }
         if (request.side_b && request.side_b->request) {
             Request beside = *request.side_b->request;
             beside.calls = request.calls;
             const RunPtr other = co_await compared(beside, true);
-            run->with_b = compare_runs(*run, other);
+            run->with_b = co_await compare_runs(*run, other);
         }
         co_return run;
     }

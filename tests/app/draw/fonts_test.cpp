@@ -74,7 +74,9 @@ TEST_CASE("An emoji keeps its colours in an exported picture", "[fonts]") {
     const Fonts fonts;
     Canvas canvas(fonts, palette_of(Theme::Light), {0, 0, 40, 40});
     canvas.text(Point{5, 20}, "🟩", canvas.body().sized(24));
-    const Colour middle = Raster(canvas.drawing, {40, 40}, 1, {255, 255, 255}, fonts).pixels[20 * 40 + 20];
+    Raster raster({40, 40}, 1, {255, 255, 255}, fonts);
+    raster.paint(canvas.drawing).finish();
+    const Colour middle = raster.pixels[20 * 40 + 20];
     CHECK(middle.g > middle.r + 30);
     CHECK(middle.g > middle.b + 30);
 }

@@ -34,9 +34,9 @@ TEST_CASE("A saved scene gives identical logits and view") {
     const Fonts fonts;
     for (const std::string figure : {"dataflow", "heads", "residual", "cache", "inspector", "output"}) {
         const auto pixels = [&](const Session& session) {
-            return Raster(testing::panel_drawing(fonts, figure, session.view(), {400, 300}), {400, 300}, 0.5F, {},
-                          fonts)
-                .pixels;
+            Raster raster({400, 300}, 0.5F, {}, fonts);
+            raster.paint(testing::panel_drawing(fonts, figure, session.view(), {400, 300})).finish();
+            return raster.pixels;
         };
         CHECK((pixels(first) == pixels(second)));
     }
@@ -132,7 +132,8 @@ TEST_CASE("The raster fills, strokes and clips at its scale") {
     canvas.clip_to({10, 10, 5, 10});
     canvas.line({{10, 15}, {20, 15}}, red, 2);
 
-    const Raster raster(canvas.drawing, {20, 20}, 2, paper, fonts);
+    Raster raster({20, 20}, 2, paper, fonts);
+    raster.paint(canvas.drawing).finish();
     const auto at = [&](int x, int y) { return raster.pixels.at(y * 40 + x); };
     for (const auto& [x, y] : {std::pair{2, 2}, {9, 9}, {20, 10}, {3, 23}, {29, 30}}) CHECK(at(x, y) == red);
     for (const auto& [x, y] : {std::pair{1, 2}, {10, 9}, {28, 10}, {13, 33}, {30, 30}}) CHECK(at(x, y) == paper);

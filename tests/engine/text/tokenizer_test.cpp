@@ -26,7 +26,7 @@ constexpr Index roomy_embedding = 600;
 
 /// Llama has no tokenizer class of its own, so its tokenizer.json counts as it is written.
 Vocabulary sample_vocabulary(std::string_view style) {
-    return read_vocabulary(files_of(tokenizer_sample(style)), "llama", roomy_embedding);
+    return read_vocabulary(files_of(tokenizer_sample(style)), "llama", roomy_embedding).finish();
 }
 
 void check_against_library(const Vocabulary& vocabulary, std::string_view style) {
@@ -67,7 +67,7 @@ TEST_CASE("vocab.json with merges.txt does the same, also as Windows saves them"
         std::string windows = "\uFEFF";
         for (const std::string_view line : split(merges, "\n")) windows += std::string(line) + "\r\n";
         folder.write("merges.txt", windows);
-        check_against_library(read_vocabulary(files_of(folder.path), style, roomy_embedding), style);
+        check_against_library(read_vocabulary(files_of(folder.path), style, roomy_embedding).finish(), style);
     }
 }
 
@@ -87,7 +87,7 @@ TEST_CASE("Whatever files stand beside a tokenizer, text is cut as AutoTokenizer
             folder.write(file.key(), content.dump());
         }
         const Vocabulary vocabulary =
-            read_vocabulary(files_of(folder.path), variant.at("family").get<std::string>(), roomy_embedding);
+            read_vocabulary(files_of(folder.path), variant.at("family").get<std::string>(), roomy_embedding).finish();
         REQUIRE(vocabulary.why_ids == "");
         for (std::size_t number = 0; number < all.at("texts").size(); ++number) {
             const std::string text = all.at("texts").at(number);
@@ -183,7 +183,7 @@ TEST_CASE("Any other tokenizer gives ids and a reason", "[tokenizer]") {
     const ScratchFolder folder;
     folder.write(file, content);
     const Vocabulary vocabulary =
-        read_vocabulary(files_of(folder.path), file == "vocab.json" ? "gpt2" : "llama", roomy_embedding);
+        read_vocabulary(files_of(folder.path), file == "vocab.json" ? "gpt2" : "llama", roomy_embedding).finish();
     CHECK_THAT(vocabulary.why_ids, Contains("takes token ids") && Contains(reason));
     CHECK(vocabulary.encode("5, 31") == std::vector<Index>{5, 31});
 }
@@ -202,7 +202,7 @@ TEST_CASE("A setting of tokenizer_config.json that is not implemented is named",
     const ScratchFolder folder;
     std::filesystem::copy(tokenizer_sample("gpt2"), folder.path);
     folder.write("tokenizer_config.json", config);
-    CHECK_THAT(read_vocabulary(files_of(folder.path), "gpt2", roomy_embedding).why_ids, Contains(reason));
+    CHECK_THAT(read_vocabulary(files_of(folder.path), "gpt2", roomy_embedding).finish().why_ids, Contains(reason));
 }
 
 }  // namespace blockscope

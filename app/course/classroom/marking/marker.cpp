@@ -94,7 +94,10 @@ public:
     }
 
     Steps<ClassMarks> mark(Roll& roll) {
-        for (HandedIn& handed : roll.students) admit(handed);
+        for (HandedIn& handed : roll.students) {
+            admit(handed);
+            co_await Pause();
+        }
         std::map<std::pair<const Exercise*, Index>, std::vector<CheckedAttempt*>> questions;
         for (Work& work : work_) {
             for (std::vector<CheckedAttempt>& attempts : work) {
@@ -103,7 +106,7 @@ public:
             }
         }
         for (const auto& [asked, attempts] : questions) {
-            judge(*asked.first, asked.second, attempts);
+            co_await judge(*asked.first, asked.second, attempts);
             co_await Pause();
         }
         for (std::size_t student = 0; student < marks_.students.size(); ++student) score(student);
@@ -191,19 +194,23 @@ private:
     }
 
     /// Poses the question once, and judges each distinct answer to it once.
-    void judge(const Exercise& exercise, Index seed, const std::vector<CheckedAttempt*>& attempts) {
+    Steps<> judge(const Exercise& exercise, Index seed, const std::vector<CheckedAttempt*>& attempts) {
         std::optional<Question> question;
         std::map<std::string, std::shared_ptr<const Judgement>> judged;
+        const auto check = [&](CheckedAttempt& each) {
+            if (!question) question = pose_question(runner_, exercise, seed);
+            each.changed = has_changed_since(*question, each.attempt);
+            const std::optional<std::string> typed = typed_today(*question, each.attempt);
+            if (!typed) return;
+            if (!judged.contains(*typed))
+                judged.emplace(*typed, std::make_shared<Judgement>(judge_answer(*question, *typed)));
+            each.attempt.typed = *typed;
+            each.judgement = judged.at(*typed);
+        };
         for (CheckedAttempt* each : attempts) {
+            Steps<> checking = runner_.attempt_in_steps([&] { check(*each); });
             try {
-                if (!question) question = pose_question(runner_, exercise, seed);
-                each->changed = has_changed_since(*question, each->attempt);
-                const std::optional<std::string> typed = typed_today(*question, each->attempt);
-                if (!typed) continue;
-                if (!judged.contains(*typed))
-                    judged.emplace(*typed, std::make_shared<Judgement>(judge_answer(*question, *typed)));
-                each->attempt.typed = *typed;
-                each->judgement = judged.at(*typed);
+                co_await checking;
             } catch (const InputError& error) {
                 each->problem = error.what();
             }

@@ -35,6 +35,7 @@ EssayBox::EssayBox(Ui& ui, ProgressStore& store, const Assignment& assignment, s
 
 EssayBox::~EssayBox() {
     session_.limit_undo(false);
+    if (attaching_) take_attached();
     save();
 }
 
@@ -45,9 +46,12 @@ OpenAnswer EssayBox::stored() const {
 
 void EssayBox::open_scene(Ui& ui) {
     shown_.reset();
-    reporting_errors(ui, [attached = own_.scene, start = question_.scene](Session& session) {
-        open_beside_essay(session, attached.empty() ? start : parse_received_scene(attached, "The attached scene"));
-    });
+    const auto read = [attached = own_.scene, start = question_.scene] {
+        return attached.empty() ? start : parse_received_scene(attached, "The attached scene");
+    };
+    opening_.send(ui, errand(read, [](Ui& now, const Scene& scene) {
+                      now.later([scene](Session& session) { open_beside_essay(session, scene); });
+                  }));
 }
 
 void EssayBox::follow_scene(Ui& ui) {
@@ -59,8 +63,13 @@ void EssayBox::follow_scene(Ui& ui) {
     begun_ = begun_ || (changed && shown_);
     shown_ = scene;
     if (!changed) return;
+    attaching_ = session_.scheduler().queue(
+        [library = session_.library(), scene] { return scene_text(with_models_carried(library, scene)); });
+}
+
+void EssayBox::take_attached() {
     try {
-        own_.scene = scene_text(with_models_carried(ui.session.library(), scene));
+        own_.scene = attaching_.take();
         trouble_.clear();
     } catch (const InputError& error) {
         trouble_ = std::string("The scene on show cannot be attached. ") + error.what();
@@ -79,12 +88,16 @@ void EssayBox::save() {
 }
 
 void EssayBox::wait() {
-    if (std::exchange(away_, true)) return;
-    session_.limit_undo(false);
-    save();
+    const bool attached = attaching_.ready();
+    if (attached) take_attached();
+    if (attached || !away_) save();
+    if (!std::exchange(away_, true)) session_.limit_undo(false);
 }
 
 void EssayBox::update(Ui& ui) {
+    if (attaching_.ready()) take_attached();
+    // The scene on show is not yet this question's.
+    if (opening_.busy()) return opening_.follow(ui);
     if (std::exchange(away_, false)) {
         if (const Scene scene = scene_to_attach(ui.scene()); scene != shown_) {
             displaced_ = scene;
@@ -95,7 +108,7 @@ void EssayBox::update(Ui& ui) {
     follow_scene(ui);
     if (!may_replace_texts(ui)) return;
     if (autosave_.due(ui, unsaved())) save();
-    if (const OpenAnswer now = stored(); now != seen_ && !unsaved()) {
+    if (const OpenAnswer now = stored(); now != seen_ && !unsaved() && !attaching_) {
         const OpenAnswer before = std::exchange(own_, seen_ = now);
         ui.texts_replaced = ui.texts_replaced || before.text != now.text;
         if (before.scene != now.scene) open_scene(ui);

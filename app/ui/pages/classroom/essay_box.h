@@ -19,12 +19,15 @@ public:
     void update(Ui& ui);
     /// For each frame in which another page is on show. Whatever happens to the scene there is not attached.
     void wait();
+    /// Ending it now would wait for the disk.
+    bool busy() const { return attaching_ && !attaching_.ready(); }
     float draw(Ui& ui, Canvas& canvas, Rect area);
 
 private:
     OpenAnswer stored() const;
     void open_scene(Ui& ui);
     void follow_scene(Ui& ui);
+    void take_attached();
     bool unsaved() const;
     void save();
 
@@ -44,6 +47,9 @@ private:
     std::optional<Scene> displaced_;
     std::string trouble_;
     Autosave autosave_;
+    /// A scene's text depends on where its checkpoint lies, so it is read and written away from the frame.
+    Errands opening_;
+    Future<std::string> attaching_;
 };
 
 }  // namespace blockscope

@@ -112,8 +112,9 @@ void HomeworkView::follow_item(Ui& ui) {
         return;
     }
     // What was open stays on show until its answer is recorded and the next question is ready.
-    const bool opened =
-        !judging() && study_.store().loaded() && runner_->attempt(ui.session, gathered_, [&] { open_item(ui); });
+    const bool opened = !judging() && !(essay_ && essay_->busy()) && study_.store().loaded() &&
+                        runner_->attempt(ui.session, gathered_, [&] { open_item(ui); });
+    if (!opened) ui.wake_in(seconds_between_polls);
     if (!opened && ui.lists_controls) ui.controls.push_back({"computing", {}});
 }
 

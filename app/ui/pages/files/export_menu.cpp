@@ -57,7 +57,8 @@ private:
             plate.drawing.regions.clear();
             plate.drawing.viewports.clear();
             return [plate = std::move(plate), paper = ui.palette().card, path, scale = scale_]() -> Steps<> {
-                co_return write_plate(plate, paper, Fonts(), path, scale);
+                const Fonts fonts;
+                co_await write_plate(plate, paper, fonts, path, scale);
             };
         });
     }

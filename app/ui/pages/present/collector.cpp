@@ -27,13 +27,13 @@ void collector_field(Ui& ui, const std::string& name, const char* label, const c
     describe_item(ui, name, hint);
 }
 
-Scene scene_to_collect(Session& session) {
+Scene scene_to_collect(Library library, const Scene& shown) {
     // As the user state will give it back, so that it is the same step to every window.
-    Scene scene = parse_scene(settings_toml(with_models_carried(session.library(), session.scene())), "The scene");
+    Scene scene = parse_scene(settings_toml(with_models_carried(library, shown)), "The scene");
     // A lesson evaluates {{…}} in a setting's value, so such a prompt is kept as its ids.
     if (scene.get(setting::prompt).find("{{") != std::string::npos) {
         std::vector<std::string> ids;
-        for (const Index id : prepare(session.library(), scene).prompt) ids.push_back(std::to_string(id));
+        for (const Index id : prepare(library, scene).prompt) ids.push_back(std::to_string(id));
         scene.set(setting::ids.to(joined(ids, ",")));
     }
     for (const auto& [key, value] : scene.values()) {
@@ -51,16 +51,19 @@ Emphasis plain_if(bool possible) {
 
 void Collector::add(Ui& ui, const Page& page) {
     open = true;
-    reporting_errors(ui, [this, &page](Session& session) {
+    const auto collect = [library = ui.session.library(), scene = ui.scene()] {
+        return scene_to_collect(library, scene);
+    };
+    const auto add_step = [this, panels = presented_panels(ui.scene(), page)](Ui& /*now*/, const Scene& scene) {
         SceneCollection more = *draft_;
-        more.steps.push_back({scene_to_collect(session), presented_panels(session.scene(), page),
-                              fmt::format("Scene {}", more.steps.size() + 1)});
+        more.steps.push_back({scene, panels, fmt::format("Scene {}", more.steps.size() + 1)});
         // Half the limit, to leave room for the words.
         if (std::ssize(more.text()) > limits::text_file_bytes / 2)
             throw InputError("With this scene and its trained run, the demonstration would pass its limit of 2 MiB.");
         *draft_ = std::move(more);
         chosen_ = draft_->steps.size() - 1;
-    });
+    };
+    errands_.send(ui, errand(collect, add_step));
 }
 
 void Collector::update(Ui& ui, const Page& page) {
