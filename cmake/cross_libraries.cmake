@@ -70,7 +70,7 @@ block()
     add_library(md4c STATIC ${md4c_SOURCE_DIR}/src/md4c.c)
     target_include_directories(md4c SYSTEM PUBLIC ${md4c_SOURCE_DIR}/src)
 
-    set(parts adler32 crc32 deflate inffast inflate inftrees trees zutil)
+    set(parts adler32 compress crc32 deflate inffast inflate inftrees trees zutil)
     list(TRANSFORM parts REPLACE "(.+)" "${zlib_SOURCE_DIR}/\\1.c")
     add_library(spng STATIC ${spng_SOURCE_DIR}/spng/spng.c ${parts})
     target_include_directories(spng SYSTEM PUBLIC ${spng_SOURCE_DIR}/spng PRIVATE ${zlib_SOURCE_DIR})

@@ -26,6 +26,11 @@ if(EMSCRIPTEN)
     # Medium precision may be 16 bits, too few to address the texture of glyphs.
     file(READ ${imgui_SOURCE_DIR}/backends/imgui_impl_opengl3.cpp back_end)
     string(REPLACE "precision mediump" "precision highp" back_end "${back_end}")
+    # Nothing else draws, so the state need not be saved, and asking for it makes the page wait for the graphics card.
+    string(REGEX REPLACE "// Backup GL state\n    GLenum last_active_texture.*(// Setup desired GL state)" "\\1"
+        back_end "${back_end}")
+    string(REGEX REPLACE "// Restore modified GL state\n    // This .*\\(void\\)bd; // Not all compilation paths use this"
+        "glDisable(GL_SCISSOR_TEST);" back_end "${back_end}")
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/imgui_impl_opengl3.cpp CONTENT "@back_end@" @ONLY)
     add_library(imgui_backends STATIC ${PROJECT_BINARY_DIR}/generated/imgui_impl_opengl3.cpp)
     target_include_directories(imgui_backends SYSTEM PUBLIC ${imgui_SOURCE_DIR}/backends)

@@ -7,11 +7,13 @@ namespace blockscope {
 bool Job::advance(const std::function<bool()>& is_over, Workers* workers) {
     if (after_) std::exchange(after_, nullptr)->wait();
     if (cancelled_ || !steps_) return true;
-    const Turn turn{[&](double progress) {
-                        progress_ = progress;
-                        return is_over && is_over();
-                    },
-                    workers};
+    Turn turn{.workers = workers};
+    if (is_over) {
+        turn.is_over = [&](double progress) {
+            progress_ = progress;
+            return is_over();
+        };
+    }
     if (!steps_->advance(turn)) return false;
     try {
         steps_->finish();

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/base/index.h"
+#include "engine/base/steps.h"
 
 namespace blockscope {
 
@@ -14,6 +15,15 @@ struct ByteSource {
     Index size = 0;
     /// The range must lie within `size`.
     std::function<std::string(Range)> read;
+    /// Where reading at once is slow: starts to fetch the range between turns, and says whether it has come.
+    std::function<bool(Range)> fetch;
+
+    /// For a file that is read from end to end.
+    Steps<std::string> read_in_steps(Range range) const {
+        co_await Pause();
+        for (bool can_wait = true; can_wait && fetch && !fetch(range);) can_wait = co_await Idle();
+        co_return read(range);
+    }
 };
 
 }  // namespace blockscope

@@ -145,15 +145,21 @@ private:
     double progress_ = -1;
 };
 
-/// Ends the turn of Steps that wait for something that only happens between turns. They must not be finish()ed.
+/// Ends the turn of Steps that wait for something that only happens between turns. Awaiting it gives false if the turn
+/// cannot end, so that waiting is in vain.
 class Idle {
 public:
     bool await_ready() const noexcept { return false; }
     template <class Promise>
-    void await_suspend(std::coroutine_handle<Promise> steps) const noexcept {
-        steps.promise().chain->paused = steps.promise().chain->idle = true;
+    bool await_suspend(std::coroutine_handle<Promise> steps) noexcept {
+        detail::StepChain& chain = *steps.promise().chain;
+        paused_ = chain.paused = chain.idle = static_cast<bool>(chain.turn->is_over);
+        return paused_;
     }
-    void await_resume() const noexcept {}
+    bool await_resume() const noexcept { return paused_; }
+
+private:
+    bool paused_ = false;
 };
 
 /// Awaiting it gives the workers of this turn, or null. They may be used until the next Pause.

@@ -162,8 +162,8 @@ Steps<std::vector<float>> StoredTensor::read() const {
     constexpr Index chunk_bytes = 1 << 16;
     std::vector<float> values = reserved_floats(bytes.size / number->bytes);
     for (Index first = bytes.first; first < bytes.end(); first += chunk_bytes) {
-        co_await Pause();
-        const std::string chunk = file->read({first, std::min(chunk_bytes, bytes.end() - first)});
+        const Range range{first, std::min(chunk_bytes, bytes.end() - first)};
+        const std::string chunk = co_await file->read_in_steps(range);
         const std::size_t done = values.size();
         values.resize(done + chunk.size() / number->bytes);
         if (number->decode(chunk, &values[done])) continue;

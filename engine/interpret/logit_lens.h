@@ -9,11 +9,11 @@ namespace blockscope {
 
 /// The logits that the model would give if it stopped with this stream: a call's own final norm and head, run early.
 /// [batch, rows, width] → [batch, rows, vocabulary]
-Tensor logit_lens(const Graph& graph, const Trace& trace, Index call, const TensorView& stream);
+Steps<Tensor> logit_lens(const Graph& graph, const Trace& trace, Index call, const TensorView& stream);
 
 /// The same for one row of each of several streams of one call, with one reading of the head's weights:
 /// [streams, vocabulary].
-Tensor logit_lens(const Graph& graph, const Trace& trace, std::span<const NodeId> streams, Index row);
+Steps<Tensor> logit_lens(const Graph& graph, const Trace& trace, std::span<const NodeId> streams, Index row);
 
 /// The stream as each pass but the last leaves it.
 std::vector<NodeId> early_pass_ends(const CallRecord& call);

@@ -22,18 +22,12 @@ from browser import PAGE, ROOT, Browser, desktop, until
 from selenium.webdriver import Keys
 
 PAGES = ["explore", "lessons", "compare", "intervene", "train", "experiments", "hardware", "cost", "class"]
-# Time spent in WebGL's calls is taken off, since without a graphics card they wait for a renderer in software.
 STOPWATCH = """
 window.tasks = [];
-let inWebGl = 0;
-const timed = (action, note) => function (...given) {
-  const [start, before] = [performance.now(), inWebGl];
-  try { return action.apply(this, given); } finally { note(performance.now() - start, inWebGl - before); }
+const task = (action) => function (...given) {
+  const start = performance.now();
+  try { return action.apply(this, given); } finally { tasks.push(performance.now() - start); }
 };
-const gl = WebGL2RenderingContext.prototype;
-for (const [name, {value}] of Object.entries(Object.getOwnPropertyDescriptors(gl)))
-  if (typeof value === 'function' && name !== 'constructor') gl[name] = timed(value, (all) => (inWebGl += all));
-const task = (action) => timed(action, (all, drawing) => tasks.push(all - drawing));
 const ask = requestAnimationFrame;
 requestAnimationFrame = (action) => ask(task(action));
 for (const [type, name] of [[MessagePort, 'onmessage'], [IDBRequest, 'onsuccess']]) {
@@ -63,7 +57,9 @@ def write_llama(folder, width, layers):
     numbers = array.array("f", (draw.gauss(0, 0.1) for _ in range(size // 4)))
     (folder / "model.safetensors").write_bytes(struct.pack("<Q", len(text)) + text + numbers.tobytes())
     sizes = {"hidden_size": width, "intermediate_size": 4 * width, "num_hidden_layers": layers}
-    (folder / "config.json").write_text(json.dumps({"model_type": "llama", "vocab_size": 64, "num_attention_heads": 4, **sizes}))
+    (folder / "config.json").write_text(
+        json.dumps({"model_type": "llama", "vocab_size": 64, "num_attention_heads": 4, **sizes})
+    )
 
 
 def measure_engine(node, gpt2=None):
@@ -120,6 +116,20 @@ def train(page):
     await_calm(page)
 
 
+def save_files(page):
+    page.menu("Worksheet")
+    for name in page.report["controls"]:
+        if name.startswith("worksheet lesson"):
+            page.click(name)
+    page.click("Save key")
+    page.download("*.html")
+    page.page_button("Close")
+    page.menu("Export")
+    page.click("PNG")
+    page.download("*.png")
+    page.page_button("Close")
+
+
 def run_gpt2(page, folder):
     page.run("location.hash = 'model=six'")
     page.menu("Open a model")
@@ -141,9 +151,17 @@ def measure_page(gpt2=None):
         if attempt < 4:
             page.quit()
     print(f"First frame, in a new profile: {min(starts):.2f} to {max(starts):.2f} s")
-    works = [("every page", visit_pages), ("training the cup shuffle", train), ("every step of the course", read_course)]
+    works = [
+        ("every page", visit_pages),
+        ("training the cup shuffle", train),
+        ("every step of the course", read_course),
+    ]
+    works.insert(0, ("saving the whole course's key, and a PNG file", save_files))
     if gpt2:
-        works += [("opening GPT-2, and 64 tokens", lambda page: run_gpt2(page, gpt2)), ("every page with those", visit_pages)]
+        works += [
+            ("opening GPT-2, and 64 tokens", lambda page: run_gpt2(page, gpt2)),
+            ("every page with those", visit_pages),
+        ]
     print("| During | Seconds | Tasks | Over 50 ms | Longest, ms |\n| --- | --- | --- | --- | --- |")
     try:
         for title, work in works:
@@ -152,7 +170,9 @@ def measure_page(gpt2=None):
             work(page)
             tasks = page.run("return tasks")
             slow = sum(task > 50 for task in tasks)
-            print(f"| {title} | {time.monotonic() - start:.0f} | {len(tasks)} | {slow} | {max(tasks):.0f} |", flush=True)
+            print(
+                f"| {title} | {time.monotonic() - start:.0f} | {len(tasks)} | {slow} | {max(tasks):.0f} |", flush=True
+            )
     finally:
         page.quit()
 

@@ -63,6 +63,8 @@ class Server(ThreadingHTTPServer):
             as_git = hashlib.sha1(b"blob %d\0%s" % (len(contents), contents)).hexdigest()
             listing.append({"path": path, "oid": as_git, "size": len(contents)})
             if path.endswith(".safetensors"):
-                listing[-1].update(oid="0" * 40, lfs={"oid": hashlib.sha256(contents).hexdigest(), "size": len(contents)})
+                listing[-1].update(
+                    oid="0" * 40, lfs={"oid": hashlib.sha256(contents).hexdigest(), "size": len(contents)}
+                )
         self.files[f"/api/models/{name}"] = json.dumps({"sha": COMMIT}).encode()
         self.files[f"/api/models/{name}/tree/{COMMIT}"] = json.dumps(listing).encode()

@@ -4,7 +4,7 @@ import csv
 import json
 import math
 
-from browser import ROOT, PageTest, desktop, until
+from browser import IN_FIREFOX, ROOT, PageTest, desktop, until
 from selenium.webdriver import Keys
 
 COURSE = ROOT / "tests/app/course/samples"
@@ -13,6 +13,11 @@ ASSIGNMENT = ROOT / "tests/samples/assignment-v1.toml"
 
 def softmax_peak(logits):
     return 1 / sum(math.exp(logit - max(logits)) for logit in logits)
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
 
 
 def start_assignment(page, name):
@@ -109,10 +114,12 @@ class Learning(PageTest):
         hand_in = page.download("*.json")
 
         desktop("mark", hand_in.parent, "--assignment", ASSIGNMENT, "--out", page.folder / "marks.csv")
-        on_linux = list(csv.reader((page.folder / "marks.csv").open(encoding="utf-8-sig")))
+        on_linux = rows_of(page.folder / "marks.csv")
         self.assertEqual(on_linux[1][:3], ["Zoë 模型", "2", "7"])
         self.assertIn("They share nothing", on_linux[1])
 
+        if IN_FIREFOX:
+            self.skipTest("geckodriver cannot choose a folder")
         page.click("Close assignment")
         page.click("Choose assignment")
         page.pick(ASSIGNMENT)
@@ -121,7 +128,7 @@ class Learning(PageTest):
         page.pick(hand_in.parent)
         page.wait_for("Save CSV")
         page.click("Save CSV")
-        here = list(csv.reader(page.download("marks.csv").open(encoding="utf-8-sig")))
+        here = rows_of(page.download("marks.csv"))
         self.assertEqual(here[1][:3], on_linux[1][:3])
         self.assertEqual([path for path in page.stored() if path.startswith("/files") and ".json" in path], [])
 

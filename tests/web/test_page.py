@@ -111,11 +111,13 @@ class Hosts(PageTest):
         self.assertLess(len(gzip.compress(PAGE.read_bytes())), 6_000_000)
         page = self.page()
         self.assertEqual(page.run("return performance.getEntriesByType('resource').map((each) => each.name)"), [])
-        page.run("window.asked = 0; const ask = requestAnimationFrame; requestAnimationFrame = (f) => (asked++, ask(f))")
+        page.run(
+            "window.asked = 0; const ask = requestAnimationFrame; window.requestAnimationFrame = (f) => (window.asked++, ask(f))"
+        )
         time.sleep(2)
-        self.assertEqual(page.run("return asked"), 0)
+        self.assertEqual(page.run("return window.asked"), 0)
         page.send()
-        self.assertGreater(page.run("return asked"), 0)
+        self.assertGreater(page.run("return window.asked"), 0)
 
 
 class Input(PageTest):

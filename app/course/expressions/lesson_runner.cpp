@@ -45,10 +45,10 @@ Steps<> LessonRunner::attempt_in_steps(std::function<void()> evaluate) {
     constexpr double seconds_between_pauses = 0.002;
     Scheduler own(Threads::Off);
     for (Gathered gathered; !attempt_with(own, nullptr, gathered, evaluate); own.begin_frame()) {
-        while (own.needs_time()) {
+        do {
             co_await Pause();
             own.work_for(seconds_between_pauses);
-        }
+        } while (own.needs_time());
     }
 }
 

@@ -35,12 +35,16 @@ ByteSource open_file(const Path& path) {
     if (is_folder(path)) refuse_file(path, file_fault::folder);
     if (!exists(path)) refuse_read(path, disk_error("missing"));
     const JsValue reader = page_part("disk").call<JsValue>("open", disk_name(path));
-    return {path.string(), static_cast<Index>(reader["size"].as<double>()), [reader, path](Range range) {
-                std::string bytes(range.size, '\0');
-                if (!reader.call<bool>("read", static_cast<double>(range.first), view_of(bytes)))
-                    refuse_file(path, "can no longer be read, perhaps because it has changed. Open it again");
-                return bytes;
-            }};
+    const auto read = [reader, path](Range range) {
+        std::string bytes(range.size, '\0');
+        if (!reader.call<bool>("read", static_cast<double>(range.first), view_of(bytes)))
+            refuse_file(path, "can no longer be read, perhaps because it has changed. Open it again");
+        return bytes;
+    };
+    const auto fetch = [reader](Range range) {
+        return reader.call<bool>("fetch", static_cast<double>(range.first), static_cast<double>(range.size));
+    };
+    return {path.string(), static_cast<Index>(reader["size"].as<double>()), read, fetch};
 }
 
 StagedFile::StagedFile(const Path& path, std::string_view bytes) : target_(path) {

@@ -4,10 +4,10 @@
 
 namespace blockscope {
 
-std::vector<PassAnswer> pass_answers(const Run& run, Index call, Index row) {
+Steps<std::vector<PassAnswer>> pass_answers(const Run& run, Index call, Index row) {
     const CallRecord& record = run.graph().calls[call];
     const std::vector<NodeId> streams = early_pass_ends(record);
-    const Tensor early = logit_lens(run.graph(), run.trace(), streams, row);
+    const Tensor early = co_await logit_lens(run.graph(), run.trace(), streams, row);
     std::vector<PassAnswer> answers(run.spec().loops);
     for (Index pass = 0; pass < std::ssize(answers); ++pass) {
         const bool last = pass == std::ssize(streams);
@@ -18,7 +18,7 @@ std::vector<PassAnswer> pass_answers(const Run& run, Index call, Index row) {
         answer.chance = sampling_chances(logits, run.request.setup.sampling)[answer.token];
         if (pass < std::ssize(record.exit_scores)) answer.exit_score = record.exit_scores[pass];
     }
-    return answers;
+    co_return answers;
 }
 
 }  // namespace blockscope

@@ -17,6 +17,6 @@ struct PassAnswer {
 };
 
 /// The likeliest token after each pass, at one row of one call.
-std::vector<PassAnswer> pass_answers(const Run& run, Index call, Index row);
+Steps<std::vector<PassAnswer>> pass_answers(const Run& run, Index call, Index row);
 
 }  // namespace blockscope

@@ -49,7 +49,7 @@ Steps<std::vector<EarlyAnswer>> early_answers(const Run& run, const StreamQuesti
         std::vector<NodeId> streams;
         for (std::size_t i = first; i < std::min(blocks.size(), first + blocks_at_once); ++i)
             streams.push_back(blocks[i].stream_out);
-        const Tensor logits = logit_lens(run.graph(), run.trace(), streams, asked.row);
+        const Tensor logits = co_await logit_lens(run.graph(), run.trace(), streams, asked.row);
         for (Index i = 0; i < std::ssize(streams); ++i) {
             const std::vector<float> chances = sampling_chances(logits.view().row(i), run.request.setup.sampling);
             const auto best = std::max_element(chances.begin(), chances.end());

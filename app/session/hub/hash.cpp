@@ -37,8 +37,9 @@ Steps<std::string> hub_hash_like(std::string_view tag, const ByteSource& file) {
     if (by_git) add(fmt::format("blob {}{}", file.size, '\0'));
     constexpr Index piece = 1 << 20;
     for (Index done = 0; done < file.size; done += piece) {
-        co_await Pause();
-        add(file.read({done, std::min(piece, file.size - done)}));
+        const Range range{done, std::min(piece, file.size - done)};
+        const std::string bytes = co_await file.read_in_steps(range);
+        add(bytes);
     }
     std::vector<unsigned char> digest(mbedtls_md_get_size(kind));
     check(mbedtls_md_finish(&context, digest.data()));

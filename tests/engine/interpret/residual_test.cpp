@@ -88,6 +88,6 @@ TEST_CASE("Stopping after one pass predicts what a model with one loop does") {
     const Inference looped = run_text(Spec{.loops = 3, .norm_between_passes = true}, {}, 0);
     const std::vector<NodeId> ends = early_pass_ends(looped.graph().calls[0]);
     REQUIRE(ends.size() == 2);
-    const Tensor early = logit_lens(looped.graph(), looped.trace(), ends, 3);
+    const Tensor early = logit_lens(looped.graph(), looped.trace(), ends, 3).finish();
     CHECK(largest_gap(early.view().row(0), run_text(Spec{}, {}, 0).logits()) < 1e-5);
 }

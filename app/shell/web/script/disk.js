@@ -14,7 +14,9 @@ export const isWithin = (path, folder) => path === folder || path.startsWith(fol
  * "folder", "file" or "full".
  */
 export class Disk {
-  constructor() {
+  /** @param {() => void} onFetched is told when a Reader has more bytes. */
+  constructor(onFetched) {
+    this.onFetched = onFetched;
     /** @type {Map<string, Entry>} */
     this.entries = new Map([["/", { time: 0 }]]);
     /** Counts changes, so that others can tell whether there has been one. */
@@ -62,7 +64,7 @@ export class Disk {
   }
 
   open(path) {
-    return new Reader(this.find(path).contents);
+    return new Reader(this.find(path).contents, this.onFetched);
   }
 
   makeFolder(path) {

@@ -23,11 +23,12 @@ function readEnvironment() {
 
 /** The parts, under the names by which the program asks for them. `describe` words what the program has thrown. */
 function makePage(describe) {
-  const page = { disk: new Disk(), fonts: new Fonts(), mirror: new Mirror(), environment: readEnvironment() };
+  const page = { fonts: new Fonts(), mirror: new Mirror(), environment: readEnvironment() };
   const messages = (page.messages = new Messages(() => page.keyboard.focus()));
   const fail = (error) => messages.fail(`Blockscope has stopped: ${describe(error)} Reload the page to go on.`);
   const loop = (page.loop = new Loop(page, (report) => (window.blockscope.report = report), fail));
   const tooLarge = (path) => messages.tell(`The browser has no room to keep ${nameOf(path)} for next time.`);
+  page.disk = new Disk(() => loop.askForWork());
   page.store = new Store(page.disk, tooLarge);
   page.files = new Files(page.disk, messages, () => loop.send((host) => host.expose()));
   page.network = new Network(() => loop.askForWork());

@@ -1,7 +1,7 @@
-// The program reads files without waiting, and a browser gives a Blob's bytes at once only to a blocking request.
+const BLOCK_BYTES = 4 << 20;
+const MOST_BLOCKS = 6;
 
-const BLOCK_BYTES = 1 << 20;
-
+/** For a header or a config. A browser gives a Blob's bytes without waiting only to a blocking request, and slowly. */
 function readAtOnce(blob) {
   // The bytes come as text, one character each. A leading space keeps them from being taken for a byte order mark.
   const address = URL.createObjectURL(new Blob([" ", blob]));
@@ -20,31 +20,63 @@ function readAtOnce(blob) {
   }
 }
 
-/** Reads a Uint8Array, or a Blob a block at a time, so that a checkpoint is never in memory twice. */
+/** Reads a Uint8Array, or a Blob a few blocks at a time, so that a checkpoint is never in memory twice. */
 export class Reader {
-  /** @param {Uint8Array | Blob} contents */
-  constructor(contents) {
-    this.blob = contents instanceof Blob ? contents : null;
-    this.size = this.blob ? contents.size : contents.length;
-    this.block = this.blob ? new Uint8Array(0) : contents;
-    this.blockStart = 0;
+  /** @param {Uint8Array | Blob} contents @param {() => void} onFetched */
+  constructor(contents, onFetched) {
+    Object.assign(this, { contents, onFetched, isBlob: contents instanceof Blob });
+    this.size = this.isBlob ? contents.size : contents.length;
+    /** By number, the latest last: {done, bytes}, with no bytes if it could not be read. */
+    this.blocks = new Map();
   }
 
-  /**
-   * Fills `target` from byte `first` on, and says whether it could.
-   * @param {number} first
-   * @param {Uint8Array} target
-   */
-  read(first, target) {
-    if (first < this.blockStart || first + target.length > this.blockStart + this.block.length) {
-      try {
-        this.block = readAtOnce(this.blob.slice(first, first + Math.max(target.length, BLOCK_BYTES)));
-        this.blockStart = first;
-      } catch (unreadable) {
-        return false;
-      }
+  blockNumbers(first, length) {
+    const [low, high] = [first, first + length - 1].map((byte) => Math.floor(byte / BLOCK_BYTES));
+    return Array.from({ length: high - low + 1 }, (_, i) => low + i);
+  }
+
+  fetchBlock(number) {
+    let block = this.blocks.get(number);
+    if (!block) {
+      block = { done: false, bytes: null };
+      const take = (buffer) => {
+        Object.assign(block, { done: true, bytes: buffer && new Uint8Array(buffer) });
+        this.onFetched();
+      };
+      const part = this.contents.slice(number * BLOCK_BYTES, (number + 1) * BLOCK_BYTES);
+      part.arrayBuffer().then(take, () => take(null));
     }
-    target.set(this.block.subarray(first - this.blockStart, first - this.blockStart + target.length));
-    return true;
+    this.blocks.delete(number);
+    this.blocks.set(number, block);
+    if (this.blocks.size > MOST_BLOCKS) this.blocks.delete(this.blocks.keys().next().value);
+    return block;
+  }
+
+  /** Starts to fetch these bytes, at most a block of them, and those that follow. Says whether they have come. */
+  fetch(first, length) {
+    if (!this.isBlob) return true;
+    const blocks = this.blockNumbers(first, length + BLOCK_BYTES).map((number) => this.fetchBlock(number));
+    return blocks.slice(0, -1).every((block) => block.done);
+  }
+
+  /** Fills `target` from byte `first` on, and says whether it could. */
+  read(first, target) {
+    const end = first + target.length;
+    if (!this.isBlob) {
+      target.set(this.contents.subarray(first, end));
+      return true;
+    }
+    try {
+      for (const number of this.blockNumbers(first, target.length)) {
+        const start = number * BLOCK_BYTES;
+        const [from, to] = [Math.max(first, start), Math.min(end, start + BLOCK_BYTES)];
+        const { bytes } = this.blocks.get(number) || {};
+        const part = bytes ? bytes.subarray(from - start, to - start) : readAtOnce(this.contents.slice(from, to));
+        target.set(part, from - first);
+      }
+      return true;
+    } catch (unreadable) {
+      return false;
+    }
   }
 }

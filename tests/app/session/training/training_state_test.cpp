@@ -134,7 +134,7 @@ TEST_CASE("The examples on the Train page carry their right answers", "[training
 
 TEST_CASE("The answer after a pass is that of the same weights with that many loops", "[training]") {
     const Session whole((Scene()));
-    const std::vector<PassAnswer> answers = pass_answers(*whole.run(), 0, 4);
+    const std::vector<PassAnswer> answers = pass_answers(*whole.run(), 0, 4).finish();
     REQUIRE(answers.size() == 4);
     for (Index pass = 0; pass < 4; ++pass) {
         const Session cut(Scene(Changes{{"loops", std::to_string(pass + 1)}}));
