@@ -12,6 +12,8 @@ namespace blockscope {
 bool keeps_files();
 /// Whether a file that was opened is the user's own, whose later changes show, and not a copy.
 bool follows_opened_files();
+/// Whether a file that was saved is surely the user's. A download may be blocked or cancelled unseen.
+bool confirms_saves();
 /// Whether Ctrl+S, F5 and the like are the program's to use.
 bool has_command_keys();
 /// Whether an HttpReply has the headers of the redirects that led to it.

@@ -74,6 +74,14 @@ private:
     std::vector<Tensor> results_;
 };
 
+/// A browser's clock moves in steps of up to a millisecond or more.
+double clock_step_seconds() {
+    const auto start = std::chrono::steady_clock::now();
+    auto now = start;
+    while (now == start) now = std::chrono::steady_clock::now();
+    return std::chrono::duration<double>(now - start).count();
+}
+
 }  // namespace
 
 Quartiles quartiles(std::vector<double> samples) {
@@ -115,11 +123,13 @@ Steps<FusionTiming> time_fusion(FusionTrial trial) {
     TimedProducts fused(input, whole, std::vector(1, FusedPiece{Part::Fused, {0, trial.matrix.columns()}}));
 
     // Finding the number of repeats also warms both ways up.
+    const double enough_seconds =
+        std::max(shortest_timing_seconds, 10 * std::min(clock_step_seconds(), clock_step_seconds()));
     Index repeats = 1;
     for (;; repeats *= 2) {
         co_await Pause();
         const double each = std::min(separate.seconds_each(repeats), fused.seconds_each(repeats));
-        if (each * static_cast<double>(repeats) >= shortest_timing_seconds) break;
+        if (each * static_cast<double>(repeats) >= enough_seconds) break;
     }
 
     std::vector<double> separate_times;

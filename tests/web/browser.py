@@ -209,8 +209,9 @@ class Browser:
         """The paths in the browser's database, each with its time."""
         keys = self.driver.execute_async_script(
             """const [shelf, done] = arguments;
+               const take = (event) => done(event.target.result);
                indexedDB.open('blockscope').onsuccess = ({target: {result}}) =>
-                 (result.transaction(shelf).objectStore(shelf).getAllKeys().onsuccess = (e) => done(e.target.result))""",
+                 (result.transaction(shelf).objectStore(shelf).getAllKeys().onsuccess = take)""",
             shelf,
         )
         return dict(keys)

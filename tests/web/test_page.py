@@ -112,7 +112,9 @@ class Hosts(PageTest):
         page = self.page()
         self.assertEqual(page.run("return performance.getEntriesByType('resource').map((each) => each.name)"), [])
         page.run(
-            "window.asked = 0; const ask = requestAnimationFrame; window.requestAnimationFrame = (f) => (window.asked++, ask(f))"
+            """window.asked = 0;
+               const ask = requestAnimationFrame;
+               window.requestAnimationFrame = (action) => (window.asked++, ask(action))"""
         )
         time.sleep(2)
         self.assertEqual(page.run("return window.asked"), 0)

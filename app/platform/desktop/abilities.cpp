@@ -10,6 +10,10 @@ bool follows_opened_files() {
     return true;
 }
 
+bool confirms_saves() {
+    return true;
+}
+
 bool has_command_keys() {
     return true;
 }

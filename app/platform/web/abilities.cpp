@@ -14,6 +14,10 @@ bool follows_opened_files() {
     return false;
 }
 
+bool confirms_saves() {
+    return false;
+}
+
 bool has_command_keys() {
     return false;
 }

@@ -17,7 +17,7 @@ export class Clipboard {
   take() {
     if (this.pasted.length > 0) return this.pasted.shift().text;
     const ask = async () => this.paste(await navigator.clipboard.readText());
-    ask().catch(() => this.messages.tell("The browser does not let this page read the clipboard. Press Ctrl+V instead."));
+    ask().catch(() => this.messages.tell("The browser does not let this page read the clipboard. Press Ctrl+V."));
     return null;
   }
 

@@ -31,6 +31,8 @@ export class Files {
    */
   constructor(disk, messages, wake) {
     Object.assign(this, { disk, messages, wake, folder: FILES });
+    /** The latest downloads' contents, by path. */
+    this.offered = new Map();
     disk.entries.set(FILES, { time: 0 });
   }
 
@@ -131,10 +133,17 @@ export class Files {
     return choice;
   }
 
-  /** Downloads what the program has saved since the last call. */
+  /** Downloads what the program has saved since the last call, unless it has only saved the same again. */
   offerSaved() {
-    const saved = [...this.disk.written].filter((path) => isWithin(path, FILES) && this.disk.kind(path) === "file");
+    const isNew = ([path, bytes]) => {
+      const before = this.offered.get(path);
+      return !before || before.length !== bytes.length || before.some((byte, i) => byte !== bytes[i]);
+    };
+    const paths = [...this.disk.written].filter((path) => isWithin(path, FILES) && this.disk.kind(path) === "file");
     this.disk.written.clear();
-    if (saved.length > 0) this.messages.download(saved.map((path) => [nameOf(path), this.disk.find(path).contents]));
+    const saved = paths.map((path) => [path, this.disk.find(path).contents]).filter(isNew);
+    if (saved.length === 0) return;
+    this.offered = new Map(saved);
+    this.messages.download(saved.map(([path, bytes]) => [nameOf(path), bytes]));
   }
 }

@@ -17,7 +17,7 @@ const NAMES = new Map(
   })
 );
 /** All other keys with Ctrl or Command are the browser's, and V reaches the program as a paste. */
-const OWN_CHORDS = ["a", "c", "x", "y", "z", "left", "right", "up", "down", "home", "end", "enter", "backspace", "delete"];
+const OWN_CHORDS = "a c x y z left right up down home end enter backspace delete".split(" ");
 /** An on-screen keyboard's Backspace is seen only if it has something to delete. */
 const PADDING = "\u200b".repeat(64);
 

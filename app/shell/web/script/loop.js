@@ -22,6 +22,10 @@ export class Loop {
     };
   }
 
+  begin(host) {
+    this.host = host;
+  }
+
   call(action) {
     try {
       return this.host ? action(this.host) : undefined;

@@ -11,7 +11,7 @@ import { Pointer } from "./pointer.js";
 import { Screen } from "./screen.js";
 import { HOME, Store } from "./store.js";
 
-const TOO_OLD = "This browser is too old for Blockscope. It needs Chrome or Edge 95, Firefox 113 or Safari 16.4.";
+const TOO_OLD = "This browser is too old for Blockscope. Update it, or try another.";
 
 /** In place of a desktop's variables. Whoever hosts the page can set one with <meta name="NAME" content="VALUE">. */
 function readEnvironment() {
@@ -52,7 +52,10 @@ function listen({ loop, keyboard, clipboard, files, screen, messages }) {
   });
   addEventListener("focus", () => document.activeElement === document.body && keyboard.focus());
   addEventListener("hashchange", () => location.hash && loop.send((host) => host.openLink(location.hash)));
-  document.addEventListener("visibilitychange", () => loop.saveNow());
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) loop.saveNow();
+    else loop.send((host) => host.expose());
+  });
   addEventListener("beforeunload", (event) => loop.saveNow() && event.preventDefault());
   screen.canvas.addEventListener("webglcontextlost", () => {
     loop.saveNow();
@@ -77,7 +80,8 @@ function compileProgram(parts) {
 
 async function start(parts) {
   let program = null;
-  const describe = (error) => (error instanceof WebAssembly.Exception ? program.getExceptionMessage(error)[1] : `${error}.`);
+  const describe = (error) =>
+    error instanceof WebAssembly.Exception ? program.getExceptionMessage(error)[1] : `${error}.`;
   const page = makePage(describe);
   const progress = document.querySelector("#cover progress");
   progress.removeAttribute("value");
@@ -98,7 +102,7 @@ async function start(parts) {
     await opening;
     const host = new program.Host();
     host.start(location.hash.length > 1 ? location.hash : "");
-    page.loop.host = host;
+    page.loop.begin(host);
   } catch (error) {
     page.messages.fail(describe(error));
     return;

@@ -16,7 +16,7 @@ export class Pointer {
     const primary = (action) => (event) => event.isPrimary && action(event);
     on("pointerdown", primary((event) => this.down(event)));
     on("pointermove", primary((event) => (this.touch ? this.slide(event) : this.move(event))));
-    on("pointerup", primary((event) => this.up(event)));
+    on("pointerup", primary(() => this.up()));
     on("pointercancel", primary(() => this.cancel()));
     on("pointerleave", (event) => event.pointerType !== "touch" && this.cancel());
     // The keys stay with the unseen box.
@@ -59,7 +59,7 @@ export class Pointer {
     touch.y = event.clientY;
   }
 
-  up(event) {
+  up() {
     const tapped = this.touch && this.touch.does === "tap";
     this.touch = null;
     if (tapped) this.button(true);

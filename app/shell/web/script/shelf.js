@@ -14,6 +14,7 @@ export class Shelf {
     Object.assign(this, { database, name, disk, wanted, isShared });
     /** The time of each path's record, as last seen or written. */
     this.stored = new Map();
+    this.hurriedPushes = 0;
   }
 
   hasChanged(path) {
@@ -32,19 +33,22 @@ export class Shelf {
   }
 
   pull(store, then) {
-    store.getAllKeys().onsuccess = (listed) => {
+    // A transaction from before a pushNow() would take that one's changes back, so it does nothing.
+    const before = this.hurriedPushes;
+    const unlessOvertaken = (action) => (event) => before === this.hurriedPushes && action(event);
+    store.getAllKeys().onsuccess = unlessOvertaken((listed) => {
       const times = new Map(listed.target.result);
       for (const path of [...this.stored.keys()]) if (!times.has(path)) this.takeIn(path, null);
       const news = [...times].filter(([path, time]) => time !== this.stored.get(path));
       let awaited = news.length;
       if (awaited === 0) then();
       for (const key of news) {
-        store.get(key).onsuccess = (found) => {
+        store.get(key).onsuccess = unlessOvertaken((found) => {
           this.takeIn(key[0], found.target.result);
           if (--awaited === 0) then();
-        };
+        });
       }
-    };
+    });
   }
 
   /** The paths whose records are out of date, each with its entry, if it is to have one. */
@@ -90,6 +94,7 @@ export class Shelf {
 
   /** For a page that is closing, and will hear no answer. */
   pushNow() {
+    this.hurriedPushes++;
     return this.transact((store) => this.push(store));
   }
 }

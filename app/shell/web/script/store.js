@@ -76,8 +76,8 @@ export class Store {
 
   wanted(large) {
     const folders = [HOME, ...this.openedFilesToKeep()];
-    const belongs = ([path, entry]) =>
-      entry.contents instanceof Blob === large && !this.refused.has(entry) && folders.some((each) => isWithin(path, each));
+    const fits = (entry) => entry.contents instanceof Blob === large && !this.refused.has(entry);
+    const belongs = ([path, entry]) => fits(entry) && folders.some((each) => isWithin(path, each));
     return new Map([...this.disk.entries].filter(belongs));
   }
 
@@ -89,7 +89,7 @@ export class Store {
     return !this.exchanging && !this.hasChanges && this.largeExchanges === 0;
   }
 
-  /** Does `work` once, on a disk that has every tab's changes, and stores what it leaves. */
+  /** Does `work`, unless storeNow() comes between, on a disk with every tab's changes, and stores the result. */
   async exchange(work, ended) {
     const before = this.storedChanges;
     let done = false;
@@ -100,7 +100,7 @@ export class Store {
     };
     this.exchanging = true;
     if (this.small) this.keeps = await this.small.exchange(once);
-    if (!done) once();
+    if (!done && !this.keeps) once();
     this.exchanging = false;
     if (this.small && before !== this.storedChanges) this.exchangeLarge().then(ended);
     ended();

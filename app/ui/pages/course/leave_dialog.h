@@ -18,13 +18,24 @@ public:
     void update(Ui& ui, Study& study);
 
 private:
+    /// An export that may not have reached the user. Their work is removed only once they say that it has.
+    struct Unconfirmed {
+        Path file;
+        std::string profile;
+    };
+
+    Errand exporting(const Path& path, bool to_leave);
+    Errand leaving(const Path& path);
     void warn_of_unkept_work(Ui& ui);
+    void ask_to_confirm(Ui& ui, const Path& path);
 
     bool asked_ = false;
     FileDialog dialog_;
     /// What the dialog is to export, as of this frame.
     Study* study_ = nullptr;
     std::string said_;
+    std::optional<Unconfirmed> unconfirmed_;
+    Errands errands_;
 };
 
 }  // namespace blockscope
