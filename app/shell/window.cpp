@@ -21,7 +21,7 @@ double Window::turn() {
     return frames_owed_ > 0 || !report_.empty() || input_.waiting() ? 0 : next_frame_ - surface_.now();
 }
 
-void Window::save_now() {
+bool Window::save_now() {
     // An answer that needs a long computation cannot be waited for.
     constexpr int most_frames = 20;
     for (int count = 0; count == 0 || (count < most_frames && (has_work_to_save_ || input_.waiting())); ++count) {
@@ -29,6 +29,7 @@ void Window::save_now() {
         session_.scheduler().finish_queue();
     }
     input_.on_exposure();
+    return !has_work_to_save_;
 }
 
 std::string Window::screenshot(Point pixels) {

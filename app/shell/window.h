@@ -22,8 +22,9 @@ public:
     double turn();
     /// Whether all that the user has done has been saved, or handed to work that will finish.
     bool may_close() const { return !has_work_to_save_ && (!input_.waiting() || surface_.is_hidden()); }
-    /// For a host that may be ended without warning: saves at once what would otherwise wait a moment.
-    void save_now();
+    /// For a host that may be ended without warning: saves at once what would otherwise wait a moment. Says whether
+    /// that was all.
+    bool save_now();
     /// A PNG file of it, once it has settled.
     std::string screenshot(Point pixels);
 

@@ -59,6 +59,7 @@ class Links(PageTest):
         parts = {name.split(":")[0] for name in page.report["controls"] if ":" in name}
         self.assertEqual(parts, {"heads", "cache"})
         self.assertFalse(page.shows("File") or page.shows("Play") or page.shows("Take the tour"))
+        self.assertFalse(page.shows("heads: maximised"))
         page.click("heads: cell=")
         time.sleep(0.5)
         page.send()
@@ -139,6 +140,17 @@ class Input(PageTest):
         page.type(Keys.LEFT + Keys.TAB)
         self.assertRegex(page.mirrored("narration")[0], r"^Step \d+ of \d+\. \w")
         self.assertEqual(len(page.mirrored("focus")), 1)
+
+    def test_closing_is_questioned_only_while_something_is_unsaved(self):
+        page = self.page("model=six")
+        closing = "return !dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+        self.assertFalse(page.run(closing))
+        typing = "document.getElementById('keys').dispatchEvent(new KeyboardEvent('keydown', {key: 'p'}));"
+        self.assertTrue(page.run(typing + closing))
+        page.send()
+        self.assertFalse(page.run(closing))
+        page.open()
+        self.assertEqual(page.setting("block"), "parallel")
 
     def test_text_is_pasted_and_copied(self):
         page = self.page("page=class")

@@ -38,7 +38,9 @@ ByteSource open_file(const Path& path) {
     const auto read = [reader, path](Range range) {
         std::string bytes(range.size, '\0');
         if (!reader.call<bool>("read", static_cast<double>(range.first), view_of(bytes)))
-            refuse_file(path, "can no longer be read, perhaps because it has changed. Open it again");
+            refuse_file(path,
+                        "can no longer be read: it has changed, or the browser has no room for it. Reload the page, "
+                        "and open it again");
         return bytes;
     };
     const auto fetch = [reader](Range range) {

@@ -89,9 +89,7 @@ EMSCRIPTEN_BINDINGS(blockscope) {
         .function(
             "turn", +[](PageHost& host) { return host.window().turn(); })
         .function(
-            "saveNow", +[](PageHost& host) { host.window().save_now(); })
-        .function(
-            "mayClose", +[](PageHost& host) { return host.window().may_close(); })
+            "saveNow", +[](PageHost& host) { return host.window().save_now(); })
         .function(
             "work", +[](PageHost& host) { host.scheduler().work_for(); })
         .function(

@@ -82,7 +82,7 @@ void PanelLayout::update(Ui& ui, std::string_view except) {
 void PanelLayout::draw_presented(Ui& ui, std::vector<std::vector<std::string>> columns, Rect area) {
     const auto unfit = [&](const std::string& id) { return find(id) == nullptr || id == "lesson" || id == "glossary"; };
     if (const std::string& alone = ui.scene().get(setting::maximised); !alone.empty() && !unfit(alone))
-        return draw_card(ui, *find(alone), area, !ui.scene().get(setting::embed));
+        return draw_card(ui, *find(alone), area, true);
     for (std::vector<std::string>& ids : columns) std::erase_if(ids, unfit);
     Page page{.columns = even_columns(std::move(columns))};
     draw_columns(ui, page, area);
@@ -168,7 +168,7 @@ void PanelLayout::draw_card(Ui& ui, Panel& panel, Rect card, bool can_maximise) 
     if (ui.staging.spotlit_panel == panel.id) draw_spotlight_ring(canvas, card.inset(1), 8);
     Rect inside = card.inset(12, 7);
     Rect header = inside.cut_top(22, 4);
-    if (can_maximise) {
+    if (can_maximise && !ui.scene().get(setting::embed)) {
         const bool maximised = ui.scene().is(setting::maximised, panel.id);
         const Rect box = header.cut_right(20, 6);
         draw_maximise_icon(canvas, box, maximised);

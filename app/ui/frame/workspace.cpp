@@ -80,13 +80,11 @@ void Workspace::cut_bars(Ui& ui, Rect& window) {
     for (const Notice& notice : ui.notices) cut_notice(ui, window, notice);
 }
 
-Rect Workspace::draw_embedded(Ui& ui, Page& page, Rect area) {
+Rect Workspace::draw_embedded(Ui& ui, const Page& page, Rect area) {
     std::vector<std::vector<std::string>> columns;
-    if (ui.scene().has(setting::presented) || ui.scene().has(setting::maximised)) {
-        for (const std::string& id : presented_panels(ui.scene(), page)) columns.push_back({id});
-    }
+    for (const std::string& id : presented_panels(ui.scene(), page)) columns.push_back({id});
     if (page.steps) transport_.follow(ui);
-    columns.empty() ? panels_.draw(ui, page, area) : panels_.draw_presented(ui, columns, area);
+    panels_.draw_presented(ui, columns, area);
     return area;
 }
 
@@ -96,7 +94,7 @@ Rect Workspace::draw_page(Ui& ui, Rect window) {
     const bool embedded = ui.scene().get(setting::embed);
     if (!embedded) cut_bars(ui, window);
     Page* page = &current_page(ui.scene());
-    if (embedded && !ui.staging.panels) return draw_embedded(ui, *page, window.inset(4));
+    if (embedded && page->id != "lessons" && !ui.staging.panels) return draw_embedded(ui, *page, window.inset(4));
     if (ui.staging.panels) page = panels_.cut_lesson(ui, *page, window);
     if (page != nullptr && page->steps && ui.shows_control("transport"))
         transport_.draw(ui, window.cut_bottom(Transport::height));

@@ -35,7 +35,7 @@ private:
     void cut_bars(Ui& ui, Rect& window);
     /// Each returns the area that the panels took.
     Rect draw_page(Ui& ui, Rect window);
-    Rect draw_embedded(Ui& ui, Page& page, Rect area);
+    Rect draw_embedded(Ui& ui, const Page& page, Rect area);
     Rect draw_presentation(Ui& ui, Rect window);
     void follow_keys(Ui& ui);
     void show_tip(Ui& ui);

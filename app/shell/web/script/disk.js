@@ -107,6 +107,8 @@ export class Disk {
   }
 
   startGrowing(path) {
+    // A Chromium that has just started holds only 500 MiB of Blobs. One from a stream makes it work out its real limit.
+    new Response(new Blob([" "]).stream()).blob();
     return Object.assign(this.find(path), { growing: true });
   }
 

@@ -93,8 +93,9 @@ export class Loop {
 
   /** For a page that is being hidden or closed. Says whether anything is not yet safe. */
   saveNow() {
-    this.send((host) => host.saveNow());
+    const isAll = this.call((host) => host.saveNow());
+    this.askForFrame(0);
     this.page.files.offerSaved();
-    return this.page.store.storeNow() || this.call((host) => !host.mayClose());
+    return this.page.store.storeNow() || isAll === false;
   }
 }

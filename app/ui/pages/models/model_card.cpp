@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "app/platform/abilities.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
@@ -88,7 +89,7 @@ void ModelCard::draw(Ui& ui) {
     }
 
     ImGui::Separator();
-    heading(ui, "In your Hugging Face cache");
+    heading(ui, follows_opened_files() ? "In your Hugging Face cache" : "In this browser's store");
     describe_item(ui, "cache folder", hub_.cache.string());
     if (cached_.empty()) wrapped_text("It holds no checkpoint that Blockscope can read.", soft);
     for (const CachedModel& model : cached_) draw_cached(ui, model);
