@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import shutil
 
 from browser import IN_FIREFOX, ROOT, PageTest, desktop, until
 from selenium.webdriver import Keys
@@ -125,12 +126,35 @@ class Learning(PageTest):
         page.pick(ASSIGNMENT)
         page.send()
         page.click("Choose folder")
-        page.pick(hand_in.parent)
+        named_like_assignment = shutil.copytree(hand_in.parent, page.folder / "Week 3")
+        page.pick(named_like_assignment)
         page.wait_for("Save CSV")
         page.click("Save CSV")
         here = rows_of(page.download("marks.csv"))
         self.assertEqual(here[1][:3], on_linux[1][:3])
         self.assertEqual([path for path in page.stored() if path.startswith("/files") and ".json" in path], [])
+
+    def test_an_assignment_on_a_course_of_one_s_own_is_saved_and_opened_again(self):
+        page = self.page()
+        page.drop(COURSE / "lesson-version-1.md")
+        page.wait_for("lesson Skip")
+        page.click("page class")
+        page.fill_in("assignment title", "Week 1")
+        page.click("number")
+        page.click("Save assignment")
+        assignment = page.download("assignment.toml")
+        page.click("Try it")
+        page.reload()
+        page.wait_for("student name")
+
+        student = self.page()
+        student.drop(COURSE / "lesson-version-1.md", assignment)
+        student.wait_for("student name")
+        student.reload()
+        student.fill_in("student name", "Ada")
+        student.click("question 1")
+        student.fill_in("answer", "6")
+        self.assertTrue(student.shows("verdict: correct"))
 
     def test_words_being_typed_survive_a_closed_tab(self):
         page = self.page()

@@ -168,7 +168,9 @@ class Input(PageTest):
         page.type("ab")
         for text in ("も", "もけ", "もけい"):
             page.cdp("Input.imeSetComposition", text=text, selectionStart=len(text), selectionEnd=len(text))
-        page.cdp("Input.insertText", text="模型")
+        page.cdp("Input.insertText", text="模型x")
+        # As a Mac's Option and Backspace, or a swipe on a phone, would.
+        page.run("const box = document.activeElement; box.value = ''; box.dispatchEvent(new InputEvent('input'))")
         page.send()
         page.chord("a")
         page.chord("c")

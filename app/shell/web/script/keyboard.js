@@ -19,7 +19,8 @@ const NAMES = new Map(
 /** All other keys with Ctrl or Command are the browser's, and V reaches the program as a paste. */
 const OWN_CHORDS = "a c x y z left right up down home end enter backspace delete".split(" ");
 /** An on-screen keyboard's Backspace is seen only if it has something to delete. */
-const PADDING = "\u200b".repeat(64);
+const FILLER = "\u200b";
+const PADDING = FILLER.repeat(64);
 
 function strokeOf(event) {
   const [, letter, digit] = /^(?:Key([A-Z])|Digit(\d))$/.exec(event.code) || [];
@@ -87,7 +88,9 @@ export class Keyboard {
     this.afterEscape = stroke.name === "escape";
     const withAlt = event.altKey && !event.ctrlKey && !event.getModifierState("AltGraph");
     const text = [...event.key].length === 1 && !stroke.chord ? event.key : "";
-    const isOwn = stroke.chord ? OWN_CHORDS.includes(stroke.name || stroke.label || stroke.place) : stroke.name || text;
+    const key = stroke.name || stroke.label || stroke.place;
+    const isOwnChord = OWN_CHORDS.includes(key) && (!stroke.shift || stroke.name || key === "z");
+    const isOwn = stroke.chord ? isOwnChord : stroke.name || text;
     if (!isOwn || withAlt || leaves) return;
     event.preventDefault();
     this.press(stroke, text);
@@ -95,7 +98,9 @@ export class Keyboard {
 
   /** Makes the same edit in the program's box. What is being composed shows there, and is replaced as it changes. */
   takeEdit(composing) {
-    const [before, after] = [[...this.sent], [...this.box.value]];
+    const [before, after] = [this.sent, this.box.value].map((text) => [...text].filter((each) => each !== FILLER));
+    // However much of the padding a key takes for one word, the user's text loses one character.
+    if (this.box.value.split(FILLER).length < this.sent.split(FILLER).length) this.press({ name: "backspace" });
     let same = 0;
     while (same < before.length && before[same] === after[same]) same++;
     for (let gone = same; gone < before.length; gone++) this.press({ name: "backspace" });

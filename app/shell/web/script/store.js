@@ -1,4 +1,4 @@
-import { isWithin, nameOf, parentOf } from "./disk.js";
+import { isWithin } from "./disk.js";
 import { Shelf } from "./shelf.js";
 
 export const HOME = "/browser";
@@ -54,24 +54,26 @@ export class Store {
     if (estimate) this.room = estimate.quota - estimate.usage;
   }
 
-  textsIn(folder, isChosen) {
-    const texts = [...this.disk.entries].filter(([path, { contents }]) => {
-      return parentOf(path) === folder && path.endsWith(".toml") && contents instanceof Uint8Array && isChosen(path);
-    });
-    return texts.map(([, entry]) => new TextDecoder().decode(entry.contents)).join("\n");
+  /** The opened files that these scenes, assignments or drafts name, in full or as a setting's relative path. */
+  namedBy(paths) {
+    const texts = paths.filter((path) => /\.(toml|json)$/i.test(path)).map((path) => this.disk.find(path).contents);
+    const text = texts.map((bytes) => (bytes instanceof Uint8Array ? new TextDecoder().decode(bytes) : "")).join("\n");
+    const naming = /(?:\/files\/|\b(?:assignment|course|model|train_text)\s*=\s*\\?["'](?:\.\/)?)([^"/\\\n]+)/gi;
+    // What follows the name may be a closing ' or another setting.
+    const starts = [...text.matchAll(naming)].map((match) => match[1]);
+    const isNamed = (name) =>
+      starts.some((start) => start.startsWith(name) && /^($|[',])/.test(start.slice(name.length)));
+    return this.disk.list(FILES).filter(isNamed).map((name) => `${FILES}/${name}`);
   }
 
   /**
-   * Those that the last scene, the recent files or a draft name, and those that these name in turn. A hand-in is never
-   * among them, so no copy of anyone's work stays behind.
+   * Those that the last scene, the recent files or a draft name, and those that these name in turn. Hand-ins are named
+   * by none of them, so no copy of anyone's work stays behind.
    */
   openedFilesToKeep() {
-    const all = this.disk.list(FILES).map((name) => `${FILES}/${name}`);
-    if (all.length === 0) return all;
-    const names = (text, path) => [...`"'/\\;`].some((end) => text.includes(path + end));
-    const own = this.textsIn(DATA, () => true);
-    const theirs = this.textsIn(FILES, (path) => names(own, path));
-    return all.filter((path) => names(own, path) || names(theirs, nameOf(path)));
+    if (this.disk.list(FILES).length === 0) return [];
+    const own = this.namedBy(this.disk.list(DATA).map((name) => `${DATA}/${name}`));
+    return [...own, ...this.namedBy(own)];
   }
 
   wanted(large) {
