@@ -65,6 +65,7 @@ public:
 
 std::unique_ptr<Command> window_command();
 std::unique_ptr<Command> eval_command();
+std::unique_ptr<Command> explain_command();
 std::unique_ptr<Command> figure_command();
 std::unique_ptr<Command> export_command();
 

@@ -10,6 +10,7 @@
 #include "app/session/training/training_request.h"
 #include "app/session/training/training_run.h"
 #include "engine/base/text.h"
+#include "engine/train/evaluate.h"
 
 namespace blockscope {
 namespace {
@@ -20,24 +21,33 @@ public:
     explicit ProgressLines(Index steps) : steps_(steps) {}
 
     void add(const StepReport& report) {
-        sum_ = {sum_.step + 1, sum_.loss + report.loss, sum_.accuracy + report.accuracy};
-        if (sum_.step < steps_ / 20 && report.step < steps_) return;
-        const auto count = static_cast<double>(sum_.step);
+        sum_.add(report);
+        if (sum_.steps() < steps_ / 20 && report.step < steps_) return;
+        const CurvePoint mean = sum_.take_mean();
         const double done = static_cast<double>(report.step) / static_cast<double>(steps_);
         const std::string left = report.step < steps_ ? time_left_text(seconds(), done) : "";
         fmt::print(stderr, "step {:>{}} of {}  loss {:.4f}  batch accuracy {:5.1f}%{}\n", grouped(report.step),
-                   grouped(steps_).size(), grouped(steps_), sum_.loss / count, 100 * sum_.accuracy / count,
+                   grouped(steps_).size(), grouped(steps_), mean.loss, 100 * mean.accuracy,
                    left.empty() ? "" : "  " + left);
-        sum_ = {};
     }
 
     double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count(); }
 
 private:
     Index steps_;
-    CurvePoint sum_;
+    StepSum sum_;
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
 };
+
+/// By name; empty for a task without skills.
+Json skill_scores(const TrainingSetup& setup, const Model& model) {
+    Json scores = Json::object();
+    const Task& task = *setup.task;
+    if (task.skills.empty()) return scores;
+    const Evaluation scored = finish_on_all_cores(evaluate(task, model.spec, setup.plan, model.weights));
+    for (std::size_t i = 0; i < task.skills.size(); ++i) scores[task.skills[i].name] = scored.skills.at(i);
+    return scores;
+}
 
 class TrainCommand final : public Command {
 public:
@@ -80,8 +90,10 @@ public:
         const Model model = finish_on_all_cores(trainer.model());
         save_model(model, out_);
         const TrainingRecord& record = model.training.value();
+        const Json skills = skill_scores(setup, model);
         if (json_) {
             print_json({{"accuracy", record.accuracy},
+                        {"skills", skills},
                         {"loss", record.loss},
                         {"parameters", parameters},
                         {"task", record.task},
@@ -92,6 +104,8 @@ public:
         } else {
             fmt::print("accuracy     {:.1f}% {}\nloss         {:.4f}\nparameters   {}\nsaved in     {}\n",
                        100 * record.accuracy, setup.task->accuracy_note, record.loss, grouped(parameters), out_);
+            for (const auto& [skill, score] : skills.items())
+                fmt::print("{:<12} {:.1f}%\n", skill, 100 * score.get<double>());
         }
         return 0;
     }

@@ -9,6 +9,7 @@
 
 #include <utility>
 #include "app/platform/environment.h"
+#include "app/session/models/start_scene.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "app/shell/first_scene.h"
@@ -16,17 +17,17 @@
 namespace blockscope {
 namespace {
 
-/// Where the user left off or, with the reason on show, the default scene.
+/// Where the user left off or, with the reason on show, the Start page.
 Session resumed_session(Threads threads) {
     try {
         if (const std::optional<Scene> last = UserState(user_data_folder()).last_scene())
             return Session(*last, library_for(*last), threads);
     } catch (const InputError& error) {
-        Session session(Scene{}, {}, threads);
+        Session session(first_run_scene(), {}, threads);
         session.report(std::string("The last scene could not be opened again. ") + error.what());
         return session;
     }
-    return Session(Scene{}, {}, threads);
+    return Session(first_run_scene(), {}, threads);
 }
 
 class WindowCommand final : public Command {
@@ -48,14 +49,15 @@ public:
     }
 
     int run() override {
-        const bool resumes = scene_.file.empty() && scene_.changes.empty() && screenshot_.empty();
+        const bool is_bare = scene_.file.empty() && scene_.changes.empty();
+        const bool resumes = is_bare && screenshot_.empty();
         if (is_progress_path(scene_.file)) take_in_progress();
         if (const std::optional<Changes> coursework = changes_to_open_coursework(scene_.file)) {
             scene_.changes.insert(scene_.changes.begin(), coursework->begin(), coursework->end());
             scene_.file.clear();
         }
         for (const std::string& output : {screenshot_, options_.report}) scene_.refuse_to_replace(output);
-        Scene scene = scene_.scene();
+        Scene scene = is_bare ? first_run_scene() : with_start_model(scene_.scene());
         if (scene.has(setting::lesson) && !scene.has(setting::page)) scene.set(setting::page.to("lessons"));
         check_lesson_named(scene);
         scene = scene_for_costing(scene);

@@ -123,6 +123,23 @@ std::string to_utf8(char32_t character) {
     return {bytes.begin(), bytes.begin() + length};
 }
 
+std::vector<Index> nearest_in_spelling(std::string_view typed, const std::vector<std::string>& candidates,
+                                       Index count) {
+    const std::string lower = lower_case(typed.substr(0, 100));
+    std::vector<std::pair<double, Index>> ranked;
+    for (const std::string& candidate : candidates) {
+        const std::string other = lower_case(candidate);
+        // Measured against the longer word, or every short word would be near.
+        const double distance = static_cast<double>(edit_distance(lower, other)) /
+                                static_cast<double>(std::max({lower.size(), other.size(), std::size_t{1}}));
+        ranked.emplace_back(distance - (other.starts_with(lower) ? 1 : 0), std::ssize(ranked));
+    }
+    std::ranges::sort(ranked);
+    std::vector<Index> nearest(std::min<Index>(count, std::ssize(ranked)));
+    for (std::size_t i = 0; i < nearest.size(); ++i) nearest[i] = ranked[i].second;
+    return nearest;
+}
+
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& candidates) {
     const std::string lower = lower_case(typed.substr(0, 100));
     const std::string* best = nullptr;

@@ -32,6 +32,8 @@ bool is_utf8(std::string_view bytes);
 char32_t next_character(std::string_view text, std::size_t& offset);
 std::string to_utf8(char32_t character);
 
+/// The `count` candidates that are spelt most like `typed`, nearest first. Those that start with it come before all.
+std::vector<Index> nearest_in_spelling(std::string_view typed, const std::vector<std::string>& candidates, Index count);
 /// " Did you mean "x"?" for the candidate a slip of the keys away from `typed`; otherwise empty.
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& candidates);
 

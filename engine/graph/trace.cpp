@@ -85,9 +85,9 @@ const TensorView& Trace::reassembled(NodeId id) const {
 Trace::Trace(Weights weights, std::vector<Intervention> interventions)
     : weights_(std::move(weights)), interventions_(std::move(interventions)) {}
 
-Steps<> Trace::run_next(const Graph& graph, std::span<const Index> ids, std::optional<BaseRun> base) {
+Steps<> Trace::run_next(const Graph& graph, std::span<const Index> ids, std::optional<BaseRun> base, NodeId last) {
     const bool has_call = base && base->trace.memory_.size() > memory_.size();
-    return run(graph, std::ssize(memory_), ids, has_call ? base : std::nullopt);
+    return run(graph, std::ssize(memory_), ids, has_call ? base : std::nullopt, last);
 }
 
 Steps<> Trace::run_again(const Graph& graph, std::span<const Index> ids) {
@@ -95,7 +95,7 @@ Steps<> Trace::run_again(const Graph& graph, std::span<const Index> ids) {
     if (memory_.at(call).size() > 1) throw std::logic_error("A call that shares values cannot be run again.");
     std::erase_if(applied_,
                   [&](const AppliedIntervention& each) { return graph.calls.at(call).nodes.contains(each.node); });
-    return run(graph, call, ids, std::nullopt);
+    return run(graph, call, ids, std::nullopt, no_node);
 }
 
 void Trace::share(const Graph& graph, NodeId id, const Trace& base, NodeId twin, bool copies_cache) {
@@ -207,10 +207,11 @@ private:
     float* next_copy_ = nullptr;
 };
 
-Steps<> Trace::run(const Graph& graph, Index call, std::span<const Index> ids, std::optional<BaseRun> base) {
+Steps<> Trace::run(const Graph& graph, Index call, std::span<const Index> ids, std::optional<BaseRun> base,
+                   NodeId last) {
     CallWriter writer(*this, graph, call, ids, base ? &*base : nullptr);
     const Range nodes = graph.calls[call].nodes;
-    for (NodeId id = nodes.first; id < nodes.end(); ++id) {
+    for (NodeId id = nodes.first; id <= (last == no_node ? nodes.last() : last); ++id) {
         if (!writer.begin_node(id)) continue;
         const Op& op = *graph[id].op;
         if (op.is_large(writer.in)) {

@@ -34,7 +34,10 @@ public:
     ///
     /// With a `base`, a node is computed only if it is or follows a difference from that run, in ids, weights, mutes or
     /// interventions. The others share its memory, and keep it alive once `base` has gone.
-    Steps<> run_next(const Graph& graph, std::span<const Index> ids, std::optional<BaseRun> base = {});
+    ///
+    /// With `last`, the nodes after that one get no values, and no call can follow.
+    Steps<> run_next(const Graph& graph, std::span<const Index> ids, std::optional<BaseRun> base = {},
+                     NodeId last = no_node);
     /// Runs the latest call again in the same memory, on other ids and on the weights as they now stand. This is for
     /// training: it does overwrite, and copies of the trace see it. It cannot follow a call that had a base.
     Steps<> run_again(const Graph& graph, std::span<const Index> ids);
@@ -45,6 +48,7 @@ public:
     std::vector<TensorView> inputs(const Node& node) const;
     /// As they are stored, before any intervention.
     const Weights& weights() const { return weights_; }
+    const std::vector<Intervention>& interventions() const { return interventions_; }
     /// In the order in which they took effect.
     const std::vector<AppliedIntervention>& applied() const { return applied_; }
     /// Whether an intervention has put a number of its own in this cell.
@@ -74,7 +78,7 @@ private:
     std::vector<NodeId> twins_in(const BaseRun& base, const Graph& graph, Index call, std::span<const Index> ids,
                                  const PlacedInterventions& placed) const;
     void share(const Graph& graph, NodeId id, const Trace& base, NodeId twin, bool copies_cache);
-    Steps<> run(const Graph& graph, Index call, std::span<const Index> ids, std::optional<BaseRun> base);
+    Steps<> run(const Graph& graph, Index call, std::span<const Index> ids, std::optional<BaseRun> base, NodeId last);
 
     Weights weights_;
     std::vector<Intervention> interventions_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/graph/sampling.h"
+
 namespace blockscope {
 namespace {
 
@@ -19,13 +21,50 @@ Steps<Tensor> run_node_on(const Node& node, const Trace& trace, const TensorView
     co_return out;
 }
 
+LensReading lens_reading(std::span<const float> logits, Index answer) {
+    const std::vector<float> chances = sampling_chances(logits, {});
+    const Index likeliest = choose_token(logits, {}, 0);
+    const Index above = std::ranges::count_if(logits, [&](float logit) { return logit > logits[answer]; });
+    return {likeliest, chances[likeliest], above + 1, chances[answer]};
+}
+
 }  // namespace
 
 Steps<Tensor> logit_lens(const Graph& graph, const Trace& trace, Index call, const TensorView& stream) {
     const CallRecord& record = graph.calls.at(call);
     const Tensor normed = co_await run_node_on(graph[record.final_norm], trace, stream);
     const TensorView rows = normed.view();
-    co_return co_await run_node_on(graph[record.logits], trace, rows);
+    co_return co_await head_logits(graph, trace, call, rows);
+}
+
+Steps<Tensor> head_logits(const Graph& graph, const Trace& trace, Index call, const TensorView& normed) {
+    return run_node_on(graph[graph.calls.at(call).logits], trace, normed);
+}
+
+Steps<std::vector<std::vector<LensReading>>> lens_grid(const Graph& graph, const Trace& trace, Range tokens,
+                                                       Index answer) {
+    // Cells share a reading of the head's weights, but not all at once: each has a vocabulary's worth of logits.
+    constexpr Index cells_at_once = 48;
+    const Index cells = std::ssize(graph.calls.front().blocks) * tokens.size;
+    std::vector<std::vector<LensReading>> grid(graph.calls.front().blocks.size());
+    for (Index first = 0; first < cells; first += cells_at_once) {
+        const Index count = std::min(Index{cells_at_once}, cells - first);
+        Tensor rows(matrix_shape({Axis::None, count}, graph[graph.calls.front().final_norm].shape.columns));
+        for (Index i = 0; i < count; ++i) {
+            const Index position = tokens.first + (first + i) % tokens.size;
+            const CallRecord& call = *std::ranges::find_if(
+                graph.calls, [&](const CallRecord& each) { return each.tokens.contains(position); });
+            const NodeId stream = call.blocks[(first + i) / tokens.size].stream_out;
+            std::ranges::copy(trace[stream].row(position - call.tokens.first), rows.mutable_view().row(i).begin());
+        }
+        const TensorView streams = rows.view();
+        const Tensor logits = co_await logit_lens(graph, trace, 0, streams);
+        for (Index i = 0; i < count; ++i) {
+            grid[(first + i) / tokens.size].push_back(lens_reading(logits.view().row(i), answer));
+            co_await Pause(first + i, cells);
+        }
+    }
+    co_return grid;
 }
 
 Steps<Tensor> logit_lens(const Graph& graph, const Trace& trace, std::span<const NodeId> streams, Index row) {

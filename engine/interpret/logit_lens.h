@@ -11,7 +11,22 @@ namespace blockscope {
 /// [batch, rows, width] → [batch, rows, vocabulary]
 Steps<Tensor> logit_lens(const Graph& graph, const Trace& trace, Index call, const TensorView& stream);
 
-/// The same for one row of each of several streams of one call, with one reading of the head's weights:
+/// The head alone, on rows that have been through the final norm.
+Steps<Tensor> head_logits(const Graph& graph, const Trace& trace, Index call, const TensorView& normed);
+
+/// What the lens reads from one row of the stream.
+struct LensReading {
+    Index likeliest = 0;
+    float chance = 0;
+    /// Of a chosen answer. The likeliest token has rank 1.
+    Index answer_rank = 0;
+    float answer_chance = 0;
+};
+/// [block][token]: the stream after each block, at these positions. Each is read in the first call that has it.
+Steps<std::vector<std::vector<LensReading>>> lens_grid(const Graph& graph, const Trace& trace, Range tokens,
+                                                       Index answer);
+
+/// The lens for one row of each of several streams of one call, with one reading of the head's weights:
 /// [streams, vocabulary].
 Steps<Tensor> logit_lens(const Graph& graph, const Trace& trace, std::span<const NodeId> streams, Index row);
 

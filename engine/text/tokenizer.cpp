@@ -34,13 +34,17 @@ public:
         }
     }
 
-    std::vector<Piece> merged() {
+    std::vector<Piece> merged(MergeLog& log) {
         for (Index left = 0; left < std::ssize(slots_); ++left) offer(left);
-        while (!offers_.empty()) {
+        while (!offers_.empty() && std::ssize(log.made) < log.limit) {
             const auto [rank, left] = offers_.top();
             offers_.pop();
             // An offer lapses when either of its tokens merges with another first.
-            if (const Merge* merge = merge_at(left); merge != nullptr && merge->rank == rank) join(left, merge->id);
+            const Merge* merge = merge_at(left);
+            if (merge == nullptr || merge->rank != rank) continue;
+            log.made.push_back({slots_[left].piece.id.value(), slots_[slots_[left].next].piece.id.value(), *merge});
+            join(left, merge->id);
+            log.made.back().bytes = slots_[left].piece.bytes;
         }
         std::vector<Piece> pieces;
         for (Index at = 0; at < std::ssize(slots_); at = slots_[at].next) pieces.push_back(slots_[at].piece);
@@ -99,15 +103,16 @@ std::vector<PromptPart> words_of(const Tokenizer& tokenizer, const PromptPart& t
     return words;
 }
 
-void cut_into_words(const Tokenizer& tokenizer, const PromptPart& text, std::vector<Piece>& pieces) {
+void cut_into_words(const Tokenizer& tokenizer, const PromptPart& text, std::vector<Piece>& pieces, MergeLog& log) {
     for (const PromptPart& word : words_of(tokenizer, text)) {
         if (tokenizer.prefers_whole_words && tokenizer.ids.contains(word.text)) {
             pieces.push_back({word.origin({0, std::ssize(word.text)}), tokenizer.ids.at(word.text)});
             continue;
         }
-        for (const Piece& piece : Merger(tokenizer, word.text).merged()) {
+        const std::size_t earlier = log.made.size();
+        for (const Piece& piece : Merger(tokenizer, word.text).merged(log))
             pieces.push_back({word.origin(piece.bytes), piece.id});
-        }
+        for (MergeLog::Entry& entry : std::span(log.made).subspan(earlier)) entry.bytes = word.origin(entry.bytes);
     }
 }
 
@@ -149,12 +154,12 @@ void cut_at_added(const Tokenizer& tokenizer, bool normalised, const PromptPart&
 
 }  // namespace
 
-std::vector<Piece> Tokenizer::cut(std::string_view prompt) const {
+std::vector<Piece> Tokenizer::cut(std::string_view prompt, MergeLog& log) const {
     std::vector<Piece> pieces;
     for (const Index id : opening) pieces.push_back({{0, 0}, id});
     cut_at_added(*this, false, PromptPart::whole(prompt), pieces, [&](const PromptPart& typed) {
         cut_at_added(*this, true, composes ? typed.composed() : typed, pieces,
-                     [&](const PromptPart& plain) { cut_into_words(*this, plain, pieces); });
+                     [&](const PromptPart& plain) { cut_into_words(*this, plain, pieces, log); });
     });
     for (const Index id : closing) pieces.push_back({{std::ssize(prompt), 0}, id});
     return pieces;

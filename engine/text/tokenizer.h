@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <map>
 #include <string>
 #include <unordered_map>
@@ -32,6 +33,21 @@ struct Merge {
     Index id = 0;
 };
 
+/// Watches the merges of one prompt, which are made word by word from the left.
+struct MergeLog {
+    struct Entry {
+        Index left = 0;
+        Index right = 0;
+        Merge merge;
+        /// The joined token's place in the prompt.
+        Range bytes;
+    };
+
+    /// No more merges than this are made.
+    Index limit = std::numeric_limits<Index>::max();
+    std::vector<Entry> made;
+};
+
 /// Byte-level byte-pair encoding. engine/formats/tokenizer_files.h reads one.
 struct Tokenizer {
     std::vector<AddedToken> added;
@@ -50,7 +66,11 @@ struct Tokenizer {
     std::vector<std::string> bytes;
 
     /// The pieces cover the prompt in order. One may hold part of a character, or, if it was not typed, no bytes.
-    std::vector<Piece> cut(std::string_view prompt) const;
+    std::vector<Piece> cut(std::string_view prompt, MergeLog& log) const;
+    std::vector<Piece> cut(std::string_view prompt) const {
+        MergeLog log;
+        return cut(prompt, log);
+    }
 };
 
 }  // namespace blockscope

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
@@ -23,15 +24,32 @@ std::optional<Index> find_token(const std::vector<std::string>& tokens, std::str
     return found - tokens.begin();
 }
 
+/// With so few words, a run of them can mean little else. With more, "heat" would be read as "he at".
+constexpr std::size_t max_words_run_together = 32;
+
+bool is_letter(char byte) {
+    return std::isalpha(static_cast<unsigned char>(byte)) != 0;
+}
+
 /// The word as a run of longest known tokens, or as one unknown piece.
 std::vector<Piece> cut_word(const std::vector<std::string>& tokens, std::string_view word, Index offset) {
     std::size_t longest = 0;
     for (const std::string& token : tokens) longest = std::max(longest, token.size());
+    const auto can_end_at = [&](std::size_t end) {
+        return tokens.size() <= max_words_run_together || end == word.size() || !is_letter(word[end - 1]) ||
+               !is_letter(word[end]);
+    };
     std::vector<Piece> pieces;
     for (std::size_t at = 0; at < word.size();) {
         std::size_t length = std::min(longest, word.size() - at);
-        while (length > 0 && !find_token(tokens, word.substr(at, length))) --length;
-        if (length == 0) return {Piece{{offset, std::ssize(word)}, std::nullopt}};
+        while (length > 0 && !(can_end_at(at + length) && find_token(tokens, word.substr(at, length)))) --length;
+        if (length == 0) {
+            // A full stop after an unknown word is not part of it.
+            const bool stops = word.size() > 1 && word.ends_with('.') && find_token(tokens, ".");
+            pieces = {{{offset, std::ssize(word) - (stops ? 1 : 0)}, std::nullopt}};
+            if (stops) pieces.push_back({{offset + std::ssize(word) - 1, 1}, find_token(tokens, ".")});
+            break;
+        }
         pieces.push_back({{offset + static_cast<Index>(at), static_cast<Index>(length)},
                           find_token(tokens, word.substr(at, length))});
         at += length;
@@ -57,6 +75,10 @@ std::string with_real_blanks(std::string_view query) {
 }
 
 }  // namespace
+
+bool Vocabulary::has_many_words() const {
+    return tokenization == Tokenization::Words && tokens.size() > max_words_run_together;
+}
 
 std::vector<Piece> Vocabulary::cut(std::string_view prompt) const {
     if (tokenizer) return tokenizer->cut(prompt);
@@ -106,6 +128,13 @@ std::vector<Index> Vocabulary::encode(std::string_view prompt) const {
             throw InputError(what +
                              " is not a token id. This model's tokens have no names: give ids such as 5, 31, 7." +
                              (why_ids.empty() ? "" : " " + why_ids));
+        }
+        if (has_many_words()) {
+            std::vector<std::string> nearest;
+            for (const Index id : nearest_in_spelling(prompt.substr(piece.bytes.first, piece.bytes.size), tokens, 5))
+                nearest.push_back(tokens[id]);
+            throw InputError(fmt::format("{} is not among this model's {}. The nearest are: {}", what,
+                                         counted(std::ssize(tokens), "word"), joined(nearest, " ")));
         }
         constexpr Index max_listed = 100;
         std::vector<std::string> known;

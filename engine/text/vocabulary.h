@@ -35,10 +35,12 @@ struct Vocabulary {
     /// For a checkpoint whose tokenizer cannot be used: sentences that tell the user why it takes ids.
     std::string why_ids;
 
-    /// Letter case counts only where the vocabulary tells the cases apart. Words may be run together: "10=".
+    /// Too many to take in at a glance.
+    bool has_many_words() const;
+    /// Letter case counts only where the vocabulary tells the cases apart. Words may be run together: "10=", "park.".
     /// With `BytePairs` a piece may hold part of a character, or no bytes at all: show label(), not the prompt's bytes.
     std::vector<Piece> cut(std::string_view prompt) const;
-    /// Throws an InputError that names the first unknown token and lists the vocabulary.
+    /// Throws an InputError that names the first unknown token and lists the vocabulary or its nearest words.
     std::vector<Index> encode(std::string_view prompt) const;
     std::string decode(std::span<const Index> ids) const;
     /// A token as it is shown on its own: blanks become visible signs.

@@ -8,10 +8,15 @@
 namespace blockscope {
 
 Batch::Batch(std::span<const Example> from, Index length)
-    : examples(std::ssize(from)), tokens(length), ids(examples * tokens), targets(ids.size(), no_target) {
+    : examples(std::ssize(from)),
+      tokens(length),
+      ids(examples * tokens),
+      targets(ids.size(), no_target),
+      skills(ids.size(), no_skill) {
     for (Index i = 0; i < examples; ++i) {
         std::copy(from[i].ids.begin(), from[i].ids.end(), ids.begin() + i * tokens);
         std::copy(from[i].targets.begin(), from[i].targets.end(), targets.begin() + i * tokens);
+        std::copy(from[i].skills.begin(), from[i].skills.end(), skills.begin() + i * tokens);
     }
 }
 
@@ -35,11 +40,15 @@ void Score::add(const Batch& batch, std::span<const float> logits, Scoring scori
             last_hit = best == target && !std::isnan(loss);
             hits += last_hit ? 1 : 0;
             ++asked;
+            if (const Index skill = batch.skills[at]; skill != no_skill) {
+                skills.resize(std::max<Index>(std::ssize(skills), skill + 1));
+                for (Tally* tally : {&skills[skill], &answers}) tally->add({last_hit ? 1 : 0, 1});
+            }
         }
         targets += asked;
-        const bool example_right = scoring == Scoring::LastToken ? last_hit : hits == asked;
-        right += scoring == Scoring::EachToken ? hits : static_cast<Index>(example_right);
-        scored += scoring == Scoring::EachToken ? asked : 1;
+        if (scoring == Scoring::EachToken) answers.add({hits, asked});
+        if (scoring == Scoring::LastToken) answers.add({last_hit ? 1 : 0, 1});
+        if (scoring == Scoring::WholeAnswer) answers.add({hits == asked ? 1 : 0, 1});
     }
 }
 

@@ -15,6 +15,15 @@ struct Batch {
     Index tokens = 0;
     std::vector<Index> ids;
     std::vector<Index> targets;
+    std::vector<Index> skills;
+};
+
+struct Tally {
+    Index right = 0;
+    Index scored = 0;
+
+    void add(Tally more) { *this = {right + more.right, scored + more.scored}; }
+    double share() const { return scored > 0 ? static_cast<double>(right) / static_cast<double>(scored) : 0; }
 };
 
 /// Sums that add up over batches.
@@ -23,11 +32,12 @@ struct Score {
     double loss_sum = 0;
     Index targets = 0;
     /// In the units of the task's Scoring.
-    Index right = 0;
-    Index scored = 0;
+    Tally answers;
+    /// By skill, up to the last that was tested.
+    std::vector<Tally> skills;
 
     double loss() const { return targets > 0 ? loss_sum / static_cast<double>(targets) : 0; }
-    double accuracy() const { return scored > 0 ? static_cast<double>(right) / static_cast<double>(scored) : 0; }
+    double accuracy() const { return answers.share(); }
 
     /// `logits` are [examples, tokens, vocabulary]. The model's answer is its most likely token.
     void add(const Batch& batch, std::span<const float> logits, Scoring scoring);

@@ -104,6 +104,7 @@ Steps<Evaluation> evaluate(const Task& task, Spec spec, Plan plan, Weights weigh
     }
     Evaluation result{scores.back().accuracy(), scores.back().loss(), examples, {}};
     for (const Score& score : scores) result.accuracy_after_pass.push_back(score.accuracy());
+    for (const Tally& skill : scores.back().skills) result.skills.push_back(skill.share());
     co_return result;
 }
 

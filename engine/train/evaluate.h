@@ -16,6 +16,8 @@ struct Evaluation {
     Index examples = 0;
     /// Of logits_after_each_pass(); the last is `accuracy`.
     std::vector<double> accuracy_after_pass;
+    /// The accuracy of each of the task's skills.
+    std::vector<double> skills;
 };
 
 /// A trained model's record and every later score are on these, so that one model has one accuracy.

@@ -22,6 +22,7 @@ void validate(const Recipe& recipe) {
     within("The weight decay", recipe.weight_decay, 0, 100);
     within("The clipping length", recipe.clip, 1e-6, 1e12);
     within("The starting scale of attention", recipe.attention_start, 0, 100);
+    within("The starting scale of the embeddings", recipe.embedding_start, 0, 100);
 }
 
 double learning_rate(const Recipe& recipe, Index step) {

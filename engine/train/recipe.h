@@ -22,6 +22,8 @@ struct Recipe {
     double clip = 1;
     /// Scales the starting Q, K and position weights. Well under 1, attention starts out even.
     double attention_start = 1;
+    /// Scales the starting embeddings.
+    double embedding_start = 1;
 
     bool operator==(const Recipe&) const = default;
 };

@@ -15,8 +15,11 @@ struct TaskEntry {
     TaskPtr (*make)();
 };
 
-constexpr std::array<TaskEntry, 4> task_entries{
-    {{"cups", tasks::cups}, {"xor", tasks::exclusive_or}, {"reverse", tasks::reverse}, {"text", tasks::built_in_text}}};
+constexpr std::array<TaskEntry, 5> task_entries{{{"cups", tasks::cups},
+                                                 {"xor", tasks::exclusive_or},
+                                                 {"reverse", tasks::reverse},
+                                                 {"text", tasks::built_in_text},
+                                                 {"english", tasks::small_english}}};
 
 }  // namespace
 

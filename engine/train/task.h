@@ -14,6 +14,7 @@
 namespace blockscope {
 
 constexpr Index no_target = -1;
+constexpr Index no_skill = -1;
 
 struct Example {
     std::vector<Index> ids;
@@ -21,10 +22,20 @@ struct Example {
     std::vector<Index> targets;
     /// When a model is scored, this many ids are its prompt and the rest go through the cache one by one.
     Index prompt = 0;
+    /// For a task with skills: the one that each target tests, or no_skill.
+    std::vector<Index> skills;
 };
 
-/// What a task's accuracy counts: examples right at their last token, examples right at every target, or targets.
-enum class Scoring { LastToken, WholeAnswer, EachToken };
+/// What a task's accuracy counts: examples right at their last token, examples right at every target, targets, or the
+/// targets that test a skill.
+enum class Scoring { LastToken, WholeAnswer, EachToken, Skills };
+
+/// Something that a task scores apart.
+struct TaskSkill {
+    std::string name;
+    /// What it asks, in a few words.
+    std::string question;
+};
 
 enum class Split { Training, Test };
 
@@ -39,6 +50,8 @@ public:
     virtual std::optional<Index> right_answer(std::span<const Index> ids) const = 0;
     /// Whether decoding should stop. `ids` are the prompt and all outputs, the one just chosen included.
     virtual bool is_complete(std::span<const Index> ids) const = 0;
+    /// The tokens that can stand in this one's place, itself included, where the task has such kinds.
+    virtual std::vector<Index> tokens_like(Index /*id*/) const { return {}; }
 
     /// As typed and stored: "cups".
     std::string name;
@@ -47,8 +60,9 @@ public:
     /// One sentence.
     std::string description;
     Vocabulary vocabulary;
-    /// The first is the default.
+    /// The first is the default. A task with skills has one for each, in their order.
     std::vector<std::string> prompts;
+    std::vector<TaskSkill> skills;
     Spec spec;
     Recipe recipe;
     /// The most ids in an example.
@@ -60,7 +74,7 @@ public:
 
 using TaskPtr = std::shared_ptr<const Task>;
 
-/// "cups", "xor", "reverse" and "text".
+/// "cups", "xor", "reverse", "text" and "english".
 std::vector<std::string> task_names();
 /// In any letter case; "text" is on the built-in text. Null if there is no such task.
 TaskPtr find_task(std::string_view name);
@@ -72,6 +86,9 @@ TaskPtr task_of(const Model& model);
 /// Character-level prediction. Throws an InputError if the text is empty, too short, binary or too large.
 TaskPtr text_task(std::string_view text, std::string_view source_name);
 
+inline bool shuffles_cups(const Task* task) {
+    return task != nullptr && task->name == "cups";
+}
 /// For the cup shuffle: the cups from left to right after each token, such as "BAC". They start as "ABC". The list
 /// ends early at an id that is no shuffle.
 std::vector<std::string> cup_arrangements(std::span<const Index> ids);

@@ -40,6 +40,7 @@ Tensor starting_weight(const WeightSlot& slot, const Spec& spec, const Recipe& r
                                   slot.name.ends_with(".attn.k.weight");
     double scale = steers_attention ? recipe.attention_start : 1;
     if (slot.kind == WeightKind::Matrix) scale /= std::sqrt(slot.shape.rows.size);
+    if (slot.kind == WeightKind::Embedding) scale *= recipe.embedding_start;
     // A tied embedding is the head too, and at full size would start with huge logits.
     if (slot.kind == WeightKind::Embedding && spec.tied_head) scale /= std::sqrt(spec.width);
 
@@ -114,7 +115,7 @@ Steps<StepReport> Trainer::step(std::span<const Example> examples) {
     for (const auto& weight : live_) by_weight.push_back(gradients_.of(graph.weights.at(weight.first)));
 
     const double rate = learning_rate(setup_.recipe, steps_++);
-    const StepReport report{steps_, score.loss(), score.accuracy(), rate, optimiser_.step(by_weight)};
+    const StepReport report{steps_, score.loss(), score.accuracy(), rate, optimiser_.step(by_weight), score.skills};
     watch_for_divergence(report);
     co_return report;
 }

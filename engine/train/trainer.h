@@ -35,10 +35,11 @@ struct StepReport {
     double rate = 0;
     /// Before clipping.
     double gradient_length = 0;
+    std::vector<Tally> skills;
 };
 
-/// Embeddings are N(0, 1), matrices uniform within ±1/√inputs, gains 1 and biases 0. Each is seeded by its name, so
-/// twins that differ in wiring start alike.
+/// Before the recipe scales them, embeddings are N(0, 1) and matrices uniform within ±1/√inputs. Gains are 1 and biases
+/// 0. Each is seeded by its name, so twins that differ in wiring start alike.
 Weights starting_weights(const Spec& spec, const Recipe& recipe);
 
 /// A training run that advances one step at a time.

@@ -87,6 +87,8 @@ struct Drawing {
     std::optional<Rect> followed;
     /// Its running text for a screen reader, whether or not that is scrolled into view.
     std::vector<std::string> paragraphs;
+    /// Whether a part of it is still being worked out.
+    bool is_unfinished = false;
 };
 
 /// What figures draw on. Marks that cannot be seen are dropped, so drawing follows the screen and not the data.

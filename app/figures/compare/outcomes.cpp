@@ -6,6 +6,7 @@
 
 #include "app/draw/text/chip_rows.h"
 #include "app/figures/output/answer.h"
+#include "app/figures/training/task_board.h"
 #include "app/session/analyses/task_score.h"
 #include "app/session/runs/narration.h"
 #include "engine/base/text.h"
@@ -100,6 +101,7 @@ void draw_outcome(Canvas& canvas, Rect area, const OutcomeColumn& column, Index 
 void cut_outcomes(Canvas& canvas, Rect& area, const View& view, const OutcomeColumn& first,
                   const OutcomeColumn& second) {
     const Index position = view.focus.token;
+    cut_cups_moves(canvas, area, view);
     const bool scored = first.run.source().task || second.run.source().task;
     const bool decoded = first.run.request.calls > 1;
     const float lines = 2.0F + (scored ? 1.0F : 0) + (decoded ? 1.0F : 0);

@@ -26,7 +26,7 @@ void draw_inspector_heading(Canvas& canvas, Rect row, const View& view) {
                     "Back to " + title_of(view.run, before.node)}});
     }
     // Only the window's own inspector panel has the editor, and on the Intervene page it is always open.
-    if (canvas.interactive() && view.scene.is(setting::page, "explore")) {
+    if (canvas.interactive() && is_exploring(view.scene)) {
         const bool editing = view.scene.get(setting::edit_cell);
         cut_chips(canvas, row, {{"Edit", {setting::edit_cell.to(!editing)}, editing, "Set this number by hand."}},
                   Align::Right);

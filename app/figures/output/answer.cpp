@@ -1,7 +1,6 @@
 #include "app/figures/output/answer.h"
 
 namespace blockscope {
-namespace {
 
 float draw_cups(Canvas& canvas, Rect area, std::string_view order) {
     const float width = area.h * 0.82F;
@@ -23,14 +22,12 @@ float draw_cups(Canvas& canvas, Rect area, std::string_view order) {
     return (width + 2) * static_cast<float>(order.size());
 }
 
-}  // namespace
-
 bool answer_reached(const View& view, Index position) {
     return view.reached(view.graph().calls[view.run.call_of(position)].probabilities);
 }
 
 float draw_answer(Canvas& canvas, Rect area, const Run& run, Index token) {
-    if (run.source().task && run.source().task->name == "cups") return draw_cups(canvas, area, run.word(token));
+    if (shuffles_cups(run.source().task.get())) return draw_cups(canvas, area, run.word(token));
     const TextStyle style = canvas.body().sized(std::min(area.h * 0.6F, 20.0F)).bold().centred();
     const Rect box{area.x, area.y, std::min(area.w, std::max(area.h, canvas.width(run.word(token), style) + 16)),
                    area.h};

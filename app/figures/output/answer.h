@@ -5,6 +5,9 @@
 
 namespace blockscope {
 
+/// Three cups in this order, such as "BAC", as tall as `area`. Returns the width taken.
+float draw_cups(Canvas& canvas, Rect area, std::string_view order);
+
 /// One token as an answer: the cups themselves for the cup shuffle, and otherwise its name. Returns the width taken.
 float draw_answer(Canvas& canvas, Rect area, const Run& run, Index token);
 

@@ -148,6 +148,17 @@ void draw_probabilities(Canvas& canvas, Rect area, const View& view) {
     }
 }
 
+/// As many tokens as leave most of the room to the rest.
+void cut_tokens(Canvas& canvas, Rect& area, const View& view, bool roomy) {
+    std::vector<Span> tokens;
+    for (const Index max : {96, 64, 48, 32, 24, 16, 12, 8}) {
+        if (!roomy && max > 24) continue;
+        tokens = token_spans(canvas, view, roomy ? 17 : 13, max);
+        if (prose_height(canvas, area.w, tokens) <= std::max(area.h * (roomy ? 0.5F : 0.25F), 19.0F)) break;
+    }
+    cut_paragraph(canvas, area, tokens, roomy ? 10 : 3);
+}
+
 /// What the model is for, what it read and what it said.
 void cut_text_and_answer(Canvas& canvas, Rect& area, const View& view, bool roomy) {
     const NamedModel& source = view.run.source();
@@ -159,20 +170,13 @@ void cut_text_and_answer(Canvas& canvas, Rect& area, const View& view, bool room
     const TextStyle style = canvas.note().sized(roomy ? 14 : 12);
     if (!caveat.empty()) {
         cut_paragraph(canvas, area, {{caveat, style.in(canvas.palette.warning)}}, roomy ? 10 : 3);
-    } else if (area.h < 186) {
+    } else if (area.h < (shuffles_cups(source.task.get()) ? 250 : 186)) {
         canvas.text(area.cut_top(17, 3), about, style);
     } else {
         cut_paragraph(canvas, area, {{about, style}}, roomy ? 10 : 3);
     }
     if (!roomy || !cut_cups_board(canvas, area, view)) {
-        // As many tokens as leave most of the room to the rest.
-        std::vector<Span> tokens;
-        for (const Index max : {96, 64, 48, 32, 24, 16, 12, 8}) {
-            if (!roomy && max > 24) continue;
-            tokens = token_spans(canvas, view, roomy ? 17 : 13, max);
-            if (prose_height(canvas, area.w, tokens) <= std::max(area.h * (roomy ? 0.5F : 0.25F), 19.0F)) break;
-        }
-        cut_paragraph(canvas, area, tokens, roomy ? 10 : 3);
+        if (!cut_cups_moves(canvas, area, view)) cut_tokens(canvas, area, view, roomy);
         const float verdict = roomy ? 64 : std::clamp(area.h * 0.22F, 38.0F, 52.0F);
         if (!roomy || !cut_answer_board(canvas, area, view))
             draw_verdict(canvas, area.cut_top(verdict, roomy ? 10 : 5), view, view.focus.token);
@@ -204,9 +208,8 @@ float draw_output(Canvas& canvas, Rect area, const View& view) {
     const bool is_large = area.w >= large.x && area.h >= large.y;
     const bool roomy = is_large || (area.h > 420 && area.w > 400);
     // Where the text and the answers take much of the height, the probabilities stand beside them.
-    const TaskPtr& task = view.run.source().task;
-    const bool beside =
-        is_large && (view.run.spec().loops > 1 || view.call().tokens.end() > 24 || (task && task->name == "cups"));
+    const bool beside = is_large && (view.run.spec().loops > 1 || view.call().tokens.end() > 24 ||
+                                     shuffles_cups(view.run.source().task.get()));
     return draw_magnified(canvas, area, magnification(area, large), [&](Rect rest) {
         const Rect right = beside ? rest.cut_right(rest.w * 0.32F, 28) : Rect{};
         canvas.fill({right.x - 14, right.y, 1, right.h}, canvas.palette.rule);

@@ -72,7 +72,8 @@ std::vector<Figure> explore_figures() {
 const std::vector<Figure>& all_figures() {
     static const std::vector<Figure> figures = [] {
         std::vector<Figure> all;
-        for (const auto part : {explore_figures, compare_figures, training_figures, hardware_figures, cost_figures}) {
+        for (const auto part : {explore_figures, why_figures, start_figures, compare_figures, training_figures,
+                                hardware_figures, cost_figures}) {
             for (Figure& figure : part()) all.push_back(std::move(figure));
         }
         return all;

@@ -35,6 +35,16 @@ void add_guessing_level(Chart& chart, const Palette& palette, double level) {
     chart.series.insert(chart.series.begin(), std::move(line));
 }
 
+void show_each_skill(Chart& chart, const Palette& palette, const UserRun& run) {
+    chart.series.clear();
+    for (const TaskSkill& skill : run.setup.task->skills) {
+        const std::size_t number = chart.series.size();
+        Series& series = chart.series.emplace_back(Series{skill.name, compared_line_colour(palette, number)});
+        for (const CurvePoint& point : run.progress.curve)
+            series.points.push_back({static_cast<double>(point.step), point.skills.at(number)});
+    }
+}
+
 void draw_titled_chart(Canvas& canvas, Rect area, const Chart& chart, std::string_view title, std::string_view unit,
                        std::string help) {
     Rect header = area.cut_top(18, 2);
@@ -69,7 +79,8 @@ void draw_curves(Canvas& canvas, Rect area, const std::vector<const UserRun*>& r
         const auto tokens = static_cast<double>(task->spec.vocabulary);
         add_guessing_level(loss, canvas.palette, std::log(tokens));
         loss.y.max = 1.08 * std::max(highest, std::log(tokens));
-        if (task->scoring != Scoring::WholeAnswer) add_guessing_level(accuracy, canvas.palette, 1 / tokens);
+        if (task->scoring == Scoring::LastToken || task->scoring == Scoring::EachToken)
+            add_guessing_level(accuracy, canvas.palette, 1 / tokens);
     }
 
     const Rect first = area.w > 560 ? area.cut_left(area.w / 2 - 10, 20) : area.cut_top(area.h / 2 - 4, 8);
@@ -77,6 +88,13 @@ void draw_curves(Canvas& canvas, Rect area, const std::vector<const UserRun*>& r
         canvas, first, loss, "Loss", "on the training batches, in nats",
         "Cross-entropy: minus the logarithm of the probability that the model gives the right token. Each "
         "point is the mean over the steps since the one before.");
+    if (task != nullptr && !task->skills.empty()) {
+        if (!runs.empty()) show_each_skill(accuracy, canvas.palette, *runs.back());
+        return draw_titled_chart(
+            canvas, area, accuracy, "Accuracy of each skill", "in the latest run, on the training batches",
+            "The share of each skill's questions that the model gets right before it learns from them. The final "
+            "scores are measured on combinations of words that training never had.");
+    }
     const bool last_only = task != nullptr && task->scoring == Scoring::LastToken;
     draw_titled_chart(canvas, area, accuracy, "Accuracy",
                       (last_only ? task->accuracy_note + ", " : "") + "on the training batches",

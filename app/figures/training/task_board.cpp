@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/draw/text/prose.h"
 #include "app/figures/output/answer.h"
 #include "app/session/runs/stepping.h"
 
@@ -16,6 +17,8 @@ constexpr float shuffle_wires_height = 24;
 constexpr float board_cups_height = 32;
 constexpr float board_mark_height = 16;
 constexpr float board_gap = 4;
+constexpr float moves_height = 38;
+constexpr float example_line_height = 18;
 
 Hit choose_position(Index position, std::string tip) {
     return {select_token(position), std::move(tip)};
@@ -37,6 +40,43 @@ void draw_shuffle_wires(Canvas& canvas, Rect box, std::string_view shuffle, floa
         canvas.line({{x_of(from), box.y}, {x_of(from), box.y + 3}, bend, {bend.x, box.bottom() - 3}}, colour, 1.2F);
         canvas.arrow_head(bend, {bend.x, box.bottom()}, colour, 5);
     }
+}
+
+/// Under the word "start".
+void draw_starting_cups(Canvas& canvas, Rect box) {
+    canvas.text(box.cut_top(16), "start", canvas.tick().centred());
+    const float height = std::min(box.h, (box.w - 6) / 2.46F);
+    draw_cups(canvas, {box.centre().x - height * 1.23F - 2, box.centre().y - height / 2, box.w, height}, "ABC");
+}
+
+/// The starting cups and as many shuffles as fit, round the one at `around`. Gives the first one's position, and their
+/// boxes.
+std::pair<Index, std::vector<Rect>> draw_moves(Canvas& canvas, Rect row, const Vocabulary& vocabulary,
+                                               std::span<const Index> ids, Index around) {
+    draw_starting_cups(canvas, row.cut_left(52, 4));
+    const Index count = std::ssize(cup_arrangements(ids));
+    const Index shown = std::clamp<Index>(static_cast<Index>(row.w / 29), 0, count);
+    const Index first = std::clamp<Index>(around - shown / 2, 0, count - shown);
+    const float width = std::min(row.w / static_cast<float>(std::max<Index>(shown, 1)), 48.0F);
+    std::vector<Rect> boxes;
+    for (Index position = first; position < first + shown; ++position) {
+        Rect box = boxes.emplace_back(row.cut_left(width));
+        const bool hides_more =
+            (position == first && first > 0) || (position + 1 == first + shown && position + 1 < count);
+        canvas.text(box.cut_top(16), hides_more && position != around ? "…" : vocabulary.label(ids[position]),
+                    canvas.tick().in(canvas.palette.ink).centred());
+        if (!hides_more || position == around)
+            draw_shuffle_wires(canvas, box.inset(0, 1), vocabulary.label(ids[position]), width * 0.27F);
+    }
+    return {first, boxes};
+}
+
+void cut_cups_example(Canvas& canvas, Rect& area, const Task& task, std::span<const Index> ids) {
+    Rect row = area.cut_top(moves_height, 4);
+    Rect answer = row.cut_right(52, 2);
+    draw_moves(canvas, row, task.vocabulary, ids, 0);
+    canvas.text(answer.cut_top(16), "answer", canvas.tick().centred());
+    draw_cups(canvas, answer.inset(0, 1.5F), cup_arrangements(ids).back());
 }
 
 void draw_shuffle_column(Canvas& canvas, Rect column, const View& view, Index position, Index right) {
@@ -78,10 +118,47 @@ void draw_answer_gap(Canvas& canvas, Rect box, const View& view, Index place) {
     canvas.hit(box, Hit{decode_next(view.run), "Decode the next token (N)"});
 }
 
+void cut_skill_example(Canvas& canvas, Rect& area, const Task& task, const std::string& prompt) {
+    const std::string right = task.vocabulary.label(task.right_answer(task.vocabulary.encode(prompt)).value());
+    cut_paragraph(canvas, area,
+                  {{prompt + " ", canvas.tick()}, {"→\u00a0" + right, canvas.tick().in(canvas.palette.ink).bold()}}, 2);
+}
+
+void cut_plain_example(Canvas& canvas, Rect& area, const Task& task, Example example) {
+    std::vector<Index> answer{example.targets.back()};
+    if (task.scoring == Scoring::WholeAnswer) {
+        answer.assign(example.targets.begin() + example.prompt - 1, example.targets.end());
+        example.ids.resize(example.prompt);
+    }
+    std::string asked = task.vocabulary.decode(example.ids);
+    std::replace(asked.begin(), asked.end(), '\n', ' ');
+    const std::string right = answer.size() == 1 ? task.vocabulary.label(answer[0]) : task.vocabulary.decode(answer);
+    const TextStyle style = canvas.tick().in(canvas.palette.ink).bold();
+    Rect row = area.cut_top(example_line_height);
+    const float room = row.w - canvas.width("→ " + right, style) - 5;
+    row.cut_left(canvas.text(Rect{row.x, row.y, room, row.h}, asked, canvas.tick()), 4);
+    canvas.text(row, "→ " + right, style);
+}
+
 }  // namespace
 
+bool cut_cups_moves(Canvas& canvas, Rect& area, const View& view) {
+    if (!shuffles_cups(view.run.source().task.get())) return false;
+    const std::span<const Index> ids = std::span(view.run.inference.ids()).first(view.call().tokens.end());
+    const auto [first, boxes] =
+        draw_moves(canvas, area.cut_top(moves_height, 5), view.run.source().model.vocabulary, ids, view.focus.token);
+    for (Index i = 0; i < std::ssize(boxes); ++i) {
+        if (first + i == view.focus.token) canvas.outline(boxes[i].inset(0.5F, -1.5F), canvas.palette.ink, 1.3F, 5);
+        canvas.hit(
+            boxes[i],
+            choose_position(first + i, fmt::format("Shuffle {}. The arrows show where it takes the cup in each place.",
+                                                   first + i + 1)));
+    }
+    return true;
+}
+
 bool cut_cups_board(Canvas& canvas, Rect& area, const View& view) {
-    if (!view.run.source().task || view.run.source().task->name != "cups") return false;
+    if (!shuffles_cups(view.run.source().task.get())) return false;
     Rect board = area.cut_top(
         shuffle_name_height + shuffle_wires_height + 2 * (board_cups_height + board_gap) + board_mark_height, 12);
     const bool wide = board.w > 600;
@@ -91,6 +168,10 @@ bool cut_cups_board(Canvas& canvas, Rect& area, const View& view) {
     canvas.tip(shuffles, "The cups start as ABC. The arrows show where each shuffle takes the cup in each place.");
     canvas.text(labels.cut_top(board_cups_height, board_gap), wide ? "right answer" : "right", canvas.note());
     canvas.text(labels.cut_top(board_cups_height), wide ? "the model says" : "model", canvas.note());
+
+    const Rect start = board.cut_left(wide ? 84 : 54, 4);
+    const float cups_y = start.y + shuffle_name_height + shuffle_wires_height + board_gap;
+    draw_starting_cups(canvas, {start.x, cups_y - 16, start.w, 16 + board_cups_height});
 
     const Index end = view.call().tokens.end();
     const Index shown = std::min(end, static_cast<Index>(board.w / 44));
@@ -104,7 +185,8 @@ bool cut_cups_board(Canvas& canvas, Rect& area, const View& view) {
 }
 
 bool cut_answer_board(Canvas& canvas, Rect& area, const View& view) {
-    if (!view.run.source().task) return false;
+    // A skill has one answer, which draw_verdict() shows.
+    if (!view.run.source().task || !view.run.source().task->skills.empty()) return false;
     const std::vector<Index> right = view.run.whole_right_answer();
     constexpr float side = 34;
     constexpr float label_width = 100;
@@ -134,28 +216,20 @@ bool cut_answer_board(Canvas& canvas, Rect& area, const View& view) {
 }
 
 bool cut_task_examples(Canvas& canvas, Rect& area, const Task& task) {
-    constexpr float line_height = 18;
-    const Index count = std::min<Index>(4, static_cast<Index>(area.h / line_height) - 1);
+    const Index count = std::min<Index>(4, static_cast<Index>(area.h / example_line_height) - 1);
     if (count < 1) return false;
-    canvas.text(area.cut_top(line_height), "Examples, with their right answers",
+    canvas.text(area.cut_top(example_line_height), "Examples, with their right answers",
                 canvas.note().in(canvas.palette.ink).bold());
     Random random(0, "shown examples");
     for (Index number = 0; number < count; ++number) {
-        Example example = task.example(random, number, Split::Training);
-        std::vector<Index> answer{example.targets.back()};
-        if (task.scoring == Scoring::WholeAnswer) {
-            answer.assign(example.targets.begin() + example.prompt - 1, example.targets.end());
-            example.ids.resize(example.prompt);
+        const Example example = task.example(random, number, Split::Training);
+        if (!task.skills.empty()) {
+            cut_skill_example(canvas, area, task, task.prompts.at(number));
+        } else if (!shuffles_cups(&task)) {
+            cut_plain_example(canvas, area, task, example);
+        } else if (number == 0 || area.h >= moves_height) {
+            cut_cups_example(canvas, area, task, std::span(example.ids).first(example.prompt));
         }
-        std::string asked = task.vocabulary.decode(example.ids);
-        std::replace(asked.begin(), asked.end(), '\n', ' ');
-        const std::string right =
-            answer.size() == 1 ? task.vocabulary.label(answer[0]) : task.vocabulary.decode(answer);
-        const TextStyle style = canvas.tick().in(canvas.palette.ink).bold();
-        Rect row = area.cut_top(line_height);
-        const float room = row.w - canvas.width("→ " + right, style) - 5;
-        row.cut_left(canvas.text(Rect{row.x, row.y, room, row.h}, asked, canvas.tick()), 4);
-        canvas.text(row, "→ " + right, style);
     }
     return true;
 }

@@ -10,6 +10,9 @@ namespace blockscope {
 /// The cup shuffle: every shuffle, with how the cups then stand and what the model says.
 bool cut_cups_board(Canvas& canvas, Rect& area, const View& view);
 
+/// The same in one low row: the starting cups and the shuffles.
+bool cut_cups_moves(Canvas& canvas, Rect& area, const View& view);
+
 /// A prompt with one right answer: the whole of it, above the model's so far.
 bool cut_answer_board(Canvas& canvas, Rect& area, const View& view);
 

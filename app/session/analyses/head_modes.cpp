@@ -20,9 +20,9 @@ Index head_steps(const Graph& graph, const BlockRecord& block) {
 }
 
 Steps<Inference> run_in_other_mode(const Run& run) {
-    Plan plan = run.plan();
-    plan.head_mode = plan.head_mode == HeadMode::Loop ? HeadMode::Batched : HeadMode::Loop;
-    Inference other(run.spec(), plan, run.trace().weights(), run.request.setup.interventions());
+    Setup setup = run.request.setup;
+    setup.plan.head_mode = run.plan().head_mode == HeadMode::Loop ? HeadMode::Batched : HeadMode::Loop;
+    Inference other = co_await setup.start(run.trace().weights());
     for (Index call = 0; call < run.request.calls; ++call) co_await other.feed(run.fed_in(call));
     co_return other;
 }

@@ -10,6 +10,7 @@
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
+#include "engine/interpret/sweep.h"
 
 namespace blockscope {
 namespace {
@@ -110,6 +111,21 @@ ListedIntervention describe_edit(const View& view, const Edit& edit) {
             remove, select_cell(view, *ref)};
 }
 
+ListedIntervention describe_patch(const View& view, const std::string& name) {
+    const Site site = site_named(view.run.spec(), std::ssize(view.run.request.prompt), name);
+    const BlockRecord& block = view.graph().calls.front().blocks[site.block];
+    const bool is_head = site.kind == Site::Kind::Head;
+    std::vector<std::string> others = view.run.request.setup.patches;
+    std::erase(others, name);
+    Changes visit = move_to(
+        view, step_at_or_before(view.graph(), is_head ? block.heads[site.number].output.node : block.stream_in));
+    visit.push_back((is_head ? setting::head : setting::token).to(site.number + 1));
+    return {fmt::format("{} {} {} {} taken from the source prompt", is_head ? "Head" : "The stream of token",
+                        site.number + 1, is_head ? "in" : "before", place_text(view.run.spec(), block.place)),
+            {setting::patch.to(joined(others, ", "))},
+            visit};
+}
+
 }  // namespace
 
 std::vector<ListedIntervention> interventions_of(const View& view) {
@@ -118,11 +134,12 @@ std::vector<ListedIntervention> interventions_of(const View& view) {
     for (const std::string& name : setup.plan.mute) all.push_back(describe_mute(view, name));
     for (const GainScale& gain : setup.gains) all.push_back(describe_gain(view, gain));
     for (const Edit& edit : setup.edits) all.push_back(describe_edit(view, edit));
+    for (const std::string& name : setup.patches) all.push_back(describe_patch(view, name));
     return all;
 }
 
 Changes clear_interventions() {
-    return {setting::mute.reset(), setting::gains.reset(), setting::edits.reset()};
+    return {setting::mute.reset(), setting::gains.reset(), setting::edits.reset(), setting::patch.reset()};
 }
 
 std::vector<Index> muted_passes(const Run& run, const MutablePart& part) {

@@ -8,7 +8,7 @@
 
 namespace blockscope {
 
-/// One mute, scaled gain or edit of a run, as the user sees it in a list.
+/// One mute, scaled gain, edit or patch of a run, as the user sees it in a list.
 struct ListedIntervention {
     /// "Head 2 muted in layer 1, in every pass"
     std::string text;

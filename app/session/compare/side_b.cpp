@@ -10,6 +10,7 @@
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
+#include "app/session/settings/why_settings.h"
 #include "app/session/training/twins.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
@@ -47,7 +48,10 @@ ModelPtr open_beside(Library& library, const std::string& name, const NamedModel
 
 Request prepare_beside(Library& library, const Scene& b, const Request& a) {
     const ModelPtr source = open_beside(library, b.get(setting::model), *a.source);
-    Request request = prepare(library, b.with({shared_prompt(a, *source)}));
+    Scene own = b.with({shared_prompt(a, *source)});
+    // B may have another vocabulary.
+    if (!own.has(setting::patch)) own.set(setting::source_prompt.reset());
+    Request request = prepare(library, own);
     if (request.prompt.size() != a.prompt.size()) {
         throw InputError(fmt::format("B reads the prompt as {} and A as {}, so their rows cannot be matched.",
                                      counted(std::ssize(request.prompt), "token"), a.prompt.size()));
@@ -196,6 +200,7 @@ std::vector<SettingDifference> setting_differences(const Request& a, const Reque
     note(setting::mute.row().key, joined(a.setup.plan.mute, ", "), joined(b.setup.plan.mute, ", "));
     note(setting::edits.row().key, edits_text(a.setup.edits), edits_text(b.setup.edits));
     note(setting::gains.row().key, gains_text(a.setup.gains), gains_text(b.setup.gains));
+    note(setting::patch.row().key, joined(a.setup.patches, ", "), joined(b.setup.patches, ", "));
     note(setting::model.row().key, a.source->name, b.source->name);
     return found;
 }

@@ -12,7 +12,9 @@ namespace {
 
 /// Feeds the run's own tokens, so that the two stay comparable even where the other plan would choose differently.
 Steps<double> work_out_logit_gap(const Run& run, const Plan& plan) {
-    Inference other(run.spec(), plan, run.trace().weights(), run.request.setup.interventions());
+    Setup setup = run.request.setup;
+    setup.plan = plan;
+    Inference other = co_await setup.start(run.trace().weights());
     double gap = 0;
     for (Index call = 0; call < run.request.calls; ++call) {
         co_await other.feed(run.fed_in(call));

@@ -42,6 +42,15 @@ public:
         return {std::static_pointer_cast<const Value>(found.value), found.current, found.problem};
     }
 
+    /// What ask() would give at once, without starting any work; nothing if that is "not yet".
+    template <class Value>
+    std::optional<Finding<Value>> known(const ResultKey& key) {
+        const auto topic = topics_.find(key.topic);
+        const Finding<void>* found = topic == topics_.end() ? nullptr : topic->second.results.find(key.question);
+        if (found == nullptr) return std::nullopt;
+        return Finding<Value>{std::static_pointer_cast<const Value>(found->value), found->current, found->problem};
+    }
+
 private:
     using Answer = std::shared_ptr<const void>;
 

@@ -10,6 +10,7 @@
 #include "app/session/runs/part_traits.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/view_settings.h"
+#include "app/session/settings/why_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -175,6 +176,8 @@ void check_references(const Run& run, const Scene& scene) {
     at_most(setting::token, graph.calls[call].tokens.end());
     at_most(setting::head, run.spec().heads);
     at_most(setting::logit, run.spec().vocabulary - 1);
+    at_most(setting::against, run.spec().vocabulary - 1);
+    at_most(setting::chosen_layer, run.spec().executed_layers());
 
     if (scene.has(setting::step) && !named_step(run, call, scene.get(setting::step))) {
         throw InputError(fmt::format("There is no step \"{}\".{}", scene.get(setting::step),

@@ -18,6 +18,11 @@ std::string with_true_minus(std::string text) {
 
 }  // namespace
 
+std::string percent_text(double share) {
+    if (share > 0 && share < 0.005) return "<1%";
+    return share >= 0.995 && share < 1 ? ">99%" : fixed_text(100 * share, 0) + "%";
+}
+
 std::string title_of(const Run& run, NodeId id) {
     return traits_of(run.graph()[id]).title(run, id);
 }

@@ -33,6 +33,8 @@ std::string change_text(double value, double before);
 
 /// With `digits` significant digits, no trailing zeros and a true minus sign.
 std::string number_text(double value, int digits = 4);
+/// A share from 0 to 1 as "78%"; one that would round to nothing or to all as "<1%" or ">99%".
+std::string percent_text(double share);
 /// With a fixed number of decimals and a true minus sign; `with_sign` also writes the plus.
 std::string fixed_text(double value, int decimals, bool with_sign = false);
 

@@ -8,27 +8,34 @@
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/side_b.h"
 #include "app/session/models/memory.h"
+#include "app/session/runs/prompts.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
+#include "engine/interpret/sweep.h"
 
 namespace blockscope {
 namespace {
 
-std::vector<Index> prompt_ids(const NamedModel& source, const Scene& scene) {
-    if (!scene.has(setting::ids))
-        return source.model.vocabulary.encode(scene.has(setting::prompt) ? scene.get(setting::prompt) : source.prompt);
-    std::vector<Index> ids;
-    for (const std::string_view piece : split(scene.get(setting::ids), ", []")) {
-        const std::optional<Index> id = parse_integer(piece);
-        if (!id)
-            throw InputError(
-                fmt::format("Id {} of ids, \"{}\", is not a whole number.", ids.size() + 1, piece.substr(0, 60)));
-        ids.push_back(*id);
+/// Checks the source prompt, and gives it to the patches if there are any.
+void prepare_patches(Request& request, const Scene& scene) {
+    Setup& setup = request.setup;
+    const std::vector<Index> source = source_prompt_ids(*request.source, scene);
+    for (const Index id : source) {
+        if (!Range{0, setup.spec.vocabulary}.contains(id)) {
+            throw InputError(fmt::format("The source prompt has token id {}, and this model's ids run from 0 to {}.",
+                                         id, setup.spec.vocabulary - 1));
+        }
     }
-    return ids;
+    if (setup.patches.empty()) return;
+    if (source.empty())
+        throw InputError("A patch is taken from another prompt: set source_prompt too.", {setting::patch.reset()});
+    require_equal_length(request.source->model.vocabulary, request.prompt, source);
+    for (std::string& site : setup.patches)
+        site = site_name(setup.spec, site_named(setup.spec, std::ssize(source), site));
+    setup.patch_source = source;
 }
 
 /// `plain`, if there is one, lends its weights.
@@ -41,16 +48,14 @@ Steps<std::shared_ptr<Run>> start_run(const Request& request, const Run* plain) 
     } else {
         fitted = co_await fit_weights(setup.spec, stored, setup.seed);
     }
-    auto run = std::make_shared<Run>(
-        request, Inference(setup.spec, setup.plan, std::move(fitted.weights), setup.interventions()));
+    Inference started = co_await setup.start(std::move(fitted.weights));
+    auto run = std::make_shared<Run>(request, std::move(started));
     if (!stored.empty()) run->altered = std::move(fitted.altered);
     co_return run;
 }
 
 Request without_interventions(Request request) {
-    request.setup.plan.mute.clear();
-    request.setup.edits.clear();
-    request.setup.gains.clear();
+    request.setup = request.setup.without_interventions();
     request.side_b.reset();
     return request;
 }
@@ -163,7 +168,7 @@ bool Request::stops_at(Index token) const {
 }
 
 bool Request::is_quick() const {
-    const Index runs = setup.intervenes() ? 2 : 1;
+    const Index runs = (setup.intervenes() ? 2 : 1) + (setup.patches.empty() ? 0 : 1);
     return estimate.flops < 300'000'000 / runs && estimate.trace_bytes < 20'000'000 / runs &&
            count_parameters(setup.spec) < 2'000'000 && (!side_b || !side_b->request || side_b->request->is_quick());
 }
@@ -189,6 +194,7 @@ Request prepare(Library& library, const Scene& scene) {
         throw InputError(fmt::format("This model has learned positions for {}, and this run needs {}.",
                                      counted(spec.max_positions, "token"), tokens));
     }
+    prepare_patches(request, scene);
     const bool fits_stored =
         !source.model.weights.empty() && count_parameters(spec) == count_parameters(source.model.spec);
     const Index new_weights = fits_stored ? 0 : count_parameters(spec) * Index{sizeof(float)};

@@ -8,6 +8,7 @@
 #include "app/session/runs/part_traits.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
+#include "app/session/settings/why_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -46,7 +47,7 @@ Changes move_to(const View& view, Index step) {
     const bool ends_call = step + 1 == steps_in(graph, graph.calls[node.place.call].nodes).end();
     const bool last_call = node.place.call + 1 == std::ssize(graph.calls);
     Changes changes{last_call ? setting::call.reset() : setting::call.to(node.place.call + 1),
-                    setting::step.to(ends_call ? "" : node.name), setting::cell.reset()};
+                    setting::step.to(ends_call ? "" : node.name), setting::cell.reset(), setting::chosen_layer.reset()};
     if (node.place.head >= 0) changes.push_back(setting::head.to(node.place.head + 1));
     if (node.place.call != view.focus.call)
         changes.insert(changes.end(), {setting::token.reset(), setting::logit.reset()});

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "app/session/settings/model_settings.h"
+#include "app/session/settings/view_settings.h"
+#include "app/session/settings/why_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -10,8 +12,11 @@ namespace blockscope {
 void Scene::set(const Change& change) {
     const Setting& setting = setting_named(change.key);
     const std::string canonical = change.value.empty() ? "" : setting.canonical(change.value);
-    if (setting.key == setting::prompt.key) values_.erase(setting::ids.row().key);
-    if (setting.key == setting::ids.key) values_.erase(setting::prompt.row().key);
+    for (const auto& [text, ids] :
+         {std::pair(setting::prompt, setting::ids), std::pair(setting::source_prompt, setting::source_ids)}) {
+        if (setting.key == text.key) values_.erase(ids.row().key);
+        if (setting.key == ids.key) values_.erase(text.row().key);
+    }
     if (canonical.empty() || (canonical == setting.fallback && setting.key != setting::model.key)) {
         values_.erase(setting.key);
     } else {
@@ -42,6 +47,10 @@ bool same_computation(const Scene& a, const Scene& b) {
         });
     };
     return agrees_with(a, b) && agrees_with(b, a);
+}
+
+bool is_exploring(const Scene& scene) {
+    return scene.is(setting::page, "explore") || scene.is(setting::page, "panels");
 }
 
 Changes changes_to_open(const Scene& scene, const std::string& model) {

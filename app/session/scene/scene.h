@@ -17,7 +17,7 @@ public:
     explicit Scene(const Changes& changes) { apply(changes); }
 
     /// Throws an InputError for an unknown key or a value that the setting cannot take. `prompt` and `ids` replace each
-    /// other.
+    /// other, as do `source_prompt` and `source_ids`.
     void set(const Change& change);
     void apply(const Changes& changes);
     Scene with(const Changes& changes) const;
@@ -51,6 +51,9 @@ private:
 
 /// Whether the two differ only in what is looked at, not in what is computed.
 bool same_computation(const Scene& a, const Scene& b);
+
+/// Whether its page is one of the two that step through the model.
+bool is_exploring(const Scene& scene);
 
 /// The changes that open another model as it comes: with its own shape and prompt, and nothing muted or edited.
 Changes changes_to_open(const Scene& scene, const std::string& model);

@@ -17,4 +17,8 @@ void write_gains(Setup& setup, const std::string& text) {
     setup.gains = parse_gains(text);
 }
 
+void write_patch(Setup& setup, const std::string& text) {
+    for (const std::string_view site : split(text, ", ")) setup.patches.push_back(lower_case(site));
+}
+
 }  // namespace blockscope

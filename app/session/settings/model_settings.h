@@ -7,6 +7,7 @@ namespace blockscope {
 void write_mute(Setup& setup, const std::string& text);
 void write_edits(Setup& setup, const std::string& text);
 void write_gains(Setup& setup, const std::string& text);
+void write_patch(Setup& setup, const std::string& text);
 
 namespace setting {
 
@@ -184,6 +185,11 @@ inline constexpr SetupText gains{
     {Group::Interventions, "gains", "Scaled norms",
      "Norms whose gain is multiplied, with semicolons between: layer1.attn.norm=2; final_norm=0.5."},
     write_gains};
+inline constexpr SetupText patch{
+    {Group::Interventions, "patch", "Patches",
+     "Places that take their numbers from the source prompt's run, with commas between: pass1.layer2.attn.head3 or "
+     "pass1.layer2.resid_pre.token5."},
+    write_patch};
 
 }  // namespace setting
 }  // namespace blockscope

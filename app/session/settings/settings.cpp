@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "app/session/settings/model_settings.h"
+#include "app/session/settings/why_settings.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -54,7 +55,7 @@ std::string Setting::canonical(std::string_view typed) const {
     if (kind == Kind::Choice) return canonical_choice(*this, typed);
     if (kind != Kind::Text) return canonical_number(*this, typed);
     // Spaces are tokens to a model that reads characters.
-    return std::string(key == setting::prompt.key ? typed : trimmed(typed));
+    return std::string(key == setting::prompt.key || key == setting::source_prompt.key ? typed : trimmed(typed));
 }
 
 const Setting& setting_named(std::string_view key) {

@@ -5,6 +5,7 @@
 #include "app/session/compare/gains.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
+#include "engine/interpret/sweep.h"
 
 namespace blockscope {
 namespace {
@@ -28,6 +29,34 @@ std::vector<Intervention> Setup::interventions() const {
     for (const GainScale& gain : gains) all.push_back({gain.weight(), {}, Multiple{static_cast<float>(gain.factor)}});
     for (const Edit& edit : edits) all.push_back(set_cell(edit.tensor, edit.cell, edit.value));
     return all;
+}
+
+Setup Setup::without_interventions() const {
+    Setup plain{spec, plan, seed, sampling};
+    plain.plan.mute.clear();
+    return plain;
+}
+
+Steps<Inference> Setup::start(Weights weights) const {
+    std::vector<Intervention> all = interventions();
+    if (!patches.empty()) {
+        Inference source(spec, plan, weights, all);
+        co_await source.feed(patch_source);
+        for (const std::string& site : patches)
+            all.push_back(patch_at(source, site_named(spec, std::ssize(patch_source), site)));
+    }
+    co_return Inference(spec, plan, std::move(weights), std::move(all));
+}
+
+std::string Setup::key() const {
+    std::string text = fmt::format("{}\n{}\n{}\n{}", joined(plan.mute, ","), edits_text(edits), gains_text(gains),
+                                   joined(patches, ","));
+    for (const Index id : patch_source) text += fmt::format(" {}", id);
+    const Setup greedy{spec, plan, seed};
+    for (const Setting& setting : all_settings()) {
+        if (setting.read) text.append("\n").append(setting.read(greedy));
+    }
+    return text;
 }
 
 Setup configure(const Spec& model, const Scene& scene) {

@@ -28,10 +28,18 @@ struct Setup {
     Sampling sampling;
     std::vector<Edit> edits;
     std::vector<GainScale> gains;
+    /// As site_name() writes them; and, once a run with any is prepared, the prompt that they are taken from.
+    std::vector<std::string> patches;
+    std::vector<Index> patch_source;
 
-    bool intervenes() const { return !plan.mute.empty() || !edits.empty() || !gains.empty(); }
+    bool intervenes() const { return !plan.mute.empty() || !edits.empty() || !gains.empty() || !patches.empty(); }
+    Setup without_interventions() const;
     /// The gains and then the edits, for the engine. The mutes are in the plan, as each adds a step to the graph.
     std::vector<Intervention> interventions() const;
+    /// Ready for its first call. Patches take a run of their source, under the same other interventions.
+    Steps<Inference> start(Weights weights) const;
+    /// Differs for any two setups of one model that may give other logits.
+    std::string key() const;
     bool operator==(const Setup&) const = default;
 };
 

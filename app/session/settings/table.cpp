@@ -7,6 +7,7 @@
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
 #include "app/session/settings/view_settings.h"
+#include "app/session/settings/why_settings.h"
 
 namespace blockscope {
 namespace {
@@ -79,7 +80,7 @@ std::vector<Setting> table_of_settings() {
              prelude_layers, coda_layers, width, heads, kv_heads, head_width, ffn_width, window, seed, norm, activation,
              positions, rotary_fraction, max_positions, tied_head, qkv_bias, attention_out_bias, ffn_bias, norm_bias,
              head_bias, head_mode, projection, gather, devices, port, use_cache, cache, temperature, top_k, top_p,
-             sample_seed, generate, stop_at_end, mute, edits, gains);
+             sample_seed, generate, stop_at_end, mute, edits, gains, patch);
     add_rows(rows, call, step, token, head, logit, cell, page, maximised, presented, fold, zoom, pan, heads_view,
              head_comparison, residual_heads, all_terms, stride, speed, theme, scale, monitor, reduce_motion, embed);
     add_rows(rows, compare, compare_weights, compare_panel, edit_b, mute_pass, edit_cell);
@@ -90,6 +91,8 @@ std::vector<Setting> table_of_settings() {
              cost_view, cost_plot, cost_overlay, catalogue_filter);
     add_rows(rows, course, lesson, lesson_step, glossary, assignment);
     add_rows(rows, matrix_zoom, find_token);
+    add_rows(rows, source_prompt, source_ids, against, chosen_layer, sweeping, merges, attention_of, attention_view,
+             skip_first, head_order, head_probe, sweep_over, find_against);
     return rows;
 }
 

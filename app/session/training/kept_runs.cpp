@@ -60,8 +60,11 @@ Index KeptRuns::reserve(Index first, Path text) const {
 void KeptRuns::keep(const UserRun& run) const {
     save_model(*run.progress.model, folder_of(run.number));
     std::vector<std::string> points;
-    for (const CurvePoint& point : run.progress.curve)
-        points.push_back(fmt::format("[{}, {}, {}]", point.step, point.loss, point.accuracy));
+    for (const CurvePoint& point : run.progress.curve) {
+        std::string values = fmt::format("{}, {}, {}", point.step, point.loss, point.accuracy);
+        for (const double skill : point.skills) values += fmt::format(", {}", skill);
+        points.push_back("[" + values + "]");
+    }
     write_file_atomically(
         folder_of(run.number) / run_record_file,
         fmt::format("{{\"version\": {}, \"settings\": {}, \"seconds\": {}, \"curve\": [\n{}\n]}}\n", run_record_version,
@@ -97,8 +100,11 @@ UserRun KeptRuns::read(Index number) const {
         throw InputError(fmt::format("{} holds no trained weights.", folder.string()));
     for (const JsonValue& point : record.at("curve").items()) {
         const std::vector<JsonValue> values = point.items();
-        if (values.size() != 3) point.refuse("a point has a step, a loss and an accuracy.");
+        if (values.size() != 3 + run.setup.task->skills.size())
+            point.refuse("a point has a step, a loss, an accuracy, and one more for each of the task's skills.");
         run.progress.curve.push_back({values[0].integer(), values[1].real(), values[2].real()});
+        for (const JsonValue& skill : std::span(values).subspan(3))
+            run.progress.curve.back().skills.push_back(skill.real());
     }
     return run;
 }

@@ -26,15 +26,12 @@ struct TrainingRun::Shared {
         progress.step = report.step;
         const Clock::time_point now = Clock::now();
         progress.seconds += std::chrono::duration<double>(now - std::exchange(counted_to, now)).count();
-        sum = {sum.step + 1, sum.loss + report.loss, sum.accuracy + report.accuracy};
-        if (sum.step == (steps + max_points - 1) / max_points || report.step == 1) add_point();
+        sum.add(report);
+        if (sum.steps() == (steps + max_points - 1) / max_points || report.step == 1) add_point();
     }
 
     void add_point() {
-        if (sum.step == 0) return;
-        const auto steps = static_cast<double>(sum.step);
-        progress.curve.push_back({progress.step, sum.loss / steps, sum.accuracy / steps});
-        sum = {};
+        if (sum.steps() > 0) progress.curve.push_back(sum.take_mean());
     }
 
     TrainingProgress copy(bool with_last_point) {
@@ -46,7 +43,7 @@ struct TrainingRun::Shared {
     std::mutex mutex;
     TrainingProgress progress;
     /// Over the steps since the last point.
-    CurvePoint sum;
+    StepSum sum;
     Clock::time_point counted_to = Clock::now();
 };
 

@@ -5,16 +5,9 @@
 #include <vector>
 
 #include "app/platform/scheduler.h"
-#include "engine/train/trainer.h"
+#include "app/session/training/curve.h"
 
 namespace blockscope {
-
-/// The mean over the training batches since the point before.
-struct CurvePoint {
-    Index step = 0;
-    double loss = 0;
-    double accuracy = 0;
-};
 
 struct TrainingProgress {
     enum class State { Running, Paused, Finished, Cancelled, Diverged, Failed };

@@ -72,7 +72,7 @@ Changes changes_to_rewire(const View& view, const NamedModel& model, const Spec&
     }
     for (const Change& change : spec_changes(model.model.spec, spec)) changes.push_back(change);
     const NamedModel& open = view.run.source();
-    if (model.name != open.name) changes.push_back(setting::edits.reset());
+    if (model.name != open.name) changes.insert(changes.end(), {setting::edits.reset(), setting::patch.reset()});
     if (!view.scene.has(setting::prompt) && !view.scene.has(setting::ids) && model.prompt != open.prompt)
         changes.push_back(setting::prompt.to(open.prompt));
     return changes;

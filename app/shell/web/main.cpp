@@ -3,6 +3,7 @@
 
 #include "app/platform/environment.h"
 #include "app/session/cost/costing.h"
+#include "app/session/models/start_scene.h"
 #include "app/session/scene/scene_link.h"
 #include "app/session/settings/view_settings.h"
 #include "app/session/user_state/user_state.h"
@@ -36,7 +37,7 @@ public:
         input().on_exposure();
         std::optional<Scene> scene;
         try {
-            open(scene_for_costing(*(scene = scene_of_link(link))));
+            open(scene_for_costing(with_start_model(*(scene = scene_of_link(link)))));
             return true;
         } catch (const InputError& error) {
             session_.report((scene ? "The link cannot be opened. " : "") + std::string(error.what()));
@@ -62,7 +63,7 @@ private:
         if (!session_.open(scene)) throw InputError(session_.problem().value().message);
     }
 
-    Session session_{Scene{}, {}, Threads::Off};
+    Session session_{first_run_scene(), {}, Threads::Off};
     PageSurface surface_;
     Window window_{session_, surface_};
 };

@@ -106,22 +106,6 @@ void draw_problem_card(Ui& ui, const Problem& problem, Point corner) {
     ImGui::End();
 }
 
-void cut_notice(Ui& ui, Rect& window, const Notice& notice) {
-    const Rect bar = window.cut_top(control_height + 6);
-    Canvas canvas = ui.canvas(bar);
-    canvas.fill(bar, canvas.palette.tint(notice.warning ? canvas.palette.warning : canvas.palette.attention, 0.13F));
-    Rect row = bar.inset(12, 0);
-    float buttons = 0;
-    for (const Offer& offer : notice.offers) buttons += button_width(offer.label) + 6;
-    row.cut_left(canvas.text(Rect{row.x, row.y, row.w - buttons - 6, row.h}, notice.text, canvas.body()), 12);
-    show_canvas(ui, "notice", canvas);
-    ui.speak("notice", notice.text);
-    for (const Offer& offer : notice.offers) {
-        place_at(row.cut_left(button_width(offer.label), 6));
-        if (button(ui, offer.label, offer.tip)) offer.take(ui);
-    }
-}
-
 void draw_help_card(Ui& ui, Rect area, bool& open) {
     const float width = std::min(680.0F, area.w - 16);
     const float height = std::clamp(area.h - 130, 330.0F, 440.0F);

@@ -7,9 +7,6 @@ namespace blockscope {
 /// Why the last change was refused, with a button for each nearest valid setting.
 void draw_problem_card(Ui& ui, const Problem& problem, Point corner);
 
-/// Draws a notice across the top of `window`, and takes it off.
-void cut_notice(Ui& ui, Rect& window, const Notice& notice);
-
 /// The sheet of keyboard shortcuts.
 void draw_help_card(Ui& ui, Rect area, bool& open);
 

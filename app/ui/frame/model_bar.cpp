@@ -122,11 +122,10 @@ void ModelBar::draw(Ui& ui, Rect row, bool& settings_open) {
             settings_open = !settings_open;
         }
     });
-    prompt_shown_ = ui.shows_control("prompt");
-    if (!prompt_shown_) return;
+    if (!ui.shows_control("prompt")) return;
 
     const float answer_width = row.w > 400 ? 160 : row.w > 280 ? 110 : 0;
-    prompt_.draw(ui, row.cut_left(std::clamp(row.w - answer_width - 8, 60.0F, 520.0F), 8));
+    prompt_.draw(ui, row.cut_left(std::clamp(row.w - answer_width - 8, 60.0F, 520.0F), 8), ui.pressed("/"));
     if (answer_width > 0) draw_bar_answer(ui, row);
 }
 

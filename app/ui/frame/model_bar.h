@@ -10,11 +10,9 @@ class ModelBar {
 public:
     /// `settings_open` is toggled by the "All settings" button.
     void draw(Ui& ui, Rect row, bool& settings_open);
-    bool explains_problem() const { return prompt_shown_ && prompt_.explains_problem(); }
 
 private:
     PromptBox prompt_;
-    bool prompt_shown_ = true;
     TwinSwitch twins_;
 };
 

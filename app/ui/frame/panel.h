@@ -21,6 +21,8 @@ public:
     std::string id;
     std::string title;
     std::string help;
+    /// False for a panel that draws cards of its own.
+    bool has_card = true;
 };
 
 /// A share of the page's width, holding panels that share its height.
@@ -34,6 +36,9 @@ struct PageColumn {
 };
 
 struct Page {
+    /// All its panels at once; only those that the cursor calls for; one at a time; or one with no bars for the model.
+    enum class Layout { Columns, Calm, Tabs, Bare };
+
     /// As the `page` setting names it.
     std::string id;
     std::string title;
@@ -41,9 +46,10 @@ struct Page {
     std::vector<PageColumn> columns;
     /// Whether the transport bar is of use on it.
     bool steps = true;
+    Layout layout = Layout::Columns;
 };
 
-/// All panels, and the pages in the order of their tabs. A later panel takes the place of an earlier one with its id.
+/// All panels and pages. A later panel takes the place of an earlier one with its id.
 struct Contents {
     std::vector<std::unique_ptr<Panel>> panels;
     std::vector<Page> pages;
@@ -51,6 +57,8 @@ struct Contents {
 
 /// A panel for each figure and the Explore page, and then what each of the following adds.
 Contents make_contents();
+void add_start(Contents& contents);
+void add_why(Contents& contents);
 void add_files(Contents& contents);
 void add_compare(Contents& contents);
 void add_training(Contents& contents);

@@ -35,6 +35,12 @@ std::vector<PageColumn> even_columns(std::vector<std::vector<std::string>> panel
     return columns;
 }
 
+const char* panel_of_step(const Node& step) {
+    if (step.part == Part::CacheWrite || step.part == Part::CacheKeep) return "cache";
+    if (step.role == Role::Output || step.part == Part::Tokens) return "output";
+    return step.branch == Role::Attention && step.part != Part::ResidualAdd ? "heads" : "residual";
+}
+
 /// A gap that moves room from one neighbour to the other when dragged.
 void drag_gap(Ui& ui, const std::string& name, Rect gap, bool sideways, float extent, float& before, float& after) {
     ImGui::SetCursorScreenPos({gap.x, gap.y});
@@ -94,13 +100,28 @@ void PanelLayout::draw(Ui& ui, Page& page, Rect area) {
         if (ui.pressed(std::to_string(i + 1)))
             ui.apply({setting::maximised.to(ui.scene().is(setting::maximised, ids[i]) ? "" : ids[i])});
     }
+    if (page.layout == Page::Layout::Calm && find(ui.scene().get(setting::maximised)) == nullptr &&
+        area.w >= 2 * min_card.x)
+        return draw_calm(ui, area);
     std::size_t tallest = 0;
     for (const PageColumn& column : page.columns) tallest = std::max(tallest, column.slots.size());
     const bool cramped = area.w < min_card.x * static_cast<float>(page.columns.size()) ||
                          area.h < min_card.y * static_cast<float>(tallest);
-    if (ids.size() > 1 && cramped) return draw_tabs(ui, page, area);
+    if (page.layout == Page::Layout::Tabs || (ids.size() > 1 && cramped)) return draw_tabs(ui, page, area);
     if (Panel* alone = find(ui.scene().get(setting::maximised))) return draw_card(ui, *alone, area, true);
     draw_columns(ui, page, area);
+}
+
+void PanelLayout::draw_calm(Ui& ui, Rect area) {
+    const View view = ui.view();
+    std::vector<PageColumn::Slot>& left = calm_.columns[0].slots;
+    if (view.scene.has(setting::cell) != (left.size() > 1))
+        left = left.size() > 1 ? std::vector<PageColumn::Slot>{{"dataflow"}}
+                               : std::vector<PageColumn::Slot>{{"dataflow", 0.66F}, {"inspector", 0.34F}};
+    // A click on a cell may move the cursor, and the panel that was clicked must stay.
+    if (!view.scene.has(setting::cell) || ui.is_first_frame)
+        calm_.columns[1].slots[0].panel = panel_of_step(view.cursor());
+    draw_columns(ui, calm_, area);
 }
 
 Page* PanelLayout::cut_lesson(Ui& ui, const Page& page, Rect& window) {
@@ -148,20 +169,22 @@ void PanelLayout::draw_tabs(Ui& ui, const Page& page, Rect area) {
     Panel* shown = find(ui.scene().get(setting::maximised));
     if (shown == nullptr) shown = find(widest->slots.front().panel);
 
-    place_at(area.cut_top(control_height, 6));
+    Rect row{};
     for (const std::string& id : panels_of(page)) {
         const Panel& panel = *find(id);
         std::string label = panel.title.size() > 16 ? id : panel.title;
         label[0] = static_cast<char>(std::toupper(label[0]));
+        if (button_width(label) > row.w) row = area.cut_top(control_height, 6);
+        place_at(row.cut_left(button_width(label), 4));
         if (button(ui, label.append("##tab ").append(id), panel.help,
                    &panel == shown ? Emphasis::Strong : Emphasis::Plain))
             ui.apply({setting::maximised.to(id)});
-        ImGui::SameLine(0, 4);
     }
     draw_card(ui, *shown, area, false);
 }
 
 void PanelLayout::draw_card(Ui& ui, Panel& panel, Rect card, bool can_maximise) {
+    if (!panel.has_card) return panel.draw(ui, card);
     Canvas canvas = ui.canvas(card.inset(-2));
     canvas.fill(card, canvas.palette.card, 8);
     canvas.outline(card, canvas.palette.rule, 1, 8);

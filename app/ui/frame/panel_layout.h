@@ -23,12 +23,15 @@ public:
 private:
     void draw_card(Ui& ui, Panel& panel, Rect card, bool can_maximise);
     void draw_columns(Ui& ui, Page& page, Rect area);
+    /// The dataflow and the panel that the cursor is in, with the inspector once a cell has been chosen.
+    void draw_calm(Ui& ui, Rect area);
     void draw_tabs(Ui& ui, const Page& page, Rect area);
 
     std::vector<std::unique_ptr<Panel>> panels_;
     /// The staging's columns, and the page made of them, which keeps the gaps where they were dragged.
     std::vector<std::vector<std::string>> staged_ids_;
     Page staged_;
+    Page calm_{.columns = {{0.5F, {{"dataflow"}}}, {0.5F, {{"output"}}}}};
 };
 
 }  // namespace blockscope

@@ -1,33 +1,87 @@
 #include "app/ui/frame/title_row.h"
 
+#include "app/session/models/start_scene.h"
 #include "app/session/settings/view_settings.h"
 #include "app/ui/widgets/widgets.h"
+#include "engine/base/text.h"
 
 namespace blockscope {
 namespace {
 
 constexpr float title_gap = 2;
 
+/// A tab. It opens the first of its pages, and the others then stand after the tabs.
+struct Section {
+    const char* title;
+    const char* pages;
+};
+constexpr std::array<Section, 6> sections{{{"Start", "start"},
+                                           {"Learn", "lessons"},
+                                           {"Explore", "explore panels why"},
+                                           {"Experiment", "compare intervene train experiments"},
+                                           {"Scale", "hardware cost"},
+                                           {"Teach", "class"}}};
+constexpr float section_rule_room = 17;
+
+std::vector<const Page*> pages_in(const Section& section, const std::vector<Page>& pages) {
+    std::vector<const Page*> own;
+    for (const std::string_view id : split(section.pages, " "))
+        own.push_back(&*std::ranges::find(pages, id, &Page::id));
+    return own;
+}
+
+/// With the longest list of pages, so that the row is laid out alike on every page.
+float width_of_tabs(const std::vector<Page>& pages) {
+    float tabs = 0;
+    float longest = 0;
+    for (const Section& section : sections) {
+        tabs += button_width(section.title) + title_gap;
+        float list = section_rule_room;
+        for (const Page* page : pages_in(section, pages)) list += button_width(page->title) + title_gap;
+        longest = std::max(longest, list);
+    }
+    return tabs + longest;
+}
+
 void show_page(Ui& ui, const Page& page) {
+    if (page.id == "start") ui.apply(changes_to_start(ui.view()));
     ui.apply({setting::page.to(page.id), setting::maximised.reset()});
 }
 
 void cut_page_tabs(Ui& ui, Canvas& canvas, Rect& row, const std::vector<Page>& pages, const Page& current) {
-    for (const Page& page : pages) {
-        const Rect tab = row.cut_left(button_width(page.title), title_gap);
+    std::vector<const Page*> open;
+    for (const Section& section : sections) {
+        const std::vector<const Page*> own = pages_in(section, pages);
+        std::vector<std::string> titles;
+        for (const Page* page : own) titles.push_back(page->title);
+        const Rect tab = row.cut_left(button_width(section.title), title_gap);
         place_at(tab);
-        if (button(ui, page.title + "##page " + page.id, page.help, Emphasis::Quiet)) show_page(ui, page);
-        if (&page == &current) canvas.fill({tab.x + 6, tab.centre().y + 12, tab.w - 12, 2.5F}, canvas.palette.ink, 1);
+        if (button(ui, std::string(section.title) + "##page " + own.front()->id,
+                   own.size() > 1 ? joined(titles, " · ") : own.front()->help, Emphasis::Quiet))
+            show_page(ui, *own.front());
+        if (std::ranges::count(own, &current) == 0) continue;
+        canvas.fill({tab.x + 6, tab.centre().y + 12, tab.w - 12, 2.5F}, canvas.palette.ink, 1);
+        open = own;
+    }
+    if (open.size() < 2) return;
+    canvas.fill(row.cut_left(section_rule_room).inset(8, 6), canvas.palette.rule);
+    for (const Page* page : open) {
+        place_at(row.cut_left(button_width(page->title), title_gap));
+        if (button(ui, page->title + (page == open.front() ? "##first page " : "##page ") + page->id, page->help,
+                   page == &current ? Emphasis::Strong : Emphasis::Plain))
+            show_page(ui, *page);
     }
 }
 
 void cut_page_list(Ui& ui, Rect& row, const std::vector<Page>& pages, const Page& current) {
     constexpr float width = 140;
+    std::vector<const Page*> all;
+    for (const Section& section : sections) std::ranges::copy(pages_in(section, pages), std::back_inserter(all));
     std::vector<std::string> titles;
-    for (const Page& page : pages) titles.push_back(page.title);
+    for (const Page* page : all) titles.push_back(page->title);
     place_at(row.cut_left(width, title_gap));
     if (const auto chosen = dropdown(ui, "pages", current.title, titles, current.help, width))
-        show_page(ui, pages[*chosen]);
+        show_page(ui, *all[*chosen]);
 }
 
 void draw_file_menu(Ui& ui) {
@@ -64,9 +118,8 @@ bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page
     for (const char* label : {"Present", "File", "Undo", "Redo", theme.c_str(), "?"})
         buttons_width += button_width(label) + title_gap;
     // As the row narrows, the link's button goes first, then the name and the badge, and then the tabs become a list.
-    float tabs_width = 0;
-    for (const Page& page : pages) tabs_width += button_width(page.title) + title_gap;
-    constexpr float name_and_badge = 190;
+    const float tabs_width = width_of_tabs(pages);
+    constexpr float name_and_badge = 120;
     const float badge_room = provenance_of(ui.view().run).as_trained ? 0 : 90;
     const float link_width = button_width(copy_link_label) + title_gap;
     const bool shows_link = row.w - buttons_width - link_width - 8 > tabs_width + name_and_badge + 90;

@@ -140,6 +140,8 @@ public:
     std::vector<Notice> notices;
     std::vector<Offer> file_menu;
     Staging staging;
+    /// Whether a box shows the open problem itself, so that it needs no card.
+    bool problem_is_shown = false;
     /// Whether another window has changed a text, which the box being typed in must then show.
     bool texts_replaced = false;
     /// Asks the next frame to look at the disk.

@@ -77,7 +77,7 @@ void Workspace::cut_bars(Ui& ui, Rect& window) {
         ui.later([this](Session& session) { presenter.start(session); });
     }
     model_bar_.draw(ui, bars.cut_top(32), settings_open_);
-    for (const Notice& notice : ui.notices) cut_notice(ui, window, notice);
+    notices_.cut_room(ui, window);
 }
 
 Rect Workspace::draw_embedded(Ui& ui, const Page& page, Rect area) {
@@ -92,6 +92,7 @@ Rect Workspace::draw_page(Ui& ui, Rect window) {
     panels_.update(ui);
     collector_.update(ui, page_of_figures(ui.scene()));
     const bool embedded = ui.scene().get(setting::embed);
+    if (current_page(ui.scene()).layout == Page::Layout::Bare) ui.staging.controls.emplace();
     if (!embedded) cut_bars(ui, window);
     Page* page = &current_page(ui.scene());
     if (embedded && page->id != "lessons" && !ui.staging.panels) return draw_embedded(ui, *page, window.inset(4));
@@ -107,6 +108,7 @@ Rect Workspace::draw_presentation(Ui& ui, Rect window) {
     // The lesson's own panel would record progress.
     panels_.update(ui, "lesson");
     presenter.update(ui, page_of_figures(ui.scene()));
+    if (current_page(ui.scene()).layout == Page::Layout::Bare) ui.staging.controls.emplace();
     cut_bars(ui, window);
     if (ui.shows_control("transport") && !ui.staging.panels.value().empty())
         transport_.draw(ui, window.cut_bottom(Transport::height));
@@ -202,12 +204,13 @@ void Workspace::frame(Ui& ui, Rect window) {
     focus_ring.begin_frame(ui);
     follow_keys(ui);
     const Rect area = presenter.active() ? draw_presentation(ui, window) : draw_page(ui, window);
+    if (presenter.active() || !ui.scene().get(setting::embed)) notices_.draw(ui);
     ImGui::End();
 
     if (settings_open_ && ui.shows_control("settings")) settings_.draw_card(ui, area, settings_open_);
     if (!presenter.active()) collector_.draw_card(ui, area, page_of_figures(ui.scene()), presenter);
     if (help_open_) draw_help_card(ui, window, help_open_);
-    if (ui.session.problem() && !model_bar_.explains_problem())
+    if (ui.session.problem() && !ui.problem_is_shown)
         draw_problem_card(ui, *ui.session.problem(), {area.centre().x - 220, area.y + 4});
     if (presenter.active()) presenter.draw_overlays(ui, area);
     focus_ring.end_frame(ui);

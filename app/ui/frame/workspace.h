@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/ui/frame/model_bar.h"
+#include "app/ui/frame/notice_bars.h"
 #include "app/ui/frame/panel_layout.h"
 #include "app/ui/frame/transport.h"
 #include "app/ui/pages/present/collector.h"
@@ -45,6 +46,7 @@ private:
     std::vector<Page> pages_;
     PanelLayout panels_;
     ModelBar model_bar_;
+    NoticeBars notices_;
     Transport transport_;
     SettingsForm settings_;
     Collector collector_;

@@ -31,7 +31,8 @@ bool navigate_viewports(Ui& ui, const Drawing& drawing) {
         const bool wheeled = io.MouseWheel != 0 && viewport.rect.contains(pointer_position());
         if (!dragged && !wheeled) continue;
         const Point drag = dragged ? Point{io.MouseDelta.x, io.MouseDelta.y} : Point{};
-        if (wheeled || drag != Point{}) ui.apply(viewport.navigate(pointer_position(), drag, io.MouseWheel));
+        if (wheeled || drag != Point{})
+            ui.apply(viewport.navigate(pointer_position(), drag, io.MouseWheel), "dragging");
         return true;
     }
     return false;

@@ -8,6 +8,7 @@ TaskPtr cups();
 TaskPtr exclusive_or();
 TaskPtr reverse();
 TaskPtr built_in_text();
+TaskPtr small_english();
 
 /// One serial layer of width 32 with 4 heads, and a learned position for each of the task's tokens.
 Spec small_spec(const Task& task);

@@ -62,12 +62,17 @@ public:
         const std::string what = active.size() == 1 ? "Intervention: " + active.front().text
                                                     : fmt::format("{} interventions are active", active.size());
         Notice notice{what + (view.run.with_baseline ? ".  ◢ marks what differs from the untouched run." : "."),
-                      {{"Clear interventions", "Takes back every mute, scaled gain and edit.",
+                      {{"Clear interventions", "Takes back every mute, scaled gain, edit and patch.",
                         [](Ui& frame) { frame.apply(clear_interventions()); }}},
                       true};
-        if (ui.scene().is(setting::page, "explore")) {
+        if (is_exploring(ui.scene())) {
             notice.offers.push_back({"Show them", "Opens the Intervene page.", [](Ui& frame) {
                                          frame.apply({setting::page.to("intervene"), setting::maximised.reset()});
+                                     }});
+        }
+        if (ui.scene().is(setting::page, "why")) {
+            notice.offers.push_back({"See it in all six panels", "", [](Ui& frame) {
+                                         frame.apply({setting::page.to("panels"), setting::maximised.reset()});
                                      }});
         }
         ui.notices.push_back(std::move(notice));

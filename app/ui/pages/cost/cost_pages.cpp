@@ -19,7 +19,7 @@ public:
         const NamedModel& open = ui.view().run.source();
         const CatalogueEntry* original = miniature_original(open.name);
         // The Cost page says which model it counts, and a lesson says what it has opened.
-        if (original == nullptr || !ui.scene().is(setting::page, "explore")) return;
+        if (original == nullptr || !is_exploring(ui.scene())) return;
         Changes to_entry = changes_to_cost(ui.scene(), original->name);
         to_entry.insert(to_entry.end(), {setting::page.to("cost"), setting::maximised.reset()});
         Changes to_details = to_entry;

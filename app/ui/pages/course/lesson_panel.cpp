@@ -154,7 +154,8 @@ bool LessonPanel::offer_last_name(Ui& ui) {
     follow_last_name(ui);
     if (!study_->progress().profile.empty()) last_name_ = "";
     const std::string name = last_name_.value_or("");
-    if (name.empty() || !(ui.scene().is(setting::page, "explore") || ui.scene().is(setting::page, "lessons")))
+    if (name.empty() ||
+        !(is_exploring(ui.scene()) || ui.scene().is(setting::page, "start") || ui.scene().is(setting::page, "lessons")))
         return false;
     ui.notices.push_back({fmt::format("You are here as Guest. Are you {}?", name),
                           {{"Yes, that's me##Take last name", "Your lessons and answers are kept under that name.",
@@ -184,8 +185,8 @@ void LessonPanel::add_notices(Ui& ui) {
     if (offer_last_name(ui)) return;
     const Lesson* tour = study_->course().find_lesson("tour");
     const Progress& progress = study_->progress();
-    if (tour == nullptr || !study_->store().loaded() || !ui.scene().is(setting::page, "explore") ||
-        !progress.place.lesson.empty() || !progress.steps_done.empty())
+    if (tour == nullptr || !study_->store().loaded() || !is_exploring(ui.scene()) || !progress.place.lesson.empty() ||
+        !progress.steps_done.empty())
         return;
     ui.notices.push_back({"New here? A two-minute tour shows you around, and the lessons take it from there.",
                           {{"Take the tour", "",

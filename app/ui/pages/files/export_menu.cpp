@@ -17,6 +17,7 @@ public:
 
 private:
     Errand prepare(const Scene& scene) override {
+        if (scene.is(setting::page, "why") || scene.is(setting::page, "start")) figure_ = &figure_named("attention");
         for (const Figure& figure : all_figures()) {
             if (scene.is(setting::maximised, figure.id) || scene.is(setting::page, figure.id)) figure_ = &figure;
         }
@@ -29,10 +30,15 @@ private:
         for (const Figure& figure : all_figures()) titles.push_back(figure.title);
         if (const auto chosen = dropdown(ui, "export panel", figure_->title, titles, figure_->help, 280))
             figure_ = &all_figures()[*chosen];
+        // An export waits for what it lacks, which for a sweep could hold up the window for minutes.
+        const bool unfinished = draw_plate(*figure_, ui.view(), ui.fonts, default_plate_size).drawing.is_unfinished;
+        const Emphasis state = unfinished ? Emphasis::Disabled : Emphasis::Plain;
+        constexpr std::string_view wait = "The picture is still being worked out.";
         ImGui::SameLine();
-        if (button(ui, "SVG…", "Sharp at any size, and its text stays text.")) ask_for_figure(".svg");
+        if (button(ui, "SVG…", unfinished ? wait : "Sharp at any size, and its text stays text.", state))
+            ask_for_figure(".svg");
         ImGui::SameLine();
-        if (button(ui, "PNG…", "Pixels, at the scale beside this.")) ask_for_figure(".png");
+        if (button(ui, "PNG…", unfinished ? wait : "Pixels, at the scale beside this.", state)) ask_for_figure(".png");
         ImGui::SameLine(0, 3);
         const std::string tip =
             fmt::format("A PNG is {:.0f} pixels wide at this scale.", default_plate_size.x * scale_);

@@ -24,7 +24,7 @@ private:
     void explain_ids(Ui& ui) {
         const NamedModel& source = ui.view().run.source();
         const std::string& why = source.model.vocabulary.why_ids;
-        if (why.empty() || source.name == explained_ || !ui.scene().is(setting::page, "explore")) return;
+        if (why.empty() || source.name == explained_ || !is_exploring(ui.scene())) return;
         const auto dismiss = [this, name = source.name](Ui& now) {
             explained_ = name;
             now.wake_in(0);

@@ -5,6 +5,7 @@
 
 #include "app/session/runs/narration.h"
 #include "app/session/settings/view_settings.h"
+#include "app/session/settings/why_settings.h"
 #include "app/ui/pages/files/files.h"
 #include "app/ui/pages/models/model_panels.h"
 #include "app/ui/widgets/text_box.h"
@@ -14,11 +15,11 @@
 namespace blockscope {
 namespace {
 
-/// A card that finds tokens by their text or id. The one chosen becomes the `logit`.
+/// A card that finds tokens by their text or id. The one chosen becomes the `logit`, or `against`.
 class TokenSearch final : public Background {
 public:
     void update(Ui& ui) override {
-        if (ui.pressed("f", true)) ui.apply({setting::find_token.to(true)});
+        if (ui.pressed("f", true)) ui.apply({setting::find_token.to(true), setting::find_against.reset()});
         const bool was_open = std::exchange(open_, ui.scene().get(setting::find_token));
         if (!open_) return;
 
@@ -28,7 +29,7 @@ public:
         heading(ui, fmt::format("Find one of {}", counted(run.spec().vocabulary, "token")));
         ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
         if (button(ui, "Close##Close search", "(Esc)") || ui.pressed("escape") || ui.pressed("text-escape"))
-            ui.apply({setting::find_token.reset()});
+            ui.apply({setting::find_token.reset(), setting::find_against.reset()});
         if (!was_open) ImGui::SetKeyboardFocusHere();
         ImGui::SetNextItemWidth(-1);
         const bool entered =
@@ -40,7 +41,7 @@ public:
         if (entered && !found.empty()) choose(ui, found.front());
         wrapped_text(found.empty() && !query_.empty()
                          ? "No token holds that text. A long word is several tokens: try its start."
-                         : "The Residual stream panel then shows who pushed its logit.",
+                         : "The panels then follow this token and its logit.",
                      ui.palette().soft_ink);
         ImGui::End();
     }
@@ -74,7 +75,8 @@ private:
     }
 
     static void choose(Ui& ui, Index token) {
-        ui.apply({setting::logit.to(token), setting::cell.reset(), setting::find_token.reset()});
+        ui.apply({(ui.scene().get(setting::find_against) ? setting::against : setting::logit).to(token),
+                  setting::cell.reset(), setting::find_token.reset(), setting::find_against.reset()});
     }
 
     std::string query_;

@@ -6,6 +6,7 @@
 #include "app/figures/training/curves.h"
 #include "app/model_files/model_folder.h"
 #include "app/platform/environment.h"
+#include "app/session/analyses/task_score.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
@@ -35,6 +36,21 @@ void open_trained_run(Ui& ui, const UserRun& run) {
 
 bool went_wrong(const UserRun& run) {
     return !run.progress.message.empty();
+}
+
+void cut_skill_scores(Ui& ui, Canvas& canvas, Rect& area, const UserRun& run) {
+    const std::vector<TaskSkill>& skills = run.setup.task->skills;
+    if (skills.empty()) return;
+    // The row is there from the start, so that the curves stay put.
+    const Rect row = area.cut_top(18);
+    const ModelPtr model = ui.session.library().find(run.model_name());
+    if (!model) return;
+    const Finding<Evaluation> score = task_score(model, Setup{model->model.spec}, ui.view().scheduler);
+    std::vector<std::string> pieces;
+    for (std::size_t i = 0; score.current && i < skills.size(); ++i)
+        pieces.push_back(fmt::format("{} {:.1f}%", skills[i].name, 100 * score.value->skills.at(i)));
+    if (score.current)
+        canvas.text(row, fmt::format("Run {} on new sentences: {}.", run.number, joined(pieces, ", ")), canvas.body());
 }
 
 class TrainPanel final : public Panel {
@@ -260,6 +276,7 @@ private:
 
         constexpr float row_pitch = control_height + 4;
         const float list = row_pitch * static_cast<float>(std::max<std::size_t>(runs.size(), 1));
+        if (!runs.empty()) cut_skill_scores(ui, canvas, area, *runs.back());
         area.cut_top(6);
         const std::optional<TrainingSetup>& planned = form_.setup();
         const Task* task = !runs.empty() ? runs.back()->setup.task.get() : planned ? planned->task.get() : nullptr;

@@ -1,0 +1,53 @@
+#include "app/figures/start/next_word.h"
+
+#include <fmt/core.h>
+
+#include "app/figures/output/answer.h"
+#include "app/session/runs/narration.h"
+#include "app/session/runs/prompts.h"
+
+namespace blockscope {
+
+Changes add_word(const View& view, Index token) {
+    const NamedModel& model = view.run.source();
+    std::vector<Index> ids = view.run.inference.ids();
+    if (view.focus.token + 1 != std::ssize(ids) || (model.task && model.task->is_complete(ids))) return {};
+    ids.push_back(token);
+    return change_prompt(prompt_of(model.model.vocabulary, ids));
+}
+
+float draw_next_word(Canvas& canvas, Rect area, const View& view) {
+    const Palette& palette = canvas.palette;
+    const Index count = std::min(std::clamp<Index>(static_cast<Index>(area.h / 32), 3, 6), view.run.spec().vocabulary);
+    const float pitch = std::clamp(area.h / static_cast<float>(count), 22.0F, 38.0F);
+    const auto chances = view.run.chances_after(view.focus.token);
+    const auto ids = view.run.remember(fmt::format("next words {} {}", view.focus.token, count), [&] {
+        return likeliest_ids(
+            view.run.trace()[view.graph().calls[view.focus.token_call].logits].row(view.focus.token_row), *chances,
+            count);
+    });
+    for (const Index id : *ids) {
+        Rect row = area.cut_top(pitch);
+        const Rect whole = row;
+        const Rect name = row.cut_left(std::min(row.w * 0.3F, 110.0F), 4);
+        const Rect number = row.cut_right(46, 6);
+        const Rect track = row.inset(0, pitch * 0.22F);
+        canvas.fill(track, palette.well, 4);
+        if (!answer_reached(view, view.focus.token)) continue;
+        const float chance = (*chances)[id];
+        const TextStyle style = canvas.body().sized(16);
+        canvas.text(name, view.run.word(id), id == ids->front() ? style.bold() : style);
+        if (track.w * chance >= 0.5F)
+            canvas.fill({track.x, track.y, track.w * chance, track.h}, palette.ink,
+                        std::min(4.0F, track.w * chance / 2));
+        canvas.text(number, percent_text(chance), style.sized(15).right());
+        canvas.hit(whole, [view, id, chance](Point /*at*/) {
+            const Changes changes = add_word(view, id);
+            return Hit{changes, fmt::format("Its probability is {}.{}", number_text(chance, 3),
+                                            changes.empty() ? "" : " Click to add it to the sentence.")};
+        });
+    }
+    return area.y;
+}
+
+}  // namespace blockscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "app/draw/canvas/canvas.h"
+
+namespace blockscope {
+
+struct PointLabel {
+    Point at;
+    std::string text;
+    TextStyle style;
+};
+
+/// Writes each label `gap` from its point, on a side where it stays within `area` and covers no earlier one. A label
+/// with no such side is left out. The side away from `centre` is tried first.
+void draw_point_labels(Canvas& canvas, Rect area, std::span<const PointLabel> labels, float gap, Point centre);
+
+}  // namespace blockscope

@@ -1,0 +1,103 @@
+#include "app/figures/why/why_parts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/session/runs/narration.h"
+#include "app/session/settings/view_settings.h"
+#include "app/session/settings/why_settings.h"
+
+namespace blockscope {
+namespace {
+
+/// A chip for each of a few numbers, or one to either side of the chosen one among many.
+std::vector<Chip> number_chips(Index count, Index chosen, const std::function<Chip(Index)>& chip_for) {
+    constexpr Index max_chips = 12;
+    std::vector<Chip> chips;
+    for (Index i = 0; i < count && count <= max_chips; ++i) chips.push_back(chip_for(i));
+    if (count <= max_chips) return chips;
+    chips = {chip_for((chosen + count - 1) % count), chip_for(chosen), chip_for((chosen + 1) % count)};
+    chips.front().label = "‹";
+    chips.back().label = "›";
+    return chips;
+}
+
+}  // namespace
+
+std::string quoted_word(const Run& run, Index id) {
+    return "“" + run.word(id) + "”";
+}
+
+std::string block_label(const Run& run, Index block) {
+    return place_text(run.spec(), run.graph().calls.front().blocks[block].place);
+}
+
+std::string head_label(const Run& run, HeadChoice head) {
+    const std::string label = fmt::format("{}, head {}", block_label(run, head.block), head.head + 1);
+    const bool in_papers = run.source().origin == NamedModel::Origin::Pretrained && run.spec().loops == 1;
+    return in_papers ? fmt::format("{} ({}.{} in papers)", label, head.block, head.head) : label;
+}
+
+std::string metric_text(const Run& run, const Metric& metric) {
+    return fmt::format("the logit of {} minus {}", quoted_word(run, metric.answer),
+                       metric.against ? "that of " + quoted_word(run, *metric.against) : "the mean logit");
+}
+
+void cut_caption(Canvas& canvas, Rect& area, const std::string& finding, const std::string& method) {
+    const TextStyle large = canvas.body().sized(15).bold();
+    // A narrow panel wraps them, and keeps room for that.
+    const float lines = area.w < 560 ? 2 : 1;
+    area.cut_top(std::max(draw_prose(canvas, area, {{finding, large}}), lines * 21.5F), 1);
+    area.cut_top(std::max(draw_prose(canvas, area, {{method, canvas.note()}}), lines * 17.5F), 8);
+}
+
+float draw_missing(Canvas& canvas, Rect area, const std::string& problem) {
+    canvas.drawing.is_unfinished = canvas.drawing.is_unfinished || problem.empty();
+    const Colour colour = problem.empty() ? canvas.palette.soft_ink : canvas.palette.warning;
+    cut_paragraph(canvas, area, {{problem.empty() ? "Working it out…" : problem, canvas.body().sized(14).in(colour)}});
+    return area.y;
+}
+
+std::vector<ChipGroup> metric_chips(const View& view, const Metric& metric, Index position, std::optional<Index> also) {
+    const Run& plain = untouched(view.run);
+    std::vector<Index> ids = *plain.remember(fmt::format("likeliest few after {}", position), [&] {
+        const CallRecord& call = plain.graph().calls[plain.call_of(position)];
+        const std::span<const float> logits = plain.trace()[call.logits].row(position - call.tokens.first);
+        return likeliest_ids(logits, logits, std::min<Index>(4, std::ssize(logits)));
+    });
+    for (const std::optional<Index>& id : {also, std::optional(metric.answer), metric.against}) {
+        if (id && std::ranges::count(ids, *id) == 0) ids.push_back(*id);
+    }
+    ChipGroup answers{"This word"};
+    ChipGroup others{"rather than",
+                     {{"any", {setting::against.reset()}, !metric.against, "Measures from the mean of all logits."}}};
+    for (const Index id : ids) {
+        answers.chips.push_back({plain.word(id), {setting::logit.to(id)}, id == metric.answer});
+        others.chips.push_back(
+            {plain.word(id), id == metric.answer ? Changes{} : Changes{setting::against.to(id)}, id == metric.against});
+    }
+    for (ChipGroup* group : {&answers, &others}) {
+        group->chips.push_back({"…",
+                                {setting::find_token.to(true), setting::find_against.to(group == &others)},
+                                false,
+                                "Finds any token of the vocabulary."});
+    }
+    return {answers, others};
+}
+
+std::vector<ChipGroup> head_chips(const View& view, HeadChoice chosen) {
+    const Spec& spec = view.run.spec();
+    const auto layer = [&](Index block) {
+        return Chip{std::to_string(block + 1), choose_head({block, chosen.head}), block == chosen.block,
+                    block_label(view.run, block)};
+    };
+    const auto head = [&](Index number) {
+        return Chip{std::to_string(number + 1), choose_head({chosen.block, number}), number == chosen.head};
+    };
+    const bool are_passes = spec.executed_layers() == spec.loops && spec.loops > 1;
+    return {{are_passes ? "Pass" : "Layer", number_chips(spec.executed_layers(), chosen.block, layer)},
+            {"Head", number_chips(spec.heads, chosen.head, head)}};
+}
+
+}  // namespace blockscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "app/draw/canvas/magnify.h"
+#include "app/draw/text/chip_rows.h"
+#include "app/session/analyses/why.h"
+
+// What several of the figures that ask why are made of.
+namespace blockscope {
+
+/// “Mary”
+std::string quoted_word(const Run& run, Index id);
+/// "layer 3", or "pass 2" for one layer that loops.
+std::string block_label(const Run& run, Index block);
+/// "layer 10, head 10". For a checkpoint it adds the name that papers use, which count from 0: "(9.9 in papers)".
+std::string head_label(const Run& run, HeadChoice head);
+/// "the logit of “Mary” minus that of “John”"
+std::string metric_text(const Run& run, const Metric& metric);
+
+/// The sentence that says what the picture shows. It always takes the room of two lines, so the picture stays put.
+void cut_caption(Canvas& canvas, Rect& area, const std::string& finding, const std::string& method);
+/// In place of a result that is not there. With no `problem`, it is on its way.
+float draw_missing(Canvas& canvas, Rect area, const std::string& problem);
+
+/// For the tokens that a metric is about, among the likeliest after this position of the untouched run, and `also`.
+std::vector<ChipGroup> metric_chips(const View& view, const Metric& metric, Index position,
+                                    std::optional<Index> also = {});
+/// For the layer and the head.
+std::vector<ChipGroup> head_chips(const View& view, HeadChoice chosen);
+
+/// Enlarges a figure that has room to spare.
+template <float (*Draw)(Canvas&, Rect, const View&)>
+float magnified_figure(Canvas& canvas, Rect area, const View& view) {
+    return draw_magnified(canvas, area, magnification(area, {1000, 420}),
+                          [&](Rect inside) { return Draw(canvas, inside, view); });
+}
+
+}  // namespace blockscope
