@@ -6,6 +6,7 @@ Needs tests/reference/requirements.txt, a build with the benchmarks (./run test)
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -15,6 +16,9 @@ from typing import Any
 import torch
 from huggingface_hub import hf_hub_download
 from transformers import AutoModelForCausalLM, LlamaConfig, LlamaForCausalLM
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "reference"))
+from make_explanations import HookedModel
 
 PROGRAM = Path(__file__).resolve().parents[2] / "build" / "bench_engine_speed"
 ROUNDS = 3
@@ -48,6 +52,14 @@ def traced(folder: Path, tokens: int, decode: bool) -> Callable[[], Work]:
         return lambda: model(ids[:, -1:], past_key_values=cache)
 
     return decoding if decode else lambda: whole_pass
+
+
+def head_sweep(folder: Path, tokens: int) -> Callable[[], Work]:
+    """Every head patched from one prompt into another, with a hook and a forward pass for each."""
+    hooked = HookedModel(folder, 0, 1)
+    hooked.model.requires_grad_(False)
+    ids = list(range(tokens))
+    return lambda: lambda: hooked.sweep_heads(ids, ids[::-1])
 
 
 def cups_step() -> Work:
@@ -103,6 +115,7 @@ def main() -> None:
     gpt2 = Path(hf_hub_download("openai-community/gpt2", "model.safetensors")).parent
     report("GPT-2, one decoded token after 16", ["decode", gpt2, 16], 15, traced(gpt2, 16, decode=True))
     report("GPT-2, prefill of 64 tokens", ["pass", gpt2, 64], 5, traced(gpt2, 64, decode=False))
+    report("GPT-2, patching 144 heads on 14 tokens", ["sweep", gpt2, 14], 1, head_sweep(gpt2, 14))
 
 
 if __name__ == "__main__":

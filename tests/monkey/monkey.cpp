@@ -139,6 +139,7 @@ private:
                                                  "layer1.attn.head1", "final_norm=0"});
         if (setting.kind == Setting::Kind::Choice) value = one_of(setting.choices);
         if (setting.key == "model") value = one_of(session_.library().models())->name;
+        if (setting.key == "page") value = one_of<std::string>({"start", "panels", "why", value});
         last_ = fmt::format("setting {}={}", setting.key, value);
         session_.apply(setting.key == "model" ? changes_to_open(session_.scene(), value)
                                               : Changes{{setting.key, value}});

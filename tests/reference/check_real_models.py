@@ -1,12 +1,12 @@
 """Compares the engine with transformers on real checkpoints. It downloads up to 1.4 GB into the Hugging Face cache.
 
     pip install -r tests/reference/requirements.txt
-    cmake --build build --target real_model_probe
+    cmake --build build --target blockscope real_model_probe
     python tests/reference/check_real_models.py [NAME...]
 
 Blockscope's own downloader fetches the files, and transformers must then find them in the cache. The reference runs in
 float64. Logits must lie within 1e-3 of it. Where transformers' own float32 run does not, as with Pythia's logits of
-over 1,000, they must lie within twice that run's distance.
+over 1,000, they must lie within twice that run's distance. GPT-2 must also show its known circuits.
 """
 
 import argparse
@@ -18,6 +18,8 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from huggingface_hub import hf_hub_download
+from make_explanations import HookedModel
 from make_tokenizers import prompts
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
@@ -27,6 +29,7 @@ PROMPT = "The capital of France is Paris, and the capital of Italy is"
 NEW_TOKENS = 20
 TOLERANCE = 1e-3
 GPT2_MEMORY_BYTES = 1.2e9
+PATCHED_HEADS = {(8, 10): -0.630, (7, 3): -1.016, (7, 9): -1.087, (5, 5): -1.213, (8, 6): -1.230, (9, 9): -1.306, (10, 7): -2.598}
 
 
 def ask_engine(probe: Path, name: str, texts: list[str]) -> dict[str, Any]:
@@ -44,6 +47,32 @@ def reference_logits(name: str, dtype: torch.dtype, ids: list[int]) -> torch.Ten
     model = AutoModelForCausalLM.from_pretrained(name, dtype=dtype, local_files_only=True)
     with torch.no_grad():
         return model(torch.tensor([ids[:-1]])).logits[0, -NEW_TOKENS:].double()
+
+
+def why_checks(probe: Path, heads: dict[str, list[float]]) -> dict[str, bool]:
+    """GPT-2's known circuits. Heads are layer.head from 0, as in papers."""
+    prompt, source = (f"When Mary and John went to the store, {giver} gave a drink to" for giver in ("Mary", "John"))
+    tokenizer = AutoTokenizer.from_pretrained(GPT2, local_files_only=True)
+    mary, john = tokenizer.encode(" Mary John")
+    folder = Path(hf_hub_download(GPT2, "config.json", local_files_only=True)).parent
+    asked = {"model": folder, "prompt": prompt, "source-prompt": source, "answer": mary, "against": john}
+    flags = [f"--{flag}={value}" for flag, value in asked.items()]
+    ours = json.loads(subprocess.check_output([probe.with_name("blockscope"), "explain", *flags, "--json"]))
+    patched = torch.tensor(ours["patching"]["heads"])
+    with torch.no_grad():
+        hooked = HookedModel(folder, mary, john).sweep_heads(tokenizer.encode(prompt), tokenizer.encode(source))
+    gap = (patched - torch.tensor(hooked)).abs().max()
+    ranked = sorted(range(144), key=lambda at: -heads["induction"][at])
+    induction = [f"{at // 12}.{at % 12}" for at in ranked[:5]]
+    previous = heads["previous"][4 * 12 + 11]
+    print(f"  patching differs by {gap:.1e} from hooks; induction heads {induction}; 4.11 looks back {previous:.1%}")
+    return {
+        "other metrics": abs(ours["metric"] + 1.789) < 1e-3 and abs(ours["source_metric"] - 2.006) < 1e-3,
+        "other patching figures": all(abs(patched[head] - value) < 1e-3 for head, value in PATCHED_HEADS.items()),
+        "patching differs from hooks": gap < TOLERANCE,
+        "other induction heads": set(induction) == {"5.5", "7.10", "6.9", "5.1", "7.2"},
+        "4.11 is no previous-token head": previous > 0.98,
+    }
 
 
 def failures(probe: Path, name: str) -> list[str]:
@@ -77,6 +106,8 @@ def failures(probe: Path, name: str) -> list[str]:
         f"cuts differently {miscut[:3]!r}": not miscut,
         "too much memory": name != GPT2 or ours["peak_bytes"] < GPT2_MEMORY_BYTES,
     }
+    if name == GPT2:
+        checks |= why_checks(probe, ours["head_scores"])
     return [complaint for complaint, passed in checks.items() if not passed]
 
 

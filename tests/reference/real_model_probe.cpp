@@ -11,6 +11,7 @@
 #include "app/session/hub/cache.h"
 #include "app/session/hub/download.h"
 #include "engine/graph/inference.h"
+#include "engine/interpret/head_scores.h"
 
 namespace blockscope {
 namespace {
@@ -65,6 +66,13 @@ void decode_greedily(const Model& model, const json& request, json& report) {
     write_file_atomically(request.at("logits_file").get<std::string>(), logits);
 }
 
+void score_heads_twice_said(const Model& model, json& report) {
+    const Inference like(model.spec, {}, model.weights);
+    const HeadScores scores =
+        score_heads_on_random_tokens(like, probe_period(model.spec, model.spec.max_positions)).finish();
+    report["head_scores"] = {{"previous", scores[0]}, {"duplicate", scores[1]}, {"induction", scores[2]}};
+}
+
 json probe(const json& request) {
     const Path folder = cached_or_downloaded(request.at("name"));
     json report;
@@ -74,6 +82,7 @@ json probe(const json& request) {
     measure_full_trace(model, report);
     report["search_seconds"] = seconds_for([&] { model.vocabulary.search("e", model.spec.vocabulary, 50); });
     decode_greedily(model, request, report);
+    score_heads_twice_said(model, report);
     for (const json& text : request.at("texts"))
         report["cuts"].push_back(model.vocabulary.encode(text.get<std::string>()));
     return report;

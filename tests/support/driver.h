@@ -30,6 +30,8 @@ public:
 
     /// A control by its whole name, or else the first whose name starts so.
     void click(const std::string& control);
+    /// Wherever the pointer is.
+    void click_again() { send({"click", "1"}); }
     void drag(const std::string& control, int right, int down);
     void wheel(const std::string& control, int turns);
     /// In xdotool's words: "Right", "ctrl+z". Several are sent as fast as it can.

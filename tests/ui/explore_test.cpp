@@ -7,7 +7,7 @@
 using blockscope::testing::Driver;
 
 TEST_CASE("A user switches the block, adds a loop, steps, decodes and inspects a cell") {
-    Driver window({"--model", "six"});
+    Driver window({"--model", "six", "--set", "page=panels"});
     window.click("Parallel");
     CHECK(window.setting("block") == "parallel");
     window.click("Loops +");
@@ -39,7 +39,7 @@ TEST_CASE("A user switches the block, adds a loop, steps, decodes and inspects a
 }
 
 TEST_CASE("An impossible setting and an unknown token are explained, and mended with one click") {
-    Driver window({"--model", "six"});
+    Driver window({"--model", "six", "--set", "page=panels"});
     window.click("All settings");
     window.click("setting width");
     window.type("7");
@@ -60,7 +60,7 @@ TEST_CASE("An impossible setting and an unknown token are explained, and mended 
 }
 
 TEST_CASE("Panels zoom, resize and maximise, the timeline scrubs, and the window then sleeps") {
-    Driver window({"--model", "six"});
+    Driver window({"--model", "six", "--set", "page=panels"});
     window.wheel("dataflow: step=pass1.layer1.attn.scores", 3);
     CHECK(std::stod(window.setting("zoom")) == Approx(1.728).margin(0.01));
     const std::string pan = window.setting("pan");

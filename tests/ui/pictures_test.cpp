@@ -30,6 +30,7 @@ private:
 
 public:
     const std::map<std::string, std::vector<std::string>> scenes{
+        {"start", {}},
         {"explore", {"--model", "six"}},
         {"residual-dark", {"--model", "six", "--set", "theme=dark", "--set", "maximised=residual"}},
         {"lesson", {"--set", "page=lessons", "--set", "lesson=04-columns", "--set", "lesson_step=1"}},

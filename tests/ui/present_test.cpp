@@ -85,7 +85,7 @@ TEST_CASE("Scenes are collected into a lesson, with the teacher's text kept as t
 TEST_CASE("Without a lesson the clicker steps through ops", "[present]") {
     Driver window({"--model", "six"}, "640x480");
     window.click("pages");
-    window.click("pages: Explore");
+    window.click("pages: Step by step");
     window.click("Present");
     window.press({"Next"});
     const std::string first = window.state("cursor");

@@ -29,6 +29,7 @@ private:
 };
 
 void train_and_open(Driver& window) {
+    window.click("page compare");
     window.click("page train");
     window.click("Start training");
     window.wait_for("open run 1");

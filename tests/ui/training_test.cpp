@@ -30,6 +30,7 @@ TEST_CASE("The wiring controls go to the twin, or keep the weights and retrain")
     window.restart();
     CHECK(window.state("problem").empty());
     CHECK(window.setting("model").ends_with("run-1"));
+    window.click("page compare");
     window.click("page train");
     window.click("delete run 1");
     window.click("Delete it");

@@ -21,8 +21,11 @@ chromium_only = unittest.skipIf(IN_FIREFOX, "needs Chromium's own protocol or op
 
 
 def desktop(*words):
-    """What the Linux program prints."""
-    return subprocess.run([ROOT / "build/blockscope", *words], capture_output=True, text=True, check=True).stdout
+    """What the Linux program prints, on a computer with no downloaded models."""
+    with tempfile.TemporaryDirectory() as empty:
+        command = [ROOT / "build/blockscope", *words]
+        environment = os.environ | {"HF_HUB_CACHE": empty}
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
 
 
 def start_chromium(folder, arguments):

@@ -21,7 +21,8 @@ from pathlib import Path
 from browser import PAGE, ROOT, Browser, desktop, until
 from selenium.webdriver import Keys
 
-PAGES = ["explore", "lessons", "compare", "intervene", "train", "experiments", "hardware", "cost", "class"]
+# Each tab comes before its other pages. Start would open another model.
+PAGES = ["lessons", "explore", "panels", "why", "compare", "intervene", "train", "experiments", "hardware", "cost", "class"]
 STOPWATCH = """
 window.tasks = [];
 const task = (action) => function (...given) {

@@ -80,6 +80,7 @@ class Learning(PageTest):
         page.click("page explore")
         page.click("Theme")
         self.assertEqual(page.setting("theme"), "dark")
+        page.click("page compare")
         page.click("page train")
         page.click("train pause")
         self.assertTrue(page.shows("train resume"))

@@ -55,12 +55,11 @@ public:
         return !started ? slot.x : ended ? second_add : is_past_attention(view_) ? first_add : at(0.07F);
     }
 
-    void draw_loop(float from, float to) {
-        const float low = stream_y_ + rise_ + 24;
+    void draw_loop(float from, float to, float low) {
         const Colour colour = canvas_.palette.stream;
         canvas_.line({{to, stream_y_}, {to, low}, {from, low}, {from, stream_y_ + 8}}, colour, 2);
         canvas_.arrow_head({from, low}, {from, stream_y_ + 3}, colour, 9);
-        canvas_.text(Rect{to + 8, stream_y_ + 12, 150, 18}, fmt::format("{} times", view_.run.spec().loops),
+        canvas_.text(Rect{to + 6, stream_y_ + 13, 64, 18}, fmt::format("{} times", view_.run.spec().loops),
                      canvas_.body().bold());
     }
 
@@ -151,18 +150,20 @@ float draw_wiring(Canvas& canvas, Rect area, const View& view) {
     const Spec& spec = view.run.spec();
     area.h = std::clamp(area.h, 186.0F, 280.0F);
     const float bottom = area.bottom();
-    draw_model_figures(canvas, area.cut_bottom(44, 6), view);
+    draw_model_figures(canvas, area.cut_bottom(44, std::min(16.0F, area.h - 182)), view);
     const Rect guesses = area.cut_bottom(20, 2);
 
     const Index room = std::clamp<Index>(static_cast<Index>((area.w - 100) / 200), 1, 4);
     const Index at_cursor = distinct_block(spec, view.block().place);
     const Range shown = window_holding(at_cursor, room, spec.distinct_layers());
-    const float rise = std::min(44.0F, area.h / 2 - 26);
-    const float y = area.centre().y - 3;
+    const float rise = std::min(44.0F, area.h / 2 - 28);
+    // A parallel block has its FFN under the stream.
+    const float drop = canvas.eased("wiring drop", {0, spec.block == Block::Serial ? 0 : rise}).y;
+    const float y = area.centre().y - 3 + (rise - drop) / 2;
     const auto label = [&](Rect side, std::string_view text, Index hidden) {
         canvas.text(Rect{side.x, y - 10, side.w, 20}, text, canvas.body().in(canvas.palette.soft_ink).centred());
         if (hidden > 0)
-            canvas.text(Rect{side.x, y + 10, side.w + 4, 16}, fmt::format("{} more", hidden), canvas.tick().centred());
+            canvas.text(Rect{side.x, y - 26, side.w + 4, 16}, fmt::format("{} more", hidden), canvas.tick().centred());
     };
     label(area.cut_left(44, 4), "words", shown.first);
     label(area.cut_right(44, 4), "guess", spec.distinct_layers() - shown.end());
@@ -179,11 +180,12 @@ float draw_wiring(Canvas& canvas, Rect area, const View& view) {
     if (const Index first = std::max(shown.first, spec.prelude_layers),
         end = std::min(shown.end(), spec.prelude_layers + spec.layers);
         spec.loops > 1 && first < end)
-        painter.draw_loop(left_of(first) - 4, left_of(end) + 4);
+        painter.draw_loop(left_of(first) - 4, left_of(end) + 4, y + drop + 29);
     float word_x = area.x;
     for (Index block = shown.first; block < shown.end(); ++block) {
         const bool holds_cursor = is_under_way(view) && block == at_cursor;
-        const float x = painter.draw_block({left_of(block), y - rise - 20, width, 2 * rise + 40}, block, holds_cursor);
+        const float x =
+            painter.draw_block({left_of(block), y - rise - 22, width, rise + drop + 44}, block, holds_cursor);
         if (holds_cursor) word_x = x;
     }
     if (is_under_way(view)) draw_travelling_word(canvas, {word_x, y}, view);

@@ -43,7 +43,7 @@ float draw_attribution(Canvas& canvas, Rect area, const View& view) {
     }
     map.legend = metric.against ? fmt::format("toward {} ← → toward {}", quoted_word(run, *metric.against),
                                               quoted_word(run, metric.answer))
-                                : fmt::format("against ← → toward {}", quoted_word(run, metric.answer));
+                                : fmt::format("away from ← → toward {}", quoted_word(run, metric.answer));
     if (const std::optional<Index> layer = view.scene.get(setting::chosen_layer);
         layer && *layer <= run.spec().executed_layers())
         map.marked = {*layer - 1, view.focus.head};

@@ -42,7 +42,11 @@ void draw_known_cells(Canvas& canvas, Rect grid, Index blocks, const LayerMap& m
 float draw_ranking(Canvas& canvas, Rect area, const LayerMap& map, float scale) {
     constexpr float pitch = 24;
     cut_section(canvas, area, "The largest", "The cells of the map, in the order of their size.");
-    for (const Index at : largest_first(map, std::clamp<Index>(static_cast<Index>(area.h / pitch), 5, 12))) {
+    const std::vector<Index> order = largest_first(map, std::clamp<Index>(static_cast<Index>(area.h / pitch), 5, 10));
+    float names = 0;
+    for (const Index at : order)
+        names = std::max(names, canvas.width(map.name_of(cell_of(map, at)), canvas.body().bold()));
+    for (const Index at : order) {
         const MapCell cell = cell_of(map, at);
         const float value = map.values[at];
         Rect row = area.cut_top(pitch);
@@ -51,7 +55,7 @@ float draw_ranking(Canvas& canvas, Rect area, const LayerMap& map, float scale) 
         const TextStyle style = marked ? canvas.body().bold() : canvas.body();
         canvas.text(row.cut_right(48, 6), map.are_shares ? percent_text(value) : fixed_text(value, 2, true),
                     style.right());
-        const Rect track = row.cut_right(row.w * 0.2F, 6).inset(0, 6);
+        const Rect track = row.cut_right(std::max(row.w - names - 10, 24.0F), 8).inset(0, 6);
         canvas.fill({track.x, track.y, track.w * std::min(1.0F, std::abs(value) / scale), track.h},
                     canvas.palette.value(value < 0 ? -0.75F : 0.75F), 2);
         canvas.text(row, map.name_of(cell), style);
@@ -129,7 +133,7 @@ float draw_layer_map(Canvas& canvas, Rect area, const View& view, const LayerMap
     const float scale = map.are_shares ? 1 : scale_of(map.values);
     const bool beside = area.w > 720;
     const float labels = block_label_width(canvas, view.run);
-    const float ranking_width = std::clamp(area.w * 0.3F, 260.0F, 340.0F);
+    const float ranking_width = std::clamp(area.w * 0.3F, 290.0F, 340.0F);
     Rect own{area.x, area.y,
              std::min(area.w - (beside ? ranking_width + 28 : 0), labels + 130 * static_cast<float>(columns)), area.h};
 

@@ -154,7 +154,7 @@ float draw_scores(Canvas& canvas, Rect area, const View& view, const HeadInPlane
     }
     area.cut_top(6);
     cut_paragraph(canvas, area,
-                  {{fmt::format("The query is ({}, {}), and the mix ({}, {}).", fixed_text(head.query.x, 2),
+                  {{fmt::format("The query is ({}, {}).\nThe mix is ({}, {}).", fixed_text(head.query.x, 2),
                                 fixed_text(head.query.y, 2), fixed_text(head.mix.x, 2), fixed_text(head.mix.y, 2)),
                     canvas.note()}});
     return area.y;

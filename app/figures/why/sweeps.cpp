@@ -38,7 +38,7 @@ LayerMap map_of_sweep(const View& view, const SweepQuestion& question, const Swe
     const bool of_heads = question.kind == Site::Kind::Head;
     LayerMap map{.columns = of_heads ? head_columns(run.spec()) : std::vector<std::string>{},
                  .across = of_heads ? "head" : "token",
-                 .legend = "change in the difference",
+                 .legend = "change in the preference",
                  .marked = open_cell(view, question, swept)};
     for (Index position = 0; !of_heads && position < swept.columns; ++position)
         map.columns.push_back(run.token_at(position));
@@ -51,7 +51,7 @@ LayerMap map_of_sweep(const View& view, const SweepQuestion& question, const Swe
     map.hit = [view, question, swept, name_of = map.name_of, marked = map.marked](MapCell cell) {
         const Index at = cell.block * swept.columns + cell.column;
         const bool is_open = marked && marked->block == cell.block && marked->column == cell.column;
-        const std::string result = at < std::ssize(swept.values) ? fmt::format("the difference goes from {} to {}.",
+        const std::string result = at < std::ssize(swept.values) ? fmt::format("the preference goes from {} to {}.",
                                                                                number_text(swept.ends.front().metric),
                                                                                number_text(swept.values[at]))
                                                                  : "not run yet.";
@@ -78,9 +78,10 @@ std::string sweep_finding(const View& view, const SweepQuestion& question, const
         return fmt::format("{} {} of {}.", view.scene.get(setting::sweeping) ? "Sweeping:" : "Stopped after",
                            grouped(std::ssize(swept.values)), counted(swept.blocks * swept.columns, "run"));
     }
-    return fmt::format("{} {} {} takes it from {} to {}.", map.marked ? "Open now:" : "The largest effect:",
+    return fmt::format("{} {} {} takes the preference for {} from {} to {}.",
+                       map.marked ? "Open now:" : "The largest effect:",
                        question.source.empty() ? "muting" : "patching", map.name_of(*cell),
-                       fixed_text(swept.ends.front().metric, 2, true),
+                       quoted_word(view.run, question.metric.answer), fixed_text(swept.ends.front().metric, 2, true),
                        fixed_text(swept.values[cell->block * swept.columns + cell->column], 2, true));
 }
 
@@ -92,7 +93,7 @@ float draw_sweep(Canvas& canvas, Rect area, const View& view, const SweepQuestio
                                     : question.kind == Site::Kind::Head ? "one head's output taken from the source"
                                                                         : "one token's stream taken from the source";
     cut_caption(canvas, area, sweep_finding(view, question, swept, map),
-                fmt::format("The difference is {}. Each cell runs the untouched model again, with {}.",
+                fmt::format("The preference is {}. Each cell runs the untouched model again, with {}.",
                             metric_text(view.run, question.metric), change));
     return draw_layer_map(canvas, area, view, map);
 }

@@ -31,7 +31,7 @@ public:
 
 private:
     Page& current_page(const Scene& scene);
-    /// The page whose panels are presented or collected: the Lessons page has none of its own.
+    /// The page whose panels are presented or collected: the Learn page has none of its own.
     const Page& page_of_figures(const Scene& scene);
     void cut_bars(Ui& ui, Rect& window);
     /// Each returns the area that the panels took.

@@ -7,6 +7,7 @@
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "support/catch.h"
+#include "support/fixtures.h"
 
 namespace blockscope {
 

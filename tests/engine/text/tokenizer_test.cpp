@@ -8,6 +8,7 @@
 #include "engine/base/text.h"
 #include "engine/formats/tokenizer_files.h"
 #include "engine/text/spelling.h"
+#include "engine/text/tokenizer.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 #include "support/scratch_folder.h"
@@ -52,6 +53,30 @@ std::string edited_sample(std::string_view style, std::string_view from, std::st
 constexpr std::string_view six_tokens = R"({"a":0,"b":1,"Ġ":2,"ab":3,"Ġab":4,"Ab":5})";
 
 }  // namespace
+
+TEST_CASE("Merges made one at a time lead from the bytes to the tokens, each joining the pair that it names") {
+    const Vocabulary vocabulary = sample_vocabulary(GENERATE("gpt2", "gpt_neox", "leading-space"));
+    const std::string text = "the other thing, and then the café";
+    MergeLog all;
+    const std::vector<Piece> tokens = vocabulary.tokenizer->cut(text, all);
+    REQUIRE(all.made.size() > 5);
+    MergeLog none{0};
+    std::vector<Index> ids;
+    for (const Piece& piece : vocabulary.tokenizer->cut(text, none)) ids.push_back(piece.id.value());
+    for (const Index id : ids) CHECK(vocabulary.tokenizer->bytes[id].size() == 1);
+    for (Index count = 1; count <= std::ssize(all.made); ++count) {
+        MergeLog some{count};
+        const std::vector<Piece> pieces = vocabulary.tokenizer->cut(text, some);
+        const MergeLog::Entry& last = some.made.back();
+        const auto at = std::ranges::mismatch(ids, pieces, {}, {}, &Piece::id).in1 - ids.begin();
+        CHECK(std::vector{ids.at(at), ids.at(at + 1)} == std::vector{last.left, last.right});
+        CHECK(pieces.at(at).bytes == last.bytes);
+        ids.erase(ids.begin() + at);
+        ids[at] = last.merge.id;
+    }
+    CHECK(ids == vocabulary.encode(text));
+    CHECK(tokens.size() == ids.size());
+}
 
 TEST_CASE("Each style of tokenizer.json cuts text as the tokenizers library does", "[tokenizer]") {
     for (const char* style : {"gpt2", "gpt_neox", "smollm2", "qwen2", "llama3", "falcon", "leading-space"}) {

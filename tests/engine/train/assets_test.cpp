@@ -26,7 +26,11 @@ TEST_CASE("Each bundled model has the accuracy that it states, and its task's ow
         const Model model = load_model(folder.path()).finish();
         const TaskPtr task = task_of(model);
         REQUIRE(task);
-        accuracy[name] = evaluate(*task, model.spec, {}, model.weights).finish().accuracy;
+        const Evaluation scored = evaluate(*task, model.spec, {}, model.weights).finish();
+        accuracy[name] = scored.accuracy;
+        CHECK(scored.skills.size() == task->skills.size());
+        for (const double skill : scored.skills) CHECK(skill >= 0.95);
+        CHECK(count_parameters(model.spec) < 150'000);
         CHECK(accuracy[name] == Approx(model.training->accuracy).margin(0.002));
         CHECK(model.training->steps == task->recipe.steps);
         CHECK(model.training->seed == task->recipe.seed);
@@ -59,4 +63,30 @@ TEST_CASE("The models that have learnt their task decode its example prompts rig
             CHECK(ids.back() == task->right_answer(run.ids()));
         }
     }
+}
+
+TEST_CASE("The English twins answer sentences written by hand, and tell a story to its end") {
+    const std::string name = GENERATE("english-serial", "english-parallel", "english-looped");
+    const Model model = load_model(shipped("models") / name).finish();
+    for (const auto& [prompt, word] : std::vector<std::pair<std::string, std::string>>{
+             {"the cats near the red dog", "are"},
+             {"the fox behind the farmers", "is"},
+             {"Mary took the blue cup to the shop because", "she"},
+             {"Omar took the white kite to the beach because", "he"},
+             {"Mary and John went to the park . John gave a ball to", "Mary"},
+             {"Zoe and Ada went to the river . Zoe gave a apple to", "Ada"},
+             {"Tom has a red hat and a green key . Mei took the green", "key"},
+             {"Sam has a black box and a red cup and a blue hat and a white key . Ben took the red", "cup"}}) {
+        Inference run(model.spec, {}, model.weights);
+        run.feed(model.vocabulary.encode(prompt)).finish();
+        CAPTURE(name, prompt);
+        CHECK(model.vocabulary.label(choose_token(run.logits(), {}, 0)) == word);
+    }
+    Inference run(model.spec, {}, model.weights);
+    std::vector<Index> ids = model.vocabulary.encode("Mary and");
+    for (const TaskPtr task = task_of(model); !task->is_complete(ids);) {
+        run.feed(std::span(ids).subspan(run.ids().size())).finish();
+        ids.push_back(choose_token(run.logits(), {}, 0));
+    }
+    CHECK_THAT(model.vocabulary.decode(ids), Catch::EndsWith("home . the end"));
 }

@@ -77,10 +77,12 @@ struct RunFingerprint {
 
 RunFingerprint fingerprint_of(const ExperimentRun& run, const std::vector<Index>& seeds) {
     // Bound like this, a new field of Recipe does not compile until it is listed.
-    const auto& [steps, batch, own_seed, rate, warm_up, beta1, beta2, decay, clip, attention] = run.setup.recipe;
+    const auto& [steps, batch, own_seed, rate, warm_up, beta1, beta2, decay, clip, attention, embedding] =
+        run.setup.recipe;
     RunFingerprint fingerprint{
         fmt::format("seeds {}, {} x {}, rate {}, warm-up {}, betas {} {}, decay {}, clip {}, attention {}",
                     fmt::join(seeds, " "), steps, batch, rate, warm_up, beta1, beta2, decay, clip, attention)};
+    if (embedding != 1) fingerprint.recipe += fmt::format(", embeddings {}", embedding);
     TrainingSetup setup = run.setup;
     setup.recipe.seed = seeds.front();
     setup.recipe.steps = 20;

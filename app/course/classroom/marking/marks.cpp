@@ -16,7 +16,7 @@ std::string scene_for_cell(std::string scene) {
     const std::size_t first = scene.find("\nmodel_data = ");
     if (first == std::string::npos) return scene;
     return scene.replace(first, scene.find('\n', first + 1) - first,
-                         "\n# Its trained run is in the hand-in: open this scene from the Class page.");
+                         "\n# Its trained run is in the hand-in: open this scene from the Teach page.");
 }
 
 }  // namespace

@@ -14,7 +14,9 @@ export class Shelf {
     Object.assign(this, { database, name, disk, wanted, isShared });
     /** The time of each path's record, as last seen or written. */
     this.stored = new Map();
-    this.hurriedPushes = 0;
+    /** The transaction that is taking in other tabs' changes, and has not yet written; and those that gave way. */
+    this.pulling = null;
+    this.overtaken = new WeakSet();
   }
 
   hasChanged(path) {
@@ -32,10 +34,13 @@ export class Shelf {
     else this.stored.delete(path);
   }
 
-  pull(store, then) {
-    // A transaction from before a pushNow() would take that one's changes back, so it does nothing.
-    const before = this.hurriedPushes;
-    const unlessOvertaken = (action) => (event) => before === this.hurriedPushes && action(event);
+  pull(store, pulled) {
+    this.pulling = store.transaction;
+    const unlessOvertaken = (action) => (event) => !this.overtaken.has(store.transaction) && action(event);
+    const then = () => {
+      this.pulling = null;
+      pulled();
+    };
     store.getAllKeys().onsuccess = unlessOvertaken((listed) => {
       const times = new Map(listed.target.result);
       for (const path of [...this.stored.keys()]) if (!times.has(path)) this.takeIn(path, null);
@@ -72,12 +77,15 @@ export class Shelf {
     store.transaction.commit();
   }
 
-  /** `fill` makes the requests. Resolves to whether they have been carried out. */
+  /** `fill` makes the requests. Resolves to false if the database refuses them. */
   transact(fill) {
     return new Promise((resolve) => {
       const transaction = this.database.transaction(this.name, "readwrite");
       transaction.oncomplete = () => resolve(true);
-      transaction.onabort = () => resolve(false);
+      transaction.onabort = () => {
+        if (this.pulling === transaction) this.pulling = null;
+        resolve(this.overtaken.has(transaction));
+      };
       fill(transaction.objectStore(this.name));
     }).catch(() => false);
   }
@@ -94,7 +102,11 @@ export class Shelf {
 
   /** For a page that is closing, and will hear no answer. */
   pushNow() {
-    this.hurriedPushes++;
+    // A pull waits for this page's script, so it would hold the push up until the page was gone.
+    if (this.pulling && !this.pulling.error && !this.overtaken.has(this.pulling)) {
+      this.overtaken.add(this.pulling);
+      this.pulling.abort();
+    }
     return this.transact((store) => this.push(store));
   }
 }

@@ -4,7 +4,7 @@
 
 namespace blockscope {
 
-/// Adds the Class page. It uses the course and the progress of the Lessons page, so that must be there first.
+/// Adds the Teach page. It uses the course and the progress of the Learn page, so that must be there first.
 void add_classroom(Contents& contents);
 
 std::unique_ptr<Panel> marking_panel();

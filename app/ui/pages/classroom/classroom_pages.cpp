@@ -68,13 +68,13 @@ private:
     AssignmentForm form_;
 };
 
-/// Opens an assignment, or exports the progress of the Lessons page under a name.
+/// Opens an assignment, or exports the progress of the Learn page under a name.
 class HandInPanel final : public Panel {
 public:
     explicit HandInPanel(LessonPanel& lessons) : lessons_(lessons) {
         id = "hand-in";
         title = "For students";
-        help = "Work on your teacher's assignment, or hand in all that you have done on the Lessons page.";
+        help = "Work on your teacher's assignment, or hand in all that you have done on the Learn page.";
     }
 
     void update(Ui& ui) override {
@@ -96,7 +96,7 @@ public:
         canvas.text(row.cut_left(30, 6), "or", canvas.note().centred());
         const std::string& profile = lessons_.study()->progress().profile;
         const std::string name(trimmed(profile.empty() ? name_ : profile));
-        if (right_button(ui, row, "Export my progress…", "Every answer given on the Lessons page, under your name.",
+        if (right_button(ui, row, "Export my progress…", "Every answer given on the Learn page, under your name.",
                          folded_text(name).empty() ? Emphasis::Disabled : Emphasis::Plain))
             ask_where_to_export(name);
         if (profile.empty()) {
@@ -140,7 +140,7 @@ private:
         const std::string amount = amount_of_work({&progress, 1});
         if (!progress.has_work()) {
             report_later(ui, fmt::format("{} holds no work, since none is kept under the name {} in this course. Check "
-                                         "the name against those on the Lessons page.",
+                                         "the name against those on the Learn page.",
                                          path.string(), name));
         } else if (as_guest) {
             receipt_.say(ui, fmt::format("Exported Guest's work ({}) under the name {}. Hand in {}", amount, name,
@@ -166,7 +166,7 @@ void add_classroom(Contents& contents) {
     contents.panels.push_back(std::make_unique<HandInPanel>(lessons));
     contents.panels.push_back(marking_panel());
     contents.pages.push_back({"class",
-                              "Class",
+                              "Teach",
                               "Make an assignment, work on one, or mark what a class has handed in.",
                               {{0.42F, {{"assignment", 1}}}, {0.58F, {{"hand-in", 0.14F}, {"marking", 0.86F}}}},
                               false});

@@ -165,7 +165,7 @@ bool LessonPanel::offer_last_name(Ui& ui) {
                                     opened_.reset();
                                 });
                             }},
-                           {"No##Stay guest", "The Lessons page has the other names, and takes a new one.",
+                           {"No##Stay guest", "The Learn page has the other names, and takes a new one.",
                             [this](Ui&) { last_name_ = ""; }}}});
     return true;
 }
@@ -194,7 +194,7 @@ void LessonPanel::add_notices(Ui& ui) {
                                 clicked.apply({setting::page.to("lessons"), setting::lesson.to("tour"),
                                                setting::lesson_step.reset(), setting::maximised.reset()});
                             }},
-                           {"Not now", "The tour stays on the Lessons page.", [this, tour](Ui&) {
+                           {"Not now", "The tour stays on the Learn page.", [this, tour](Ui&) {
                                 study_->store().go_to({tour->id, tour->steps.front().id});
                             }}}});
 }

@@ -23,7 +23,7 @@ public:
     ~Presenter();
 
     bool active() const { return slides_ != nullptr; }
-    /// Call these between frames. After a lesson, stopping brings back the scene from before, so that the Lessons page
+    /// Call these between frames. After a lesson, stopping brings back the scene from before, so that the Learn page
     /// finds nothing to record.
     void start(Session& session);
     void stop(Session& session);

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "app/draw/text/prose.h"
@@ -31,7 +33,10 @@ void cut_headline(Canvas& canvas, Rect& area, const Run& run) {
     canvas.text(area.cut_top(34).inset(4, 0), text, style);
     canvas.drawing.paragraphs.push_back(text);
     const std::string about = speaks_english(run)
-                                  ? "This tiny model is real, and runs on your computer. " + run.source().description
+                                  ? fmt::format(
+                                        "This tiny model is real, and runs on your computer. It knows only a toy "
+                                        "language: {} words, in little stories made by a program.",
+                                        run.spec().vocabulary)
                                   : run.source().title + ". " + run.source().description;
     canvas.text(area.cut_top(18, 8).inset(4, 0), about, canvas.body().sized(14).in(canvas.palette.soft_ink));
 }

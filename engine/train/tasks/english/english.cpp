@@ -32,7 +32,7 @@ public:
                 .head_width = 12,
                 .ffn_width = 96,
                 .rotary_base = 100};
-        recipe = {.steps = 4000, .batch = 32, .peak_rate = 5e-3, .weight_decay = 0.1, .embedding_start = 0.2};
+        recipe = {.steps = 4000, .batch = 32, .peak_rate = 5e-3, .weight_decay = 0.4, .embedding_start = 0.2};
     }
 
     Example example(Random& random, Index number, Split split) const override {

@@ -1,6 +1,7 @@
 #include "engine/train/tasks/english/stories.h"
 
 #include <algorithm>
+#include <set>
 
 #include "engine/base/text.h"
 
@@ -9,7 +10,8 @@ namespace {
 
 bool is_held_out(const Words& combination) {
     std::uint64_t sum = 0;
-    for (const Word word : combination) sum += word.empty() ? 0 : Random(0, word).bits();
+    for (const Word word : std::set(combination.begin(), combination.end()))
+        sum += word.empty() ? 0 : Random(0, word).bits();
     return sum % 8 == 0;
 }
 
