@@ -20,6 +20,7 @@ TEST_CASE("A learner completes a lesson, restarts and finds it complete", "[cour
 
 TEST_CASE("The tour is offered until it is taken or declined", "[course]") {
     Driver window;
+    window.click("start: page=explore");
     window.click("Take the tour");
     CHECK(window.setting("lesson") == "tour");
     window.restart({"--model", "six"});

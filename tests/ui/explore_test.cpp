@@ -92,7 +92,7 @@ TEST_CASE("Panels zoom, resize and maximise, the timeline scrubs, and the window
 }
 
 TEST_CASE("A large window is enlarged, and its residual table scrolls to the cursor's layer") {
-    Driver window({"--model", "random", "--set", "layers=24"}, "1920x1080");
+    Driver window({"--model", "random", "--set", "layers=24", "--set", "page=panels"}, "1920x1080");
     // The title row's middle is 18 points from the top.
     CHECK(window.place_of("page explore").second == Approx(18 * 1.25).margin(1));
     window.press({"Home"});

@@ -70,10 +70,12 @@ private:
         ends = canvas_.eased(key + name, ends);
         const float y = stream_y_ + rise_ * canvas_.eased(key + name + " side", {0, side}).y;
         canvas_.line({{ends.x, stream_y_}, {ends.x, y}, {ends.y, y}, {ends.y, stream_y_}}, colour, 2);
-        const Rect box{ends.x + 9, y - 14, ends.y - ends.x - 18, 28};
+        const float lead = std::clamp((ends.y - ends.x) / 10 - 2, 4.0F, 9.0F);
+        const Rect box{ends.x + lead, y - 14, ends.y - ends.x - 2 * lead, 28};
         canvas_.fill(box, lit ? colour : canvas_.palette.card, 6);
         canvas_.outline(box, colour, 2, 6);
-        canvas_.text(box, name, canvas_.body().in(lit ? canvas_.palette.card : colour).bold().centred());
+        canvas_.text(box, name,
+                     canvas_.body().sized(lead < 6 ? 12 : 13).in(lit ? canvas_.palette.card : colour).bold().centred());
         canvas_.tip(box, name == "FFN" ? "The feed-forward network works on each word alone. It reads the stream "
                                          "through a norm, and adds its result."
                                        : "Attention brings in what earlier words hold. It reads the stream through a "
@@ -153,7 +155,7 @@ float draw_wiring(Canvas& canvas, Rect area, const View& view) {
     draw_model_figures(canvas, area.cut_bottom(44, std::min(16.0F, area.h - 182)), view);
     const Rect guesses = area.cut_bottom(20, 2);
 
-    const Index room = std::clamp<Index>(static_cast<Index>((area.w - 100) / 200), 1, 4);
+    const Index room = std::clamp<Index>(static_cast<Index>((area.w - 100) / 160), 1, 4);
     const Index at_cursor = distinct_block(spec, view.block().place);
     const Range shown = window_holding(at_cursor, room, spec.distinct_layers());
     const float rise = std::min(44.0F, area.h / 2 - 28);

@@ -40,7 +40,7 @@ void draw_embedding_points(Canvas& canvas, Rect area, const Run& run, Index cent
         if (near) canvas.line({labels.front().at, at}, palette.rule);
         canvas.dot(at, near ? 3.5F : 2.5F, near ? palette.ink : palette.faint_ink);
         canvas.hit({at.x - 6, at.y - 6, 12, 12}, centre_on(run, token));
-        labels.push_back({at, run.word(token), near ? canvas.body() : canvas.tick()});
+        labels.push_back({at, run.word(token), near ? canvas.body() : canvas.tick(), near});
     }
     canvas.dot(labels.front().at, 7, palette.card);
     canvas.dot(labels.front().at, 5.5F, palette.ink);

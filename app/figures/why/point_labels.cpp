@@ -14,6 +14,8 @@ void draw_point_labels(Canvas& canvas, Rect area, std::span<const PointLabel> la
         };
         const float x = label.at.x < centre.x ? -1 : 1;
         const float y = label.at.y < centre.y ? -1 : 1;
+        std::optional<Rect> best;
+        Index fewest = label.may_cover_points ? std::ssize(labels) + 1 : 1;
         for (const Point side :
              {Point{x, 0}, Point{0, y}, Point{x, y}, Point{-x, 0}, Point{0, -y}, Point{x, -y}, Point{-x, y}}) {
             const Rect box = box_on(side);
@@ -21,10 +23,13 @@ void draw_point_labels(Canvas& canvas, Rect area, std::span<const PointLabel> la
             if (!inside ||
                 std::ranges::any_of(taken, [&](const Rect& other) { return other.overlaps(box.inset(-2, 0)); }))
                 continue;
-            canvas.text(box, label.text, label.style);
-            taken.push_back(box);
-            break;
+            const Index covered = std::ranges::count_if(
+                labels, [&](const PointLabel& other) { return box.inset(-2).contains(other.at); });
+            if (covered >= fewest) continue;
+            fewest = covered;
+            best = box;
         }
+        if (best) canvas.text(taken.emplace_back(*best), label.text, label.style);
     }
 }
 

@@ -11,6 +11,8 @@ struct PointLabel {
     Point at;
     std::string text;
     TextStyle style;
+    /// Whether it is written even where every side has other points.
+    bool may_cover_points = true;
 };
 
 /// Writes each label `gap` from its point, on a side where it stays within `area` and covers no earlier one. A label

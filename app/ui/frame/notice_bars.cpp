@@ -32,15 +32,14 @@ void NoticeBars::cut_room(Ui& ui, Rect& window) {
     const Scene& scene = ui.scene();
     const std::string place =
         scene.get(setting::page) + "\n" + scene.get(setting::lesson) + "\n" + scene.get(setting::lesson_step);
-    if (std::exchange(place_, place) != place) arrived_ = ui.now;
+    if (ImGui::IsMouseClicked(0)) settled_at_ = ui.now;
+    if (std::exchange(place_, place) != place) settled_at_ = ui.now + seconds_to_arrive;
 
     Rect page = top_ = window;
     page.cut_top(notice_height * static_cast<float>(std::max(rows_, ui.notices.size())));
     const ImVec2 pointer = ImGui::GetIO().MousePos;
-    const bool holds_still =
-        (page.contains({pointer.x, pointer.y}) || (ImGui::IsMouseDown(0) && !ImGui::IsMouseClicked(0))) &&
-        ui.keys.empty();
-    if (!holds_still || ui.now < arrived_ + seconds_to_arrive) rows_ = ui.notices.size();
+    const bool holds_still = page.contains({pointer.x, pointer.y}) || ImGui::IsMouseDragging(0);
+    if (!holds_still || ui.now < settled_at_) rows_ = ui.notices.size();
     window.cut_top(notice_height * static_cast<float>(rows_));
 }
 

@@ -16,9 +16,9 @@ public:
 private:
     Rect top_;
     std::size_t rows_ = 0;
-    /// The page and the lesson's step, and when they last changed. A new one is laid out afresh anyway.
+    /// The page and the lesson's step, and until when they are new. A new one is laid out afresh anyway.
     std::string place_;
-    double arrived_ = 0;
+    double settled_at_ = 0;
 };
 
 }  // namespace blockscope
