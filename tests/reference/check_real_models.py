@@ -29,7 +29,15 @@ PROMPT = "The capital of France is Paris, and the capital of Italy is"
 NEW_TOKENS = 20
 TOLERANCE = 1e-3
 GPT2_MEMORY_BYTES = 1.2e9
-PATCHED_HEADS = {(8, 10): -0.630, (7, 3): -1.016, (7, 9): -1.087, (5, 5): -1.213, (8, 6): -1.230, (9, 9): -1.306, (10, 7): -2.598}
+PATCHED_HEADS = {
+    (8, 10): -0.630,
+    (7, 3): -1.016,
+    (7, 9): -1.087,
+    (5, 5): -1.213,
+    (8, 6): -1.230,
+    (9, 9): -1.306,
+    (10, 7): -2.598,
+}
 
 
 def ask_engine(probe: Path, name: str, texts: list[str]) -> dict[str, Any]:

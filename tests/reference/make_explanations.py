@@ -78,7 +78,10 @@ class HookedModel:
     def sweep_heads(self, ids: list[int], source: list[int], keep: float = 1) -> list[list[float]]:
         """Each head's output becomes `keep` times the source's."""
         return [
-            [self.metric_with(ids, matrix, replacing(self.columns_of(h, taken), keep * taken)) for h in range(self.heads)]
+            [
+                self.metric_with(ids, matrix, replacing(self.columns_of(h, taken), keep * taken))
+                for h in range(self.heads)
+            ]
             for matrix, taken in zip(self.out_matrices, self.inputs_of(self.out_matrices, source), strict=True)
         ]
 

@@ -66,6 +66,7 @@ TEST_CASE("Three clicks lead to the heads that matter, and a notice does not mov
     window.press({"ctrl+a"});
     window.type("Anna and John went to the park . John gave a ball to");
     window.click("patching: patch=pass1.layer2.attn.head3");
+    CHECK(window.place_of("tab lens").second < window.place_of("See it in all six panels").second - 30);
     window.click("See it in all six panels");
     CHECK(window.setting("patch") == "pass1.layer2.attn.head3");
     CHECK(window.shows("residual:"));

@@ -22,7 +22,19 @@ from browser import PAGE, ROOT, Browser, desktop, until
 from selenium.webdriver import Keys
 
 # Each tab comes before its other pages. Start would open another model.
-PAGES = ["lessons", "explore", "panels", "why", "compare", "intervene", "train", "experiments", "hardware", "cost", "class"]
+PAGES = [
+    "lessons",
+    "explore",
+    "panels",
+    "why",
+    "compare",
+    "intervene",
+    "train",
+    "experiments",
+    "hardware",
+    "cost",
+    "class",
+]
 STOPWATCH = """
 window.tasks = [];
 const task = (action) => function (...given) {

@@ -26,10 +26,13 @@ float draw_next_word(Canvas& canvas, Rect area, const View& view) {
             view.run.trace()[view.graph().calls[view.focus.token_call].logits].row(view.focus.token_row), *chances,
             count);
     });
+    float names = area.w * 0.25F;
+    for (const Index id : *ids)
+        names = std::max(names, canvas.width(view.run.word(id), canvas.body().sized(16).bold()));
     for (const Index id : *ids) {
         Rect row = area.cut_top(pitch);
         const Rect whole = row;
-        const Rect name = row.cut_left(std::min(row.w * 0.3F, 110.0F), 4);
+        const Rect name = row.cut_left(std::min(row.w * 0.45F, names), 4);
         const Rect number = row.cut_right(46, 6);
         const Rect track = row.inset(0, pitch * 0.22F);
         canvas.fill(track, palette.well, 4);

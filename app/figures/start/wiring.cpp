@@ -39,8 +39,8 @@ public:
     /// Gives the x on the stream that the cursor has come to, if it is in this block.
     float draw_block(Rect slot, Index number, bool holds_cursor) {
         const std::string key = fmt::format("wiring {} ", number);
-        slot.x = canvas_.eased(key + "slot", {slot.x, 0}).x;
-        canvas_.outline(slot.inset(4, 0), canvas_.palette.rule, 1, 8);
+        const Rect gliding{canvas_.eased(key + "slot", {slot.x, 0}).x, slot.y, slot.w, slot.h};
+        canvas_.outline(gliding.inset(4, 0), canvas_.palette.rule, 1, 8);
         const bool serial = view_.run.spec().block == Block::Serial;
         const auto at = [&](float share) { return slot.x + slot.w * share; };
         const bool ended = view_.reached(view_.block().stream_out);

@@ -2,6 +2,7 @@
 
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
+#include "app/session/settings/why_settings.h"
 
 namespace blockscope {
 
@@ -21,7 +22,8 @@ bool speaks_english(const Run& run) {
 
 Changes changes_to_start(const View& view) {
     if (!speaks_english(view.run)) return changes_to_open(view.scene, std::string(english_twins.front()));
-    return {setting::call.reset(), setting::step.reset(), setting::cell.reset()};
+    return {setting::call.reset(), setting::step.reset(), setting::cell.reset(), setting::logit.reset(),
+            setting::against.reset()};
 }
 
 }  // namespace blockscope

@@ -15,7 +15,8 @@ Scene with_start_model(Scene scene);
 Scene first_run_scene();
 
 bool speaks_english(const Run& run);
-/// Opens the first twin, unless the open model speaks its language. Either way the cursor goes to the end.
+/// Opens the first twin, unless the open model speaks its language. Either way the cursor goes to the end, and the
+/// answer is the model's own.
 Changes changes_to_start(const View& view);
 
 }  // namespace blockscope

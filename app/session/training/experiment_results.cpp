@@ -32,7 +32,7 @@ std::string demonstration_seed_note(const NamedModel& model) {
         return fmt::format("{} {} scored {:.1f}% to {:.1f}%, with a mean of {:.1f}% (recorded).", own, seeds,
                            100 * spread.lowest, 100 * spread.highest, 100 * spread.mean);
     }
-    return own + " No other seed was recorded for it; Experiments shows how widely seeds can differ.";
+    return own + " Experiments shows how widely seeds can differ.";
 }
 
 ExperimentRerun::ExperimentRerun(Scheduler& scheduler, Experiment experiment) {

@@ -107,7 +107,10 @@ void PanelLayout::draw(Ui& ui, Page& page, Rect area) {
     for (const PageColumn& column : page.columns) tallest = std::max(tallest, column.slots.size());
     const bool cramped = area.w < min_card.x * static_cast<float>(page.columns.size()) ||
                          area.h < min_card.y * static_cast<float>(tallest);
-    if (page.layout == Page::Layout::Tabs || (ids.size() > 1 && cramped)) return draw_tabs(ui, page, area);
+    if (page.layout == Page::Layout::Tabs || (ids.size() > 1 && cramped)) {
+        if (page.layout != Page::Layout::Tabs) cut_tabs(ui, page, area);
+        return draw_card(ui, panel_of_open_tab(ui.scene(), page), area, false);
+    }
     if (Panel* alone = find(ui.scene().get(setting::maximised))) return draw_card(ui, *alone, area, true);
     draw_columns(ui, page, area);
 }
@@ -163,12 +166,15 @@ void PanelLayout::draw_columns(Ui& ui, Page& page, Rect area) {
     }
 }
 
-void PanelLayout::draw_tabs(Ui& ui, const Page& page, Rect area) {
-    const auto widest = std::max_element(page.columns.begin(), page.columns.end(),
-                                         [](const auto& a, const auto& b) { return a.share < b.share; });
-    Panel* shown = find(ui.scene().get(setting::maximised));
-    if (shown == nullptr) shown = find(widest->slots.front().panel);
+Panel& PanelLayout::panel_of_open_tab(const Scene& scene, const Page& page) const {
+    Panel* shown = find(scene.get(setting::maximised));
+    return shown != nullptr
+               ? *shown
+               : *find(std::ranges::max_element(page.columns, {}, &PageColumn::share)->slots.front().panel);
+}
 
+void PanelLayout::cut_tabs(Ui& ui, const Page& page, Rect& area) {
+    const Panel* shown = &panel_of_open_tab(ui.scene(), page);
     Rect row{};
     for (const std::string& id : panels_of(page)) {
         const Panel& panel = *find(id);
@@ -180,7 +186,6 @@ void PanelLayout::draw_tabs(Ui& ui, const Page& page, Rect area) {
                    &panel == shown ? Emphasis::Strong : Emphasis::Plain))
             ui.apply({setting::maximised.to(id)});
     }
-    draw_card(ui, *shown, area, false);
 }
 
 void PanelLayout::draw_card(Ui& ui, Panel& panel, Rect card, bool can_maximise) {

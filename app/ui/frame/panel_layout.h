@@ -11,7 +11,9 @@ public:
     explicit PanelLayout(std::vector<std::unique_ptr<Panel>> panels) : panels_(std::move(panels)) {}
 
     void update(Ui& ui, std::string_view except = {});
+    /// A page that always has tabs gets them from cut_tabs(), with the top bars.
     void draw(Ui& ui, Page& page, Rect area);
+    void cut_tabs(Ui& ui, const Page& page, Rect& area);
     /// Draws the page's first panel at the left of `window` and takes it off. Returns the page of the staging's panels
     /// for the rest, or null if the staging has none.
     Page* cut_lesson(Ui& ui, const Page& page, Rect& window);
@@ -25,7 +27,7 @@ private:
     void draw_columns(Ui& ui, Page& page, Rect area);
     /// The dataflow and the panel that the cursor is in, with the inspector once a cell has been chosen.
     void draw_calm(Ui& ui, Rect area);
-    void draw_tabs(Ui& ui, const Page& page, Rect area);
+    Panel& panel_of_open_tab(const Scene& scene, const Page& page) const;
 
     std::vector<std::unique_ptr<Panel>> panels_;
     /// The staging's columns, and the page made of them, which keeps the gaps where they were dragged.

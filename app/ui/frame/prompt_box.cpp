@@ -27,7 +27,7 @@ void draw_examples_menu(Ui& ui, Rect place, const Task& task) {
 }
 
 std::vector<Index> tokens_to_offer(const Vocabulary& vocabulary, std::string_view word) {
-    if (vocabulary.has_many_words()) return nearest_in_spelling(word, vocabulary.tokens, 12);
+    if (vocabulary.has_many_words()) return nearest_in_spelling(word, vocabulary.tokens, 6);
     constexpr std::size_t max_offered = 120;
     std::vector<Index> ids(std::min(vocabulary.tokens.size(), max_offered));
     std::iota(ids.begin(), ids.end(), 0);

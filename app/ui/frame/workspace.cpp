@@ -77,6 +77,11 @@ void Workspace::cut_bars(Ui& ui, Rect& window) {
         ui.later([this](Session& session) { presenter.start(session); });
     }
     model_bar_.draw(ui, bars.cut_top(32), settings_open_);
+    if (const Page& page = current_page(ui.scene()); page.layout == Page::Layout::Tabs && !presenter.active()) {
+        Rect rest = window.inset(8, 6);
+        panels_.cut_tabs(ui, page, rest);
+        window.cut_top(rest.y - window.y - 2);
+    }
     notices_.cut_room(ui, window);
 }
 

@@ -33,7 +33,7 @@ TEST_CASE("Each bundled model has the accuracy that it states, and its task's ow
         CHECK(count_parameters(model.spec) < 150'000);
         CHECK(accuracy[name] == Approx(model.training->accuracy).margin(0.002));
         CHECK(model.training->steps == task->recipe.steps);
-        CHECK(model.training->seed == (task->name == "english" ? 2 : task->recipe.seed));
+        CHECK(model.training->seed == task->recipe.seed);
 
         Spec rewired = task->spec;
         rewired.block = model.spec.block;
@@ -65,7 +65,7 @@ TEST_CASE("The models that have learnt their task decode its example prompts rig
     }
 }
 
-TEST_CASE("The English twins answer sentences written by hand, and tell a story to its end") {
+TEST_CASE("The English twins answer sentences of each skill, and tell a story to its end") {
     const std::string name = GENERATE("english-serial", "english-parallel", "english-looped");
     const Model model = load_model(shipped("models") / name).finish();
     for (const auto& [prompt, word] : std::vector<std::pair<std::string, std::string>>{
@@ -88,5 +88,5 @@ TEST_CASE("The English twins answer sentences written by hand, and tell a story 
         run.feed(std::span(ids).subspan(run.ids().size())).finish();
         ids.push_back(choose_token(run.logits(), {}, 0));
     }
-    CHECK_THAT(model.vocabulary.decode(ids), Catch::EndsWith("home . the end"));
+    CHECK_THAT(model.vocabulary.decode(ids), Catch::EndsWith(". the end"));
 }

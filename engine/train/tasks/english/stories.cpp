@@ -90,12 +90,20 @@ private:
         const Word giver = two[0];
         const Word taker = two[1];
         say({giver, "gave", thing.article(), thing.colour, thing.noun, "to", taker, "."});
-        go_on({taker, "liked the", thing.colour, thing.noun, "and thanked", one_in(2) ? giver : object_pronoun(giver),
-               "."});
-        if (one_in(3)) say_how_they_are(two_creatures(), "happy");
-        if (one_in(2)) go_on({"they played with the", thing.noun, "at the", place, "."});
-        if (one_in(3)) go_on({"then", taker, "gave the", thing.noun, "back to", giver, "."});
+        const Word thanked = one_in(2) ? giver : object_pronoun(giver);
+        if (one_in(3)) {
+            go_on({taker, "liked it too and thanked", thanked, "."});
+        } else {
+            go_on({taker, "liked the", thing.colour, thing.noun, "and thanked", thanked, "."});
+        }
+        if (one_in(4)) say_how_they_are(two_creatures(), "happy");
+        switch (random_.below(3)) {
+            case 0: go_on({"they played with the", thing.noun, "at the", place, "."}); break;
+            case 1: go_on({taker, "played", any(positions), object_pronoun(giver), "and they were happy ."}); break;
+            default: go_on({"but", giver, "wanted the", thing.noun, "back so", taker, "gave it to", giver, "."});
+        }
         go_on({"then they were", one_in(2) ? "tired" : "hungry", "so they went home ."});
+        if (one_in(2)) go_on({"at home", taker, "wanted to play with", object_pronoun(giver), "."});
     }
 
     void errand() {
@@ -114,10 +122,12 @@ private:
         go_on({she, "showed", object_pronoun(two[1]), "the", thing.colour, thing.noun, "."});
         if (one_in(2)) {
             go_on({two[1], "liked it so", two[0], "gave it to", two[1], "."});
+            go_on({"now", two[1], "has the", thing.noun, "."});
         } else {
             go_on({two[0], "and", two[1], "played with the", thing.noun, "."});
+            go_on({"then", she, "took it home ."});
         }
-        go_on({"then", two[0], "went home ."});
+        if (one_in(2)) go_on({"one day", two[1], "met", object_pronoun(two[0]), "at the", place, "too ."});
     }
 
     void belongings() {

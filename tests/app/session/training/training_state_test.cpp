@@ -189,7 +189,8 @@ TEST_CASE("A bundled model's seed is shown with the others'", "[training]") {
     Library library;
     CHECK_THAT(demonstration_seed_note(*library.open("cups-4")),
                Contains("demonstration seed, 1") && Contains("86.9%"));
-    CHECK_THAT(demonstration_seed_note(*library.open("cups-2")), Contains("No other seed"));
+    CHECK_THAT(demonstration_seed_note(*library.open("cups-2")),
+               Contains("Experiments shows") && !Contains("(recorded)"));
     CHECK(demonstration_seed_note(*library.open("six")).empty());
 }
 
