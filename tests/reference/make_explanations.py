@@ -25,7 +25,7 @@ CHECKPOINTS = ["gpt2", "gptj", "gpt_neox", "llama-wide-heads", "mistral"]
 Edit = Callable[[Tensor], Tensor]
 
 
-def child(module: torch.nn.Module, *names: str) -> Any:
+def child(module: torch.nn.Module, *names: str) -> Any:  # noqa: ANN401
     return next(getattr(module, name) for name in names if hasattr(module, name))
 
 

@@ -24,7 +24,9 @@ private:
     void explain_ids(Ui& ui) {
         const NamedModel& source = ui.view().run.source();
         const std::string& why = source.model.vocabulary.why_ids;
-        if (why.empty() || source.name == explained_ || !is_exploring(ui.scene())) return;
+        const bool takes_prompts =
+            is_exploring(ui.scene()) || ui.scene().is(setting::page, "start") || ui.scene().is(setting::page, "why");
+        if (why.empty() || source.name == explained_ || !takes_prompts) return;
         const auto dismiss = [this, name = source.name](Ui& now) {
             explained_ = name;
             now.wake_in(0);
