@@ -44,7 +44,7 @@ std::set<Index> fit_words(LineSetter& setter, float room, Index count, std::span
     std::vector<Index> wanted(count);
     std::iota(wanted.begin(), wanted.end(), 0);
     if (static_cast<float>(count) * 30 < room) {
-        const std::set<Index> all(wanted.begin(), wanted.end());
+        std::set<Index> all(wanted.begin(), wanted.end());
         while (setter.size > smallest_word_type && setter.width_of(all, count) > room) --setter.size;
         if (setter.width_of(all, count) <= room) return all;
     }
