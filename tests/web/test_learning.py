@@ -166,6 +166,13 @@ class Learning(PageTest):
         page.click("question 4")
         page.click("explanation")
         page.actions().send_keys("Half a thought").perform()
+        # WebDriver closes a tab without the browser's question, which stops the script while the user reads it.
+        # Nothing that is written after that question counts.
+        page.run(
+            """dispatchEvent(new Event('beforeunload', {cancelable: true}));
+               IDBDatabase.prototype.transaction = undefined;
+               for (const end = performance.now() + 1000; performance.now() < end; );"""
+        )
         page.driver.close()
         page.driver.switch_to.window(first)
 
