@@ -23,13 +23,17 @@ double Window::turn() {
 
 bool Window::save_now() {
     // An answer that needs a long computation cannot be waited for.
-    constexpr int most_frames = 20;
-    for (int count = 0; count == 0 || (count < most_frames && (has_work_to_save_ || input_.waiting())); ++count) {
+    constexpr int most_frames = 100;
+    bool is_saved = false;
+    for (int count = 0; count < most_frames && !is_saved; ++count) {
+        // What a frame's input changes is saved by the frame after it.
+        const bool had_input = input_.waiting();
         frame(shown_pixels_, Purpose::Leave);
         session_.scheduler().finish_queue();
+        is_saved = !had_input && !has_work_to_save_;
     }
     input_.on_exposure();
-    return !has_work_to_save_;
+    return is_saved;
 }
 
 std::string Window::screenshot(Point pixels) {
