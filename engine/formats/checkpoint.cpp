@@ -94,39 +94,23 @@ public:
         co_return own == tied;
     }
 
-    Steps<std::vector<float>> read(const WeightSlot& slot, const std::optional<FusedOrder>& order) {
-        // "layer3.attn.q.weight" is layer "layer3", module "attn.q" and part "weight".
-        std::string_view module = slot.name;
-        std::string stem;
-        if (constexpr std::string_view word = "layer"; module.starts_with(word)) {
-            const std::size_t dot = module.find('.');
-            stem = fmt::format("{}{}.", names_.layers,
-                               parse_integer(module.substr(word.size(), dot - word.size())).value() - 1);
-            module.remove_prefix(dot + 1);
+    Steps<std::vector<float>> read(WeightPlace place) {
+        const Index width = place.transposed ? place.shape.front() : place.shape.back();
+        std::vector<float> stored;
+        for (const std::string& name : place.tensors) {
+            used_.insert(name);
+            std::vector<float> values = co_await read_expected(checkpoint_, place_, name, place.shape);
+            if (place.transposed) values = co_await swap_axes(values, width, place.shape.back());
+            values.insert(values.begin(), stored.begin(), stored.end());
+            stored = std::move(values);
         }
-        if (slot.kind != WeightKind::Embedding) module = module.substr(0, module.rfind('.'));
-        const std::string_view part = slot.kind == WeightKind::Bias ? "bias" : "weight";
-        const bool inputs_first = slot.kind == WeightKind::Embedding || (names_.inputs_first && !stem.empty());
-
-        const std::optional<QkvRole> role = from_name<QkvRole>(module.substr(module.rfind('.') + 1));
-        if (!role || !order) {
-            const std::string_view theirs = module == "head" ? "lm_head" : names_.modules.at(module);
-            const std::string name = fmt::format("{}{}.{}", stem, theirs, part);
-            co_return co_await read_as_ours(name, slot, slot.shape.columns.size, inputs_first);
+        for (float& value : place.offset != 0 ? std::span(stored) : std::span<float>()) value += place.offset;
+        if (place.columns.front().size == width) co_return stored;
+        std::vector<float> cut;
+        for (auto row = stored.begin(); row != stored.end(); row += width) {
+            for (const Range& run : place.columns) cut.insert(cut.end(), row + run.first, row + run.end());
         }
-
-        const Index fused_width = order->runs.back().columns.end();
-        const std::string name = fmt::format("{}{}.{}", stem, names_.modules.at("attn.qkv"), part);
-        const std::vector<float> fused = co_await read_as_ours(name, slot, fused_width, inputs_first);
-        std::vector<float> values(slot.shape.size());
-        for (Index row = 0; row < slot.shape.rows.size; ++row) {
-            for (const FusedRun& run : order->runs) {
-                if (run.role != *role) continue;
-                std::copy_n(&fused[row * fused_width + run.columns.first], run.columns.size,
-                            &values[row * slot.shape.columns.size + run.head * run.columns.size]);
-            }
-        }
-        co_return values;
+        co_return cut;
     }
 
     /// A weight left over inside a layer means that the config describes another model. Masks and rotary tables are
@@ -153,20 +137,6 @@ private:
         checkpoint_.erase(from);
     }
 
-    /// [the slot's rows, `columns`].
-    Steps<std::vector<float>> read_as_ours(const std::string& name, const WeightSlot& slot, Index columns,
-                                           bool inputs_first) {
-        used_.insert(name);
-        const Index rows = slot.shape.rows.size;
-        const bool is_row = slot.kind == WeightKind::Gain || slot.kind == WeightKind::Bias;
-        const std::vector<Index> shape = is_row         ? std::vector{columns}
-                                         : inputs_first ? std::vector{rows, columns}
-                                                        : std::vector{columns, rows};
-        std::vector<float> values = co_await read_expected(checkpoint_, place_, name, shape);
-        if (is_row || inputs_first) co_return values;
-        co_return co_await swap_axes(values, columns, rows);
-    }
-
     Checkpoint checkpoint_;
     std::string_view place_;
     const TensorNames& names_;
@@ -180,7 +150,8 @@ Steps<Weights> import_weights(const Checkpoint& checkpoint, std::string_view pla
     Importer importer(checkpoint, place, names);
     if (spec.tied_head) spec.tied_head = co_await importer.keeps_tie();
     const std::optional<FusedOrder> order = fused_order(family, spec);
-    Steps<Weights> reading = read_slots(spec, [&](const WeightSlot& slot) { return importer.read(slot, order); });
+    Steps<Weights> reading = read_slots(
+        spec, [&](const WeightSlot& slot) { return importer.read(place_of_weight(slot, spec, names, order)); });
     Weights weights = co_await reading;
     importer.refuse_leftovers();
     co_return weights;

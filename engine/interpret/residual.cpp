@@ -45,14 +45,14 @@ public:
     }
 
 private:
-    bool is_writer(NodeId id) const { return !graph_[id].op->adds(0); }
+    bool is_writer(NodeId id) const { return graph_[id].part == Part::Gather || !graph_[id].op->adds(0); }
 
     std::set<NodeId> path_to(NodeId stream) const {
         std::set<NodeId> path;
         for (std::vector<NodeId> open{stream}; !open.empty();) {
             const NodeId id = open.back();
             open.pop_back();
-            if (graph_[id].is_weight() || !path.insert(id).second) continue;
+            if (graph_[id].is_weight() || !path.insert(id).second || is_writer(id)) continue;
             for (Index i = 0; i < std::ssize(graph_[id].inputs); ++i) {
                 if (graph_[id].op->adds(i)) open.push_back(graph_[id].inputs[i]);
             }

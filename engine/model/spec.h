@@ -20,9 +20,9 @@ constexpr std::array<std::string_view, 2> names(NormKind /*tag*/) {
     return {"layernorm", "rmsnorm"};
 }
 
-enum class Activation { Relu, ReluSquared, Gelu, GeluTanh, SwiGlu };
-constexpr std::array<std::string_view, 5> names(Activation /*tag*/) {
-    return {"relu", "relu2", "gelu", "gelu-tanh", "swiglu"};
+enum class Activation { Relu, ReluSquared, Gelu, GeluTanh, SwiGlu, GeGlu };
+constexpr std::array<std::string_view, 6> names(Activation /*tag*/) {
+    return {"relu", "relu2", "gelu", "gelu-tanh", "swiglu", "geglu"};
 }
 
 /// Rotary positions turn column i together with i + half (`RotaryHalves`, Llama) or with its neighbour (GPT-J).
@@ -84,7 +84,7 @@ struct Spec {
     Index heads_per_kv() const { return heads / kv_heads; }
     /// The columns of each head that are rotated: the fraction, rounded down to whole pairs.
     Index rotary_width() const;
-    bool gated() const { return activation == Activation::SwiGlu; }
+    bool gated() const { return activation == Activation::SwiGlu || activation == Activation::GeGlu; }
     Index distinct_layers() const { return checked_sum(prelude_layers, layers, coda_layers); }
     Index executed_layers() const { return checked_sum(prelude_layers, checked_product(layers, loops), coda_layers); }
 

@@ -130,6 +130,7 @@ OpPtr activate(Activation activation) {
         case Activation::Relu: return std::make_shared<Activate<Relu>>();
         case Activation::ReluSquared: return std::make_shared<Activate<ReluSquared>>();
         case Activation::Gelu: return std::make_shared<Activate<Gelu>>();
+        case Activation::GeGlu:
         case Activation::GeluTanh: return std::make_shared<Activate<GeluTanh>>();
         case Activation::SwiGlu: break;
     }

@@ -43,6 +43,14 @@ public:
         return explanation(expr::operand(in, input, source), "The pieces are laid side by side; no number changes.");
     }
 
+    bool adds(Index /*input*/) const override { return true; }
+
+    void carry(Inputs in, Index input, Index /*row*/, std::vector<float>& part) const override {
+        for (Index other = 0; other < std::ssize(in); ++other) {
+            if (other != input) part.insert(other < input ? part.begin() : part.end(), in[other].shape.columns.size, 0);
+        }
+    }
+
 private:
     Index first_;
 };

@@ -17,14 +17,19 @@ public:
     Shape shape(Shapes in) const override { return in[0]; }
 
     void forward(Inputs in, const MutableView& out) const override {
-        kernels::fastest().norm(rows_of(in), out.data);
+        for_each_gain(in, [&](const kernels::NormRows& rows, Index first, Index /*gain*/) {
+            kernels::fastest().norm(rows, out.data + first);
+        });
         for (Index row = 0; in.size() > 2 && row < out.shape.all_rows(); ++row) {
             kernels::add(out.shape.columns.size, in[2].data, out.row(row).data());
         }
     }
 
     void backward(const Backward& pass) const override {
-        kernels::fastest().norm_backward(rows_of(pass.in), pass.d_out.data, pass.d_in[0].data, pass.d_in[1].data);
+        for_each_gain(pass.in, [&](const kernels::NormRows& rows, Index first, Index gain) {
+            kernels::fastest().norm_backward(rows, pass.d_out.data + first, pass.d_in[0].data + first,
+                                             pass.d_in[1].data + gain);
+        });
         for (Index row = 0; pass.in.size() > 2 && row < pass.out.shape.all_rows(); ++row) {
             kernels::add(pass.out.shape.columns.size, pass.d_out.row(row).data(), pass.d_in[2].data);
         }
@@ -46,7 +51,8 @@ public:
         const Expr divisor =
             working.define(centred_ ? "spread" : "rms", expr::root(mean_square + expr::constant(epsilon_)));
 
-        Expr result = deviation(cell.column) / divisor * expr::operand(in, 1, {0, 0, cell.column});
+        const Cell gain{0, cell.plane % in[1].shape.rows.size, cell.column};
+        Expr result = deviation(cell.column) / divisor * expr::operand(in, 1, gain);
         if (in.size() > 2) result = std::move(result) + expr::operand(in, 2, {0, 0, cell.column});
         return working.conclude(
             std::move(result),
@@ -65,13 +71,19 @@ public:
     }
 
 private:
-    kernels::NormRows rows_of(Inputs in) const {
-        return {in[0].shape.all_rows(),
-                in[0].shape.columns.size,
-                centred_,
-                static_cast<float>(epsilon_),
-                in[0].data,
-                in[1].data};
+    /// Calls visit(rows, their offset, their gain's offset) for each run of rows that have the same gain.
+    template <class Visit>
+    void for_each_gain(Inputs in, const Visit& visit) const {
+        const Shape& shape = in[0].shape;
+        const Index gains = in[1].shape.rows.size;
+        const Index rows = gains == 1 ? shape.all_rows() : shape.rows.size;
+        const Index columns = shape.columns.size;
+        for (Index run = 0; run * rows < shape.all_rows(); ++run) {
+            const Index first = run * rows * columns;
+            const Index gain = run % gains * columns;
+            visit({rows, columns, centred_, static_cast<float>(epsilon_), in[0].data + first, in[1].data + gain}, first,
+                  gain);
+        }
     }
 
     float centre(std::span<const float> x) const {

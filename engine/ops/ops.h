@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/model/rotary_scaling.h"
 #include "engine/model/spec.h"
 #include "engine/ops/op.h"
 
@@ -27,10 +28,10 @@ OpPtr mean();
 /// (a, b): cell by cell.
 OpPtr multiply();
 
-/// (x, gain, optional bias)
+/// (x, gain, optional bias). The gain has one row, or one for each plane.
 OpPtr norm(NormKind kind, double epsilon);
 
-/// (x): for SwiGLU this is the SiLU of the gate.
+/// (x): in a gated FFN, x is the gate.
 OpPtr activate(Activation activation);
 OpPtr sigmoid();
 
@@ -47,13 +48,14 @@ OpPtr merge_heads();
 OpPtr pool_heads(Index head_width, bool mean);
 
 /// ([H, T, w]): turns pairs among each head's first `width` columns by an angle that grows with the position.
-OpPtr rotary(Positions pairing, Index width, double base);
+OpPtr rotary(Positions pairing, Index width, double base, const RotaryScaling& scaling = {});
 
 /// (older, …, newest): their rows in turn; only the last `keep` unless that is 0.
 OpPtr cache_append(Index keep);
 
 /// (queries [H, T, w], keys [KV, S, w]) → [H, T, S], scaled by 1/√w. Later tokens, and those past `window`, are −∞.
-OpPtr scores(Index window);
+/// A `scale` other than 0 takes the place of 1/√w, and a `cap` other than 0 is a soft cap.
+OpPtr scores(Index window, double scale = 0, double cap = 0);
 /// (x): along each row.
 OpPtr softmax();
 /// (pattern [H, T, S], values [KV, S, w]) → [H, T, w]

@@ -8,8 +8,8 @@ namespace {
 
 class Rotary final : public Op {
 public:
-    Rotary(Positions pairing, Index width, double base)
-        : neighbours_(pairing == Positions::RotaryPairs), pairs_(width / 2), base_(base) {}
+    Rotary(Positions pairing, Index width, double base, const RotaryScaling& scaling)
+        : neighbours_(pairing == Positions::RotaryPairs), pairs_(width / 2), base_(base), scaling_(scaling) {}
 
     std::string_view kind() const override { return "rotary"; }
     Shape shape(Shapes in) const override { return in[0]; }
@@ -48,9 +48,13 @@ public:
         const Expr angle = working.define("angle", expr::constant(position) * expr::constant(frequency(pair)));
         const Expr kept = own * expr::apply(Expr::Function::Cos, angle);
         const Expr turned = partner * expr::apply(Expr::Function::Sin, angle);
-        return working.conclude(cell.column == a ? kept - turned : kept + turned,
-                                "Two columns turn together. The angle, in radians, is the number of earlier tokens "
-                                "times this pair's rate.");
+        const Expr result = cell.column == a ? kept - turned : kept + turned;
+        std::string note =
+            "Two columns turn together. The angle, in radians, is the number of earlier tokens times this pair's rate.";
+        if (frequency(pair) != rotary_rate(base_, {}, pair, pairs_)) note += " Rotary scaling has changed that rate.";
+        if (scaling_.amplitude == 1) return working.conclude(result, note);
+        return working.conclude(result * expr::constant(scaling_.amplitude),
+                                note + " The scaling also multiplies the result by a fixed number.");
     }
 
 private:
@@ -62,8 +66,8 @@ private:
             const auto [a, b] = columns(pair);
             for (Index token = 0; token < shape.rows.size; ++token) {
                 const double angle = static_cast<double>(shape.rows.first + token) * rate;
-                const auto cos = static_cast<float>(std::cos(angle));
-                const auto sin = static_cast<float>(std::sin(angle));
+                const auto cos = static_cast<float>(scaling_.amplitude * std::cos(angle));
+                const auto sin = static_cast<float>(scaling_.amplitude * std::sin(angle));
                 for (Index row = token; row < shape.all_rows(); row += shape.rows.size) {
                     visit(row * shape.columns.size + a, row * shape.columns.size + b, cos, sin);
                 }
@@ -71,9 +75,7 @@ private:
         }
     }
 
-    double frequency(Index pair) const {
-        return std::pow(base_, -static_cast<double>(pair) / static_cast<double>(pairs_));
-    }
+    double frequency(Index pair) const { return rotary_rate(base_, scaling_, pair, pairs_); }
 
     std::pair<Index, Index> columns(Index pair) const {
         return neighbours_ ? std::pair{2 * pair, 2 * pair + 1} : std::pair{pair, pair + pairs_};
@@ -82,12 +84,13 @@ private:
     bool neighbours_;
     Index pairs_;
     double base_;
+    RotaryScaling scaling_;
 };
 
 }  // namespace
 
-OpPtr rotary(Positions pairing, Index width, double base) {
-    return std::make_shared<Rotary>(pairing, width, base);
+OpPtr rotary(Positions pairing, Index width, double base, const RotaryScaling& scaling) {
+    return std::make_shared<Rotary>(pairing, width, base, scaling);
 }
 
 }  // namespace blockscope::ops

@@ -11,7 +11,7 @@ namespace {
 
 class Scores final : public Op {
 public:
-    explicit Scores(Index window) : window_(window) {}
+    Scores(Index window, double scale, double cap) : window_(window), scale_(scale), cap_(static_cast<float>(cap)) {}
 
     std::string_view kind() const override { return "scores"; }
 
@@ -30,6 +30,9 @@ public:
             kernels::multiply(product, in[0].plane(0, plane), in[1].plane(0, plane / group), score);
             scale_and_mask(shape, product.inner, masked, score, score);
         }
+        for (float& score : cap_ > 0 ? out.values() : std::span<float>()) {
+            if (score != masked) score = cap_ * std::tanh(score / cap_);
+        }
     }
 
     void backward(const Backward& pass) const override {
@@ -41,6 +44,10 @@ public:
         std::vector<float> dy(shape.rows.size * shape.columns.size);
         for (Index plane = 0; plane < shape.batch * shape.planes.size; ++plane) {
             scale_and_mask(shape, width, 0, pass.d_out.plane(0, plane), dy.data());
+            for (std::size_t i = 0; cap_ > 0 && i < dy.size(); ++i) {
+                const float capped = pass.out.plane(0, plane)[i];
+                if (capped != masked) dy[i] *= 1 - capped / cap_ * (capped / cap_);
+            }
             kernels::multiply(to_queries, dy.data(), pass.in[1].plane(0, plane / group), pass.d_in[0].plane(0, plane));
             kernels::multiply(to_keys, dy.data(), pass.in[0].plane(0, plane), pass.d_in[1].plane(0, plane / group));
         }
@@ -62,10 +69,17 @@ public:
             terms.push_back(expr::operand(in, 0, {cell.plane, cell.row, i}) *
                             expr::operand(in, 1, {key_plane, cell.column, i}));
         }
-        return explanation(
-            expr::sum(std::move(terms)) / expr::root(expr::constant(static_cast<double>(width))),
-            fmt::format("The query of token {} times the key of token {}, over the root of the head's width.",
-                        query + 1, key + 1));
+        const Expr total = expr::sum(std::move(terms));
+        const Expr score = scale_ > 0 ? total * expr::constant(scale_)
+                                      : total / expr::root(expr::constant(static_cast<double>(width)));
+        const std::string note =
+            fmt::format("The query of token {} times the key of token {}, {}.", query + 1, key + 1,
+                        scale_ > 0 ? "times this model's scale for scores" : "over the root of the head's width");
+        if (cap_ == 0) return explanation(score, note);
+        Explanation working;
+        const Expr cap = expr::constant(cap_);
+        return working.conclude(cap * expr::apply(Expr::Function::Tanh, working.define("score", score) / cap),
+                                fmt::format("{} A soft cap keeps it within ±{:g}.", note, cap_));
     }
 
 private:
@@ -73,9 +87,9 @@ private:
 
     bool visible(Index query, Index key) const { return key <= query && (window_ == 0 || query - key < window_); }
 
-    /// One plane over √width, with `hidden` in its masked cells.
+    /// One plane, scaled, with `hidden` in its masked cells.
     void scale_and_mask(const Shape& shape, Index width, float hidden, const float* from, float* to) const {
-        const float scale = 1 / std::sqrt(static_cast<float>(width));
+        const float scale = scale_ > 0 ? static_cast<float>(scale_) : 1 / std::sqrt(static_cast<float>(width));
         for (Index query = shape.rows.first; query < shape.rows.range().end(); ++query) {
             for (Index key = shape.columns.first; key < shape.columns.range().end(); ++key, ++from, ++to) {
                 *to = visible(query, key) ? *from * scale : hidden;
@@ -84,12 +98,14 @@ private:
     }
 
     Index window_;
+    double scale_;
+    float cap_;
 };
 
 }  // namespace
 
-OpPtr scores(Index window) {
-    return std::make_shared<Scores>(window);
+OpPtr scores(Index window, double scale, double cap) {
+    return std::make_shared<Scores>(window, scale, cap);
 }
 
 }  // namespace blockscope::ops

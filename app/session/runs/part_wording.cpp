@@ -141,7 +141,7 @@ std::string ffn_input_sentence(const Run& run, NodeId id) {
 }
 
 std::string activation_title(const Run& run, NodeId /*id*/) {
-    constexpr std::array<const char*, 5> titles{"ReLU", "ReLU²", "GELU", "GELU (tanh)", "SiLU"};
+    constexpr std::array<const char*, 6> titles{"ReLU", "ReLU²", "GELU", "GELU (tanh)", "SiLU", "GELU (tanh)"};
     return titles.at(static_cast<std::size_t>(run.spec().activation));
 }
 
