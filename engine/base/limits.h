@@ -7,6 +7,7 @@ namespace blockscope::limits {
 
 constexpr std::int64_t trace_bytes = std::int64_t{2} << 30;
 constexpr std::int64_t loops = 64;
+constexpr std::int64_t experts = 2048;
 constexpr std::int64_t layers = 128;
 constexpr std::int64_t tokens = 2048;
 constexpr std::int64_t parameters = 600'000'000;

@@ -5,35 +5,13 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/formats/families.h"
 #include "engine/formats/own_config.h"
 
 namespace blockscope {
 namespace {
 
-constexpr Index catalogue_version = 1;
-
-Index catalogue_count(const JsonValue& record, std::string_view key) {
-    const JsonValue value = record.at(key);
-    if (value.integer() < 0) value.refuse("must be 0 or more.");
-    return value.integer();
-}
-
-Extras read_extras(const JsonValue& json) {
-    Extras extras{json.flag("adapter", false), json.flag("query_key_bias", false)};
-    if (json.has("latent")) {
-        const JsonValue latent = json.at("latent");
-        extras.latent = {catalogue_count(latent, "query_rank"), catalogue_count(latent, "kv_rank"),
-                         catalogue_count(latent, "rotary_width")};
-    }
-    if (json.has("experts")) {
-        const JsonValue experts = json.at("experts");
-        extras.experts = {catalogue_count(experts, "dense_layers"), catalogue_count(experts, "routed"),
-                          catalogue_count(experts, "chosen"), catalogue_count(experts, "shared"),
-                          catalogue_count(experts, "ffn_width")};
-        if (extras.experts->chosen > extras.experts->routed) experts.at("chosen").refuse("must be at most routed.");
-    }
-    return extras;
-}
+constexpr Index catalogue_version = 2;
 
 /// Dates are sorted as text, so they must all have one form.
 std::string read_month(const JsonValue& json) {
@@ -46,14 +24,14 @@ std::string read_month(const JsonValue& json) {
 }
 
 CatalogueEntry read_catalogue_entry(const JsonValue& json) {
+    const JsonValue config = json.at("config");
     CatalogueEntry entry{json.at("name").word(), json.at("title").text(), read_month(json.at("date")),
-                         read_own_config(json.at("config")).spec};
+                         config.has("model_type") ? map_family(config).spec : read_own_config(config).spec};
     try {
         validate(entry.spec);
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}, {}: {}", json.file(), entry.name, error.what()));
     }
-    if (json.has("extras")) entry.extras = read_extras(json.at("extras"));
     for (const JsonValue& source : json.at("sources").items()) {
         entry.sources.push_back({source.at("title").text(), source.at("url").text(), source.at("backs").text()});
     }

@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/cost/extras.h"
 #include "engine/model/spec.h"
 
 namespace blockscope {
@@ -26,12 +25,11 @@ struct CatalogueEntry {
     /// Of its release or its paper, as the sources say: "2025-10".
     std::string date;
     Spec spec;
-    Extras extras;
     std::vector<CatalogueSource> sources;
     /// What none of the sources states. This and the next may be empty.
     std::string unbacked;
     std::string note;
-    /// What the real model does that its spec does not, beside the extras.
+    /// What the real model does that its spec does not.
     std::vector<std::string> omits;
 };
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "engine/base/text.h"
-#include "engine/cost/extra_counts.h"
 #include "engine/graph/single_block.h"
+#include "engine/model/layers.h"
 
 namespace blockscope {
 namespace {
@@ -32,12 +32,14 @@ private:
     std::array<PartCost, names(CostPart{}).size()> lines_{};
 };
 
-CostPart cost_part_of(const Node& node) {
+CostPart cost_part_of(const Node& node, const Spec& layer) {
     if (node.part == Part::Scores || node.part == Part::Mix) return CostPart::Context;
     if (node.part == Part::ExitGate) return CostPart::ExitGate;
+    if (node.part == Part::Adapter) return CostPart::Adapter;
+    if (node.part == Part::LatentNorm || node.part == Part::QueryKeyNorm) return CostPart::Norms;
     switch (node.role) {
         case Role::Attention: return CostPart::Attention;
-        case Role::Ffn: return CostPart::Ffn;
+        case Role::Ffn: return layer.has_experts() ? CostPart::Experts : CostPart::Ffn;
         case Role::Norm: return CostPart::Norms;
         case Role::Output: return CostPart::Head;
         default: return CostPart::Embedding;
@@ -45,51 +47,57 @@ CostPart cost_part_of(const Node& node) {
 }
 
 /// The graph of one decoding step through one block. Fusing, muting and the order of heads change no count.
-GraphBuilder decode_step(const CostQuery& query, Index devices) {
+GraphBuilder decode_step(const CostQuery& query, const Spec& layer, Index devices) {
     const Index first = query.plan.use_cache ? query.context - 1 : 0;
-    return single_block(query.spec, {.use_cache = query.plan.use_cache, .devices = devices},
-                        {first, query.context - first});
+    return single_block(layer, {.use_cache = query.plan.use_cache, .devices = devices}, {first, query.context - first});
 }
 
-/// How many layers have a node like this one, or 1 for a node outside the blocks. Extras take the place of some.
-Index times_in_model(const CostQuery& query, const Node& node, const LayerCount& all, const LayerCount& with_experts,
-                     Index LayerCount::*which) {
-    if (node.place.layer < 0) return 1;
-    if (node.role == Role::Attention && query.extras.latent) return 0;
-    return all.*which - (node.role == Role::Ffn ? with_experts.*which : 0);
+bool is_routed(Part part) {
+    return part == Part::ExpertGate || part == Part::ExpertUp || part == Part::ExpertDown;
 }
 
-void add_graph(Ledger& ledger, const CostQuery& query, const Graph& whole, const Graph& split) {
-    const LayerCount all{query.spec.distinct_layers(), query.spec.executed_layers()};
-    const LayerCount with_experts = expert_layers(query.spec, query.extras);
-
+/// Returns how many of them a token does not use. What is outside the blocks counts with the `first` group alone.
+Index add_parameters(Ledger& ledger, const Graph& graph, const LayerGroup& group, bool first) {
     // A weight belongs to its first reader, so a tied head's matrix counts as the embedding.
-    std::vector<bool> counted_already(whole.nodes.size());
-    for (const Node& node : whole.nodes) {
+    std::vector<bool> counted_already(graph.nodes.size());
+    Index in_layer = 0;
+    Index routed = 0;
+    for (const Node& node : graph.nodes) {
+        const bool in_block = node.place.layer >= 0;
         for (const NodeId input : node.inputs) {
-            if (whole[input].part != Part::Weight || counted_already[input]) continue;
+            if (graph[input].part != Part::Weight || counted_already[input] || node.part == Part::Choice) continue;
             counted_already[input] = true;
-            const Index times = times_in_model(query, node, all, with_experts, &LayerCount::distinct);
-            ledger.add(cost_part_of(node), checked_product(times, whole[input].shape.size()), 0);
+            const Index size = graph[input].shape.size();
+            ledger.add(cost_part_of(node, group.spec),
+                       checked_product(in_block ? group.stored
+                                       : first  ? 1
+                                                : 0,
+                                       size),
+                       0);
+            if (in_block) in_layer += size;
+            if (is_routed(node.part)) routed += size;
         }
     }
-    for (const NodeId id : split.steps) {
-        const Index times = times_in_model(query, split[id], all, with_experts, &LayerCount::executed);
-        if (times > 0) ledger.add(cost_part_of(split[id]), 0, checked_product(times, split.flops(id)));
+    const Experts& experts = group.spec.experts;
+    const Index passed_over = routed == 0 ? 0 : routed / experts.count * (experts.count - experts.chosen);
+    return group.skipped * in_layer + (group.stored - group.skipped) * passed_over;
+}
+
+void add_flops(Ledger& ledger, const Graph& graph, const LayerGroup& group, bool first, Index loops) {
+    for (const NodeId id : graph.steps) {
+        const Place& place = graph[id].place;
+        const Index times = place.layer >= 0 ? group.executed(loops) : !first ? 0 : place.pass >= 0 ? loops : 1;
+        ledger.add(cost_part_of(graph[id], group.spec), 0, checked_product(times, graph.flops(id)));
     }
 }
 
-void add_extras(Ledger& ledger, const CostQuery& query) {
+std::string window_note(const CostQuery& query) {
     const Spec& spec = query.spec;
-    const Index tokens = query.plan.use_cache ? 1 : query.context;
-    for (const ExtraCount& extra : extra_counts(spec, query.extras)) {
-        ledger.add(extra.part, checked_product(extra.layers.distinct, extra.parameters),
-                   checked_product(2, tokens, extra.layers.executed, extra.multiplied));
-    }
-    if (!query.extras.latent) return;
-    ledger.add(CostPart::Context, 0,
-               checked_product(2, tokens, spec.executed_layers(), tokens_looked_at(query), spec.heads,
-                               latent_context_width(*query.extras.latent)));
+    const Index windowed = spec.distinct_layers() - spec.full_layers.count({0, spec.distinct_layers()});
+    return fmt::format(
+        "The sliding window caps t at {} of the {} tokens{}.", grouped(spec.window), grouped(query.context),
+        windowed == spec.distinct_layers() ? ""
+                                           : fmt::format(", in {} of the {} layers", windowed, spec.distinct_layers()));
 }
 
 }  // namespace
@@ -102,9 +110,10 @@ void validate(const CostQuery& query) {
     if (query.cache_bits < 1 || query.cache_bits > 64) {
         throw InputError(fmt::format("The cache has {} bits a value, but must have from 1 to 64.", query.cache_bits));
     }
-    if ((query.extras.latent || query.extras.experts) && query.plan.devices > 1) {
-        throw InputError("Latent attention and experts are costed on one device only.", {{"devices", "1"}});
-    }
+}
+
+Index tokens_looked_at(const CostQuery& query, const Spec& layer) {
+    return query.plan.use_cache && layer.window > 0 ? std::min(query.context, layer.window) : query.context;
 }
 
 Index packed_bytes(Index values, Index bits) {
@@ -113,27 +122,26 @@ Index packed_bytes(Index values, Index bits) {
 
 Cost cost_of(const CostQuery& query) {
     validate(query);
-    const Spec& spec = query.spec;
-    const GraphBuilder whole = decode_step(query, 1);
-    const GraphBuilder split = decode_step(query, query.plan.devices);
-
+    const Index loops = query.spec.loops;
+    const std::vector<LayerGroup> groups = layer_groups(query.spec);
     Ledger ledger;
-    add_graph(ledger, query, whole.graph(), split.graph());
-    add_extras(ledger, query);
-    Cost cost = ledger.totals();
-
-    cost.active_parameters = cost.parameters;
-    for (const ExtraCount& extra : extra_counts(spec, query.extras)) {
-        cost.active_parameters -= extra.layers.distinct * extra.idle;
+    Index unused = 0;
+    Index kept = 0;
+    Index peak = 0;
+    for (const LayerGroup& group : groups) {
+        const bool first = &group == groups.data();
+        unused += add_parameters(ledger, decode_step(query, group.spec, 1).graph(), group, first);
+        const GraphBuilder split = decode_step(query, group.spec, query.plan.devices);
+        add_flops(ledger, split.graph(), group, first, loops);
+        const Index cached = split.graph().cached_values(0);
+        kept = checked_sum(
+            kept, checked_product(cached, group.executed(query.plan.cache == CachePolicy::PerPass ? loops : 1)));
+        peak = checked_sum(peak, checked_product(cached, group.executed(loops)));
     }
-
-    if (!query.plan.use_cache) return cost;
-    const Index per_layer = query.extras.latent
-                                ? checked_product(query.extras.latent->cached_values(), tokens_looked_at(query))
-                                : split.graph().cached_values(0);
-    const Index kept = query.plan.cache == CachePolicy::PerPass ? spec.executed_layers() : spec.distinct_layers();
-    cost.cache_bytes = packed_bytes(checked_product(kept, per_layer), query.cache_bits);
-    cost.peak_cache_bytes = packed_bytes(checked_product(spec.executed_layers(), per_layer), query.cache_bits);
+    Cost cost = ledger.totals();
+    cost.active_parameters = cost.parameters - unused;
+    cost.cache_bytes = packed_bytes(kept, query.cache_bits);
+    cost.peak_cache_bytes = packed_bytes(peak, query.cache_bits);
     return cost;
 }
 
@@ -143,9 +151,8 @@ std::vector<std::string> cost_notes(const CostQuery& query) {
     if (!query.plan.use_cache) {
         notes.push_back(fmt::format("The cache is off, so the step computes {} from the start, masked scores included.",
                                     counted(query.context, "token")));
-    } else if (tokens_looked_at(query) < query.context) {
-        notes.push_back(fmt::format("The sliding window caps t at {} of the {} tokens.", grouped(spec.window),
-                                    grouped(query.context)));
+    } else if (tokens_looked_at(query, spec) < query.context) {
+        notes.push_back(window_note(query));
     }
     if (query.plan.use_cache && query.plan.cache != CachePolicy::PerPass && spec.loops > 1) {
         notes.emplace_back(
@@ -162,14 +169,18 @@ std::vector<std::string> cost_notes(const CostQuery& query) {
         notes.push_back(fmt::format("The model has learned positions for {} only, so it could not run at this context.",
                                     counted(spec.max_positions, "token")));
     }
-    if (query.extras.latent) {
+    if (spec.has_latent()) {
         notes.push_back(fmt::format("Latent attention caches {} values per token and layer, whatever kv_heads is.",
-                                    query.extras.latent->cached_values()));
+                                    spec.latent.cached_width()));
     }
-    if (const auto& experts = query.extras.experts) {
+    if (spec.has_experts()) {
         notes.push_back(fmt::format("A token uses {} of {} routed experts and {} shared; FLOPs count only those.",
-                                    experts->chosen, experts->routed, experts->shared));
+                                    spec.experts.chosen, spec.experts.count, spec.experts.shared));
     }
+    if (!spec.rewiring.skipped.empty())
+        notes.emplace_back("A skipped layer's parameters are still stored, but are not active.");
+    if (!spec.rewiring.twice.empty())
+        notes.emplace_back("A layer that runs twice has a cache for each run, and counts twice in L.");
     return notes;
 }
 

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/cost/extras.h"
 #include "engine/graph/plan.h"
 
 namespace blockscope {
@@ -16,7 +15,6 @@ struct CostQuery {
     Plan plan;
     Index context = 1;
     Index cache_bits = 16;
-    Extras extras;
 
     bool operator==(const CostQuery&) const = default;
 };
@@ -36,7 +34,7 @@ struct PartCost {
 
 struct Cost {
     Index parameters = 0;
-    /// All but the experts that the router passes over.
+    /// All but the experts that the router passes over, and skipped layers.
     Index active_parameters = 0;
     /// Summed over the devices, as the cache's figures are.
     Index decode_flops = 0;
@@ -48,14 +46,18 @@ struct Cost {
     std::vector<PartCost> parts;
 };
 
-/// Counts the graph of one block and multiplies, so the time taken does not depend on layers, loops or context.
-/// Throws an InputError for an impossible query and for a count that would overflow.
+/// Counts the graph of one block of each kind and multiplies, so the time taken does not depend on layers, loops or
+/// context. Throws an InputError for an impossible query and for a count that would overflow.
 Cost cost_of(const CostQuery& query);
 
 void validate(const CostQuery& query);
 
 /// What a reader of this query's figures should know, one sentence each: a window, copied KV heads, no cache.
 std::vector<std::string> cost_notes(const CostQuery& query);
+
+/// The formulas' t for one layer. A window caps it only with the cache on; without, masked scores are computed like the
+/// rest.
+Index tokens_looked_at(const CostQuery& query, const Spec& layer);
 
 /// The bytes that hold `values` numbers of `bits` bits, rounded up.
 Index packed_bytes(Index values, Index bits);

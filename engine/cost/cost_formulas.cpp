@@ -1,7 +1,8 @@
 #include "engine/cost/cost_formulas.h"
 
 #include "engine/base/text.h"
-#include "engine/cost/extra_counts.h"
+#include "engine/cost/layer_counts.h"
+#include "engine/model/layers.h"
 
 namespace blockscope {
 namespace {
@@ -33,6 +34,17 @@ std::string written_out(const Formula& formula, std::string_view times, const Wr
     return products.empty() ? "0" : joined(products, " + ");
 }
 
+/// Layers that share a term of a formula.
+struct LayerKind {
+    /// Of their count's symbol, where a model has several kinds.
+    std::string suffix;
+    std::string meaning;
+    /// All but their count, and where among them that stands.
+    std::vector<Factor> factors;
+    Index count_at = 0;
+    Index count = 0;
+};
+
 class FormulaWriter {
 public:
     explicit FormulaWriter(const CostQuery& query) : query_(query) {}
@@ -51,109 +63,124 @@ private:
                 std::move(meaning)};
     }
 
-    /// Ordinary attention and the norms.
-    Index layer_parameters() const {
-        const Index norms = (spec_.block == Block::Parallel ? 1 : 2) + (spec_.sandwich_norms ? 2 : 0);
-        const Index attention =
-            checked_sum(checked_product(2, spec_.width, checked_sum(spec_.query_width(), spec_.kv_width())),
-                        spec_.biases.qkv ? checked_sum(spec_.query_width(), spec_.kv_width(), spec_.kv_width()) : 0,
-                        spec_.biases.attention_out ? spec_.width : 0);
-        return checked_sum(query_.extras.latent ? 0 : attention, checked_product(norms, norm_parameters()));
+    /// A term for each kind of layer, with the count of that kind first. Layers with the same numbers are one kind, and
+    /// if all are, their count keeps its plain symbol.
+    template <class Describe>
+    FormulaTerms by_kind(const Factor& all, Index LayerGroup::*count, const Describe& describe) const {
+        std::vector<LayerKind> kinds;
+        for (const LayerGroup& group : groups_) {
+            if (group.*count == 0) continue;
+            LayerKind kind = describe(group.spec);
+            auto same = std::ranges::find_if(kinds, [&](const LayerKind& other) {
+                return std::ranges::equal(other.factors, kind.factors, {}, &Factor::value, &Factor::value);
+            });
+            if (same == kinds.end()) same = kinds.insert(same, std::move(kind));
+            same->count += group.*count;
+        }
+        FormulaTerms terms;
+        for (LayerKind& kind : kinds) {
+            const Factor own{fmt::format("{}_{}", count == &LayerGroup::once ? "L_once" : "L", kind.suffix), kind.count,
+                             kind.meaning};
+            kind.factors.insert(kind.factors.begin() + kind.count_at,
+                                kinds.size() > 1 ? own : Factor{all.symbol, kind.count, all.meaning});
+            terms.push_back(std::move(kind.factors));
+        }
+        return terms;
     }
 
-    Index norm_parameters() const { return checked_product(spec_.biases.norm ? 2 : 1, spec_.width); }
+    LayerKind stored_kind(const Spec& layer) const {
+        std::vector<std::string> words;
+        if (spec_.has_experts()) words.emplace_back(layer.has_experts() ? "experts" : "dense");
+        if (layer.shares_norm() != spec_.shares_norm()) words.emplace_back("serial");
+        const std::string suffix = words.empty() ? "layer" : joined(words, "_");
+        const std::string meaning = (words.empty() ? "the usual" : joined(words, ", ")) + " layers";
+        return {suffix, meaning, {{"P_" + suffix, layer_parameters(layer), "one layer's matrices, biases and norms"}}};
+    }
+
+    LayerKind context_kind(const Spec& layer, std::vector<Factor> factors, Index count_at, Index tokens_at) const {
+        const Index tokens = tokens_looked_at(query_, layer);
+        const bool is_one_of_two = tokens < query_.context && !spec_.full_layers.empty();
+        factors.insert(factors.begin() + tokens_at, {is_one_of_two ? "window" : "t", tokens, "tokens looked at"});
+        if (tokens < query_.context) return {"window", "layers with a window", std::move(factors), count_at};
+        return {"full", "layers that see every token", std::move(factors), count_at};
+    }
 
     Formula parameters() const {
-        const Index ffn_inputs = checked_product(spec_.gated() ? 2 : 1, spec_.ffn_width);
-        const Index ffn = checked_sum(checked_product(spec_.width, checked_sum(ffn_inputs, spec_.ffn_width)),
-                                      spec_.biases.ffn ? checked_sum(ffn_inputs, spec_.width) : 0);
-        Index layer = checked_sum(layer_parameters(), query_.extras.experts ? 0 : ffn);
-        FormulaTerms others;
-        for (const ExtraCount& extra : extras_) {
-            if (extra.part == CostPart::Adapter) {
-                others.push_back({plain_factor(2), width_, width_});
-            } else if (extra.part == CostPart::Experts) {
-                others.push_back({{"L_dense", spec_.distinct_layers() - extra.layers.distinct, "layers with one FFN"},
-                                  {"P_ffn", ffn, "that FFN's parameters"}});
-                others.push_back({{"L_experts", extra.layers.distinct, "layers with experts"},
-                                  {"P_experts", extra.parameters, "all of a layer's experts, and its router"}});
-            } else {
-                layer = checked_sum(layer, extra.parameters);
-            }
-        }
-        const Factor stored = once_.value > 0 ? Factor{"(L + L_once)", spec_.distinct_layers(), "all layers"} : layers_;
-        FormulaTerms terms{
-            {stored,
-             {"P_layer", layer,
-              query_.extras.experts ? "one layer's attention and norms" : "one layer's matrices, biases and norms"}}};
-        terms.insert(terms.end(), others.begin(), others.end());
+        const Factor stored =
+            spec_.distinct_layers() > spec_.layers ? Factor{"(L + L_once)", 0, "all layers"} : layers_;
+        FormulaTerms terms =
+            by_kind(stored, &LayerGroup::stored, [this](const Spec& layer) { return stored_kind(layer); });
+        if (spec_.adapter) terms.push_back({plain_factor(2), width_, width_});
         terms.push_back({vocabulary_, width_});
         if (!spec_.tied_head) terms.back().insert(terms.back().begin(), plain_factor(2));
         if (spec_.positions == Positions::Learned) {
             terms.push_back({{"positions", spec_.max_positions, "learned positions"}, width_});
         }
-        const Index rest = checked_sum(norm_parameters(), spec_.biases.head ? spec_.vocabulary : 0,
+        const Index rest = checked_sum(stream_norm_parameters(spec_), spec_.biases.head ? spec_.vocabulary : 0,
                                        spec_.exit_gate ? checked_sum(spec_.width, 1) : 0);
         terms.push_back({{"P_rest", rest, "the final norm, and any head bias or exit gate"}});
         return evaluated("parameters", std::move(terms));
     }
 
-    /// The matrix entries that a token meets in `count` layers.
-    FormulaTerms layer_matrices(const Factor& count, const Factor& attention, const Factor& ffn, Index with_experts) {
-        if (!query_.extras.experts) return {{count, attention}, {count, ffn}};
-        return {{count, attention},
-                {{"L_dense", count.value - with_experts, "those with one FFN"}, ffn},
-                {{"L_experts", with_experts, "those with experts"},
-                 {"P_chosen", multiplied(CostPart::Experts), "the router and the experts that one token uses"}}};
-    }
-
-    Index multiplied(CostPart part) const {
-        Index entries = 0;
-        for (const ExtraCount& extra : extras_) entries += extra.part == part ? extra.multiplied : 0;
-        return entries;
+    /// The matrix entries that a token meets in `all` layers.
+    FormulaTerms layer_matrices(const Factor& all, Index LayerGroup::*count, const Factor& attention,
+                                const Factor& ffn) const {
+        FormulaTerms terms = by_kind(all, count, [&](const Spec& layer) {
+            if (!layer.has_experts()) return LayerKind{"dense", "layers with one FFN", {ffn}};
+            return LayerKind{"experts",
+                             "layers with experts",
+                             {{"P_chosen", chosen_matrices(layer), "the router and the experts that one token uses"}}};
+        });
+        terms.insert(terms.begin(), {all, attention});
+        return terms;
     }
 
     Formula decode_flops() {
         const Factor two = plain_factor(2);
         const Factor attention =
-            query_.extras.latent
-                ? Factor{"P_attn", multiplied(CostPart::Attention), "one layer's latent attention matrices"}
+            spec_.has_latent()
+                ? Factor{"P_attn", latent_matrices(spec_), "one layer's latent attention matrices"}
                 : define("P_attn", "one layer's Q, output, K and V matrices",
                          {{two, width_, heads_, head_width_}, with_copies({two, width_, kv_heads_, head_width_})});
+        const bool has_ffn =
+            std::ranges::any_of(groups_, [](const LayerGroup& group) { return !group.spec.has_experts(); });
         const Factor ffn =
-            define("P_ffn", "one FFN's matrices",
-                   {{plain_factor(spec_.gated() ? 3 : 2), width_, {"f", spec_.ffn_width, "the FFN's width"}}});
+            !has_ffn
+                ? Factor{}
+                : define("P_ffn", "one FFN's matrices",
+                         {{plain_factor(spec_.gated() ? 3 : 2), width_, {"f", spec_.ffn_width, "the FFN's width"}}});
 
-        const Index with_experts = expert_layers(spec_, query_.extras).distinct;
-        const Index looped_with_experts = std::clamp<Index>(with_experts - spec_.coda_layers, 0, spec_.layers);
-        FormulaTerms stack_terms = layer_matrices(layers_, attention, ffn, looped_with_experts);
-        if (query_.extras.adapter) stack_terms.push_back({two, width_, width_});
+        FormulaTerms stack_terms = layer_matrices(layers_, &LayerGroup::looped, attention, ffn);
+        if (spec_.adapter) stack_terms.push_back({two, width_, width_});
         const Factor stack = define("P_stack", "the matrices of one pass", std::move(stack_terms));
 
         FormulaTerms all_terms{{stack}, {width_, vocabulary_}};
         if (once_.value > 0) {
             all_terms.push_back({define("P_once", "the prelude's and the coda's matrices",
-                                        layer_matrices(once_, attention, ffn, with_experts - looped_with_experts))});
+                                        layer_matrices(once_, &LayerGroup::once, attention, ffn))});
         }
         const Factor all = define("P_matmul", "every matrix once, the output head included", std::move(all_terms));
 
-        FormulaTerms terms{{two, all},
-                           {{"(R − 1)", spec_.loops - 1, "passes after the first"}, two, stack},
-                           {loops_, define("A(t)", "one pass's scores and mixing", {context_flops(layers_)})}};
+        FormulaTerms terms{
+            {two, all},
+            {{"(R − 1)", spec_.loops - 1, "passes after the first"}, two, stack},
+            {loops_, define("A(t)", "one pass's scores and mixing", context_flops(layers_, &LayerGroup::looped))}};
         if (once_.value > 0) {
-            terms.push_back({define("A_once(t)", "the prelude's and the coda's", {context_flops(once_)})});
+            terms.push_back(
+                {define("A_once(t)", "the prelude's and the coda's", context_flops(once_, &LayerGroup::once))});
         }
         for (auto& term : terms) {
-            if (!query_.plan.use_cache) term.insert(term.begin(), tokens_);
+            if (!query_.plan.use_cache) term.insert(term.begin(), {"t", query_.context, "tokens looked at"});
         }
         return evaluated("decode FLOPs", std::move(terms));
     }
 
-    std::vector<Factor> context_flops(const Factor& layers) const {
-        if (!query_.extras.latent) return {plain_factor(4), layers, tokens_, heads_, head_width_};
-        const Factor columns{"(2·latent + rotary)", latent_context_width(*query_.extras.latent),
+    FormulaTerms context_flops(const Factor& all, Index LayerGroup::*count) const {
+        const Factor columns{"(2·latent + rotary)", checked_sum(spec_.latent.cached_width(), spec_.latent.rank),
                              "columns scored and mixed for each token looked at"};
-        return {plain_factor(2), layers, tokens_, heads_, columns};
+        const std::vector<Factor> factors = spec_.has_latent() ? std::vector{plain_factor(2), heads_, columns}
+                                                               : std::vector{plain_factor(4), heads_, head_width_};
+        return by_kind(all, count, [&](const Spec& layer) { return context_kind(layer, factors, 1, 1); });
     }
 
     std::vector<Factor> with_copies(std::vector<Factor> term) const {
@@ -162,19 +189,20 @@ private:
         return term;
     }
 
-    std::vector<Factor> cached_values(const Factor& layers) const {
-        if (!query_.extras.latent) return with_copies({plain_factor(2), layers, kv_heads_, head_width_, tokens_});
-        return {layers,
-                {"(latent + rotary)", query_.extras.latent->cached_values(), "values cached per token and layer"},
-                tokens_};
+    FormulaTerms cached_values(const Factor& all, Index LayerGroup::*count) const {
+        const Factor latent{"(latent + rotary)", spec_.latent.cached_width(), "values cached per token and layer"};
+        return by_kind(all, count, [&](const Spec& layer) {
+            if (spec_.has_latent()) return context_kind(layer, {latent}, 0, 1);
+            return context_kind(layer, with_copies({plain_factor(2), kv_heads_, head_width_}), 1, 3);
+        });
     }
 
     Formula cache(std::string name, bool shared) const {
         if (!query_.plan.use_cache) return {std::move(name)};
-        FormulaTerms terms{cached_values(layers_)};
-        terms[0].insert(terms[0].begin(), shared ? Factor{"", 1, "one cache, which the passes share"} : loops_);
-        if (once_.value > 0) terms.push_back(cached_values(once_));
-
+        FormulaTerms terms = cached_values(layers_, &LayerGroup::looped);
+        for (auto& term : terms)
+            term.insert(term.begin(), shared ? Factor{"", 1, "one cache, which the passes share"} : loops_);
+        for (auto& term : cached_values(once_, &LayerGroup::once)) terms.push_back(std::move(term));
         Formula formula = evaluated(std::move(name), std::move(terms));
         formula.result = packed_bytes(formula.result, query_.cache_bits);
         formula.bits_to_bytes = query_.cache_bits % 8 != 0;
@@ -186,18 +214,20 @@ private:
 
     const CostQuery& query_;
     const Spec& spec_ = query_.spec;
-    std::vector<ExtraCount> extras_ = extra_counts(spec_, query_.extras);
+    std::vector<LayerGroup> groups_ = layer_groups(spec_);
     CostFormulas formulas_;
 
     Factor loops_{"R", spec_.loops, "loops"};
-    Factor layers_{"L", spec_.layers, "layers in one pass"};
-    Factor once_{"L_once", spec_.prelude_layers + spec_.coda_layers, "prelude and coda layers, which run once"};
+    Factor layers_{"L", spec_.runs_of(spec_.layers_of(Stage::Loop)), "layers in one pass"};
+    Factor once_{
+        "L_once",
+        checked_sum(spec_.runs_of(spec_.layers_of(Stage::Prelude)), spec_.runs_of(spec_.layers_of(Stage::Coda))),
+        "prelude and coda layers, which run once"};
     Factor width_{"d", spec_.width, "the stream's width"};
     Factor vocabulary_{"V", spec_.vocabulary, "the vocabulary's size"};
     Factor heads_{"heads", spec_.heads, "query heads"};
     Factor kv_heads_{"kv_heads", spec_.kv_heads, "key and value heads"};
     Factor head_width_{"head_width", spec_.head_width, "columns in one head"};
-    Factor tokens_{"t", tokens_looked_at(query_), "tokens looked at"};
 };
 
 }  // namespace

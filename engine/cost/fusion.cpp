@@ -6,13 +6,14 @@
 namespace blockscope {
 namespace {
 
-void count_op(BlockCounts& counts, const Graph& graph, const Node& node) {
+void count_op(BlockCounts& counts, const Node& node) {
     if (node.role == Role::Norm) ++counts.norms;
     if (node.part == Part::AllReduce) ++counts.all_reduces;
     if (node.part == Part::Scores || node.part == Part::Mix) ++counts.context_matmuls;
     if (node.op->kind() != "matmul") return;
     ++counts.weight_matmuls;
-    if (graph[node.inputs[0]].part == Part::BranchNorm) ++counts.input_matmuls;
+    if (node.part != Part::AttentionOut && node.part != Part::FfnDown && node.part != Part::FusedOut)
+        ++counts.input_matmuls;
 }
 
 FusedMatrix side_by_side(const Spec& spec, const std::vector<Part>& matrices) {
@@ -35,7 +36,7 @@ BlockCounts count_block(const Spec& spec, const Plan& plan, Range tokens) {
     BlockCounts counts{.flops = graph.flops(block)};
     for (NodeId id = block.first; id < block.end(); ++id) {
         const Node& node = graph[id];
-        if (node.is_step() && node.place.device <= 0) count_op(counts, graph, node);
+        if (node.is_step() && node.place.device <= 0) count_op(counts, node);
         if (node.part != Part::Weight) continue;
         counts.parameters = checked_sum(counts.parameters, node.shape.size());
         if (node.shape.rows.axis == Axis::Input) counts.matrix_parameters += node.shape.size();

@@ -13,7 +13,7 @@ struct BlockCounts {
     Index norms = 0;
     /// Those that read a norm's output: Q, K, V and the FFN's first, fused or not.
     Index input_matmuls = 0;
-    /// Those and the two that write to the stream.
+    /// Those and the one or two that write to the stream.
     Index weight_matmuls = 0;
     /// The scores and the mixing, which use no weights.
     Index context_matmuls = 0;

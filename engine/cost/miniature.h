@@ -11,7 +11,6 @@ struct Miniature {
     std::vector<std::string> leaves_out;
 };
 
-/// Nothing for a model with extras, whose wiring no graph can hold.
-std::optional<Miniature> miniature(const CatalogueEntry& entry);
+Miniature miniature(const CatalogueEntry& entry);
 
 }  // namespace blockscope

@@ -56,7 +56,7 @@ std::vector<ScheduledOp> first_device_ops(const Graph& graph, const Hardware& ha
         const Node& node = graph[id];
         if (!node.is_step() || node.place.device > 0) continue;
         if (only_reindexes(node)) {
-            made_by[id] = made_by[node.inputs[0]];
+            for (const NodeId input : node.inputs) made_by[id] = std::max(made_by[id], made_by[input]);
             continue;
         }
         made_by[id] = std::ssize(ops);

@@ -23,7 +23,7 @@ std::optional<FusedOrder> grouped_order(std::string_view description, const Spec
 
 std::optional<FusedOrder> fused_order(std::string_view family, const Spec& spec) {
     using enum QkvRole;
-    if (family == "gpt2") return grouped_order("all q, all k, all v", spec, 1, {Query, Key, Value});
+    if (family == "gpt2" || family == "phi3") return grouped_order("all q, all k, all v", spec, 1, {Query, Key, Value});
     if (family == "codegen") return grouped_order("four shards, each q v k", spec, 4, {Query, Value, Key});
     if (family == "gpt_neox" || family == "falcon") {
         return grouped_order(spec.kv_heads == spec.heads ? "per head: q k v" : "per KV group: its q heads, k, v", spec,

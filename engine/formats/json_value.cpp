@@ -150,9 +150,12 @@ std::string JsonValue::word() const {
     return lower_case(trimmed(text()));
 }
 
+std::string JsonValue::statement() const {
+    return fmt::format("{} is {}", key_.empty() ? "the content" : key_, json_excerpt(node_->value.dump(), 80));
+}
+
 void JsonValue::refuse(std::string_view objection) const {
-    throw InputError(fmt::format("{}: {} is {}, but {}", file_, key_.empty() ? "the content" : key_,
-                                 json_excerpt(node_->value.dump(), 80), objection));
+    throw InputError(fmt::format("{}: {}, but {}", file_, statement(), objection));
 }
 
 std::string json_string(std::string_view text) {

@@ -44,6 +44,8 @@ public:
     const std::string& file() const { return file_; }
     /// The path from the top of the file: "rope_scaling.type".
     const std::string& key() const { return key_; }
+    /// "KEY is VALUE"
+    std::string statement() const;
     /// Throws "FILE: KEY is VALUE, but `objection`".
     [[noreturn]] void refuse(std::string_view objection) const;
 

@@ -1,35 +1,38 @@
 #include "engine/graph/attention.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "engine/graph/head_group.h"
 #include "engine/ops/ops.h"
 
 namespace blockscope {
 namespace {
 
-/// Attention for a group of heads that are computed together: all of a device's, or one.
-class HeadGroup {
+class OrdinaryHeads final : public HeadGroup {
 public:
-    HeadGroup(Emitter& emitter, KvCache& cache, Projector& inputs) : emit_(emitter), cache_(cache), inputs_(inputs) {}
+    OrdinaryHeads(Emitter& emitter, KvCache& cache, Projector& inputs)
+        : HeadGroup(emitter), cache_(cache), inputs_(inputs) {}
 
-    /// Leave `kv_heads` empty to use the K and V of the group before.
-    NodeId attend(Range heads, Range kv_heads, BlockRecord& record) {
+private:
+    NodeId attend(Range heads, Range kv_heads, BlockRecord& record) override {
         const bool own_kv = kv_heads.size > 0;
-        NodeId query = project("q", Part::Query, heads);  // [T, H·w]
+        const Index width = spec_.head_width;
+        NodeId query = project("q", Part::Query, heads, all_queries_);  // [T, H·w]
         if (own_kv) {
-            key_ = project("k", Part::Key, kv_heads);  // [T, KV·w]
-            value_ = project("v", Part::Value, kv_heads);
+            key_ = project("k", Part::Key, kv_heads, all_keys_);  // [T, KV·w]
+            value_ = project("v", Part::Value, kv_heads, no_node);
         }
-        query = rotate("q_rotated", split("q_heads", query));  // [H, T, w]
+        query = rotate("q_rotated", head_norm("q_norm", heads, split("q_heads", query, width)));  // [H, T, w]
         if (own_kv) {
-            key_ = rotate("k_rotated", split("k_heads", key_));  // [KV, T, w]
-            value_ = split("v_heads", value_);
+            key_ = rotate("k_rotated", head_norm("k_norm", kv_heads, split("k_heads", key_, width)));  // [KV, T, w]
+            value_ = split("v_heads", value_, width);
             keys_ = cache_.write(emit_, key_, false, kv_heads);  // [KV, S, w]
             values_ = cache_.write(emit_, value_, true, kv_heads);
         }
-        const NodeId scores = op("scores", Part::Scores, ops::scores(emit_.spec.window), {query, keys_});  // [H, T, S]
-        const NodeId pattern = op("pattern", Part::Pattern, ops::softmax(), {scores});
-        const NodeId output = mute(heads, op("mix", Part::Mix, ops::mix(), {pattern, values_}));  // [H, T, w]
+        const NodeId scores = op("scores", Part::Scores, ops::scores(spec_.window, spec_.score_scale, spec_.score_cap),
+                                 {query, keys_});  // [H, T, S]
+        const NodeId pattern = pattern_of(heads, scores);
+        const NodeId output = unless_muted(heads, op("mix", Part::Mix, ops::mix(), {pattern, values_}));  // [H, T, w]
 
         const Index group = heads.size / emit_.graph[key_].shape.planes.size;
         for (Index h = 0; h < heads.size; ++h) {
@@ -46,40 +49,37 @@ public:
         return output;
     }
 
-private:
-    NodeId op(std::string_view name, Part part, OpPtr op, std::vector<NodeId> inputs) {
-        return emit_.op(name, part, Role::Attention, std::move(op), std::move(inputs));
+    /// A norm over all heads needs all their queries and keys, before any one head can go on.
+    void prepare() override {
+        if (spec_.qk_norm != QueryKeyNorm::AllHeads) return;
+        all_queries_ = norm("q_norm", inputs_.project("q", Part::Query), gain("q_norm"));
+        all_keys_ = norm("k_norm", inputs_.project("k", Part::Key), gain("k_norm"));
     }
 
-    NodeId project(std::string_view name, Part matrix, Range heads) {
-        return inputs_.project(name, matrix, {heads.first * emit_.spec.head_width, heads.size * emit_.spec.head_width});
+    /// `all` holds every head's columns, if they are made already.
+    NodeId project(std::string_view name, Part matrix, Range heads, NodeId all) {
+        const Range columns{heads.first * spec_.head_width, heads.size * spec_.head_width};
+        if (all == no_node) return inputs_.project(name, matrix, columns);
+        if (emit_.plan.head_mode == HeadMode::Batched) return all;
+        return op(fmt::format("{}_heads", name), Part::Split, ops::slice_columns(columns, columns.first), {all});
     }
 
-    NodeId split(std::string_view name, NodeId wide) {
-        if (emit_.plan.head_mode == HeadMode::Loop) return wide;
-        return op(name, Part::Split, ops::split_heads(emit_.spec.head_width), {wide});
+    NodeId head_norm(std::string_view name, Range heads, NodeId x) {
+        if (spec_.qk_norm == QueryKeyNorm::SharedGain) return norm(name, x, gain(name));
+        if (spec_.qk_norm == QueryKeyNorm::OwnGain) return norm(name, x, emit_.rows_of(gain(name), heads));
+        return x;
     }
 
-    NodeId rotate(std::string_view name, NodeId x) {
-        const Spec& spec = emit_.spec;
-        if (spec.rotary_width() == 0) return x;
-        return op(name, Part::Rotate, ops::rotary(spec.positions, spec.rotary_width(), spec.rotary_base), {x});
+    NodeId gain(std::string_view name) { return emit_.weight(stem(name) + ".gain", Part::QueryKeyNorm); }
+
+    NodeId norm(std::string_view name, NodeId x, NodeId its_gain) {
+        return op(name, Part::QueryKeyNorm, ops::norm(spec_.norm, spec_.norm_epsilon), {x, its_gain});
     }
 
-    NodeId mute(Range heads, NodeId output) {
-        if (emit_.plan.mute.empty()) return output;
-        std::vector<Slice> muted;
-        for (Index plane = 0; plane < heads.size; ++plane) {
-            if (emit_.muted(fmt::format("attn.head{}", heads.first + plane + 1)))
-                muted.push_back({.planes = {plane, 1}});
-        }
-        if (muted.empty()) return output;
-        return op("mix_muted", Part::MuteHead, ops::mute(std::move(muted)), {output});
-    }
-
-    Emitter& emit_;
     KvCache& cache_;
     Projector& inputs_;
+    NodeId all_queries_ = no_node;
+    NodeId all_keys_ = no_node;
     NodeId key_ = no_node;
     NodeId value_ = no_node;
     NodeId keys_ = no_node;
@@ -89,23 +89,7 @@ private:
 }  // namespace
 
 NodeId emit_heads(Emitter& emit, KvCache& cache, Projector& inputs, const Shard& shard, BlockRecord& record) {
-    const Emitter::Scope attention(emit, "attn.");
-    HeadGroup group(emit, cache, inputs);
-    if (emit.plan.head_mode == HeadMode::Batched) {
-        const NodeId outputs = group.attend(shard.heads, shard.kv_heads, record);
-        return emit.op("gathered", Part::Gather, Role::Attention, ops::merge_heads(), {outputs});
-    }
-
-    const Index heads_per_kv = emit.spec.heads_per_kv();
-    std::vector<NodeId> outputs;
-    for (Index head = shard.heads.first; head < shard.heads.end(); ++head) {
-        const Emitter::Scope one_head(emit, fmt::format("head{}.", head + 1), Emitter::Scope::Level::Piece);
-        emit.place.head = head;
-        const bool first_of_its_kv = head == shard.heads.first || head % heads_per_kv == 0;
-        outputs.push_back(group.attend({head, 1}, {head / heads_per_kv, first_of_its_kv ? 1 : 0}, record));
-    }
-    return emit.op("gathered", Part::Gather, Role::Attention,
-                   ops::concatenate(shard.heads.first * emit.spec.head_width), outputs);
+    return OrdinaryHeads(emit, cache, inputs).emit_all(shard, record);
 }
 
 }  // namespace blockscope

@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include "engine/graph/attention.h"
+#include "engine/graph/experts.h"
 #include "engine/graph/fused_layout.h"
+#include "engine/graph/latent_attention.h"
+#include "engine/model/layers.h"
 #include "engine/ops/ops.h"
 
 namespace blockscope {
@@ -15,6 +18,7 @@ struct Branch {
     Role role;
     std::string last_matrix;
     Part last_part;
+    bool biased;
     std::vector<NodeId> partials;
 };
 
@@ -26,28 +30,25 @@ public:
     /// x' = x + Attn(N1(x));  y = x' + FFN(N2(x'))
     NodeId serial(NodeId x) {
         const NodeId n1 = branch_norm(attn_, x);
-        on_each_device([&](const Shard& shard) { attention(Projector(emit_, n1, attention_inputs(), shard), shard); });
+        on_each_device([&](const Shard& shard) { attention(reader(n1, attention_inputs(), shard), shard); });
         const NodeId mid = serving(attn_, add_to_stream("resid_mid", {x, whole(attn_)}));
 
         const NodeId n2 = branch_norm(ffn_, mid);
-        on_each_device([&](const Shard& shard) { ffn(Projector(emit_, n2, ffn_inputs(spec_), shard), shard); });
+        on_each_device([&](const Shard& shard) { ffn(reader(n2, ffn_inputs(spec_), shard), shard); });
         return add_to_stream("resid_post", {mid, whole(ffn_)});
     }
 
     /// y = x + Attn(N1(x)) + FFN(N2(x)), where N2 is N1 itself in a block with one norm
     NodeId parallel(NodeId x) {
-        const bool one_norm = spec_.block == Block::Parallel;
         const NodeId n1 = branch_norm(attn_, x);
-        const NodeId n2 = one_norm ? n1 : branch_norm(ffn_, x);
-        if (one_norm) emit_.alias("ffn.in", n1);
-
+        const NodeId n2 = spec_.shares_norm() ? n1 : branch_norm(ffn_, x);
+        if (spec_.shares_norm()) emit_.alias("ffn.in", n1);
         on_each_device([&](const Shard& shard) {
-            const Projector inputs(emit_, n1, fusable_with_attention(spec_), shard);
+            const Projector inputs = reader(n1, fusable_with_attention(spec_), shard);
             attention(inputs, shard);
-            ffn(one_norm ? inputs : Projector(emit_, n2, ffn_inputs(spec_), shard), shard);
+            ffn(spec_.shares_norm() ? inputs : reader(n2, ffn_inputs(spec_), shard), shard);
         });
-        // A sandwich norm needs its own branch's total, so then the branches cannot share an all-reduce.
-        if (sharded() && !spec_.sandwich_norms) return add_after_one_all_reduce(x);
+        if (fuses_outputs() || (sharded() && may_sum_early())) return add_as_one(x);
         return add_to_stream("resid_post", {x, whole(attn_), whole(ffn_)});
     }
 
@@ -62,11 +63,24 @@ public:
 
 private:
     bool sharded() const { return emit_.plan.devices > 1; }
+
+    /// A sandwich norm needs its own branch's total, and experts' outputs are weighted before they are summed.
+    bool may_sum_early() const { return spec_.block != Block::Serial && !spec_.sandwich_norms && !spec_.has_experts(); }
+
+    bool fuses_outputs() const { return emit_.plan.projection == Projection::FullyFused && may_sum_early(); }
+
+    /// Latent attention and experts have matrices of their own, which are not fused.
+    Projector reader(NodeId input, std::vector<Part> matrices, const Shard& shard) {
+        std::erase_if(matrices, [&](Part matrix) {
+            return matrix == Part::FfnGate || matrix == Part::FfnUp ? spec_.has_experts() : spec_.has_latent();
+        });
+        return {emit_, input, std::move(matrices), shard};
+    }
     std::string weight_stem(const Branch& branch, std::string_view what) const {
         return fmt::format("{}.{}.{}", emit_.layer(), branch.name, what);
     }
     NodeId bias(const Branch& branch) {
-        return emit_.weight(weight_stem(branch, branch.last_matrix) + ".bias", branch.last_part);
+        return emit_.bias(weight_stem(branch, branch.last_matrix), branch.last_part, branch.biased);
     }
 
     /// Marks a node of another role as this branch's.
@@ -86,18 +100,22 @@ private:
     }
 
     NodeId branch_norm(const Branch& branch, NodeId x) {
-        const NodeId normed = emit_norm(emit_, branch.name + ".norm", Part::BranchNorm, weight_stem(branch, "norm"), x);
-        emit_.alias(branch.name + ".in", normed);
-        return serving(branch, normed);
+        if (spec_.pre_norms)
+            x = serving(branch,
+                        emit_norm(emit_, branch.name + ".norm", Part::BranchNorm, weight_stem(branch, "norm"), x));
+        emit_.alias(branch.name + ".in", x);
+        return x;
     }
 
     void attention(Projector inputs, const Shard& shard) {
-        record_.gathered.push_back(emit_heads(emit_, cache_, inputs, shard, record_));
+        record_.gathered.push_back(spec_.has_latent() ? emit_latent_heads(emit_, cache_, inputs.input(), shard, record_)
+                                                      : emit_heads(emit_, cache_, inputs, shard, record_));
         project_back(attn_, record_.gathered.back(),
                      {shard.heads.first * spec_.head_width, shard.heads.size * spec_.head_width});
     }
 
     void ffn(Projector inputs, const Shard& shard) {
+        if (spec_.has_experts()) return ffn_.partials.push_back(emit_experts(emit_, inputs.input(), record_));
         const NodeId gate = spec_.gated() ? inputs.project("ffn.gate", Part::FfnGate) : no_node;
         const NodeId up = inputs.project("ffn.up", Part::FfnUp);  // [T, ffn_width]
         NodeId hidden = emit_.op("ffn.act", Part::Activation, Role::Ffn, ops::activate(spec_.activation),
@@ -106,20 +124,20 @@ private:
         project_back(ffn_, hidden, shard.ffn_columns);
     }
 
-    /// Devices take the rows that match their columns, and leave the bias out so that it is added once.
+    /// Devices take the rows that match their columns, and leave the bias out so that it is added once. Where the two
+    /// output matrices are fused, this product is only a probe.
     void project_back(Branch& branch, NodeId hidden, Range rows) {
-        const std::string name = weight_stem(branch, branch.last_matrix) + ".weight";
-        NodeId weight = emit_.weight(name, branch.last_part);
-        if (sharded())
-            weight = emit_.arranged(fmt::format("{}[{}:{},:]", name, rows.first, rows.end()),
-                                    emit_.graph[weight].weight, ops::slice_rows(rows), {weight});
-        branch.partials.push_back(emit_.op(branch.name + "." + branch.last_matrix, branch.last_part, branch.role,
-                                           ops::matmul(), {hidden, weight, sharded() ? no_node : bias(branch)}));
+        const NodeId weight =
+            emit_.rows_of(emit_.weight(weight_stem(branch, branch.last_matrix) + ".weight", branch.last_part), rows);
+        if (fuses_outputs()) hidden = unless_muted(branch, hidden, ".hidden_muted");
+        branch.partials.push_back(emit_.op(
+            branch.name + "." + branch.last_matrix, fuses_outputs() ? Part::BranchShare : branch.last_part, branch.role,
+            ops::matmul(), {hidden, weight, sharded() || fuses_outputs() ? no_node : bias(branch)}));
     }
 
-    NodeId unless_muted(const Branch& branch, NodeId output) {
+    NodeId unless_muted(const Branch& branch, NodeId output, const char* name = ".muted") {
         if (!emit_.muted(branch.name)) return output;
-        return emit_.op(branch.name + ".muted", Part::Mute, branch.role, ops::mute({Slice{}}), {output});
+        return emit_.op(branch.name + name, Part::Mute, branch.role, ops::mute({Slice{}}), {output});
     }
 
     /// What the branch adds to the stream.
@@ -136,26 +154,45 @@ private:
                                             weight_stem(branch, "out_norm"), out));
         out = unless_muted(branch, out);
         emit_.alias(branch.name + ".out", out);
-        return out;
+        return output_of(branch) = out;
     }
 
-    /// Each device adds its two partial sums first, so that one all-reduce serves both branches.
-    NodeId add_after_one_all_reduce(NodeId x) {
+    NodeId& output_of(const Branch& branch) { return &branch == &attn_ ? record_.attention_out : record_.ffn_out; }
+
+    /// Each device sums both branches first, so that one all-reduce serves them.
+    NodeId add_as_one(NodeId x) {
         std::vector<NodeId> sums;
         on_each_device([&](const Shard& /*shard*/) {
-            for (Branch* branch : {&attn_, &ffn_}) {
-                branch->partials[sums.size()] = unless_muted(*branch, branch->partials[sums.size()]);
-            }
-            sums.push_back(emit_.op("sum", Part::LocalSum, Role::Shared, ops::add(),
-                                    {attn_.partials[sums.size()], ffn_.partials[sums.size()]}));
+            sums.push_back(fuses_outputs() ? fused_output(sums.size()) : local_sum(sums.size()));
         });
-        std::vector<NodeId> terms{x, emit_.op("all_reduce", Part::AllReduce, Role::Link, ops::all_reduce(), sums)};
+        std::vector<NodeId> terms{
+            x, sharded() ? emit_.op("all_reduce", Part::AllReduce, Role::Link, ops::all_reduce(), sums) : sums.front()};
         for (Branch* branch : {&attn_, &ffn_}) {
             terms.push_back(emit_.muted(branch->name) ? no_node : bias(*branch));
             branch->partials.push_back(terms.back());
-            emit_.op(branch->name + ".out", Part::BranchTotal, branch->role, ops::add(), branch->partials);
+            output_of(*branch) =
+                emit_.op(branch->name + ".out", Part::BranchTotal, branch->role, ops::add(), branch->partials);
         }
         return add_to_stream("resid_post", terms);
+    }
+
+    NodeId local_sum(std::size_t device) {
+        for (Branch* branch : {&attn_, &ffn_})
+            branch->partials[device] = unless_muted(*branch, branch->partials[device]);
+        return emit_.op("sum", Part::LocalSum, Role::Shared, ops::add(),
+                        {attn_.partials[device], ffn_.partials[device]});
+    }
+
+    /// heads · W_o + hidden · W_down = [heads | hidden] · [W_o; W_down]
+    NodeId fused_output(std::size_t device) {
+        const std::vector<NodeId> attn = emit_.graph[attn_.partials[device]].inputs;
+        const std::vector<NodeId> ffn = emit_.graph[ffn_.partials[device]].inputs;
+        const NodeId hidden =
+            emit_.op("hidden", Part::JoinedBranches, Role::Shared, ops::concatenate(), {attn[0], ffn[0]});
+        const std::string name =
+            fmt::format("{}.{}fused_out.weight", emit_.layer(), sharded() ? fmt::format("device{}.", device + 1) : "");
+        const NodeId weight = emit_.arranged(name, {Part::FusedOut}, ops::stack_rows(), {attn[1], ffn[1]});
+        return emit_.op("fused_out", Part::FusedOut, Role::Shared, ops::matmul(), {hidden, weight});
     }
 
     NodeId add_to_stream(std::string_view name, std::vector<NodeId> terms) {
@@ -166,8 +203,8 @@ private:
     KvCache& cache_;
     BlockRecord& record_;
     const Spec& spec_ = emit_.spec;
-    Branch attn_{"attn", Role::Attention, "o", Part::AttentionOut, {}};
-    Branch ffn_{"ffn", Role::Ffn, "down", Part::FfnDown, {}};
+    Branch attn_{"attn", Role::Attention, "o", Part::AttentionOut, spec_.biases.attention_out, {}};
+    Branch ffn_{"ffn", Role::Ffn, "down", Part::FfnDown, spec_.biases.ffn, {}};
 };
 
 }  // namespace
@@ -175,13 +212,14 @@ private:
 NodeId emit_norm(Emitter& emit, std::string_view name, Part part, const std::string& weights, NodeId x) {
     // The norm between passes borrows the final norm's weights.
     const Part owner = part == Part::PassNorm ? Part::FinalNorm : part;
-    return emit.op(name, part, Role::Norm, ops::norm(emit.spec.norm, emit.spec.norm_epsilon),
-                   {x, emit.weight(weights + ".gain", owner), emit.weight(weights + ".bias", owner)});
+    return emit.op(name, part, Role::Norm, ops::norm(emit.model.norm, emit.model.norm_epsilon),
+                   {x, emit.weight(weights + ".gain", owner), emit.bias(weights, owner, emit.model.biases.norm)});
 }
 
 NodeId emit_block(Emitter& emit, KvCache& cache, NodeId stream) {
-    BlockRecord record{emit.place, emit.prefix.full + emit.layer(), {std::ssize(emit.graph.nodes), 0}, stream};
-    const Emitter::Scope scope(emit, emit.layer() + ".", Emitter::Scope::Level::Block);
+    const std::string name = emit.layer().append(emit.place.again ? again_suffix : "");
+    BlockRecord record{emit.place, emit.prefix.full + name, {std::ssize(emit.graph.nodes), 0}, stream};
+    const Emitter::Scope scope(emit, name + ".", Emitter::Scope::Level::Block);
     emit.alias("resid_pre", stream);
 
     BlockBuilder builder(emit, cache, record);

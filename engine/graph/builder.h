@@ -15,12 +15,14 @@ public:
     const CallRecord& add_call(Range tokens, Index batch = 1);
 
     const Graph& graph() const { return emit_.graph; }
-    const Spec& spec() const { return emit_.spec; }
+    const Spec& spec() const { return emit_.model; }
     const Plan& plan() const { return emit_.plan; }
 
 private:
     NodeId embed(NodeId ids);
-    NodeId layers(Stage stage, Index count, NodeId stream);
+    NodeId layers(Stage stage, NodeId stream);
+    NodeId adapt(NodeId stream, NodeId prelude);
+    void read_out(CallRecord& call);
     void score_exit(NodeId stream);
 
     Emitter emit_;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <stdexcept>
+#include "engine/model/layers.h"
 #include "engine/ops/ops.h"
 
 namespace blockscope {
@@ -19,9 +21,9 @@ std::string prefixed(std::string_view prefix, std::string_view name) {
 
 }  // namespace
 
-Emitter::Emitter(Spec model_spec, Plan work_plan) : spec(model_spec), plan(std::move(work_plan)) {
-    validate(spec, plan);
-    const std::vector<WeightSlot> slots = weight_slots(spec);
+Emitter::Emitter(Spec model_spec, Plan work_plan) : model(std::move(model_spec)), plan(std::move(work_plan)) {
+    validate(model, plan);
+    const std::vector<WeightSlot> slots = weight_slots(model);
     // Room for about one pass: moving nodes as the list grows is a good part of a small model's time.
     graph.nodes.reserve(5 * slots.size());
     weight_slots_.reserve(slots.size());
@@ -61,9 +63,26 @@ void Emitter::alias(std::string_view name, NodeId id) {
 NodeId Emitter::weight(const std::string& name, Part owner) {
     if (const auto made = graph.weights.find(name); made != graph.weights.end()) return made->second;
     const auto found = weight_slots_.find(name);
-    if (found == weight_slots_.end()) return no_node;
+    if (found == weight_slots_.end())
+        throw std::logic_error(fmt::format("The graph names {}, which the model lacks.", name));
     const WeightSlot& slot = found->second;
     return append({.name = name, .op = ops::given(slot.shape), .part = Part::Weight, .weight = {owner, slot.kind}});
+}
+
+NodeId Emitter::linear(std::string_view name, Part part, Role role, const std::string& stem, NodeId x, bool biased) {
+    return op(name, part, role, ops::matmul(), {x, weight(stem + ".weight", part), bias(stem, part, biased)});
+}
+
+NodeId Emitter::columns_of(NodeId whole, Range columns) {
+    if (whole == no_node || columns.size == graph[whole].shape.columns.size) return whole;
+    return arranged(fmt::format("{}[:,{}:{}]", graph[whole].name, columns.first, columns.end()), graph[whole].weight,
+                    ops::slice_columns(columns, columns.first), {whole});
+}
+
+NodeId Emitter::rows_of(NodeId whole, Range rows) {
+    if (rows.size == graph[whole].shape.rows.size) return whole;
+    return arranged(fmt::format("{}[{}:{},:]", graph[whole].name, rows.first, rows.end()), graph[whole].weight,
+                    ops::slice_rows(rows), {whole});
 }
 
 NodeId Emitter::arranged(const std::string& name, WeightUse use, OpPtr op, std::vector<NodeId> inputs) {
@@ -74,10 +93,13 @@ NodeId Emitter::arranged(const std::string& name, WeightUse use, OpPtr op, std::
 
 bool is_muted(const Plan& plan, const Place& block, std::string_view part) {
     if (plan.mute.empty()) return false;
-    const std::string always = fmt::format("{}.{}", layer_name(block.stage, block.layer), part);
-    const std::string this_pass = fmt::format("pass{}.{}", block.pass + 1, always);
-    return std::any_of(plan.mute.begin(), plan.mute.end(),
-                       [&](const std::string& name) { return name == always || name == this_pass; });
+    const std::string layer = layer_name(block.stage, block.layer);
+    const std::string this_run = fmt::format("{}{}.{}", layer, block.again ? again_suffix : "", part);
+    const std::string this_pass = fmt::format("pass{}.{}", block.pass + 1, this_run);
+    // Without a pass, a layer of the stack stands for all of its runs.
+    const std::string always = block.stage == Stage::Loop ? fmt::format("{}.{}", layer, part) : this_run;
+    return std::ranges::any_of(
+        plan.mute, [&](const std::string& name) { return name == always || name == this_run || name == this_pass; });
 }
 
 Emitter::Scope::Scope(Emitter& emitter, std::string_view prefix, Level level)

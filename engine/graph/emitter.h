@@ -29,8 +29,17 @@ public:
     NodeId op(std::string_view name, Part part, Role role, OpPtr op, std::vector<NodeId> inputs);
     void alias(std::string_view name, NodeId id);
 
-    /// The stored weight of this name, or no_node if the spec has none.
+    /// The stored weight of this name. It is a bug, and throws, if the spec has none.
     NodeId weight(const std::string& name, Part owner);
+    /// `stem` + ".bias" if it is `wanted`, and otherwise no_node.
+    NodeId bias(const std::string& stem, Part owner, bool wanted) {
+        return wanted ? weight(stem + ".bias", owner) : no_node;
+    }
+    /// x times the weight `stem` + ".weight", plus its bias if it is `biased`.
+    NodeId linear(std::string_view name, Part part, Role role, const std::string& stem, NodeId x, bool biased);
+    /// Some of a weight's columns or rows; the weight itself if that is all of them, or if it is no_node.
+    NodeId columns_of(NodeId whole, Range columns);
+    NodeId rows_of(NodeId whole, Range rows);
     /// A weight made from other weights; made once, however often it is asked for.
     NodeId arranged(const std::string& name, WeightUse use, OpPtr op, std::vector<NodeId> inputs);
 
@@ -57,6 +66,8 @@ public:
         Place place_;
     };
 
+    Spec model;
+    /// The layer_spec() of the current block.
     Spec spec;
     Plan plan;
     Graph graph;

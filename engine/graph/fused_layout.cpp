@@ -17,6 +17,11 @@ Index matrix_width(const Spec& spec, Part matrix) {
     return matrix == Part::Key || matrix == Part::Value ? spec.kv_width() : spec.ffn_width;
 }
 
+bool has_bias(const Spec& spec, Part matrix) {
+    if (matrix == Part::Query || matrix == Part::Key) return spec.biases.qkv || spec.biases.query_key;
+    return matrix == Part::Value ? spec.biases.qkv : spec.biases.ffn;
+}
+
 std::vector<Part> attention_inputs() {
     return {Part::Query, Part::Key, Part::Value};
 }
@@ -28,7 +33,7 @@ std::vector<Part> ffn_inputs(const Spec& spec) {
 
 std::vector<Part> fusable_with_attention(const Spec& spec) {
     std::vector<Part> matrices = attention_inputs();
-    if (spec.block != Block::Parallel) return matrices;
+    if (!spec.shares_norm() || spec.has_experts()) return matrices;
     for (const Part matrix : ffn_inputs(spec)) matrices.push_back(matrix);
     return matrices;
 }

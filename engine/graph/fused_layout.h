@@ -11,6 +11,7 @@ namespace blockscope {
 /// Their names below the layer: "attn.q", "ffn.up".
 std::string_view matrix_name(Part matrix);
 Index matrix_width(const Spec& spec, Part matrix);
+bool has_bias(const Spec& spec, Part matrix);
 
 std::vector<Part> attention_inputs();
 std::vector<Part> ffn_inputs(const Spec& spec);

@@ -20,7 +20,7 @@ std::optional<NodeId> Graph::find(Index call, std::string_view name) const {
 
 Index Graph::flops(NodeId id) const {
     const Node& node = nodes[id];
-    if (node.part == Part::ExitGate) return 0;
+    if (node.part == Part::ExitGate || node.is_probe()) return 0;
     std::vector<Shape> shapes;
     for (const NodeId input : node.inputs) shapes.push_back(nodes[input].shape);
     return node.op->flops(shapes);

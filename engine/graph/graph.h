@@ -26,13 +26,30 @@ enum class Part : std::uint8_t {
     Tokens,
     TokenEmbedding,
     PositionEmbedding,
+    EmbeddingScale,
     Embedding,
+    AdapterInput,
+    Adapter,
     BranchNorm,
     Fused,
     Query,
     Key,
     Value,
+    /// Latent attention's: what it makes from its input, the two products with a head's part of the up-projections,
+    /// a query and a cache entry joined from their pieces, and the latents cut out of the cache.
+    QueryLatent,
+    KvLatent,
+    LatentNorm,
+    ContentQuery,
+    PositionQuery,
+    PositionKey,
+    Absorb,
+    Expand,
+    JoinedQuery,
+    LatentEntry,
+    CachedLatents,
     Split,
+    QueryKeyNorm,
     Rotate,
     CacheWrite,
     Scores,
@@ -47,6 +64,20 @@ enum class Part : std::uint8_t {
     Activation,
     Gating,
     FfnDown,
+    Router,
+    RouterScores,
+    Choice,
+    ExpertShares,
+    ExpertGate,
+    ExpertUp,
+    ExpertActivation,
+    ExpertGating,
+    ExpertDown,
+    Combine,
+    /// Both branches' hidden columns side by side, their one output matmul, and what one branch adds within that.
+    JoinedBranches,
+    FusedOut,
+    BranchShare,
     LocalSum,
     AllReduce,
     Bias,
@@ -59,6 +90,7 @@ enum class Part : std::uint8_t {
     ExitGate,
     FinalNorm,
     Logits,
+    LogitScale,
     Probabilities,
     CacheKeep,
 };
@@ -71,9 +103,11 @@ struct Place {
     Index layer = -1;
     Index device = -1;
     Index head = -1;
+    /// In the second run of a layer that runs twice.
+    bool again = false;
 
     bool same_block(const Place& other) const {
-        return stage == other.stage && pass == other.pass && layer == other.layer;
+        return stage == other.stage && pass == other.pass && layer == other.layer && again == other.again;
     }
     bool operator==(const Place&) const = default;
 };
@@ -114,7 +148,7 @@ struct Node {
     bool in_branch() const { return branch == Role::Attention || branch == Role::Ffn; }
     bool is_weight() const { return part == Part::Weight || part == Part::ArrangedWeight; }
     /// Recorded to be looked at; nothing that the model computes reads it.
-    bool is_probe() const { return part == Part::Pool || part == Part::BranchTotal; }
+    bool is_probe() const { return part == Part::Pool || part == Part::BranchTotal || part == Part::BranchShare; }
     bool is_step() const { return !is_weight() && !is_probe(); }
 };
 
@@ -144,9 +178,16 @@ struct BlockRecord {
     /// The concatenated heads, one per device.
     std::vector<NodeId> gathered;
     NodeId pooled = no_node;
+    /// What each branch adds to the stream.
+    NodeId attention_out = no_node;
+    NodeId ffn_out = no_node;
+    /// With experts: the router's scores, the chosen experts and their shares.
+    NodeId expert_scores = no_node;
+    NodeId choices = no_node;
+    NodeId expert_shares = no_node;
 };
 
-/// K or V for one layer, as the cache holds it.
+/// K or V for one layer, or its latents, as the cache holds it.
 struct CacheRecord {
     NodeId node = no_node;
     /// `pass` is −1 where the passes share the entries.
@@ -163,6 +204,8 @@ struct CallRecord {
     NodeId ids = no_node;
     NodeId embedding = no_node;
     NodeId final_norm = no_node;
+    /// The output head's matmul. It is `logits` too, unless the model scales or caps them.
+    NodeId head = no_node;
     NodeId logits = no_node;
     NodeId probabilities = no_node;
     std::vector<BlockRecord> blocks;
@@ -187,7 +230,7 @@ struct Graph {
 
     /// A call's node by name or alias, or else a weight.
     std::optional<NodeId> find(Index call, std::string_view name) const;
-    /// Matrix products only; the exit gate is left out, as in published counts.
+    /// Matrix products only; probes are left out, and so is the exit gate, as in published counts.
     Index flops(NodeId id) const;
     Index flops(Range ids) const;
     Index count(Range ids, Part part) const;

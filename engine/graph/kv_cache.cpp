@@ -8,9 +8,9 @@ namespace blockscope {
 
 NodeId KvCache::write(Emitter& emit, NodeId fresh, bool is_value, Range kv_heads) {
     if (!emit.plan.use_cache) return fresh;
-    const std::string_view own_name = is_value ? "v_cache" : "k_cache";
+    const std::string_view own_name = emit.spec.has_latent() ? "latent_cache" : is_value ? "v_cache" : "k_cache";
     const bool shared =
-        emit.place.stage == Stage::Loop && emit.plan.cache != CachePolicy::PerPass && emit.spec.loops > 1;
+        emit.place.stage == Stage::Loop && emit.plan.cache != CachePolicy::PerPass && emit.model.loops > 1;
 
     // A shared slot is named without its "passN." so that every pass finds the same one.
     const std::size_t pass_length = shared ? emit.prefix.full.find('.') + 1 : 0;
@@ -18,7 +18,7 @@ NodeId KvCache::write(Emitter& emit, NodeId fresh, bool is_value, Range kv_heads
                           emit.prefix.unsplit.substr(pass_length).append(own_name),
                           emit.prefix.block_size - pass_length};
     const auto [found, is_new] = slot_by_name_.try_emplace(name.full, slots_.size());
-    if (is_new) slots_.push_back({name, {no_node, emit.place, is_value, kv_heads}});
+    if (is_new) slots_.push_back({name, {no_node, emit.place, is_value, kv_heads}, emit.spec.window});
     Slot& slot = slots_[found->second];
     if (shared) slot.kept.place.pass = -1;
 
@@ -38,7 +38,7 @@ NodeId KvCache::write(Emitter& emit, NodeId fresh, bool is_value, Range kv_heads
 }
 
 NodeId KvCache::keep(Emitter& emit, const Slot& slot) {
-    const bool past_window = emit.spec.window > 0 && emit.graph[slot.written].shape.rows.size > emit.spec.window;
+    const bool past_window = slot.window > 0 && emit.graph[slot.written].shape.rows.size > slot.window;
     if (slot.fresh.size() == 1 && !past_window) return slot.written;
 
     const Emitter::Scope scope(emit, "");
@@ -48,8 +48,8 @@ NodeId KvCache::keep(Emitter& emit, const Slot& slot) {
     if (emit.plan.cache == CachePolicy::Mean && slot.fresh.size() > 1) {
         chosen = emit.op(".mean", Part::CacheKeep, Role::Attention, ops::mean(), slot.fresh);
     }
-    const NodeId kept = emit.op(".kept", Part::CacheKeep, Role::Attention, ops::cache_append(emit.spec.window),
-                                {slot.kept.node, chosen});
+    const NodeId kept =
+        emit.op(".kept", Part::CacheKeep, Role::Attention, ops::cache_append(slot.window), {slot.kept.node, chosen});
     emit.prefix = std::move(outer);
     return kept;
 }

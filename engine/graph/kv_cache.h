@@ -20,6 +20,7 @@ private:
     struct Slot {
         NamePrefix name;
         CacheRecord kept;
+        Index window = 0;
         /// This call's rows, one node per pass that shares the slot; and the latest write.
         std::vector<NodeId> fresh;
         NodeId written = no_node;

@@ -5,12 +5,17 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/model/layers.h"
 
 namespace blockscope {
 namespace {
 
 /// Why the model cannot be split over this many devices; empty if it can.
 std::string split_problem(const Spec& spec, Index devices) {
+    if (devices > 1 && (spec.has_latent() || spec.has_experts()))
+        return "Latent attention and experts are run and costed on one device only.";
+    if (devices > 1 && spec.qk_norm == QueryKeyNorm::AllHeads)
+        return "A norm over all heads' queries needs them on one device.";
     if (spec.heads % devices != 0) {
         return fmt::format("{} cannot be split evenly over {} devices: each device takes whole heads.",
                            counted(spec.heads, "head"), devices);
@@ -51,6 +56,7 @@ void validate_muted(const Spec& spec, const std::string& part) {
         take_numbered("prelude.layer", "prelude layer", spec.prelude_layers) ||
         take_numbered("coda.layer", "coda layer", spec.coda_layers) ||
         take_numbered(take_numbered("pass", "pass", spec.loops) ? ".layer" : "layer", "layer", spec.layers);
+    take(again_suffix);
     const bool branch = layer && (take_numbered(".attn.head", "head", spec.heads) || take(".attn") || take(".ffn"));
     if (!branch || !rest.empty())
         refuse("write a part such as layer1.attn, layer1.attn.head2, layer1.ffn or pass2.layer1.attn");

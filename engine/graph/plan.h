@@ -14,9 +14,10 @@ constexpr std::array<std::string_view, 2> names(HeadMode /*tag*/) {
     return {"loop", "batched"};
 }
 
-enum class Projection { Separate, Fused };
-constexpr std::array<std::string_view, 2> names(Projection /*tag*/) {
-    return {"separate", "fused"};
+/// `Fused` joins the matrices that read the same vector. `FullyFused` also joins a parallel block's output matrices.
+enum class Projection { Separate, Fused, FullyFused };
+constexpr std::array<std::string_view, 3> names(Projection /*tag*/) {
+    return {"separate", "fused", "fully-fused"};
 }
 
 /// What a looped model's tokens keep once their forward call ends: each pass's K and V, or one K and V per layer.

@@ -18,7 +18,7 @@ Role role_of_matrix(Part matrix) {
 
 Projector::Projector(Emitter& emitter, NodeId input, std::vector<Part> matrices, const Shard& shard)
     : emit_(emitter), input_(input), matrices_(std::move(matrices)), shard_(shard) {
-    if (emit_.plan.projection != Projection::Fused || matrices_.size() < 2) return;
+    if (emit_.plan.projection == Projection::Separate || matrices_.size() < 2) return;
     const Role first = role_of_matrix(matrices_.front());
     const Role role = first == role_of_matrix(matrices_.back()) ? first : Role::Shared;
     const std::string name = role == Role::Shared ? "fused" : role == Role::Ffn ? "ffn.fused" : "attn.fused";
@@ -27,9 +27,9 @@ Projector::Projector(Emitter& emitter, NodeId input, std::vector<Part> matrices,
 
 NodeId Projector::project(std::string_view name, Part matrix, Range columns) {
     if (fused_ == no_node) {
-        return emit_.op(
-            name, matrix, role_of_matrix(matrix), ops::matmul(),
-            {input_, columns_of(loaded(matrix, ".weight"), columns), columns_of(loaded(matrix, ".bias"), columns)});
+        return emit_.op(name, matrix, role_of_matrix(matrix), ops::matmul(),
+                        {input_, emit_.columns_of(loaded(matrix, ".weight"), columns),
+                         emit_.columns_of(loaded(matrix, ".bias"), columns)});
     }
     Index offset = columns.first - held(matrix).first;
     for (auto earlier = matrices_.begin(); *earlier != matrix; ++earlier) offset += held(*earlier).size;
@@ -44,6 +44,7 @@ Range Projector::held(Part matrix) const {
 }
 
 NodeId Projector::stored(Part matrix, const std::string& suffix) {
+    if (suffix == ".bias" && !has_bias(emit_.spec, matrix)) return no_node;
     return emit_.weight(fmt::format("{}.{}{}", emit_.layer(), matrix_name(matrix), suffix), matrix);
 }
 
@@ -60,7 +61,7 @@ NodeId Projector::misread(Part matrix, const std::string& suffix) {
 
     std::vector<NodeId> pieces;
     for (const ColumnRun& run : fused_layout(emit_.spec, emit_.plan.devices)) {
-        pieces.push_back(or_zeros(columns_of(stored(run.matrix, suffix), run.columns), run.columns.size));
+        pieces.push_back(or_zeros(emit_.columns_of(stored(run.matrix, suffix), run.columns), run.columns.size));
     }
     const WeightKind kind = emit_.graph[pieces.front()].weight.kind;
     const NodeId on_disk =
@@ -75,19 +76,13 @@ NodeId Projector::misread(Part matrix, const std::string& suffix) {
 
 NodeId Projector::joined(const std::string& name, const std::string& suffix) {
     std::vector<NodeId> pieces;
-    for (const Part matrix : matrices_) pieces.push_back(columns_of(loaded(matrix, suffix), held(matrix)));
+    for (const Part matrix : matrices_) pieces.push_back(emit_.columns_of(loaded(matrix, suffix), held(matrix)));
     if (std::count(pieces.begin(), pieces.end(), no_node) == std::ssize(pieces)) return no_node;
     for (std::size_t i = 0; i < pieces.size(); ++i) pieces[i] = or_zeros(pieces[i], held(matrices_[i]).size);
 
     const std::string device = emit_.place.device < 0 ? "" : fmt::format("device{}.", emit_.place.device + 1);
     return emit_.arranged(fmt::format("{}.{}{}{}", emit_.layer(), device, name, suffix),
                           {Part::Fused, emit_.graph[pieces.front()].weight.kind}, ops::concatenate(), pieces);
-}
-
-NodeId Projector::columns_of(NodeId whole, Range columns) {
-    if (whole == no_node || columns.size == emit_.graph[whole].shape.columns.size) return whole;
-    return emit_.arranged(fmt::format("{}[:,{}:{}]", emit_.graph[whole].name, columns.first, columns.end()),
-                          emit_.graph[whole].weight, ops::slice_columns(columns, columns.first), {whole});
 }
 
 NodeId Projector::or_zeros(NodeId bias, Index columns) {

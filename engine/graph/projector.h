@@ -18,6 +18,8 @@ public:
     /// All the columns that the device holds.
     NodeId project(std::string_view name, Part matrix) { return project(name, matrix, held(matrix)); }
 
+    NodeId input() const { return input_; }
+
 private:
     Range held(Part matrix) const;
     /// `suffix` is ".weight" or ".bias". Each gives no_node for a bias that the model does not have.
@@ -25,7 +27,6 @@ private:
     NodeId loaded(Part matrix, const std::string& suffix);
     NodeId misread(Part matrix, const std::string& suffix);
     NodeId joined(const std::string& name, const std::string& suffix);
-    NodeId columns_of(NodeId whole, Range columns);
     NodeId or_zeros(NodeId bias, Index columns);
 
     Emitter& emit_;

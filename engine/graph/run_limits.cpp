@@ -5,6 +5,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/graph/single_block.h"
+#include "engine/model/layers.h"
 #include "engine/model/weights.h"
 
 namespace blockscope {
@@ -13,20 +14,31 @@ namespace {
 /// A node's record, name, inputs and view, beside its values.
 constexpr Index bytes_per_node = 512;
 
+/// How often the model has a node of one layer's graph. What is outside the block counts with the `first` group alone.
+Index times_in_run(const Spec& spec, const Plan& plan, const LayerGroup& group, bool first, const Node& node,
+                   bool in_block) {
+    if (in_block && node.is_weight()) return group.stored;
+    if (node.part == Part::CacheWrite && plan.cache != CachePolicy::PerPass) return group.executed(spec.loops + 1);
+    if (in_block) return group.executed(spec.loops);
+    if (!first) return 0;
+    return node.place.pass >= 0 || (node.part == Part::FinalNorm && spec.norm_between_passes) ? spec.loops : 1;
+}
+
 RunEstimate estimate_call(const Spec& spec, const Plan& plan, Range tokens, bool first_call) {
-    const GraphBuilder builder = single_block(spec, plan, tokens);
     RunEstimate total;
-    for (NodeId id = 0; id < std::ssize(builder.graph().nodes); ++id) {
-        const Node& node = builder.graph()[id];
-        if (node.part == Part::Weight || (node.is_weight() && !first_call)) continue;
-        Index times = 1;
-        if (node.is_weight()) times = spec.distinct_layers();
-        if (node.place.layer >= 0) times = spec.executed_layers();
-        if (node.part == Part::CacheWrite && plan.cache != CachePolicy::PerPass) times += spec.layers;
-        if (node.part == Part::FinalNorm && spec.norm_between_passes) times = spec.loops;
-        const Index bytes = checked_sum(checked_product(node.shape.size(), Index{sizeof(float)}), bytes_per_node);
-        total.trace_bytes = checked_sum(total.trace_bytes, checked_product(times, bytes));
-        total.flops = checked_sum(total.flops, checked_product(times, builder.graph().flops(id)));
+    const std::vector<LayerGroup> groups = layer_groups(spec);
+    for (const LayerGroup& group : groups) {
+        const GraphBuilder builder = single_block(group.spec, plan, tokens);
+        const Graph& graph = builder.graph();
+        for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
+            const Node& node = graph[id];
+            if (node.part == Part::Weight || (node.is_weight() && !first_call)) continue;
+            const Index times = times_in_run(spec, plan, group, &group == groups.data(), node,
+                                             graph.calls[0].blocks[0].nodes.contains(id));
+            const Index bytes = checked_sum(checked_product(node.shape.size(), Index{sizeof(float)}), bytes_per_node);
+            total.trace_bytes = checked_sum(total.trace_bytes, checked_product(times, bytes));
+            total.flops = checked_sum(total.flops, checked_product(times, graph.flops(id)));
+        }
     }
     return total;
 }

@@ -9,7 +9,7 @@ struct RunEstimate {
     Index flops = 0;
 };
 
-/// For a prompt and `calls` forward calls, from the graph of a single block; the whole graph is never built.
+/// For a prompt and `calls` forward calls, from the graph of one block of each kind; the whole graph is never built.
 RunEstimate estimate_run(const Spec& spec, const Plan& plan, Index prompt_tokens, Index calls);
 
 /// Throws an InputError that names the limit and the value if the run is too large; otherwise returns its estimate.

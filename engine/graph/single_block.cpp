@@ -1,12 +1,11 @@
 #include "engine/graph/single_block.h"
+#include "engine/model/layers.h"
 
 namespace blockscope {
 
-GraphBuilder single_block(Spec spec, Plan plan, Range tokens) {
-    spec.layers = spec.loops = 1;
-    spec.prelude_layers = spec.coda_layers = 0;
+GraphBuilder single_block(const Spec& spec, Plan plan, Range tokens) {
     plan.mute.clear();
-    GraphBuilder builder(spec, plan);
+    GraphBuilder builder(layer_spec(spec, 0), plan);
     builder.add_call(tokens);
     return builder;
 }

@@ -4,8 +4,8 @@
 
 namespace blockscope {
 
-/// The graph of one forward call of this model cut down to a single block, with nothing muted. All of a model's
-/// blocks have the same shapes, so this stands for any of them.
-GraphBuilder single_block(Spec spec, Plan plan, Range tokens);
+/// The graph of one forward call of this model cut down to its first layer, with nothing muted. For any other layer,
+/// give its layer_spec().
+GraphBuilder single_block(const Spec& spec, Plan plan, Range tokens);
 
 }  // namespace blockscope

@@ -38,7 +38,11 @@ Steps<Tensor> logit_lens(const Graph& graph, const Trace& trace, Index call, con
 }
 
 Steps<Tensor> head_logits(const Graph& graph, const Trace& trace, Index call, const TensorView& normed) {
-    return run_node_on(graph[graph.calls.at(call).logits], trace, normed);
+    const CallRecord& record = graph.calls.at(call);
+    Tensor raw = co_await run_node_on(graph[record.head], trace, normed);
+    if (record.logits == record.head) co_return raw;
+    const TensorView rows = raw.view();
+    co_return co_await run_node_on(graph[record.logits], trace, rows);
 }
 
 Steps<std::vector<std::vector<LensReading>>> lens_grid(const Graph& graph, const Trace& trace, Range tokens,

@@ -1,10 +1,12 @@
 #include "engine/interpret/residual.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
+#include "engine/ops/ops.h"
 
 namespace blockscope {
 namespace {
@@ -12,13 +14,11 @@ namespace {
 using Writer = Contribution::Writer;
 using Parts = std::vector<Contribution>;
 
-/// Joins parts of one writer: the biases, the edits, or an FFN's partial sums from several devices.
+/// Joins parts of one writer: the biases, the edits, an FFN's partial sums from several devices, or what reaches an
+/// adapter by both of its inputs.
 void absorb(Parts& parts, Contribution part) {
-    const bool joinable = part.writer == Writer::Biases || part.writer == Writer::Edits || part.added_at == no_node;
-    const auto same =
-        !joinable ? parts.end() : std::find_if(parts.begin(), parts.end(), [&](const Contribution& other) {
-            return other.writer == part.writer && other.place == part.place;
-        });
+    const auto same = std::ranges::find_if(
+        parts, [&](const Contribution& other) { return other.writer == part.writer && other.place == part.place; });
     if (same == parts.end()) return parts.push_back(std::move(part));
     for (std::size_t i = 0; i < part.vector.size(); ++i) same->vector[i] += part.vector[i];
 }
@@ -87,7 +87,9 @@ private:
         Parts sum;
         for (Index i = 0; i < std::ssize(in); ++i) {
             if (!node.op->adds(i)) continue;
-            Parts terms = std::move(pending_[node.inputs[i]]);
+            Parts& earlier = pending_[node.inputs[i]];
+            // Every pass's adapter reads the prelude's output again.
+            Parts terms = node.part == Part::AdapterInput ? earlier : std::move(earlier);
             if (graph_[node.inputs[i]].is_weight()) {
                 terms = {{.writer = Writer::Biases, .vector = {in[i].values().begin(), in[i].values().end()}}};
             }
@@ -120,23 +122,26 @@ private:
     std::map<NodeId, Parts> pending_;
 };
 
+double exact_dot(std::span<const float> a, std::span<const float> b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus{}, std::multiplies<double>{});
+}
+
 double mean_of_values(std::span<const float> values) {
     return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-/// The output head's weights, averaged over the vocabulary: [width]. A tied head is stored as [vocabulary, width].
-std::vector<double> mean_head_weights(const Spec& spec, const TensorView& weights) {
-    std::vector<double> mean(spec.width);
-    if (!spec.tied_head) {
-        for (Index i = 0; i < spec.width; ++i) mean[i] = mean_of_values(weights.row(i));
-        return mean;
+/// How much each of the head's outputs counts in the measured logit. A soft cap's ratio is taken from the run, as a
+/// norm's divisor is.
+Tensor logit_coefficients(const Inference& run, const CallRecord& call, Index row, std::span<const float> shares) {
+    const Spec& spec = run.spec();
+    Tensor coefficients(matrix_shape({}, {Axis::Vocabulary, spec.vocabulary}));
+    const std::span<const float> raw = run.trace()[call.head].row(row);
+    for (std::size_t id = 0; id < raw.size(); ++id) {
+        const double capped = spec.logit_cap > 0 ? spec.logit_scale * raw[id] / spec.logit_cap : 0;
+        coefficients.values[id] =
+            static_cast<float>(shares[id] * spec.logit_scale * (capped == 0 ? 1 : std::tanh(capped) / capped));
     }
-    for (Index token = 0; token < spec.vocabulary; ++token) {
-        const std::span<const float> row = weights.row(token);
-        for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += row[i];
-    }
-    for (double& sum : mean) sum /= static_cast<double>(spec.vocabulary);
-    return mean;
+    return coefficients;
 }
 
 }  // namespace
@@ -148,24 +153,19 @@ Steps<std::vector<Contribution>> decompose(const Inference& run, NodeId stream, 
 
 Steps<LogitSplit> split_logit(const Inference& run, Index call, Index row, Index token, LogitZero zero) {
     const CallRecord& record = run.graph().calls[call];
-    const Node& head = run.graph()[record.logits];
+    const Spec& spec = run.spec();
+    const Index width = spec.width;
     LogitSplit split;
     split.parts = co_await decompose(run, record.final_norm, row);
 
-    // The logit's own arithmetic names the weight that meets each column: terms of input × weight, then any bias.
-    const Cell cell{0, row, token};
-    const std::vector<TensorView> in = run.trace().inputs(head);
-    const Expr total = head.op->explain(in, cell).lines.back().expr;
-    const std::span<const Expr> terms =
-        total.kind == Expr::Kind::Sum ? std::span(total.arguments) : std::span(&total, 1);
-    const Index width = run.spec().width;
-    const bool centred = zero == LogitZero::Mean;
-    const std::vector<double> mean = centred ? mean_head_weights(run.spec(), in[1]) : std::vector<double>(width);
-    for (const Contribution& part : split.parts) {
-        double push = 0;
-        for (Index i = 0; i < width; ++i) push += part.vector[i] * (terms[i].arguments[1].value - mean[i]);
-        split.pushes.push_back(push);
-    }
+    std::vector<float> shares(spec.vocabulary, zero == LogitZero::Mean ? -1 / static_cast<float>(spec.vocabulary) : 0);
+    shares[token] += 1;
+    const Tensor coefficients = logit_coefficients(run, record, row, shares);
+    // Back through the head's weights, they give the direction of the stream that raises the measured logit.
+    const std::vector<TensorView> in = run.trace().inputs(run.graph()[record.head]);
+    Tensor direction(matrix_shape({}, {Axis::Column, width}));
+    ops::matmul(!spec.tied_head)->forward(std::array{coefficients.view(), in[1]}, direction.mutable_view());
+    for (const Contribution& part : split.parts) split.pushes.push_back(exact_dot(part.vector, direction.values));
 
     const auto push_directly = [&](Writer writer, double amount) {
         const auto own = std::find_if(split.parts.begin(), split.parts.end(),
@@ -177,14 +177,11 @@ Steps<LogitSplit> split_logit(const Inference& run, Index call, Index row, Index
         split.parts.push_back({.writer = writer, .vector = std::vector<float>(width)});
         split.pushes.push_back(amount);
     };
-    if (std::ssize(terms) > width)
-        push_directly(Writer::Biases, terms.back().value - (centred ? mean_of_values(in[2].values()) : 0));
-    // A change to any logit moves the mean.
-    const double share_of_mean = centred ? 1 / static_cast<double>(run.spec().vocabulary) : 0;
+    if (in.size() > 2) push_directly(Writer::Biases, exact_dot(coefficients.values, in[2].values()));
     for (const AppliedIntervention& each : run.trace().applied()) {
-        if (each.node != record.logits || !each.cells.rows.contains(row)) continue;
+        if ((each.node != record.head && each.node != record.logits) || !each.cells.rows.contains(row)) continue;
         for (Index column = each.cells.columns.first; column < each.cells.columns.end(); ++column) {
-            const double share = (column == token ? 1 : 0) - share_of_mean;
+            const double share = each.node == record.head ? coefficients.values[column] : shares[column];
             if (share != 0) push_directly(Writer::Edits, share * each.change({0, row, column}));
         }
     }

@@ -7,20 +7,13 @@
 #include "engine/base/text.h"
 #include "engine/interpret/logit_lens.h"
 #include "engine/interpret/patching.h"
+#include "engine/model/layers.h"
 
 namespace blockscope {
 namespace {
 
-/// As its BlockRecord is named.
-std::string block_name(const Spec& spec, Index block) {
-    const Index looped = block - spec.prelude_layers;
-    if (looped < 0) return layer_name(Stage::Prelude, block);
-    if (looped >= spec.layers * spec.loops) return layer_name(Stage::Coda, looped - spec.layers * spec.loops);
-    return fmt::format("pass{}.{}", looped / spec.layers + 1, layer_name(Stage::Loop, looped % spec.layers));
-}
-
-std::string site_stem(const Spec& spec, Site::Kind kind, Index block) {
-    return block_name(spec, block) + (kind == Site::Kind::Head ? ".attn.head" : ".resid_pre.token");
+std::string site_stem(const std::string& block, Site::Kind kind) {
+    return block + (kind == Site::Kind::Head ? ".attn.head" : ".resid_pre.token");
 }
 
 Intervention zeros_at(const Graph& graph, const Site& site) {
@@ -33,14 +26,15 @@ Intervention zeros_at(const Graph& graph, const Site& site) {
 }  // namespace
 
 std::string site_name(const Spec& spec, const Site& site) {
-    return site_stem(spec, site.kind, site.block) + std::to_string(site.number + 1);
+    return site_stem(block_names(spec).at(site.block), site.kind) + std::to_string(site.number + 1);
 }
 
 Site site_named(const Spec& spec, Index tokens, std::string_view name) {
     const std::string whole = (name.starts_with("layer") && spec.loops == 1 ? "pass1." : "") + std::string(name);
-    for (Index block = 0; block < spec.executed_layers(); ++block) {
+    const std::vector<std::string> blocks = block_names(spec);
+    for (Index block = 0; block < std::ssize(blocks); ++block) {
         for (const Site::Kind kind : {Site::Kind::Head, Site::Kind::Stream}) {
-            const std::string stem = site_stem(spec, kind, block);
+            const std::string stem = site_stem(blocks[block], kind);
             const Index number = whole.starts_with(stem) ? parse_integer(whole.substr(stem.size())).value_or(0) : 0;
             if (number >= 1 && number <= (kind == Site::Kind::Head ? spec.heads : tokens))
                 return {kind, block, number - 1};

@@ -10,7 +10,7 @@ namespace blockscope {
 
 /// What an axis counts. `Key` is a token that is looked at; `Input` is the column of the vector that a weight's row
 /// meets.
-enum class Axis : std::uint8_t { None, Head, Token, Key, Column, Input, Vocabulary, Position };
+enum class Axis : std::uint8_t { None, Head, Token, Key, Column, Input, Vocabulary, Position, Expert, Choice };
 
 struct Dim {
     Axis axis = Axis::None;

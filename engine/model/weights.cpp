@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include <iterator>
 #include "engine/base/random.h"
+#include "engine/model/layers.h"
 
 namespace blockscope {
 namespace {
@@ -19,31 +21,31 @@ public:
             slots.push_back({"embed.positions", WeightKind::Embedding,
                              matrix_shape({Axis::Position, spec_.max_positions}, columns(spec_.width))});
         }
-        add_norm("final_norm");
+        add_stream_norm("final_norm");
         if (!spec_.tied_head) add_linear("head", spec_.width, words, false);
         if (spec_.biases.head) slots.push_back({"head.bias", WeightKind::Bias, matrix_shape({}, words)});
         if (spec_.exit_gate) add_linear("exit_gate", spec_.width, columns(1), true);
+        if (spec_.adapter) add_linear("adapter", checked_product(2, spec_.width), columns(spec_.width), false);
     }
 
+    /// For a layer_spec().
     void add_layer(const std::string& layer) {
-        add_norm(layer + ".attn.norm");
-        add_linear(layer + ".attn.q", spec_.width, columns(spec_.query_width()), spec_.biases.qkv);
-        add_linear(layer + ".attn.k", spec_.width, columns(spec_.kv_width()), spec_.biases.qkv);
-        add_linear(layer + ".attn.v", spec_.width, columns(spec_.kv_width()), spec_.biases.qkv);
+        if (spec_.pre_norms) add_stream_norm(layer + ".attn.norm");
+        spec_.has_latent() ? add_latent_inputs(layer + ".attn.") : add_attention_inputs(layer + ".attn.");
+        if (spec_.attention_sinks)
+            slots.push_back({layer + ".attn.sinks.bias", WeightKind::Bias, matrix_shape({}, columns(spec_.heads))});
         add_linear(layer + ".attn.o", spec_.query_width(), columns(spec_.width), spec_.biases.attention_out);
-        if (spec_.block != Block::Parallel) add_norm(layer + ".ffn.norm");
-        if (spec_.gated()) add_linear(layer + ".ffn.gate", spec_.width, columns(spec_.ffn_width), spec_.biases.ffn);
-        add_linear(layer + ".ffn.up", spec_.width, columns(spec_.ffn_width), spec_.biases.ffn);
-        add_linear(layer + ".ffn.down", spec_.ffn_width, columns(spec_.width), spec_.biases.ffn);
+        if (spec_.pre_norms && !spec_.shares_norm()) add_stream_norm(layer + ".ffn.norm");
+        spec_.has_experts() ? add_experts(layer + ".ffn.") : add_ffn(layer + ".ffn.", spec_.ffn_width);
         if (spec_.sandwich_norms) {
-            add_norm(layer + ".attn.out_norm");
-            add_norm(layer + ".ffn.out_norm");
+            add_stream_norm(layer + ".attn.out_norm");
+            add_stream_norm(layer + ".ffn.out_norm");
         }
     }
 
     Index parameters() const {
         Index total = 0;
-        for (const WeightSlot& slot : slots) total = checked_sum(total, slot.shape.size());
+        for (const WeightSlot& slot : slots) total = checked_sum(total, slot.is_parameter ? slot.shape.size() : 0);
         return total;
     }
 
@@ -57,10 +59,59 @@ private:
         if (bias) slots.push_back({name + ".bias", WeightKind::Bias, matrix_shape({}, outputs)});
     }
 
-    void add_norm(const std::string& name) {
-        const Shape row = matrix_shape({}, columns(spec_.width));
-        slots.push_back({name + ".gain", WeightKind::Gain, row});
-        if (spec_.biases.norm) slots.push_back({name + ".bias", WeightKind::Bias, row});
+    void add_gain(const std::string& name, Index width, Dim rows = {}) {
+        slots.push_back({name + ".gain", WeightKind::Gain, matrix_shape(rows, columns(width))});
+    }
+
+    void add_stream_norm(const std::string& name) {
+        add_gain(name, spec_.width);
+        if (spec_.biases.norm) slots.push_back({name + ".bias", WeightKind::Bias, slots.back().shape});
+    }
+
+    void add_attention_inputs(const std::string& stem) {
+        const Biases& biases = spec_.biases;
+        add_linear(stem + "q", spec_.width, columns(spec_.query_width()), biases.qkv || biases.query_key);
+        add_linear(stem + "k", spec_.width, columns(spec_.kv_width()), biases.qkv || biases.query_key);
+        add_linear(stem + "v", spec_.width, columns(spec_.kv_width()), biases.qkv);
+        for (const auto& [name, heads] : {std::pair("q_norm", spec_.heads), std::pair("k_norm", spec_.kv_heads)}) {
+            if (spec_.qk_norm == QueryKeyNorm::SharedGain) add_gain(stem + name, spec_.head_width);
+            if (spec_.qk_norm == QueryKeyNorm::OwnGain) add_gain(stem + name, spec_.head_width, {Axis::Head, heads});
+            if (spec_.qk_norm == QueryKeyNorm::AllHeads) add_gain(stem + name, heads * spec_.head_width);
+        }
+    }
+
+    void add_latent_inputs(const std::string& stem) {
+        const Latent& latent = spec_.latent;
+        const auto each_head = [&](Index width) { return columns(checked_product(spec_.heads, width)); };
+        if (latent.query_rank > 0) {
+            add_linear(stem + "q_latent", spec_.width, columns(latent.query_rank), spec_.biases.qkv);
+            add_gain(stem + "q_latent_norm", latent.query_rank);
+        }
+        const Index query_inputs = latent.query_rank > 0 ? latent.query_rank : spec_.width;
+        add_linear(stem + "q_content", query_inputs, each_head(spec_.latent_key_width()), false);
+        add_linear(stem + "q_position", query_inputs, each_head(latent.rotary_width), false);
+        add_linear(stem + "kv_latent", spec_.width, columns(latent.rank), spec_.biases.qkv);
+        add_gain(stem + "kv_latent_norm", latent.rank);
+        add_linear(stem + "k_position", spec_.width, columns(latent.rotary_width), spec_.biases.qkv);
+        add_linear(stem + "k_up", latent.rank, each_head(spec_.latent_key_width()), false);
+        add_linear(stem + "v_up", latent.rank, each_head(spec_.head_width), false);
+    }
+
+    void add_ffn(const std::string& stem, Index width) {
+        if (spec_.gated()) add_linear(stem + "gate", spec_.width, columns(width), spec_.biases.ffn);
+        add_linear(stem + "up", spec_.width, columns(width), spec_.biases.ffn);
+        add_linear(stem + "down", width, columns(spec_.width), spec_.biases.ffn);
+    }
+
+    void add_experts(const std::string& stem) {
+        const Experts& experts = spec_.experts;
+        const Dim each{Axis::Expert, experts.count};
+        add_linear(stem + "router", spec_.width, each, spec_.biases.ffn);
+        if (experts.sigmoid_scores)
+            slots.push_back({stem + "choice.bias", WeightKind::Bias, matrix_shape({}, each), false});
+        for (Index expert = 1; expert <= experts.count; ++expert)
+            add_ffn(stem + "expert" + std::to_string(expert) + ".", spec_.expert_width());
+        if (experts.shared > 0) add_ffn(stem + "shared.", checked_product(experts.shared, spec_.expert_width()));
     }
 
     const Spec& spec_;
@@ -101,18 +152,27 @@ void copy_overlap(const TensorView& from, const MutableView& to) {
 std::vector<WeightSlot> weight_slots(const Spec& spec) {
     SlotList list(spec);
     list.add_outside();
-    for (Index i = 0; i < spec.prelude_layers; ++i) list.add_layer(layer_name(Stage::Prelude, i));
-    for (Index i = 0; i < spec.layers; ++i) list.add_layer(layer_name(Stage::Loop, i));
-    for (Index i = 0; i < spec.coda_layers; ++i) list.add_layer(layer_name(Stage::Coda, i));
+    for (const Stage stage : {Stage::Prelude, Stage::Loop, Stage::Coda}) {
+        for (Index i = 0; i < spec.layers_of(stage).size; ++i) {
+            const Spec own = layer_spec(spec, stage, i);
+            SlotList layer(own);
+            layer.add_layer(layer_name(stage, i));
+            std::ranges::move(layer.slots, std::back_inserter(list.slots));
+        }
+    }
     return std::move(list.slots);
 }
 
 Index count_parameters(const Spec& spec) {
     SlotList outside(spec);
     outside.add_outside();
-    SlotList layer(spec);
-    layer.add_layer("");
-    return checked_sum(outside.parameters(), checked_product(layer.parameters(), spec.distinct_layers()));
+    Index total = outside.parameters();
+    for (const LayerGroup& group : layer_groups(spec)) {
+        SlotList layer(group.spec);
+        layer.add_layer("");
+        total = checked_sum(total, checked_product(layer.parameters(), group.stored));
+    }
+    return total;
 }
 
 Steps<Tensor> seeded_weight(const WeightSlot& slot, std::uint64_t seed) {

@@ -21,12 +21,12 @@ struct WeightSlot {
     WeightKind kind = WeightKind::Matrix;
     /// A matrix is [inputs, outputs], so a head owns columns; gains and biases are one row.
     Shape shape;
+    /// False for numbers that no gradient reaches, which PyTorch keeps as a buffer and does not count.
+    bool is_parameter = true;
 };
 
-/// Every weight that a model of this spec has:
-///     embed.tokens, embed.positions, final_norm.gain|bias, head.weight|bias, exit_gate.weight|bias
-///     LAYER.attn.q|k|v|o.weight|bias, LAYER.ffn.gate|up|down.weight|bias, LAYER.attn|ffn.norm|out_norm.gain|bias
-/// where LAYER is a layer_name(). A parallel block with one norm has only the attention's.
+/// Every weight that a model of this spec has, such as "embed.tokens", "layer1.attn.q.weight", "layer1.ffn.norm.gain"
+/// and "layer1.ffn.expert3.up.bias". A parallel block with one norm has only the attention's.
 std::vector<WeightSlot> weight_slots(const Spec& spec);
 
 /// Exact for any size, without listing the layers.

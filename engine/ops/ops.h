@@ -61,6 +61,27 @@ OpPtr softmax();
 /// (pattern [H, T, S], values [KV, S, w]) → [H, T, w]
 OpPtr mix();
 
+/// (scores [H, T, S], sinks [1, H]): softmax with one more score for each head, whose share is left out.
+OpPtr sink_softmax();
+/// (x [H, T, a], weight [rank, H·w]): each head times its own w columns of the weight, or their transpose.
+OpPtr head_matmul(bool transposed);
+/// (x): factor · x, and then a soft cap unless `cap` is 0.
+OpPtr scale(double factor, double cap = 0);
+/// (upper, lower): two weights, one under the other.
+OpPtr stack_rows();
+
+/// (scores [T, experts], optional bias) → [T, chosen]: the best experts' numbers, from 1.
+OpPtr choose_experts(const Experts& experts);
+/// The expert, from 0, that a cell of that result stands for, even if it was edited by hand.
+Index expert_in(float cell, Index experts);
+/// (scores, choices) → [T, chosen]: what each chosen expert's output is multiplied by.
+OpPtr expert_shares(const Experts& experts);
+/// (x, choices, each expert's weight [a, b], optionally each one's bias) → [T, chosen·b]. x is [T, a] if a token's
+/// experts all read the same, and otherwise [T, chosen·a].
+OpPtr expert_matmul(Index experts);
+/// (outputs [T, chosen·width], shares, optional [T, width] to add) → [T, width]
+OpPtr combine_experts();
+
 /// (x): zeros in these slices, unchanged elsewhere.
 OpPtr mute(std::vector<Slice> slices);
 

@@ -37,7 +37,9 @@ TrainingSetup checked_setup(TrainingSetup setup) {
 
 Tensor starting_weight(const WeightSlot& slot, const Spec& spec, const Recipe& recipe) {
     const bool steers_attention = slot.name == "embed.positions" || slot.name.ends_with(".attn.q.weight") ||
-                                  slot.name.ends_with(".attn.k.weight");
+                                  slot.name.ends_with(".attn.k.weight") ||
+                                  slot.name.ends_with(".attn.q_content.weight") ||
+                                  slot.name.ends_with(".attn.q_position.weight");
     double scale = steers_attention ? recipe.attention_start : 1;
     if (slot.kind == WeightKind::Matrix) scale /= std::sqrt(slot.shape.rows.size);
     if (slot.kind == WeightKind::Embedding) scale *= recipe.embedding_start;
@@ -112,7 +114,11 @@ Steps<StepReport> Trainer::step(std::span<const Example> examples) {
     Steps<> backward = gradients_.compute(graph, trace_, call.logits, d_logits_);
     co_await backward;
     std::vector<std::span<const float>> by_weight;
-    for (const auto& weight : live_) by_weight.push_back(gradients_.of(graph.weights.at(weight.first)));
+    for (const auto& weight : live_) {
+        // A skipped layer's weights are not in the graph, and stay as they are.
+        const auto node = graph.weights.find(weight.first);
+        by_weight.push_back(node == graph.weights.end() ? std::span<const float>() : gradients_.of(node->second));
+    }
 
     const double rate = learning_rate(setup_.recipe, steps_++);
     const StepReport report{steps_, score.loss(), score.accuracy(), rate, optimiser_.step(by_weight), score.skills};

@@ -74,6 +74,12 @@ def llama_style(model_type: str, **keys: object) -> Config:
     return {"model_type": model_type, **sizes, **ffn, **keys}
 
 
+def deepseek_style(**keys: object) -> Config:
+    latent = {"num_key_value_heads": 4, "kv_lora_rank": 7, "qk_rope_head_dim": 4, "qk_nope_head_dim": 3, "v_head_dim": 5}
+    experts = {"n_routed_experts": 9, "n_group": 3, "topk_group": 2, "num_experts_per_tok": 3, "n_shared_experts": 2}
+    return llama_style("deepseek_v3", moe_intermediate_size=4, **latent, **experts, **keys)
+
+
 CASES = [
     Case("gpt2", gpt_style("gpt2"), edit_tensors=like_first_gpt2),
     Case(
@@ -146,6 +152,125 @@ CASES = [
         llama_style("qwen2", num_key_value_heads=4, use_sliding_window=True, sliding_window=4, max_window_layers=0),
         resave_config=True,
     ),
+    Case(
+        "llama-linear",
+        llama_style("llama", rope_scaling={"type": "linear", "factor": 3.0}),
+    ),
+    Case(
+        "llama-3",
+        llama_style(
+            "llama",
+            head_dim=12,
+            rope_theta=30.0,
+            rope_scaling={
+                "rope_type": "llama3",
+                "factor": 8.0,
+                "low_freq_factor": 1.0,
+                "high_freq_factor": 4.0,
+                "original_max_position_embeddings": 32,
+            },
+        ),
+    ),
+    Case(
+        "qwen3-yarn",
+        llama_style(
+            "qwen3",
+            num_key_value_heads=2,
+            head_dim=12,
+            rope_theta=50.0,
+            rope_scaling={"rope_type": "yarn", "factor": 4.0, "original_max_position_embeddings": 64, "beta_fast": 4},
+            use_sliding_window=True,
+            sliding_window=3,
+            max_window_layers=1,
+        ),
+    ),
+    Case(
+        "gemma2",
+        llama_style(
+            "gemma2",
+            num_key_value_heads=2,
+            head_dim=6,
+            query_pre_attn_scalar=3,
+            sliding_window=3,
+            attn_logit_softcapping=1.5,
+            final_logit_softcapping=3.0,
+        ),
+    ),
+    Case(
+        "gemma3_text",
+        llama_style(
+            "gemma3_text",
+            num_key_value_heads=1,
+            head_dim=6,
+            query_pre_attn_scalar=6,
+            sliding_window=3,
+            sliding_window_pattern=2,
+            rope_theta=40.0,
+            rope_local_base_freq=9.0,
+            rope_scaling={"rope_type": "linear", "factor": 2.0},
+        ),
+        dtype=torch.bfloat16,
+    ),
+    Case("olmo2", llama_style("olmo2", num_key_value_heads=2, attention_bias=True)),
+    Case(
+        "phi3",
+        llama_style("phi3", num_key_value_heads=2, partial_rotary_factor=0.5, sliding_window=4, pad_token_id=0),
+    ),
+    Case("cohere", llama_style("cohere", num_key_value_heads=2, use_qk_norm=True, logit_scale=0.5)),
+    Case(
+        "cohere2",
+        llama_style("cohere2", num_key_value_heads=2, sliding_window=3, sliding_window_pattern=2, logit_scale=0.5),
+        resave_config=True,
+    ),
+    Case("stablelm", llama_style("stablelm", num_attention_heads=2, num_key_value_heads=2, use_qkv_bias=True)),
+    Case(
+        "stablelm-parallel",
+        llama_style(
+            "stablelm", num_key_value_heads=2, partial_rotary_factor=0.5, use_parallel_residual=True, qk_layernorm=True
+        ),
+    ),
+    Case("mixtral", llama_style("mixtral", num_key_value_heads=2, num_local_experts=4, intermediate_size=8)),
+    Case(
+        "qwen3_moe",
+        llama_style(
+            "qwen3_moe",
+            num_key_value_heads=2,
+            num_experts=5,
+            num_experts_per_tok=3,
+            moe_intermediate_size=6,
+            mlp_only_layers=[0],
+        ),
+        resave_config=True,
+        dtype=torch.float16,
+    ),
+    Case(
+        "deepseek_v3",
+        deepseek_style(
+            q_lora_rank=10,
+            first_k_dense_replace=1,
+            rope_theta=50.0,
+            rope_scaling={
+                "type": "yarn",
+                "factor": 4,
+                "original_max_position_embeddings": 64,
+                "mscale": 0.7,
+                "mscale_all_dim": 1.0,
+            },
+        ),
+        dtype=torch.bfloat16,
+    ),
+    Case(
+        "deepseek_v3-plain-queries",
+        deepseek_style(
+            q_lora_rank=None,
+            num_hidden_layers=1,
+            first_k_dense_replace=0,
+            attention_bias=True,
+            rope_interleave=False,
+            norm_topk_prob=False,
+        ),
+        resave_config=True,
+    ),
 ]
 
 OURO = llama_style(
@@ -208,12 +333,17 @@ def record_layers(model: torch.nn.Module, tensors: Tensors) -> None:
         record(layer, f"{stem}.resid_pre", f"{stem}.resid_post")
         record(attention, f"{stem}.attn.in", f"{stem}.attn.out")
         record(parts["mlp"], f"{stem}.ffn.in", f"{stem}.ffn.out")
+        # A norm after a branch has the last word on what the branch adds.
+        if "post_feedforward_layernorm" in parts:
+            record(parts["post_attention_layernorm"], f"{stem}.attn.o", f"{stem}.attn.out")
+            record(parts["post_feedforward_layernorm"], f"{stem}.ffn.down", f"{stem}.ffn.out")
 
 
 def save_checkpoint(case: Case, folder: Path) -> None:
     write_json(folder / "config.json", case.config)
     model = AutoModelForCausalLM.from_config(AutoConfig.from_pretrained(folder))
-    for name, parameter in model.named_parameters():
+    steering = [(name, buffer) for name, buffer in model.named_buffers() if name.endswith("correction_bias")]
+    for name, parameter in [*model.named_parameters(), *steering]:
         parameter.copy_(random_weight(case.name, name, tuple(parameter.shape)))
     model.to(case.dtype).save_pretrained(folder, max_shard_size=case.shard_size)
     (folder / "generation_config.json").unlink(missing_ok=True)
@@ -228,7 +358,11 @@ def save_checkpoint(case: Case, folder: Path) -> None:
 def make_from_transformers(case: Case, folder: Path) -> None:
     save_checkpoint(case, folder)
     model, report = AutoModelForCausalLM.from_pretrained(
-        folder, dtype=torch.float32, attn_implementation="eager", output_loading_info=True
+        folder,
+        dtype=torch.float32,
+        attn_implementation="eager",
+        experts_implementation="eager",
+        output_loading_info=True,
     )
     if report["missing_keys"]:
         raise ValueError(f"{case.name}: transformers did not find {report['missing_keys']}.")
@@ -363,7 +497,8 @@ def make_ouro(folder: Path) -> None:
     facts: Config = {"parameters": sum(weight.numel() for weight in weights.values())}
     # The reference for a cache per pass recomputes everything for each token, so it owes nothing to a cache.
     facts["greedy"], tensors["decoded_logits"] = decode_greedily(lambda ids: Ouro(weights, "per-pass").next_logits(ids))
-    torch.testing.assert_close(decode_greedily(Ouro(weights, "per-pass").next_logits)[1], tensors["decoded_logits"])
+    cached = decode_greedily(Ouro(weights, "per-pass").next_logits)[1]
+    torch.testing.assert_close(cached, tensors["decoded_logits"], atol=5e-5, rtol=0)
     for policy in ("last", "first", "mean"):
         decoded = decode_greedily(Ouro(weights, policy).next_logits)
         facts[f"greedy.{policy}"], tensors[f"decoded_logits.{policy}"] = decoded
@@ -390,7 +525,7 @@ def main() -> None:
     for case in CASES:
         make_from_transformers(case, fresh_folder(case.name))
     make_ouro(fresh_folder("ouro"))
-    families = sorted({case.config["model_type"] for case in CASES})
+    families = sorted({case.config["model_type"] for case in CASES} | {"gpt_oss"})
     write_json(ROOT.parent / "default_parameters.json", {family: default_parameters(family) for family in families})
 
 

@@ -19,7 +19,7 @@ inline bool coin(Random& random) {
     return random.below(2) == 1;
 }
 
-/// A small model in which every option of the spec is drawn at random.
+/// A small model whose layers are alike, with the basic options drawn at random.
 inline Spec random_spec(Random& random) {
     Spec spec;
     spec.block = any_of<Block>(random);
@@ -47,6 +47,51 @@ inline Spec random_spec(Random& random) {
     return spec;
 }
 
+/// The same with the parts of newer families, layers that differ and rewiring.
+inline Spec random_varied_spec(Random& random) {
+    Spec spec = random_spec(random);
+    const auto sometimes = [&] { return random.below(3) == 0; };
+    spec.layers = 1 + random.below(3);
+    spec.biases.query_key = sometimes();
+    spec.rotary_scaling = {any_of<RotaryScaling::Kind>(random), 2, 8, 0.1, 1, coin(random), coin(random) ? 1 : 1.2};
+    spec.pre_norms = !spec.sandwich_norms || coin(random);
+    spec.qk_norm = any_of<QueryKeyNorm>(random);
+    spec.score_scale = sometimes() ? 0.3 : 0;
+    spec.score_cap = sometimes() ? 1.5 : 0;
+    spec.logit_cap = sometimes() ? 2 : 0;
+    spec.logit_scale = sometimes() ? 0.5 : 1;
+    spec.embedding_scale = sometimes() ? 1.5 : 1;
+    spec.attention_sinks = sometimes();
+    spec.adapter = sometimes();
+    if (sometimes()) {
+        spec.latent = {3 + random.below(3), 4 * random.below(2), 2, 3 * random.below(2)};
+        spec.qk_norm = QueryKeyNorm::None;
+    }
+    if (sometimes()) {
+        spec.experts = {6,
+                        1 + random.below(3),
+                        random.below(3),
+                        4 * random.below(2),
+                        coin(random),
+                        coin(random),
+                        coin(random) ? 1 : 2.5,
+                        2,
+                        1 + random.below(2)};
+    }
+    const auto any_layer = [&] { return Range{random.below(spec.distinct_layers()), 1}; };
+    if (coin(random)) spec.window = 3;
+    if (coin(random)) spec.full_layers.add(any_layer());
+    if (coin(random)) spec.full_rotary = {.base = 50, .fraction = coin(random) ? 1.0 : 0.0};
+    if (coin(random)) spec.dense_layers.add(any_layer());
+    if (coin(random)) (coin(random) ? spec.rewiring.parallel : spec.rewiring.serial).add(any_layer());
+    if (sometimes()) spec.rewiring.twice.add(coin(random) ? any_layer() : spec.layers_of(Stage::Loop));
+    if (const Range layer = any_layer(); coin(random) && spec.layers > 1) {
+        spec.rewiring.twice.remove(layer);
+        spec.rewiring.skipped.add(layer);
+    }
+    return spec;
+}
+
 /// Any valid arrangement of the work, with the cache on and ported correctly.
 inline Plan random_plan(Random& random, const Spec& spec) {
     Plan plan;
@@ -55,6 +100,7 @@ inline Plan random_plan(Random& random, const Spec& spec) {
     plan.cache = any_of<CachePolicy>(random);
     plan.gather = any_of<Gather>(random);
     plan.devices = std::min(Index{1} << random.below(3), spec.heads);
+    if (spec.has_latent() || spec.has_experts() || spec.qk_norm == QueryKeyNorm::AllHeads) plan.devices = 1;
     return plan;
 }
 

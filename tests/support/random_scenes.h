@@ -15,6 +15,8 @@ inline Session shaken_session(Random& random) {
         const bool explores = setting.computes() || setting.key == "fold" || setting.key == "heads_view" ||
                               setting.key == "residual_heads";
         if (!explores || random.below(4) != 0) continue;
+        if (setting.kind == Setting::Kind::Text && setting.key.ends_with("_layers"))
+            session.apply({{setting.key, std::array{"1", "2", "1-2"}.at(random.below(3))}});
         if (setting.kind == Setting::Kind::Choice)
             session.apply({{setting.key, setting.choices[random.below(std::ssize(setting.choices))]}});
         if (setting.kind == Setting::Kind::Integer && !setting.key.ends_with("width"))

@@ -43,7 +43,8 @@ std::vector<std::string> axes_of_answer(const Question& question) {
     const std::string name = question.scope.evaluate({tensor[0]}).text();
     const NodeId id = lesson_tensor(graph, question.scope.focus().call, name);
     const Shape& shape = graph[id].shape;
-    constexpr std::array nouns{"", "head", "token", "key", "column", "input", "vocabulary", "position"};
+    constexpr std::array nouns{"",      "head",       "token",    "key",    "column",
+                               "input", "vocabulary", "position", "expert", "choice"};
     for (const Dim& dim : {shape.planes, shape.rows, shape.columns}) {
         if (dim.axis != Axis::None) axes.emplace_back(nouns.at(static_cast<std::size_t>(dim.axis)));
     }

@@ -125,11 +125,6 @@ Setup LessonRunner::setup(const Scene& scene) {
     return configure(model->model.spec, scene);
 }
 
-Extras LessonRunner::extras(const Scene& scene) const {
-    const CatalogueEntry* entry = built_in_catalogue().find(scene.get(setting::model));
-    return entry != nullptr ? entry->extras : Extras{};
-}
-
 double LessonRunner::accuracy(const Scene& scene) {
     load_checkpoint(scene);
     const Request request = prepare(library(), scene);

@@ -28,7 +28,6 @@ public:
     RunPtr run(const Scene& scene);
     /// Needs no weights, so the scene's model may be one of the catalogue.
     Setup setup(const Scene& scene);
-    Extras extras(const Scene& scene) const;
     /// On the test examples of the model's task, from 0 to 1.
     double accuracy(const Scene& scene);
 

@@ -17,7 +17,7 @@ Setup setup_in(const LessonScope& scope) {
 
 Cost cost_in(const LessonScope& scope, Index context = 1, Index bits = 16) {
     const Setup setup = setup_in(scope);
-    return cost_of({setup.spec, setup.plan, context, bits, scope.runner().extras(scope.scene())});
+    return cost_of({setup.spec, setup.plan, context, bits});
 }
 
 Cost cache_cost_in(const LessonScope& scope, LessonValues a) {

@@ -15,6 +15,8 @@ std::string tick_text(const View& view, const Dim& dim, Index index) {
         case Axis::Key: return view.run.token_at(at);
         case Axis::Vocabulary: return view.run.word(at);
         case Axis::Head:
+        case Axis::Expert:
+        case Axis::Choice:
         case Axis::Position: return std::to_string(at + 1);
         case Axis::None: return "";
         default: return std::to_string(at);
@@ -43,7 +45,8 @@ Index round_stride(float wanted) {
 
 /// The first index whose number, as it is written, is a multiple of `stride`.
 Index first_round_index(const Dim& dim, Index stride) {
-    const Index written = dim.first + (dim.axis == Axis::Position || dim.axis == Axis::Head ? 1 : 0);
+    const Index written =
+        dim.first + (dim.axis == Axis::Position || dim.axis == Axis::Head || dim.axis == Axis::Expert ? 1 : 0);
     return (stride - written % stride) % stride;
 }
 
@@ -107,8 +110,8 @@ void label_columns(Canvas& canvas, Rect grid, const View& view, const Dim& colum
 }
 
 std::string axes_text(const Dim& rows, const Dim& columns) {
-    constexpr std::array<std::string_view, 8> nouns{"",        "heads",  "tokens",     "keys",
-                                                    "columns", "inputs", "vocabulary", "positions"};
+    constexpr std::array<std::string_view, 10> nouns{"",       "heads",      "tokens",    "keys",    "columns",
+                                                     "inputs", "vocabulary", "positions", "experts", "choices"};
     const std::string_view down = columns.axis == Axis::Key ? "queries" : nouns.at(static_cast<std::size_t>(rows.axis));
     const std::string_view across = nouns.at(static_cast<std::size_t>(columns.axis));
     return fmt::format("{}{}{}{}", down, down.empty() ? "" : " ↓  ", across, across.empty() ? "" : " →");

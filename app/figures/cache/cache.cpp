@@ -34,6 +34,10 @@ std::string factor_noun(const Factor& factor) {
                                                                                   {"kv_heads", "head"},
                                                                                   {"head_width", "column"},
                                                                                   {"t", "token"}}};
+    if (factor.symbol == "(latent + rotary)") return "\u00a0columns";
+    if (factor.symbol.ends_with("_window"))
+        return factor.value == 1 ? "\u00a0windowed\u00a0layer" : "\u00a0windowed\u00a0layers";
+    if (factor.symbol.ends_with("_full")) return factor.value == 1 ? "\u00a0full\u00a0layer" : "\u00a0full\u00a0layers";
     if (factor.symbol == "bytes") return "\u00a0B";
     if (factor.symbol.empty()) return factor.value == 1 ? "\u00a0shared" : "\u00a0(K,\u00a0V)";
     for (const auto& [symbol, noun] : nouns) {

@@ -49,13 +49,18 @@ std::vector<CacheLane> cache_lanes(const View& view) {
         for (std::size_t side = 0; side < 2; ++side) {
             CacheStrip& strip = lane.strips.at(side);
             for (const HeadRecord& head : block.heads) {
-                const NodeId node = (side == 0 ? head.keys : head.values).node;
+                // A latent cache is one tensor, which serves as both.
+                const NodeId node = (side == 0 || view.run.spec().has_latent() ? head.keys : head.values).node;
                 if (strip.nodes.empty() || strip.nodes.back() != node) strip.nodes.push_back(node);
             }
             const bool passing = shared > 0 && block.place.stage == Stage::Loop;
             strip.tokens = passing ? view.call().tokens : held_tokens(view.graph(), strip.nodes.front());
             if (!passing) continue;
-            const NodeId kept = lanes[block.place.layer].strips.at(side).nodes.back();
+            Place of_all_passes = block.place;
+            of_all_passes.pass = -1;
+            const auto shared_lane = std::ranges::find_if(
+                lanes, [&](const CacheLane& each) { return each.place.same_block(of_all_passes); });
+            const NodeId kept = shared_lane->strips.at(view.run.spec().has_latent() ? 0 : side).nodes.back();
             strip.dropped = view.graph()[kept].place.call == view.focus.call && view.reached(kept);
         }
         lanes.push_back(std::move(lane));
@@ -110,13 +115,15 @@ public:
         const Spec& spec = view_.run.spec();
         const bool shared = lane.place.stage == Stage::Loop && lane.place.pass < 0;
         const bool current = lane.place.same_block(view_.cursor().place);
-        std::string name =
-            shared ? (spec.layers > 1 ? fmt::format("kept · layer {}", lane.place.layer + 1) : "kept")
-                   : place_text(spec, {.stage = lane.place.stage, .pass = lane.place.pass, .layer = lane.place.layer});
+        std::string name = shared ? (spec.layers > 1 ? fmt::format("kept · layer {}", lane.place.layer + 1) : "kept")
+                                  : place_text(spec, {.stage = lane.place.stage,
+                                                      .pass = lane.place.pass,
+                                                      .layer = lane.place.layer,
+                                                      .again = lane.place.again});
         const TextStyle style = current || shared ? canvas_.tick().in(canvas_.palette.ink).bold() : canvas_.tick();
         if (canvas_.width(name, style) > names_.w && lane.place.stage == Stage::Loop) {
-            name =
-                fmt::format("{} L{}", shared ? "kept" : fmt::format("P{}", lane.place.pass + 1), lane.place.layer + 1);
+            name = fmt::format("{} L{}{}", shared ? "kept" : fmt::format("P{}", lane.place.pass + 1),
+                               lane.place.layer + 1, lane.place.again ? "′" : "");
         }
         canvas_.text(Rect{names_.x, row.y, names_.w, row.h}, name, style);
         if (lane.strips[0].dropped && row.h >= 28)
@@ -124,11 +131,16 @@ public:
         if (has_spare_ && !lane.strips[0].dropped) {
             const Rect spare = token_box(row, {shown_.end(), 1}).inset(0.5F);
             canvas_.outline(spare, canvas_.palette.well, 1, 2);
-            canvas_.tip(spare, "The next token's K and V will go here.");
+            canvas_.tip(spare, spec.has_latent() ? "The next token's latent will go here."
+                                                 : "The next token's K and V will go here.");
         }
-        for (std::size_t side = 0; side < 2; ++side) {
-            const Rect strip{left_, row.y + row.h / 2 * static_cast<float>(side), 0, row.h / 2 - 1};
-            canvas_.text(Point{sides_.x, strip.centre().y}, side == 0 ? "K" : "V",
+        const float strips = spec.has_latent() ? 1 : 2;
+        for (std::size_t side = 0; static_cast<float>(side) < strips; ++side) {
+            const Rect strip{left_, row.y + row.h / strips * static_cast<float>(side), 0, row.h / strips - 1};
+            canvas_.text(Point{sides_.x, strip.centre().y},
+                         spec.has_latent() ? ""
+                         : side == 0       ? "K"
+                                           : "V",
                          canvas_.tick().sized(std::min(11.0F, strip.h + 1)));
             draw_strip(lane.strips.at(side), strip, scale);
             if (is_read(lane, side)) outline_tokens(strip, lane.strips.at(side).tokens, canvas_.palette.attention);
@@ -179,7 +191,7 @@ private:
         const Range tokens = visible(strip.tokens);
         for (const NodeId node : strip.nodes) {
             const Rect part = row.cut_top(share);
-            draw_head_marks(node, part);
+            if (!view_.run.spec().has_latent()) draw_head_marks(node, part);
             if (tokens.size == 0) continue;
             if (strip.dropped) {
                 const Rect box = token_box(part, tokens);
@@ -258,7 +270,8 @@ private:
 
 float draw_cache_entries(Canvas& canvas, Rect area, const View& view, bool must_fit) {
     const std::vector<CacheLane> lanes = cache_lanes(view);
-    const auto heads = static_cast<float>(std::max(view.run.spec().kv_heads, view.run.plan().devices));
+    const auto heads = static_cast<float>(
+        view.run.spec().has_latent() ? 1 : std::max(view.run.spec().kv_heads, view.run.plan().devices));
     CacheGrid grid(canvas, area, view);
     // The headings and the legend stay in view while the lanes scroll between them.
     const Rect outer = canvas.clip();
@@ -292,7 +305,8 @@ float draw_cache_entries(Canvas& canvas, Rect area, const View& view, bool must_
     canvas.set_clip(outer);
 
     cut_saturating_legend(canvas, foot, view, scale);
-    const std::string axes = "in a token: heads ↓  columns →";
+    const std::string axes = view.run.spec().has_latent() ? "in a token: its latent, then its position key →"
+                                                          : "in a token: heads ↓  columns →";
     const std::string part = fmt::format("{} of {} rows", count, lanes.size());
     const std::string hint = part + "; maximise for all";
     canvas.text(foot,

@@ -25,9 +25,10 @@ void cut_first_effect(Canvas& canvas, Rect& area, const View& view) {
         std::string effect = "both attention's output and the FFN's changed.";
         if (!attention) effect = "the FFN's output changed and attention's did not.";
         if (!ffn) {
-            effect = spec.block == Block::Serial ? "attention's output changed and the FFN's did not."
-                                                 : "attention's output changed and the FFN's did not: in a parallel "
-                                                   "block the FFN does not read it.";
+            effect = view.run.layer_at(block.place).block == Block::Serial
+                         ? "attention's output changed and the FFN's did not."
+                         : "attention's output changed and the FFN's did not: in a parallel "
+                           "block the FFN does not read it.";
         }
         const TextStyle style = canvas.note().in(canvas.palette.ink);
         cut_paragraph(

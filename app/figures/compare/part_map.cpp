@@ -61,7 +61,9 @@ public:
         if (spec_.distinct_layers() > 1)
             canvas_.text(Point{whole.x, whole.y + 7}, layer_title(stage, layer), canvas_.tick().bold());
         const std::string stem = layer_name(stage, layer);
-        if (spec_.block == Block::Parallel) {
+        if (!spec_.pre_norms) {
+            canvas_.text(Rect{whole.x, top, norm_tile_width, ffn.bottom() - top}, "no norm", canvas_.note().centred());
+        } else if (layer_spec(spec_, stage, layer).shares_norm()) {
             draw_norm({whole.x, top, norm_tile_width, ffn.bottom() - top}, stem + ".attn.norm", "shared norm",
                       shared_norm_help);
         } else {
@@ -127,7 +129,9 @@ public:
         canvas_.text(area.cut_top(14, 3), layer_title(place.stage, place.layer) + "'s norms", canvas_.tick().bold());
         Rect line = area.cut_top(tile_height, tile_gap);
         const float width = std::min(norm_pair_width, (line.w - tile_gap) / 2);
-        if (spec_.block == Block::Parallel) {
+        if (!spec_.pre_norms) {
+            canvas_.text(line, "Its branches read the stream without a norm.", canvas_.note());
+        } else if (view_.layer().shares_norm()) {
             draw_norm(line.cut_left(width), stem + ".attn.norm", "shared norm", shared_norm_help);
         } else {
             draw_norm(line.cut_left(width, tile_gap), stem + ".attn.norm", "attention's", attention_norm_help);
@@ -250,8 +254,10 @@ void cut_part_map(Canvas& canvas, Rect& area, const View& view) {
     PartMap map(canvas, view, chosen - 1);
     const bool deep = spec.distinct_layers() > 3;
     const auto cut_layers = [&](Stage stage, Index count) {
-        for (Index layer = 0; layer < count; ++layer)
+        for (Index layer = 0; layer < count; ++layer) {
+            if (spec.rewiring.skipped.contains(spec.layers_of(stage).first + layer)) continue;
             deep ? map.cut_brief_layer(area, stage, layer) : map.cut_layer(area, stage, layer);
+        }
     };
     cut_layers(Stage::Prelude, spec.prelude_layers);
     cut_layers(Stage::Loop, spec.layers);

@@ -130,7 +130,7 @@ private:
 
 /// A block's norms share one title.
 std::string norm_owner(const Run& run, const Node& node) {
-    if (node.part != Part::BranchNorm || run.spec().block == Block::Parallel) return {};
+    if (node.part != Part::BranchNorm || run.layer_at(node.place).shares_norm()) return {};
     return node.branch == Role::Ffn ? "FFN's " : "attention's ";
 }
 

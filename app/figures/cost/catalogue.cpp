@@ -44,7 +44,7 @@ void draw_shape_cells(Canvas& canvas, Rect cells, const std::array<std::string, 
 }
 
 Index published_parameters(const CatalogueEntry& entry) {
-    return cost_formulas({.spec = entry.spec, .extras = entry.extras}).parameters.result;
+    return cost_formulas({.spec = entry.spec}).parameters.result;
 }
 
 void draw_overlay_box(Canvas& canvas, Rect cell, const Scene& scene, const CatalogueEntry& entry) {
@@ -139,9 +139,9 @@ void cut_catalogue_sources(Canvas& canvas, Rect& area, const CatalogueEntry& ent
 }
 
 void cut_catalogue_entry(Canvas& canvas, Rect& area, const View& view, const CatalogueEntry& entry, bool in_full) {
-    const std::optional<Miniature> small = miniature(entry);
+    const Miniature small = miniature(entry);
     Rect row = area.cut_top(chip_height, 4);
-    if (small && canvas.interactive()) {
+    if (canvas.interactive()) {
         Changes open = changes_to_open(view.scene, miniature_name(entry));
         // Beside a lesson, the page is the lesson's.
         if (view.scene.is(setting::page, "cost"))
@@ -150,12 +150,9 @@ void cut_catalogue_entry(Canvas& canvas, Rect& area, const View& view, const Cat
     }
     canvas.text(row, entry.title, canvas.body().bold());
     const TextStyle lead = canvas.note().in(canvas.palette.ink).bold();
-    if (!small) {
-        cut_paragraph(canvas, area,
-                      {{"No miniature: ", lead}, {"it has parts that are costed but not run.", canvas.note()}});
-    } else if (in_full) {
+    if (in_full) {
         cut_paragraph(canvas, area, {{"Its miniature leaves out", lead}}, 2);
-        for (const std::string& each : small->leaves_out) cut_bullet(canvas, area, {{each, canvas.note()}});
+        for (const std::string& each : small.leaves_out) cut_bullet(canvas, area, {{each, canvas.note()}});
         area.cut_top(4);
     }
     cut_catalogue_sources(canvas, area, entry, in_full);

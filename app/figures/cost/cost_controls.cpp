@@ -64,7 +64,7 @@ std::vector<CostControl> controls_for(const ShownCost& shown) {
     const CostQuery& now = shown.report.query;
     const CostQuery& own = shown.unchanged.query;
     std::vector<CostControl> controls{loops_stepper(own.spec.loops, now.spec.loops), context_stepper(now.context)};
-    if (!now.extras.latent) controls.push_back(kv_heads_stepper(own.spec.kv_heads, now.spec));
+    if (!now.spec.has_latent()) controls.push_back(kv_heads_stepper(own.spec.kv_heads, now.spec));
     controls.push_back(cost_choice(
         "Block", setting::cost_block, own.spec.block, now.spec.block,
         {{Block::Serial, "Serial"}, {Block::ParallelTwoNorms, "Two norms"}, {Block::Parallel, "Parallel"}}));

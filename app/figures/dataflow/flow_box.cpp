@@ -27,6 +27,7 @@ NodeId shown_member(const View& view, const FlowBox& box) {
 
 std::string stream_title(const View& view, const FlowBox& box, Fold fold) {
     const Node& node = view.graph()[box.members.back()];
+    if (node.part == Part::Adapter) return "Adapter";
     if (box.key == "x" && fold == Fold::Model) return fmt::format("Into pass {}", node.place.pass + 2);
     if (box.key == "x") return box.members.back() == view.call().embedding ? "x: embedding" : "Stream x";
     if (node.branch == Role::Attention) return fold == Fold::Model ? "Stream" : "Stream x′";
@@ -34,17 +35,21 @@ std::string stream_title(const View& view, const FlowBox& box, Fold fold) {
     const std::string_view stage = node.place.stage == Stage::Loop   ? "layer"
                                    : node.place.stage == Stage::Coda ? "coda"
                                                                      : "prelude";
-    return fmt::format("After {} {}", stage, node.place.layer + 1);
+    return fmt::format("After {} {}{}", stage, node.place.layer + 1, node.place.again ? " again" : "");
 }
 
 std::string box_title(const View& view, const FlowBox& box, NodeId shown, Fold fold) {
     const Node& lead = view.graph()[box.members.front()];
     if (box.key == "x" && shown != box.members.back()) return title_of(view.run, shown);
     if (box.key == "x" || lead.part == Part::ResidualAdd) return stream_title(view, box, fold);
-    if (fold == Fold::Model && lead.place.layer >= 0) return lead.role == Role::Ffn ? "FFN" : "Attention";
+    if (fold == Fold::Model && lead.place.layer >= 0)
+        return lead.part == Part::Router ? "Experts" : lead.role == Role::Ffn ? "FFN" : "Attention";
     if (fold == Fold::Ops || box.members.size() == 1 || shown == view.focus.cursor ||
         shown == view.focus.trail.back().node)
         return title_of(view.run, shown);
+    const Spec& spec = view.run.spec();
+    if (box.group == &flow_group::qkv && spec.has_latent()) return "Q, latent";
+    if (box.group == &flow_group::ffn_activation && spec.activation == Activation::GeGlu) return "GELU × up";
     return box.group != nullptr && !box.group->title.empty() ? std::string(box.group->title)
                                                              : title_of(view.run, shown);
 }

@@ -91,21 +91,28 @@ private:
     void add_block(const BlockRecord& block) {
         const Spec& spec = view_.run.spec();
         const bool looped = block.place.stage == Stage::Loop && spec.loops > 1;
-        if (looped && fold_ == Fold::Model && block.place.layer == 0) {
+        const bool starts_pass = &block == call_.blocks.data() || (&block - 1)->place.pass != block.place.pass;
+        const bool ends_pass = &block == &call_.blocks.back() || (&block + 1)->place.pass != block.place.pass;
+        const bool adapted = graph_[block.stream_in].part == Part::Adapter;
+        if ((looped || adapted) && fold_ == Fold::Model && starts_pass) {
             // The loop comes back to the stream, and not to whatever made it before the first pass.
             layout_.boxes.push_back({.key = "x", .members = {block.stream_in}, .inputs = {stream_}, .on_stream = true});
             stream_ = layout_.boxes.size() - 1;
         }
-        if (looped && (fold_ != Fold::Model || block.place.layer == 0)) layout_.loop_start = stream_;
+        if (adapted) layout_.boxes[stream_].members = {graph_[block.stream_in].inputs.front(), block.stream_in};
+        if (looped && (fold_ != Fold::Model || starts_pass)) layout_.loop_start = stream_;
         box_of_[block.stream_in] = stream_;
-        const std::string stem = fold_ == Fold::Model ? layer_name(block.place.stage, block.place.layer) + "." : "";
+        const std::string stem = fold_ == Fold::Model ? layer_name(block.place.stage, block.place.layer) +
+                                                            (block.place.again ? ".again." : ".")
+                                                      : "";
+        const Block wiring = view_.run.layer_at(block.place).block;
         for (NodeId id = block.nodes.first; id < block.nodes.end(); ++id) {
             const std::string key = graph_[id].is_step() ? box_key(graph_[id], block, fold_) : "";
             if (key.empty()) continue;
             const std::size_t added = add(stem + key, id, graph_[id].part == Part::ResidualAdd);
             FlowBox& box = layout_.boxes[added];
             if (fold_ == Fold::Block) box.group = traits_of(graph_[id]).group;
-            if (const std::string_view absent = absorbed_key(graph_[id], spec.block); !absent.empty())
+            if (const std::string_view absent = absorbed_key(graph_[id], wiring); !absent.empty())
                 box.stands_in_for = fmt::format("{}{}", stem, absent);
         }
         stream_ = box_of_.at(block.stream_out);
@@ -115,8 +122,8 @@ private:
         layout_.loop_norm =
             graph_.find(view_.focus.call, fmt::format("pass{}.norm", std::min(block.place.pass + 1, spec.loops - 1)))
                 .value_or(no_node);
-        layout_.more_above = fold_ != Fold::Model && block.place.layer > 0;
-        layout_.more_below = fold_ != Fold::Model && block.place.layer + 1 < spec.layers;
+        layout_.more_above = fold_ != Fold::Model && !starts_pass;
+        layout_.more_below = fold_ != Fold::Model && !ends_pass;
     }
 
     /// What follows the last block on show, up to the next block.
@@ -125,6 +132,7 @@ private:
         const NodeId first = (fold_ == Fold::Model ? call_.blocks.back() : last).nodes.end();
         for (NodeId id = first; id <= call_.probabilities && graph_[id].place.layer < 0; ++id) {
             const Node& node = graph_[id];
+            if (node.part == Part::AdapterInput) break;
             if (node.part == Part::PassNorm) box_of_[id] = stream_;
             if (!node.is_step() || node.part == Part::PassNorm) continue;
             const bool gate = node.part == Part::ExitGate;
@@ -141,15 +149,16 @@ private:
     /// Each device has lanes for its heads and then for its FFN. Negative for a box that stands between its neighbours.
     float own_lane(const FlowBox& box) const {
         const Node& node = lead(box);
-        const Spec& spec = view_.run.spec();
         const Plan& plan = view_.run.plan();
         if (box.on_stream) return 0;
         if (node.place.layer < 0) return node.part == Part::Logits ? 2 : 1;
         if (fold_ == Fold::Model) return node.role == Role::Ffn ? 2 : 1;
 
+        const Spec spec = view_.run.layer_at(node.place);
         const bool ops = fold_ == Fold::Ops;
+        const Index head_lanes = spec.has_latent() ? 4 : 3;
         const Index head_columns = ops && plan.head_mode == HeadMode::Loop ? spec.heads / plan.devices : 1;
-        const Index attention_lanes = head_columns * (ops ? 3 : 1);
+        const Index attention_lanes = head_columns * (ops ? head_lanes : 1);
         const Index ffn_lanes = ops && spec.gated() ? 2 : 1;
         // Several devices of a serial block would be mostly empty lanes, so there the FFN stands under the heads.
         const bool stacked = plan.devices > 1 && spec.block == Block::Serial;
@@ -158,13 +167,22 @@ private:
                                                       std::max(attention_lanes, ffn_from + ffn_lanes));
         using Site = PartTraits::Site;
         const PartTraits traits = traits_of(node);
+        if (traits.site == Site::Ffn && spec.has_experts()) {
+            // Shared experts have an ordinary FFN's parts, and stand beside the routed ones.
+            const bool shared =
+                traits.group != nullptr && traits.group != &flow_group::router && traits.group != &flow_group::experts;
+            return first + static_cast<float>(ffn_from) + (ops ? traits.lane : 0) +
+                   (!shared ? 0.0F
+                    : ops   ? 3.0F
+                            : 1.0F);
+        }
         if (traits.site == Site::Ffn) return first + static_cast<float>(ffn_from) + (ffn_lanes > 1 ? traits.lane : 0);
         if (traits.site != Site::Head && traits.site != Site::JoinedHeads) return -1;
         if (!ops) return first;
         if (traits.site == Site::JoinedHeads) return first + static_cast<float>(attention_lanes - 1) / 2;
 
         const float within = traits_of(carried_matrix(graph_, box.members.front())).lane;
-        return first + static_cast<float>(3 * (std::max<Index>(0, node.place.head) % head_columns)) + within;
+        return first + static_cast<float>(head_lanes * (std::max<Index>(0, node.place.head) % head_columns)) + within;
     }
 
     void place_lanes() {
@@ -197,6 +215,13 @@ private:
         return readers;
     }
 
+    /// Whether an earlier box stands in this one's place.
+    bool is_taken(const FlowBox& box) const {
+        return std::any_of(layout_.boxes.data(), &box, [&](const FlowBox& other) {
+            return std::abs(other.lane - box.lane) < 0.9F && std::abs(other.row - box.row) < 0.8F;
+        });
+    }
+
     void place_rows() {
         std::vector<FlowBox>& boxes = layout_.boxes;
         for (FlowBox& box : boxes) {
@@ -212,6 +237,7 @@ private:
             const bool sole_branch = latest.on_stream && !box.on_stream && readers_of(box.inputs[0]).size() == 1 &&
                                      lead(box).part != Part::PositionEmbedding;
             if (sole_branch || (fold_ == Fold::Block && lead(box).part == Part::Logits)) box.row = latest.row;
+            while (!box.on_stream && is_taken(box)) box.row += 1;
             if (lead(box).part == Part::ResidualAdd && box.key != "x") {
                 // A single branch runs straight into its "+"; several need a row of their own to meet in.
                 const bool straight = box.inputs.size() == 2 && latest.row > boxes[box.inputs[0]].row;

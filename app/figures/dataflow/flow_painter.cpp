@@ -52,7 +52,7 @@ private:
             const Node& lead = view_.graph()[layout_.boxes[i].members.front()];
             if (lead.place.device < 0) continue;
             std::vector<Point>& own =
-                corners[{lead.place.device, view_.run.spec().block == Block::Serial && lead.role == Role::Ffn}];
+                corners[{lead.place.device, view_.layer().block == Block::Serial && lead.role == Role::Ffn}];
             own.insert(own.end(), {{rects_[i].x, rects_[i].y}, {rects_[i].right(), rects_[i].bottom()}});
         }
         const TextStyle style{std::min(11.0F, 11.5F * camera_.type_scale()), palette_.link};
@@ -82,7 +82,8 @@ private:
         const Role role = view_.graph()[(target.on_stream ? source : target).members.back()].role;
         const Colour colour = reached(to) ? palette_.role(role) : palette_.rule;
         std::vector<Point> path = target.plus_above > 0 ? path_to_plus(a, pluses_[to]) : path_to_box(from, to);
-        if (source.group == &flow_group::qkv && target.group == &flow_group::mix && source.lane < 2) {
+        if (source.group == &flow_group::qkv && target.group == &flow_group::mix && source.lane < 2 &&
+            !view_.run.spec().has_latent()) {
             canvas_.text(
                 Point{path[path.size() / 2].x - 3, (a.bottom() + b.y) / 2}, "V",
                 TextStyle{11 * camera_.type_scale(), reached(to) ? colour : palette_.faint_ink}.bold().right());

@@ -37,10 +37,10 @@ void cut_layer_strip(Canvas& canvas, Rect& area, const View& view) {
     const auto stride = static_cast<Index>(std::ceil(number / pitch));
     std::vector<std::pair<Point, Index>> numbers;
     for (const BlockRecord& block : view.call().blocks) {
-        if (block.place.stage != Stage::Loop || block.place.pass != pass) continue;
+        if (block.place.stage != Stage::Loop || block.place.pass != pass || block.place.again) continue;
         const Index layer = block.place.layer;
         const Rect cell{row.x + pitch * static_cast<float>(layer), row.y, pitch - (pitch > 6 ? 1.5F : 0), row.h};
-        const bool current = &block == &view.block();
+        const bool current = at.stage == Stage::Loop && at.layer == layer;
         canvas.fill(cell, current && stride == 1 ? palette.ink : current ? palette.faint_ink : palette.well, 3);
         canvas.hit(cell, [view, &block](Point /*at*/) {
             return Hit{move_to_block(view, block), fmt::format("Go to layer {}.", block.place.layer + 1)};

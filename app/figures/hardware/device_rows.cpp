@@ -50,6 +50,8 @@ void add_sharded_rows(std::vector<DeviceRow>& rows, const View& view, const Stre
              sharded ? "As wide as the stream, but only this device's part of each number." : "What the branch adds."},
             writes);
     }
+    add({Values, "Fused output", "One matmul does the work of both output matrices.", {}, true},
+        [](const Node& node) { return node.part == Part::FusedOut; });
     add({Values, "Local sum", "Each device adds its two partial sums, so one all-reduce serves both.", {}, true},
         [](const Node& node) { return node.part == Part::LocalSum; });
 }

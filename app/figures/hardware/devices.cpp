@@ -183,7 +183,7 @@ std::vector<Span> sharding_story(const Canvas& canvas, const View& view) {
                      "Adding in another order rounds differently."};
     return {{counted(graph.count(view.block().nodes, Part::AllReduce), "all-reduce") + " per block. ",
              canvas.body().in(canvas.palette.link).bold()},
-            {sharding_reason(view.run.spec(), view.run.plan().devices), canvas.body()},
+            {sharding_reason(view.layer(), view.run.plan().devices), canvas.body()},
             {fmt::format("This forward call has {} in all, moving {}; training has as many again backward. ",
                          graph.count(nodes, Part::AllReduce), format_bytes(static_cast<double>(bytes))),
              canvas.body(), Hit{{}, "Sent by all the devices together, at 4 bytes a value."}},
@@ -211,6 +211,7 @@ void cut_invitation_to_split(Canvas& canvas, Rect& area, const View& view) {
 }  // namespace
 
 float draw_devices(Canvas& canvas, Rect area, const View& view) {
+    if (cut_refusal_of_variant(canvas, area, view)) return area.y;
     const Chip rewind{"Step through", move_to(view, steps_in(view.graph(), view.block().nodes).first), false,
                       "Goes to this block's first op. Then use → or Play, or click any op."};
     cut_chip_groups(canvas, area, {device_chips(view.run), block_chips(view.run), {"", {rewind}}});

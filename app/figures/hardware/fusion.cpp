@@ -18,10 +18,10 @@ namespace blockscope {
 namespace {
 
 constexpr float count_row_height = 19;
-constexpr float count_table_height = 7 * count_row_height + 4;
+constexpr float count_table_height = 8 * count_row_height + 4;
 
 bool is_fused(const View& view) {
-    return view.run.plan().projection == Projection::Fused;
+    return view.run.plan().projection != Projection::Separate;
 }
 
 NodeId stored_matrix(const View& view, Part matrix) {
@@ -43,7 +43,7 @@ std::vector<Span> fusion_story(const Canvas& canvas, const View& view, const Fus
                                      first.pieces.size(), listed(points, "and"))
                        : fmt::format("{} matmuls read the same vector{}. ", first.pieces.size(),
                                      canvas.interactive() ? ". Choose Fused to join them" : ", and can be fused");
-    const Block block = view.run.spec().block;
+    const Block block = view.layer().block;
     std::string reason =
         block == Block::Serial
             ? "In a serial block the FFN's columns cannot join them: the FFN reads what attention writes, which "
@@ -51,6 +51,12 @@ std::vector<Span> fusion_story(const Canvas& canvas, const View& view, const Fus
         : block == Block::Parallel
             ? "In a parallel block the FFN reads the same norm as attention, so its columns can join too."
             : "The FFN need not wait for attention, but it reads a norm of its own, so its columns stay apart.";
+    if (view.run.plan().projection == Projection::FullyFused) {
+        reason += block == Block::Serial ? " Nor can the two output matrices be joined."
+                  : view.run.spec().sandwich_norms
+                      ? " Sandwich norms keep the two output matrices apart."
+                      : " The two output matrices are joined as well, one under the other.";
+    }
     if (view.run.plan().devices > 1) reason += " Each device does this with its own share of the columns.";
     if (view.run.plan().devices > 1 && view.run.plan().port == Port::IgnoreShards)
         reason += " These are the weights before the porting bug mixes them up.";
@@ -58,11 +64,13 @@ std::vector<Span> fusion_story(const Canvas& canvas, const View& view, const Fus
 }
 
 /// The norm's output that a group of matrices reads. Returns the point from which its arrows leave.
-Point draw_shared_input(Canvas& canvas, Rect row, Block block, bool second) {
-    const std::string text = block == Block::Parallel ? "Norm(x)"
-                             : !second                ? "Norm 1(x)"
-                             : block == Block::Serial ? "Norm 2(x + attention)"
-                                                      : "Norm 2(x)";
+Point draw_shared_input(Canvas& canvas, Rect row, const Spec& layer, bool second) {
+    const Block block = layer.block;
+    const std::string text = !layer.pre_norms           ? (second && block == Block::Serial ? "x + attention" : "x")
+                             : block == Block::Parallel ? "Norm(x)"
+                             : !second                  ? "Norm 1(x)"
+                             : block == Block::Serial   ? "Norm 2(x + attention)"
+                                                        : "Norm 2(x)";
     const TextStyle style = canvas.note().in(canvas.palette.norm).bold().centred();
     const Rect pill = row.inset(std::max(0.0F, (row.w - canvas.width(text, style) - 20) / 2), 0);
     canvas.fill(pill, canvas.palette.tint(canvas.palette.norm), pill.h / 2);
@@ -117,7 +125,7 @@ void draw_weight_piece(Canvas& canvas, Rect box, const View& view, Part matrix, 
 void draw_matrix_group(Canvas& canvas, Rect box, float origin, const View& view, const FusedMatrix& group, float gap,
                        float scale) {
     const bool second = group.pieces.front().matrix != Part::Query;
-    const Point input = draw_shared_input(canvas, box.cut_top(20, 20), view.run.spec().block, second);
+    const Point input = draw_shared_input(canvas, box.cut_top(20, 20), view.layer(), second);
     const Rect closed = box.inset(gap * static_cast<float>(group.pieces.size() - 1) / 2, 0);
     float shift = box.x - closed.x;
     std::vector<Index> edges;
@@ -181,9 +189,10 @@ struct WiringCounts {
     Block block = Block::Serial;
     BlockCounts separate;
     BlockCounts fused;
+    BlockCounts fully_fused;
 
-    std::array<Index, 6> rows() const {
-        return {fused.norms, separate.input_matmuls,  fused.input_matmuls,
+    std::array<Index, 7> rows() const {
+        return {fused.norms, separate.input_matmuls,  fused.input_matmuls, fully_fused.weight_matmuls,
                 fused.flops, fused.matrix_parameters, fused.parameters};
     }
 };
@@ -192,8 +201,9 @@ std::vector<WiringCounts> count_wirings(Spec spec, Range tokens) {
     std::vector<WiringCounts> counts;
     for (const Block block : {Block::Serial, Block::ParallelTwoNorms, Block::Parallel}) {
         spec.block = block;
-        counts.push_back(
-            {block, count_block(spec, {}, tokens), count_block(spec, {.projection = Projection::Fused}, tokens)});
+        counts.push_back({block, count_block(spec, {}, tokens),
+                          count_block(spec, {.projection = Projection::Fused}, tokens),
+                          count_block(spec, {.projection = Projection::FullyFused}, tokens)});
     }
     return counts;
 }
@@ -202,13 +212,14 @@ void draw_count_table(Canvas& canvas, Rect area, const View& view) {
     const Palette& palette = canvas.palette;
     const Range tokens = view.call().tokens;
     const auto wirings = view.run.remember(fmt::format("wiring counts {}", view.focus.call),
-                                           [&] { return count_wirings(view.run.spec(), tokens); });
-    const std::array<std::pair<std::string, std::string>, 6> labels{{
+                                           [&] { return count_wirings(view.layer(), tokens); });
+    const std::array<std::pair<std::string, std::string>, 7> labels{{
         {"Norms", "Norm ops in one block."},
-        {"Input matmuls, separate",
-         "Matmuls that read a norm's output. Two more write to the stream. A parallel block could join those too, "
-         "which Blockscope does not."},
+        {"Input matmuls, separate", "Matmuls that read a norm's output. Two more write to the stream."},
         {"Input matmuls, fused", "The same, with all joined that read the same vector."},
+        {"All matmuls, fully fused",
+         "All of the block's matmuls with weights, if the two that write to the stream are joined too where they can "
+         "be."},
         {"FLOPs for " + counted(tokens.size, "token"),
          "Of all the block's matrix products; a multiply-add counts as 2."},
         {"Matrix parameters", "The numbers in the block's matrices."},
@@ -282,10 +293,13 @@ void cut_fusion_timing(Canvas& canvas, Rect& area, const FusionTrial& trial, con
 }
 
 float draw_fusion(Canvas& canvas, Rect area, const View& view, const std::function<float(Rect)>& draw_timing) {
-    const std::vector<FusedMatrix> groups = fused_matrices(view.run.spec());
+    if (cut_refusal_of_variant(canvas, area, view)) return area.y;
+    const std::vector<FusedMatrix> groups = fused_matrices(view.layer());
     cut_chip_groups(canvas, area,
                     {{"Matrices", setting_chips(setting::projection, view.run.plan().projection,
-                                                {{Projection::Separate, "Separate"}, {Projection::Fused, "Fused"}})},
+                                                {{Projection::Separate, "Separate"},
+                                                 {Projection::Fused, "Fused"},
+                                                 {Projection::FullyFused, "Fully fused"}})},
                      block_chips(view.run)});
     // The story keeps its room whatever it says, so that the matrices only ever move sideways.
     const bool wide = area.w >= 780;

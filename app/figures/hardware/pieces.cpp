@@ -14,6 +14,18 @@ void cut_action_chips(Canvas& canvas, Rect& area, const std::vector<Chip>& actio
     cut_chip_groups(canvas, area, groups);
 }
 
+bool cut_refusal_of_variant(Canvas& canvas, Rect& area, const View& view) {
+    const Spec& spec = view.run.spec();
+    if (!spec.has_latent() && !spec.has_experts()) return false;
+    cut_paragraph(canvas, area,
+                  {{fmt::format("This model has {}, which Blockscope neither fuses nor splits over devices.",
+                                spec.has_experts() ? "experts" : "latent attention"),
+                    canvas.body()}},
+                  8);
+    cut_action_chips(canvas, area, {{"Open the serial starter", changes_to_open(view.scene, "serial")}});
+    return true;
+}
+
 ChipGroup block_chips(const Run& run) {
     return {"Block",
             setting_chips(

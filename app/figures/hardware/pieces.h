@@ -33,4 +33,8 @@ Rect span_of_columns(Rect bar, Range columns, Index total);
 /// Writes each column's number under its left edge in `bar`, leaving out those that would run into the one before.
 void number_edges(Canvas& canvas, Rect bar, const std::vector<Index>& edges, Index total, const TextStyle& style);
 
+/// Latent attention and experts are neither fused nor split over devices. For such a model this says so, and gives
+/// true.
+bool cut_refusal_of_variant(Canvas& canvas, Rect& area, const View& view);
+
 }  // namespace blockscope

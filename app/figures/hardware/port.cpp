@@ -34,9 +34,9 @@ bool ignores_shards(const View& view) {
 /// Where each stored column ends up, under the run's own way of reading.
 std::vector<MisreadRun> landings(const View& view) {
     const Index shards = view.run.plan().devices;
-    if (ignores_shards(view)) return misread_runs(view.run.spec(), shards);
+    if (ignores_shards(view)) return misread_runs(view.layer(), shards);
     std::vector<MisreadRun> runs;
-    for (const ColumnRun& run : fused_layout(view.run.spec(), shards))
+    for (const ColumnRun& run : fused_layout(view.layer(), shards))
         runs.push_back({{runs.empty() ? 0 : runs.back().columns.end(), run.columns.size}, run, run});
     return runs;
 }
@@ -63,7 +63,7 @@ void cut_port_setup(Canvas& canvas, Rect& area, const View& view) {
 }
 
 void cut_port_story(Canvas& canvas, Rect& area, const View& view, const std::vector<MisreadRun>& runs) {
-    const Spec& spec = view.run.spec();
+    const Spec spec = view.layer();
     std::vector<std::string> shapes;
     for (const Part matrix : fusable_with_attention(spec))
         shapes.push_back(
@@ -115,7 +115,7 @@ void draw_shard_brackets(Canvas& canvas, Rect row, const std::vector<MisreadRun>
 
 /// The stored runs twice: as they lie, and where the reader looks for them, to which they glide.
 void draw_both_layouts(Canvas& canvas, Rect stored, Rect read, const View& view, Index total) {
-    const Spec& spec = view.run.spec();
+    const Spec spec = view.layer();
     const FusedMatrix global = fused_matrices(spec).front();
     Index column = 0;
     for (const ColumnRun& run : fused_layout(spec, view.run.plan().devices)) {
@@ -167,7 +167,7 @@ void cut_port_layouts(Canvas& canvas, Rect& area, const View& view, const std::v
         key.push_back({fmt::format("{}\u00A0{}: {}    ", look.sign, look.words, grouped(count_columns(runs, landing))),
                        canvas.tick().in(look.colour)});
     }
-    const Spec& spec = view.run.spec();
+    const Spec spec = view.layer();
     key.push_back({spec.block != Block::Parallel ? "Numbers are columns. The FFN is stored apart."
                    : spec.gated()                ? "Numbers are columns; g is the FFN's gate, f its up-projection."
                                                  : "Numbers are columns; f is the FFN's up-projection.",
@@ -219,6 +219,7 @@ void cut_port_scores(Canvas& canvas, Rect& area, const View& view) {
 }  // namespace
 
 float draw_port(Canvas& canvas, Rect area, const View& view) {
+    if (cut_refusal_of_variant(canvas, area, view)) return area.y;
     const float spare = area.h - (view.run.plan().devices == 1 ? 405 : 385);
     const float bar_height = std::clamp(spare * 0.42F, 24.0F, 84.0F);
     cut_chip_groups(

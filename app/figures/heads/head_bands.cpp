@@ -34,6 +34,11 @@ bool head_is_working(const View& view, Index head) {
 
 Hit head_hit(const View& view, Index head) {
     const Spec& spec = view.run.spec();
+    if (spec.has_latent()) {
+        return {{setting::head.to(head + 1), setting::cell.reset()},
+                fmt::format("Head {} shares the latents with all heads, and owns rows {} of the output matrix.",
+                            head + 1, owned_range(view, head))};
+    }
     const Index kv_head = head / spec.heads_per_kv();
     const std::string shared = spec.kv_heads == spec.heads
                                    ? ", K and V"
@@ -43,17 +48,17 @@ Hit head_hit(const View& view, Index head) {
                         owned_range(view, head), shared, owned_range(view, head))};
 }
 
-void band_columns(Canvas& canvas, Rect grid, const View& view, Range heads, bool shared) {
-    const Index group = shared ? view.run.spec().heads_per_kv() : 1;
-    const float pitch = grid.w / static_cast<float>(heads.size);
-    const bool all_labelled = canvas.width(owned_range(view, heads.last()), range_style(canvas, true)) < pitch;
-    for (Index owner = heads.first; owner < heads.end(); ++owner) {
-        const Rect run{grid.x + pitch * static_cast<float>(owner - heads.first), grid.y, pitch, grid.h};
+void band_columns(Canvas& canvas, Rect grid, const View& view, Index owners, Index columns) {
+    const Index group = view.run.spec().heads / owners;
+    const float pitch = grid.w / static_cast<float>(owners);
+    const auto range_of = [width = columns / owners](Index owner) { return range_text({owner * width, width}); };
+    const bool all_labelled = canvas.width(range_of(owners - 1), range_style(canvas, true)) < pitch;
+    for (Index owner = 0; owner < owners; ++owner) {
+        const Rect run{grid.x + pitch * static_cast<float>(owner), grid.y, pitch, grid.h};
         const bool chosen = view.focus.head / group == owner;
-        if (owner > heads.first && pitch > 4) canvas.fill({run.x - 1, run.y, 2, run.h}, canvas.palette.card);
+        if (owner > 0 && pitch > 4) canvas.fill({run.x - 1, run.y, 2, run.h}, canvas.palette.card);
         if (chosen || all_labelled)
-            canvas.text(Point{run.centre().x, run.y - 12}, owned_range(view, owner),
-                        range_style(canvas, chosen).centred());
+            canvas.text(Point{run.centre().x, run.y - 12}, range_of(owner), range_style(canvas, chosen).centred());
         for (Index i = 0; i < group; ++i) {
             const float part = (pitch - std::min(2.0F, pitch / 4)) / static_cast<float>(group);
             const Rect bar{run.x + std::min(1.0F, pitch / 8) + part * static_cast<float>(i), run.y - 5.5F, part, 4};

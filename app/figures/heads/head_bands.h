@@ -13,9 +13,9 @@ Hit head_hit(const View& view, Index head);
 
 constexpr float band_height = 18;
 
-/// Marks who owns the columns of `grid` with a coloured bar above each run and its range. `heads` are those whose
-/// columns the grid holds; with `shared` they are KV heads, and each bar shows the heads that read it.
-void band_columns(Canvas& canvas, Rect grid, const View& view, Range heads, bool shared);
+/// Marks who owns the `columns` of `grid` with a coloured bar above each run and its range. With fewer `owners` than
+/// heads they are KV heads, and each bar shows the heads that read it.
+void band_columns(Canvas& canvas, Rect grid, const View& view, Index owners, Index columns);
 /// The same down the left of the grid, for the output matrix's rows.
 void band_rows(Canvas& canvas, Rect grid, const View& view);
 float row_band_width(const Canvas& canvas, const View& view);

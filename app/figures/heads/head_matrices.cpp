@@ -38,8 +38,10 @@ TextStyle matrix_title_style(const Canvas& canvas) {
 
 void draw_head_weights(Canvas& canvas, Rect area, const View& view) {
     const Spec& spec = view.run.spec();
-    const std::array<NodeId, 4> weights{used_weight(view, "q"), used_weight(view, "k"), used_weight(view, "v"),
-                                        used_weight(view, "o")};
+    const bool latent = spec.has_latent();
+    const std::array<NodeId, 4> weights{used_weight(view, latent ? "q_content" : "q"),
+                                        used_weight(view, latent ? "k_up" : "k"),
+                                        used_weight(view, latent ? "v_up" : "v"), used_weight(view, "o")};
     float scale = 0;
     for (const NodeId weight : weights) scale = std::max(scale, saturating_scale(view, weight));
     cut_stored_order(canvas, area, view.run.source().model);
@@ -73,7 +75,7 @@ void draw_head_weights(Canvas& canvas, Rect area, const View& view) {
         if (stacked) canvas.text(Point{side.x, grid.centre().y}, std::string(1, "QKV"[i]), matrix_title_style(canvas));
         if (!stacked) label_rows(canvas, grid, view, sheet.row_dim(view.graph()), side.w);
         draw_heatmap(canvas, grid, view, sheet, scale);
-        band_columns(canvas, grid, view, {0, i == 0 ? spec.heads : spec.kv_heads}, i > 0);
+        band_columns(canvas, grid, view, i == 0 ? spec.heads : spec.heads / spec.heads_per_kv(), sheet.columns);
     }
 
     Rect last = room_for(3);
@@ -129,7 +131,7 @@ void draw_head_gathering(Canvas& canvas, Rect area, const View& view) {
         draw_heatmap(canvas, {grid.x + share * static_cast<float>(device), grid.y, share, grid.h}, view,
                      sheet_of(graph, {block.gathered[device]}), scale);
     }
-    band_columns(canvas, grid, view, {0, spec.heads}, false);
+    band_columns(canvas, grid, view, spec.heads, spec.query_width());
     label_rows(canvas, grid, view, tokens, labels);
 
     if (right.x > grid.right() + 200) right.x = grid.right() + 200;

@@ -23,6 +23,17 @@ constexpr std::array<HeadStage, 6> head_stages{{{&HeadRecord::query, "Queries"},
                                                 {&HeadRecord::pattern, "Pattern: softmax"},
                                                 {&HeadRecord::output, "Output: pattern · V"}}};
 
+/// The usual titles hold the usual arithmetic.
+std::string_view stage_title(const View& view, const HeadStage& stage) {
+    const Spec& spec = view.run.spec();
+    if (stage.matrix == &HeadRecord::scores && (spec.has_latent() || spec.score_scale > 0 || spec.score_cap > 0))
+        return "Scores";
+    if (!spec.has_latent()) return stage.title;
+    if (stage.matrix == &HeadRecord::key) return "Keys: one for all heads";
+    if (stage.matrix == &HeadRecord::value) return "Values: the latents";
+    return stage.matrix == &HeadRecord::output ? "Output" : stage.title;
+}
+
 Sheet stage_sheet(const View& view, Index head, const HeadStage& stage) {
     return sheet_of(view.graph(), view.block().heads[head].*stage.matrix);
 }
@@ -109,7 +120,7 @@ void draw_heads_listed(Canvas& canvas, Rect area, const View& view, std::span<co
     };
     const Rect heading = area.cut_top(titles);
     for (std::size_t i = 0; titles > 0 && i < stages.size(); ++i)
-        canvas.text(strip(i, heading), stages[i].title, canvas.note().in(canvas.palette.attention).bold());
+        canvas.text(strip(i, heading), stage_title(view, stages[i]), canvas.note().in(canvas.palette.attention).bold());
     const float scale = stage_scale(view, stages);
     for (Index head = shown.first; head < shown.end(); ++head) {
         const Rect row = area.cut_top(pitch);
@@ -234,7 +245,8 @@ float draw_heads_down(Canvas& canvas, Rect area, const View& view) {
     std::array<float, head_stages.size()> scales{};
     for (std::size_t i = 0; i < head_stages.size(); ++i) {
         scales.at(i) = stage_scale(view, std::span(head_stages).subspan(i, 1));
-        canvas.text(column(i, area.y, 16), head_stages.at(i).title, canvas.note().in(canvas.palette.attention).bold());
+        canvas.text(column(i, area.y, 16), stage_title(view, head_stages.at(i)),
+                    canvas.note().in(canvas.palette.attention).bold());
         Rect legend = column(i, area.y + 16, 15);
         legend.w = std::min(legend.w, colours_saturate(view) ? 118.0F : 90.0F);
         cut_saturating_legend(canvas, legend, view, scales.at(i), !is_pattern(head_stages.at(i)));

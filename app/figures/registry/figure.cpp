@@ -13,10 +13,10 @@ namespace {
 std::string dataflow_subtitle(const View& view) {
     const Spec& spec = view.run.spec();
     const Place& place = view.block().place;
-    std::string where = spec.block == Block::Serial ? "serial" : "parallel";
+    std::string where = view.layer().block == Block::Serial ? "serial" : "parallel";
     if (place.stage != Stage::Loop) return where + " · " + place_text(spec, place);
     if (spec.loops > 1) where += fmt::format(" · pass {} of {}", place.pass + 1, spec.loops);
-    return where + fmt::format(" · layer {} of {}", place.layer + 1, spec.layers);
+    return where + fmt::format(" · layer {} of {}{}", place.layer + 1, spec.layers, place.again ? ", again" : "");
 }
 
 std::string heads_subtitle(const View& view) {
@@ -72,8 +72,8 @@ std::vector<Figure> explore_figures() {
 const std::vector<Figure>& all_figures() {
     static const std::vector<Figure> figures = [] {
         std::vector<Figure> all;
-        for (const auto part : {explore_figures, why_figures, start_figures, compare_figures, training_figures,
-                                hardware_figures, cost_figures}) {
+        for (const auto part : {explore_figures, why_figures, start_figures, compare_figures, variant_figures,
+                                training_figures, hardware_figures, cost_figures}) {
             for (Figure& figure : part()) all.push_back(std::move(figure));
         }
         return all;

@@ -26,6 +26,7 @@ const std::vector<Figure>& all_figures();
 std::vector<Figure> why_figures();
 std::vector<Figure> start_figures();
 std::vector<Figure> compare_figures();
+std::vector<Figure> variant_figures();
 std::vector<Figure> training_figures();
 std::vector<Figure> hardware_figures();
 std::vector<Figure> cost_figures();

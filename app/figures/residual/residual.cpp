@@ -164,7 +164,7 @@ private:
 
         std::string name = place_text(view_.run.spec(), place);
         if (canvas_.width(name, type_) > where_.w && place.pass >= 0)
-            name = fmt::format("P{} · L{}", place.pass + 1, place.layer + 1);
+            name = fmt::format("P{} · L{}{}", place.pass + 1, place.layer + 1, place.again ? "′" : "");
         canvas_.text(in_row(where_, rows.y, pitch), name,
                      block->nodes.contains(view_.focus.cursor) ? type_.in(palette_.ink) : type_);
         if (!view_.reached(block->stream_out)) return;

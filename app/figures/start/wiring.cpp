@@ -27,8 +27,7 @@ Range window_holding(Index wanted, Index count, Index all) {
 
 /// A block that loops is drawn once: this is its place among those drawn.
 Index distinct_block(const Spec& spec, const Place& place) {
-    return place.layer + (place.stage == Stage::Prelude ? 0 : spec.prelude_layers) +
-           (place.stage == Stage::Coda ? spec.layers : 0);
+    return spec.layers_of(place.stage).first + place.layer;
 }
 
 class WiringPainter {
@@ -41,7 +40,14 @@ public:
         const std::string key = fmt::format("wiring {} ", number);
         const Rect gliding{canvas_.eased(key + "slot", {slot.x, 0}).x, slot.y, slot.w, slot.h};
         canvas_.outline(gliding.inset(4, 0), canvas_.palette.rule, 1, 8);
-        const bool serial = view_.run.spec().block == Block::Serial;
+        const Spec& spec = view_.run.spec();
+        const bool serial = layer_spec(spec, number).block == Block::Serial;
+        if (spec.rewiring.twice.contains(number))
+            canvas_.text(Point{gliding.right() - 10, gliding.bottom() - 8}, "twice", canvas_.tick().bold().right());
+        if (spec.rewiring.skipped.contains(number)) {
+            canvas_.text(Point{gliding.centre().x, stream_y_ - rise_}, "skipped", canvas_.note().centred());
+            return slot.x;
+        }
         const auto at = [&](float share) { return slot.x + slot.w * share; };
         const bool ended = view_.reached(view_.block().stream_out);
         const bool started = holds_cursor && view_.focus.cursor >= view_.block().nodes.first;
@@ -133,8 +139,9 @@ void draw_guesses(Canvas& canvas, Rect row, const View& view, Index room) {
 
 std::string wiring_sentence(const View& view) {
     const Spec& spec = view.run.spec();
-    const bool serial = spec.block == Block::Serial;
+    const bool serial = view.layer().block == Block::Serial;
     if (!is_under_way(view)) {
+        if (spec.rewiring.any()) return "Some of its layers are rewired.";
         if (spec.loops > 1) return fmt::format("The same weights run {} times.", spec.loops);
         return serial ? "Each FFN reads what attention has just written."
                       : "Attention and the FFN read the same input, side by side.";
@@ -160,7 +167,8 @@ float draw_wiring(Canvas& canvas, Rect area, const View& view) {
     const Range shown = window_holding(at_cursor, room, spec.distinct_layers());
     const float rise = std::min(44.0F, area.h / 2 - 28);
     // A parallel block has its FFN under the stream.
-    const float drop = canvas.eased("wiring drop", {0, spec.block == Block::Serial ? 0 : rise}).y;
+    const float drop =
+        canvas.eased("wiring drop", {0, spec.block == Block::Serial && spec.rewiring.parallel.empty() ? 0 : rise}).y;
     const float y = area.centre().y - 3 + (rise - drop) / 2;
     const auto label = [&](Rect side, std::string_view text, Index hidden) {
         canvas.text(Rect{side.x, y - 10, side.w, 20}, text, canvas.body().in(canvas.palette.soft_ink).centred());

@@ -24,7 +24,7 @@ std::vector<std::pair<Range, std::string>> timeline_chapters(const View& view) {
     }
     for (const BlockRecord& block : graph.calls[0].blocks) {
         const bool by_pass = view.run.spec().loops > 1 && block.place.pass >= 0;
-        if (by_pass && block.place.layer > 0) {
+        if (by_pass && &block != graph.calls[0].blocks.data() && (&block - 1)->place.pass == block.place.pass) {
             chapters.back().first.size = block.nodes.end() - chapters.back().first.first;
         } else {
             chapters.emplace_back(block.nodes, by_pass ? fmt::format("pass {}", block.place.pass + 1)

@@ -93,10 +93,15 @@ void cut_block_labels(Canvas& canvas, Rect& rows, const Run& run) {
 }
 
 float block_label_width(const Canvas& canvas, const Run& run) {
-    const Spec& spec = run.spec();
+    const std::vector<BlockRecord>& blocks = run.graph().calls.front().blocks;
     float width = 0;
-    for (const Index block : {Index{0}, spec.executed_layers() - spec.coda_layers - 1, spec.executed_layers() - 1})
+    for (Index block = 0; block < std::ssize(blocks); ++block) {
+        // The last of a kind has the longest name.
+        const Place& place = blocks[block].place;
+        const Place next = block + 1 < std::ssize(blocks) ? blocks[block + 1].place : Place{};
+        if (next.stage == place.stage && next.again == place.again) continue;
         width = std::max(width, canvas.width(block_label(run, block), canvas.note()));
+    }
     return width + 10;
 }
 

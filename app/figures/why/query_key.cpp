@@ -161,10 +161,15 @@ float draw_scores(Canvas& canvas, Rect area, const View& view, const HeadInPlane
 }
 
 float draw_query_key(Canvas& canvas, Rect area, const View& view) {
-    if (view.run.spec().head_width != 2) {
+    const Spec& spec = view.run.spec();
+    const bool usual_scores =
+        !spec.has_latent() && spec.score_scale == 0 && spec.score_cap == 0 && !spec.attention_sinks;
+    if (spec.head_width != 2 || !usual_scores) {
         cut_caption(canvas, area, "Only a head of width 2 fits in a plane.",
-                    fmt::format("This model's heads have {} each. The arithmetic is the same at any width.",
-                                counted(view.run.spec().head_width, "column")));
+                    spec.head_width == 2
+                        ? "This model's heads make their scores in a way that this picture does not show."
+                        : fmt::format("This model's heads have {} each. The arithmetic is the same at any width.",
+                                      counted(spec.head_width, "column")));
         cut_chip_rows(canvas, area, "",
                       {{"Open the six-column model, whose heads have width 2", changes_to_open(view.scene, "six")}});
         return area.y;

@@ -36,7 +36,9 @@ std::string block_label(const Run& run, Index block) {
 std::string head_label(const Run& run, HeadChoice head) {
     const std::string label = fmt::format("{}, head {}", block_label(run, head.block), head.head + 1);
     const bool in_papers = run.source().origin == NamedModel::Origin::Pretrained && run.spec().loops == 1;
-    return in_papers ? fmt::format("{} ({}.{} in papers)", label, head.block, head.head) : label;
+    return in_papers ? fmt::format("{} ({}.{} in papers)", label,
+                                   run.graph().calls.front().blocks[head.block].place.layer, head.head)
+                     : label;
 }
 
 std::string metric_text(const Run& run, const Metric& metric) {
@@ -89,8 +91,10 @@ std::vector<ChipGroup> metric_chips(const View& view, const Metric& metric, Inde
 std::vector<ChipGroup> head_chips(const View& view, HeadChoice chosen) {
     const Spec& spec = view.run.spec();
     const auto layer = [&](Index block) {
-        return Chip{std::to_string(block + 1), choose_head({block, chosen.head}), block == chosen.block,
-                    block_label(view.run, block)};
+        const Place& place = view.graph().calls.front().blocks[block].place;
+        const bool by_layer = spec.distinct_layers() == spec.layers && spec.loops == 1;
+        return Chip{fmt::format("{}{}", (by_layer ? place.layer : block) + 1, place.again ? "′" : ""),
+                    choose_head({block, chosen.head}), block == chosen.block, block_label(view.run, block)};
     };
     const auto head = [&](Index number) {
         return Chip{std::to_string(number + 1), choose_head({chosen.block, number}), number == chosen.head};

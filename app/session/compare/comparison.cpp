@@ -21,7 +21,9 @@ std::string deciding_sizes(const Run& run, const Node& node) {
         case Layout::TokenIds: return std::to_string(spec.vocabulary);
         case Layout::HeadsSideBySide:
         case Layout::PlanePerHead:
-        case Layout::PooledHeads: return fmt::format("{}/{}x{}", spec.heads, spec.kv_heads, spec.head_width);
+        case Layout::PooledHeads:
+            return fmt::format("{}/{}x{} {}", spec.heads, spec.kv_heads, spec.head_width,
+                               spec.has_latent() ? spec.latent.cached_width() : 0);
         case Layout::FfnColumns: return std::to_string(spec.ffn_width);
         case Layout::Columns: break;
     }
@@ -44,7 +46,7 @@ ModelPiece piece_of(const Run& run, NodeId id) {
     Cell origin{shape.planes.first, shape.rows.first, shape.columns.first};
     if (traits.layout == PartTraits::Layout::PlanePerHead) {
         // What the cache keeps has no place of its own, but its projection has.
-        const Index head = run.graph()[carried_node(run.graph(), id)].place.head;
+        const Index head = std::max(node.place.head, run.graph()[carried_node(run.graph(), id)].place.head);
         if (head >= 0) origin.plane = head / heads_per_plane(run, id);
         if (shape.columns.axis != Axis::Key) origin.column = 0;
     }

@@ -39,7 +39,7 @@ MutablePart part_named(std::string_view name) {
             part.pass = number("pass");
         } else if (word.starts_with("layer")) {
             part.layer = number("layer");
-        } else {
+        } else if (word != "again") {
             part.part.append(part.part.empty() ? "" : ".").append(word);
         }
     }
@@ -71,7 +71,8 @@ ListedIntervention describe_mute(const View& view, const std::string& name) {
     const std::string when = !looped ? "" : part.pass < 0 ? ", every pass" : fmt::format(", pass {}", part.pass + 1);
     std::vector<std::string> others = view.run.plan().mute;
     std::erase(others, name);
-    return {fmt::format("{} muted in {}{}", what, layer_words(part), when),
+    return {fmt::format("{} muted in {}{}{}", what, layer_words(part),
+                        name.find(again_suffix) == std::string::npos ? "" : " again", when),
             {setting::mute.to(joined(others, ", "))},
             visit_block(view, part)};
 }
@@ -84,7 +85,10 @@ ListedIntervention describe_gain(const View& view, const GainScale& gain) {
                 move_to(view, step_at_or_before(view.graph(), view.call().final_norm))};
     }
     const MutablePart part = part_named(gain.norm);
-    const bool shared = view.run.spec().block == Block::Parallel && part.part == "attn.norm";
+    if (part.part.ends_with("_norm") && !part.part.ends_with("out_norm"))
+        return {fmt::format("The gain of {} × {} in {}", part.part, factor, layer_words(part)), remove,
+                visit_block(view, part)};
+    const bool shared = layer_spec(view.run.spec(), part.stage, part.layer).shares_norm() && part.part == "attn.norm";
     const std::string_view owner = shared ? "Shared" : part.part.starts_with("ffn") ? "FFN" : "Attention";
     return {fmt::format("{} {}norm's gain × {} in {}", owner, part.part.ends_with("out_norm") ? "sandwich " : "",
                         factor, layer_words(part)),

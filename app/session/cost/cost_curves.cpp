@@ -18,7 +18,7 @@ std::vector<PlottedQuery> plotted_queries(const ShownCost& shown) {
     const CostQuery& own = shown.report.query;
     std::vector<PlottedQuery> all{{shown.report.model.title, own}};
     for (const CatalogueEntry* entry : shown.overlaid) {
-        const CostQuery query{entry->spec, {}, own.context, own.cache_bits, entry->extras};
+        const CostQuery query{entry->spec, {}, own.context, own.cache_bits};
         if (entry != shown.report.model.entry) {
             all.push_back({entry->title, query, entry});
         } else if (query != own) {

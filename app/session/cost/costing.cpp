@@ -101,7 +101,7 @@ CostedModel costed_model(const std::string& name) {
     if (names_a_path(name)) {
         const Model model = load_model_config(name);
         return {title_of_model_path(name), model.spec, nullptr,
-                can_be_run(name) ? "" : why_no_weights(model).value_or(MissingWeights{}).message};
+                can_be_run(name) ? "" : why_no_weights(model).value_or(MissingWeights{}).message, model.why_cost_only};
     }
     const ModelPtr named = Library().open_without_weights(name);
     return {named->title, named->model.spec};
@@ -118,8 +118,9 @@ CostedModel costed_model(const Scene& scene) {
 CostReport cost_report(CostedModel model, const Scene& settings, Index context, Index cache_bits) {
     const Setup setup = configure(model.spec, settings);
     const CatalogueEntry* entry = model.entry;
-    const CostQuery query{setup.spec, setup.plan, context, cache_bits, entry != nullptr ? entry->extras : Extras{}};
+    const CostQuery query{setup.spec, setup.plan, context, cache_bits};
     CostReport report{std::move(model), query, cost_of(query), cost_formulas(query), cost_notes(query)};
+    if (!report.model.caveat.empty()) report.notes.push_back(report.model.caveat);
     if (entry != nullptr && !entry->note.empty()) {
         report.notes.push_back((setup.spec == entry->spec ? "" : "As published: ") + entry->note);
     }
@@ -134,6 +135,9 @@ std::string shape_text(const CostQuery& query) {
     std::string text = fmt::format("{} · {} · width {} · {} of {} · FFN {} · vocabulary {}", wiring_label(spec), layers,
                                    grouped(spec.width), counted(spec.heads, "head"), grouped(spec.head_width),
                                    grouped(spec.ffn_width), grouped(spec.vocabulary));
+    if (spec.has_latent()) text += fmt::format(" · latent {}", grouped(spec.latent.rank));
+    if (spec.has_experts())
+        text += fmt::format(" · {} of {}", counted(spec.experts.count, "expert"), grouped(spec.expert_width()));
     if (query.plan.devices > 1) text += fmt::format(" · summed over {} devices", query.plan.devices);
     return text;
 }

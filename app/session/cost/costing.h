@@ -18,6 +18,8 @@ struct CostedModel {
     const CatalogueEntry* entry = nullptr;
     /// For a folder or a file that cannot be run.
     std::string why_no_weights;
+    /// What its config has that is not implemented, if anything.
+    std::string caveat;
 };
 /// A catalogue name, a built-in model, a folder or a config.json. No weights are read.
 CostedModel costed_model(const std::string& name);

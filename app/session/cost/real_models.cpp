@@ -25,17 +25,16 @@ const CatalogueEntry* catalogue_model(const std::string& name) {
 }
 
 std::string miniature_name(const CatalogueEntry& entry) {
-    return entry.extras.any() ? "" : std::string(miniature_prefix) + entry.name;
+    return std::string(miniature_prefix) + entry.name;
 }
 
 const CatalogueEntry* miniature_original(std::string_view name) {
     if (!lower_case(name).starts_with(miniature_prefix)) return nullptr;
-    const CatalogueEntry* entry = built_in_catalogue().find(name.substr(miniature_prefix.size()));
-    return entry == nullptr || miniature_name(*entry).empty() ? nullptr : entry;
+    return built_in_catalogue().find(name.substr(miniature_prefix.size()));
 }
 
 NamedModel miniature_model(const CatalogueEntry& entry) {
-    const Miniature small = miniature(entry).value_or(Miniature{});
+    const Miniature small = miniature(entry);
     NamedModel named = describe_model(miniature_name(entry), Model{small.spec});
     named.title = "Miniature of " + entry.title;
     named.shelf = "Miniatures";
@@ -49,7 +48,7 @@ std::vector<std::string> catalogue_names() {
     std::vector<std::string> all;
     for (const CatalogueEntry& entry : built_in_catalogue().entries) {
         all.push_back(entry.name);
-        if (std::string small = miniature_name(entry); !small.empty()) all.push_back(std::move(small));
+        all.push_back(miniature_name(entry));
     }
     return all;
 }

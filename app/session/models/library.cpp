@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/model_files/model_files.h"
 #include "app/model_files/model_folder.h"
 #include "app/platform/assets.h"
 #include "app/platform/folders.h"
@@ -35,13 +36,12 @@ std::string example_prompt(const Model& model) {
 }
 
 [[noreturn]] void refuse_to_run(const CatalogueEntry& entry) {
-    const std::string small = miniature_name(entry);
     throw InputError(
-        fmt::format("{} is in the catalogue as a shape without weights, so it can be costed but not run: see the Cost "
-                    "page, or \"blockscope cost --model {} --context 8192\". {}",
-                    entry.title, entry.name,
-                    small.empty() ? "It has no miniature." : "Its miniature has the same wiring, and runs."),
-        small.empty() ? std::vector<Fix>{} : std::vector<Fix>{setting::model.to(small)});
+        fmt::format(
+            "{} is in the catalogue as a shape without weights, so it can be costed but not run: see the Cost "
+            "page, or \"blockscope cost --model {} --context 8192\". Its miniature has the same wiring, and runs.",
+            entry.title, entry.name),
+        {setting::model.to(miniature_name(entry))});
 }
 
 }  // namespace
@@ -50,6 +50,8 @@ std::string wiring_summary(const Spec& spec) {
     std::string summary = spec.block == Block::Serial ? "serial" : "parallel";
     if (spec.layers > 1 || spec.loops == 1) summary += ", " + counted(spec.layers, "layer");
     if (spec.loops > 1) summary += ", " + counted(spec.loops, "loop");
+    if (spec.has_latent()) summary += ", latent";
+    if (spec.has_experts()) summary += ", " + counted(spec.experts.count, "expert");
     return summary;
 }
 

@@ -12,12 +12,15 @@ namespace {
 ShapeRun lay_out_shapes(const ShownCost& cost) {
     constexpr Index max_layers = 1024;
     constexpr Index max_heads = 512;
+    constexpr Index max_experts = 32768;
     if (!cost.problem.empty()) return {cost.problem};
     const CostQuery& query = cost.report.query;
     if (query.spec.executed_layers() > max_layers || query.spec.heads > max_heads) {
         return {fmt::format("The dataflow is drawn for up to {} layers, counting each pass, and {} heads.",
                             grouped(max_layers), max_heads)};
     }
+    if (query.spec.executed_layers() * query.spec.experts.count > max_experts)
+        return {fmt::format("The dataflow is drawn for up to {} experts in all.", grouped(max_experts))};
     Plan plan = query.plan;
     plan.head_mode = HeadMode::Batched;
     try {

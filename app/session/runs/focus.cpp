@@ -114,7 +114,10 @@ Index pass_on_show(const View& view) {
 }
 
 NodeId carried_node(const Graph& graph, NodeId id) {
-    while (traits_of(graph[id]).carries_matrix) id = graph[id].inputs.back();
+    while (traits_of(graph[id]).carries_matrix) {
+        const std::vector<NodeId>& inputs = graph[id].inputs;
+        id = graph[inputs.back()].is_weight() ? inputs.front() : inputs.back();
+    }
     return id;
 }
 

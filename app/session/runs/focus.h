@@ -62,6 +62,7 @@ struct View {
     const Graph& graph() const { return run.graph(); }
     const CallRecord& call() const { return graph().calls[focus.call]; }
     const BlockRecord& block() const { return call().blocks[focus.block]; }
+    Spec layer() const { return run.layer_at(block().place); }
     const Node& cursor() const { return graph()[focus.cursor]; }
     bool reached(NodeId id) const { return focus.reached(graph(), id); }
     float value(const CellRef& ref) const { return run.trace()[ref.node].at(ref.cell); }

@@ -53,13 +53,14 @@ std::string place_text(const Spec& spec, const Place& place) {
     if (place.pass >= 0 && spec.loops > 1) pieces.push_back(fmt::format("pass {}", place.pass + 1));
     if (place.stage == Stage::Loop && (spec.layers > 1 || pieces.empty()))
         pieces.push_back(fmt::format("layer {}", place.layer + 1));
+    if (place.again) pieces.back() += " again";
     if (place.device >= 0) pieces.push_back(fmt::format("device {}", place.device + 1));
     return joined(pieces, " · ");
 }
 
 std::string shape_text(const Shape& shape, bool named) {
-    constexpr std::array<std::string_view, 8> nouns{"",       "head",  "token",    "key",
-                                                    "column", "input", "token id", "position"};
+    constexpr std::array<std::string_view, 10> nouns{"",      "head",     "token",    "key",    "column",
+                                                     "input", "token id", "position", "expert", "choice"};
     std::vector<std::string> sizes;
     for (const Dim& dim : {shape.planes, shape.rows, shape.columns}) {
         if (dim.axis != Axis::None)
@@ -83,6 +84,8 @@ std::string cell_text(const Run& run, const CellRef& ref) {
         if (dim.axis == Axis::Input) pieces.push_back(fmt::format("row {}", at));
         if (dim.axis == Axis::Vocabulary) pieces.push_back(fmt::format("id {} ({})", at, run.word(at)));
         if (dim.axis == Axis::Position) pieces.push_back(fmt::format("for token {}", at + 1));
+        if (dim.axis == Axis::Expert) pieces.push_back(fmt::format("expert {}", at + 1));
+        if (dim.axis == Axis::Choice) pieces.push_back(fmt::format("choice {}", at + 1));
     };
     add(node.shape.planes, ref.cell.plane);
     add(node.shape.rows, ref.cell.row);

@@ -39,6 +39,21 @@ PartTraits traits_of(Part part, Role role) {
                     .sentence = "Each token's position picks a row of the position table.",
                     .depth = 40,
                     .weights = "Position table"};
+        case Part::EmbeddingScale:
+            return {.title = "Scaled embedding",
+                    .sentence = "This model multiplies each token's vector by a fixed number.",
+                    .depth = 35};
+        case Part::AdapterInput:
+            return {.title = "Stream and input",
+                    .sentence = "The stream and what first entered the loop are laid side by side.",
+                    .depth = 54};
+        case Part::Adapter:
+            return {
+                .title = "Adapter",
+                .sentence =
+                    "The adapter takes that double width back to the stream's, so every pass is reminded of the input.",
+                .depth = 56,
+                .weights = "Adapter"};
         case Part::Embedding:
             return {.title = "Embedding",
                     .sentence = "Token and position vectors are added: the residual stream begins.",
@@ -99,6 +114,127 @@ PartTraits traits_of(Part part, Role role) {
                     .heads_view = HeadsView::Matrices,
                     .layout = Layout::HeadsSideBySide,
                     .strip_names = {"Values", "V", "Q, K, V", "QKV"}};
+        case Part::QueryLatent:
+            return {.title = "Query latent",
+                    .sentence = "The input is squeezed into a short vector, from which the queries are made.",
+                    .depth = 72,
+                    .weights = "Query latent",
+                    .site = Site::Head,
+                    .lane = 0.5F,
+                    .group = &flow_group::qkv,
+                    .heads_view = HeadsView::Slices};
+        case Part::KvLatent:
+            return {.title = "Latent",
+                    .sentence =
+                        "The input is squeezed into one short vector, the latent, which stands for every head's key "
+                        "and value.",
+                    .depth = 74,
+                    .weights = "Latent",
+                    .site = Site::Head,
+                    .lane = 3,
+                    .group = &flow_group::qkv,
+                    .heads_view = HeadsView::Slices};
+        case Part::LatentNorm:
+            return {.title = "Latent norm",
+                    .sentence = "A norm rescales the latent.",
+                    .depth = 76,
+                    .weights = "Latent norm",
+                    .site = Site::Head,
+                    .group = &flow_group::qkv,
+                    .heads_view = HeadsView::Slices,
+                    .carries_matrix = true};
+        case Part::ContentQuery:
+            return {.title = "Queries",
+                    .sentence = "These columns of the queries say what each token looks for. They are not rotated.",
+                    .depth = 82,
+                    .weights = "Q",
+                    .matrix = {.noun = "queries"},
+                    .site = Site::Head,
+                    .lane = 0,
+                    .group = &flow_group::qkv,
+                    .heads_view = HeadsView::Slices};
+        case Part::PositionQuery:
+            return {.title = "Position queries",
+                    .sentence = "These columns of the queries will carry the position.",
+                    .depth = 84,
+                    .weights = "Position Q",
+                    .matrix = {.noun = "position queries"},
+                    .site = Site::Head,
+                    .lane = 1,
+                    .group = &flow_group::qkv,
+                    .heads_view = HeadsView::Slices};
+        case Part::PositionKey:
+            return {.title = "Position key",
+                    .sentence = "A few columns of key will carry the position. All heads share them.",
+                    .depth = 92,
+                    .weights = "Position K",
+                    .matrix = {.noun = "position keys"},
+                    .site = Site::Head,
+                    .lane = 2,
+                    .group = &flow_group::qkv,
+                    .heads_view = HeadsView::Slices};
+        case Part::Absorb:
+            return {.title = "Q in the latent",
+                    .sentence =
+                        "Each head's key matrix is applied to its query, so that the query can be scored against the "
+                        "latents themselves.",
+                    .depth = 122,
+                    .weights = "K up",
+                    .site = Site::Head,
+                    .lane = 0,
+                    .group = &flow_group::qkv,
+                    .heads_view = HeadsView::Slices,
+                    .layout = Layout::PlanePerHead};
+        case Part::JoinedQuery:
+            return {.title = "Whole queries",
+                    .sentence = "A query's two parts are laid side by side.",
+                    .depth = 124,
+                    .site = Site::Head,
+                    .lane = 0.5F,
+                    .group = &flow_group::qkv,
+                    .heads_view = HeadsView::Slices,
+                    .layout = Layout::PlanePerHead};
+        case Part::LatentEntry:
+            return {.title = "Cache entry",
+                    .sentence =
+                        "The latent and the position key are laid side by side. Nothing else is cached for a token.",
+                    .depth = 126,
+                    .weights = "Latent",
+                    .matrix = {.noun = "latents"},
+                    .site = Site::Head,
+                    .lane = 2.5F,
+                    .group = &flow_group::qkv,
+                    .heads_view = HeadsView::Slices};
+        case Part::CachedLatents:
+            return {.title = "Cached latents",
+                    .sentence = "The latents are cut out of the cache, to be mixed in place of values.",
+                    .depth = 132,
+                    .site = Site::Head,
+                    .lane = 3,
+                    .group = &flow_group::qkv,
+                    .heads_view = HeadsView::Slices};
+        case Part::Expand:
+            return {.title = "Head outputs",
+                    .sentence = "Each head's value matrix turns its mix of latents into its output.",
+                    .depth = 165,
+                    .weights = "V up",
+                    .site = Site::Head,
+                    .lane = 1,
+                    .group = &flow_group::mix,
+                    .heads_view = HeadsView::Output,
+                    .layout = Layout::PlanePerHead};
+        case Part::QueryKeyNorm:
+            return {.title = wording::query_key_norm_title,
+                    .sentence = wording::query_key_norm_sentence,
+                    .depth = 115,
+                    .weights = "Q or K norm",
+                    .site = Site::Head,
+                    .group = &flow_group::qkv,
+                    .heads_view = HeadsView::Slices,
+                    .layout = Layout::PlanePerHead,
+                    .carries_matrix = true,
+                    .strip_names = {"Norm", "Norm", "Heads", "Heads"},
+                    .schedule_names = {"Norm"}};
         case Part::Split:
             return {.title = wording::split_title,
                     .sentence = wording::split_sentence,
@@ -144,8 +280,9 @@ PartTraits traits_of(Part part, Role role) {
                     .schedule_names = {"Scores"}};
         case Part::Pattern:
             return {.title = "Pattern",
-                    .sentence = "Softmax turns each row of scores into shares of attention that sum to 1.",
+                    .sentence = wording::pattern_sentence,
                     .depth = 150,
+                    .weights = "Sinks'",
                     .site = Site::Head,
                     .lane = 0.5F,
                     .group = &flow_group::mix,
@@ -154,7 +291,7 @@ PartTraits traits_of(Part part, Role role) {
                     .strip_names = {"Pattern", "Pattern", "Heads", "Heads"},
                     .schedule_names = {"Softmax", "Soft."}};
         case Part::Mix:
-            return {.title = "Head outputs",
+            return {.title = wording::mix_title,
                     .sentence = wording::mix_sentence,
                     .depth = 160,
                     .site = Site::Head,
@@ -256,6 +393,105 @@ PartTraits traits_of(Part part, Role role) {
                     .private_to_device = true,
                     .strip_names = {"FFN down", "Down", "Down", "Down"},
                     .schedule_names = {"FFN down", "Down"}};
+        case Part::Router:
+            return {.title = "Router",
+                    .sentence = "The router gives each token a number for every expert.",
+                    .depth = 201,
+                    .weights = "Router",
+                    .site = Site::Ffn,
+                    .lane = 0,
+                    .group = &flow_group::router};
+        case Part::RouterScores:
+            return {.title = "Expert scores",
+                    .sentence = wording::router_scores_sentence,
+                    .depth = 202,
+                    .site = Site::Ffn,
+                    .lane = 0,
+                    .group = &flow_group::router};
+        case Part::Choice:
+            return {.title = "Chosen experts",
+                    .sentence = "Each token takes its best experts. The others do no work for it.",
+                    .depth = 203,
+                    .weights = "Choice",
+                    .site = Site::Ffn,
+                    .lane = 0,
+                    .group = &flow_group::router};
+        case Part::ExpertShares:
+            return {.title = "Expert shares",
+                    .sentence = "Each chosen expert's score becomes its share of the token's output.",
+                    .depth = 204,
+                    .site = Site::Ffn,
+                    .lane = 0,
+                    .group = &flow_group::router,
+                    .stands_for_group = true};
+        case Part::ExpertGate:
+            return {.title = "Experts' gates",
+                    .sentence = wording::expert_input_sentence,
+                    .depth = 211,
+                    .weights = "Expert gate",
+                    .site = Site::Ffn,
+                    .lane = 1,
+                    .group = &flow_group::experts};
+        case Part::ExpertUp:
+            return {.title = "Experts up",
+                    .sentence = wording::expert_input_sentence,
+                    .depth = 221,
+                    .weights = "Expert up",
+                    .site = Site::Ffn,
+                    .lane = 2,
+                    .group = &flow_group::experts};
+        case Part::ExpertActivation:
+            return {.title = wording::activation_title,
+                    .sentence = wording::activation_sentence,
+                    .depth = 231,
+                    .site = Site::Ffn,
+                    .lane = 1,
+                    .group = &flow_group::experts};
+        case Part::ExpertGating:
+            return {.title = "Gate × up",
+                    .sentence = "The gate scales each hidden column.",
+                    .depth = 241,
+                    .site = Site::Ffn,
+                    .lane = 1.5F,
+                    .group = &flow_group::experts};
+        case Part::ExpertDown:
+            return {.title = "Experts down",
+                    .sentence = "Each chosen expert maps its hidden columns back to the stream's width.",
+                    .depth = 251,
+                    .weights = "Expert down",
+                    .site = Site::Ffn,
+                    .lane = 1.5F,
+                    .group = &flow_group::experts,
+                    .stands_for_group = true};
+        case Part::Combine:
+            return {.title = "Weighted sum",
+                    .sentence = "The chosen experts' outputs are added up, each times its share.",
+                    .depth = 255,
+                    .site = Site::Ffn,
+                    .lane = 1.5F};
+        case Part::JoinedBranches:
+            return {.title = "Both branches",
+                    .sentence = "The heads' outputs and the FFN's hidden columns are laid side by side.",
+                    .depth = 256,
+                    .group = &flow_group::fused_out,
+                    .private_to_device = true,
+                    .strip_names = {"Both branches", "Join", "Out", "Out"}};
+        case Part::FusedOut:
+            return {.title = "Fused output",
+                    .sentence =
+                        "One matmul does the work of attention's output matrix and the FFN's, and adds their results.",
+                    .depth = 257,
+                    .weights = "Fused output",
+                    .group = &flow_group::fused_out,
+                    .stands_for_group = true,
+                    .private_to_device = true,
+                    .strip_names = {"Fused output", "Out", "Out", "Out"},
+                    .schedule_names = {"Out, FFN down", "Out"}};
+        case Part::BranchShare:
+            return {.title = "One branch's part",
+                    .sentence = "What this branch adds within the fused matmul, worked out to be looked at.",
+                    .depth = 258,
+                    .private_to_device = true};
         case Part::LocalSum:
             return {.title = wording::local_sum_title,
                     .sentence = "The device adds its two partial sums, so that one all-reduce can carry both.",
@@ -285,9 +521,10 @@ PartTraits traits_of(Part part, Role role) {
                     .mutes = true,
                     .strip_names = {"Muted", "Mute", "Mute", "0"}};
         case Part::BranchTotal:
-            return {.title = wording::branch_total_title,
-                    .sentence = "The devices' parts put together, to be looked at; no device computes this.",
-                    .depth = 310};
+            return {
+                .title = wording::branch_total_title,
+                .sentence = "This branch's parts put together, to be looked at; the model itself never needs this sum.",
+                .depth = 310};
         case Part::ResidualAdd:
             return {
                 .title = "Stream", .sentence = wording::residual_add_sentence, .depth = 320, .schedule_names = {"Add"}};
@@ -310,6 +547,11 @@ PartTraits traits_of(Part part, Role role) {
                     .sentence = "The output head gives every token of the vocabulary a score: its logit.",
                     .depth = 360,
                     .weights = "Output head",
+                    .layout = Layout::TokenIds};
+        case Part::LogitScale:
+            return {.title = wording::logit_scale_title,
+                    .sentence = wording::logit_scale_sentence,
+                    .depth = 365,
                     .layout = Layout::TokenIds};
         case Part::Probabilities:
             return {.title = "Probabilities",

@@ -41,6 +41,9 @@ inline constexpr FlowGroup attention_out{"attn.o"};
 inline constexpr FlowGroup ffn_in{"ffn.up", "FFN gate, up"};
 inline constexpr FlowGroup ffn_activation{"ffn.act", "SiLU × up"};
 inline constexpr FlowGroup ffn_down{"ffn.down"};
+inline constexpr FlowGroup router{"ffn.router", "Router"};
+inline constexpr FlowGroup experts{"ffn.experts", "Chosen experts"};
+inline constexpr FlowGroup fused_out{"fused_out", "Fused output"};
 }  // namespace flow_group
 
 /// All that the screen needs to know about one Part.
@@ -79,7 +82,7 @@ struct PartTraits {
     InputMatrix matrix;
 
     Site site = Site::Elsewhere;
-    /// Among a head's three lanes of the dataflow, or a gated FFN's two.
+    /// Among a head's three lanes of the dataflow (four with a latent), a gated FFN's two, or the experts' three.
     float lane = 0;
     /// Null for a step with a box of its own.
     const FlowGroup* group = nullptr;
@@ -89,7 +92,7 @@ struct PartTraits {
     HeadsView heads_view = HeadsView::Pattern;
 
     Layout layout = Layout::Columns;
-    /// Whether it hands on the queries, keys or values of its last input.
+    /// Whether it hands on the queries, keys or values of its last input, weights apart.
     bool carries_matrix = false;
     /// Whether a device's result is a partial sum or a fused share, and so no piece of one device's tensor.
     bool private_to_device = false;

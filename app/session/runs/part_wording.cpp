@@ -57,7 +57,7 @@ std::string tokens_sentence(const Run& run, NodeId id) {
 }
 
 std::string token_embedding_title(const Run& run, NodeId /*id*/) {
-    return run.spec().positions == Positions::Learned ? "Token vector" : "Embedding";
+    return run.spec().positions == Positions::Learned || run.spec().embedding_scale != 1 ? "Token vector" : "Embedding";
 }
 
 std::string branch_norm_title(const Run& run, NodeId /*id*/) {
@@ -65,7 +65,7 @@ std::string branch_norm_title(const Run& run, NodeId /*id*/) {
 }
 
 std::string branch_norm_sentence(const Run& run, NodeId id) {
-    if (run.spec().block == Block::Parallel)
+    if (run.layer_at(run.graph()[id].place).shares_norm())
         return "One norm rescales a copy of the stream for both attention and the FFN.";
     return fmt::format("A norm rescales a copy of the stream for {} to read.", branch_noun(run.graph()[id]));
 }
@@ -120,7 +120,8 @@ std::string scores_sentence(const Run& run, NodeId id) {
 }
 
 std::string mix_sentence(const Run& run, NodeId id) {
-    return which_head(run.graph()[id]) + " mixes the values, each by its share of attention.";
+    return fmt::format("{} mixes the {}, each by its share of attention.", which_head(run.graph()[id]),
+                       run.spec().has_latent() ? "latents" : "values");
 }
 
 std::string pool_title(const Run& run, NodeId /*id*/) {
@@ -160,7 +161,8 @@ std::string local_sum_title(const Run& run, NodeId id) {
 }
 
 std::string out_norm_sentence(const Run& run, NodeId id) {
-    return fmt::format("A second norm rescales {}'s output before it joins the stream.", branch_noun(run.graph()[id]));
+    return fmt::format("A {}norm rescales {}'s output before it joins the stream.",
+                       run.spec().pre_norms ? "second " : "", branch_noun(run.graph()[id]));
 }
 
 std::string mute_sentence(const Run& run, NodeId id) {
@@ -172,7 +174,7 @@ std::string branch_total_title(const Run& run, NodeId id) {
 }
 
 std::string residual_add_sentence(const Run& run, NodeId id) {
-    if (run.spec().block != Block::Serial)
+    if (run.layer_at(run.graph()[id].place).block != Block::Serial)
         return "Both branches' outputs are added to the stream at once; neither saw the other's.";
     return run.graph()[id].branch == Role::Attention
                ? "Attention's output is added to the stream, where the FFN will read it."
@@ -188,6 +190,46 @@ std::string probabilities_sentence(const Run& run, NodeId /*id*/) {
     if (!run.request.setup.sampling.greedy())
         return "Softmax gives the model's own probabilities. The draw also applies temperature, top-k and top-p.";
     return "Softmax turns the logits into probabilities, and the last row chooses the next token.";
+}
+
+std::string query_key_norm_title(const Run& run, NodeId id) {
+    return fmt::format("{} normalised", matrix_letter(run, id));
+}
+
+std::string query_key_norm_sentence(const Run& run, NodeId id) {
+    return fmt::format("A norm rescales {} {}, so that the scores cannot grow with them.",
+                       run.spec().qk_norm == QueryKeyNorm::AllHeads ? "all the heads'" : "each head's",
+                       matrix_noun(run, id));
+}
+
+std::string pattern_sentence(const Run& run, NodeId /*id*/) {
+    if (run.spec().attention_sinks)
+        return "Softmax turns each row of scores into shares of attention. The head's sink takes what is left of 1.";
+    return "Softmax turns each row of scores into shares of attention that sum to 1.";
+}
+
+std::string mix_title(const Run& run, NodeId /*id*/) {
+    return run.spec().has_latent() ? "Mixed latents" : "Head outputs";
+}
+
+std::string router_scores_sentence(const Run& run, NodeId /*id*/) {
+    return run.spec().experts.sigmoid_scores ? "A sigmoid turns each of the router's numbers into a score from 0 to 1."
+                                             : "Softmax turns the router's numbers into scores that sum to 1.";
+}
+
+std::string expert_input_sentence(const Run& run, NodeId /*id*/) {
+    return fmt::format("Each token goes through its own {}, whose {} columns each lie side by side.",
+                       counted(run.spec().experts.chosen, "expert"), run.spec().expert_width());
+}
+
+std::string logit_scale_title(const Run& run, NodeId /*id*/) {
+    return run.spec().logit_cap > 0 ? "Capped logits" : "Scaled logits";
+}
+
+std::string logit_scale_sentence(const Run& run, NodeId /*id*/) {
+    if (run.spec().logit_cap > 0)
+        return fmt::format("A soft cap keeps every logit within ±{:g}.", run.spec().logit_cap);
+    return fmt::format("This model multiplies every logit by {:g}.", run.spec().logit_scale);
 }
 
 std::string cache_keep_title(const Run& run, NodeId id) {

@@ -37,6 +37,14 @@ std::string branch_total_title(const Run& run, NodeId id);
 std::string residual_add_sentence(const Run& run, NodeId id);
 std::string exit_gate_title(const Run& run, NodeId id);
 std::string probabilities_sentence(const Run& run, NodeId id);
+std::string query_key_norm_title(const Run& run, NodeId id);
+std::string query_key_norm_sentence(const Run& run, NodeId id);
+std::string pattern_sentence(const Run& run, NodeId id);
+std::string mix_title(const Run& run, NodeId id);
+std::string router_scores_sentence(const Run& run, NodeId id);
+std::string expert_input_sentence(const Run& run, NodeId id);
+std::string logit_scale_title(const Run& run, NodeId id);
+std::string logit_scale_sentence(const Run& run, NodeId id);
 std::string cache_keep_title(const Run& run, NodeId id);
 std::string cache_keep_sentence(const Run& run, NodeId id);
 

@@ -87,9 +87,10 @@ NodeId matching_step(const Graph& from, NodeId node, const Graph& to, Index call
             return std::abs(depth(other.place)[level] - depth(old.place)[level]);
         };
         const int parts_apart = traits_of(old).depth - traits_of(other).depth;
-        return std::tuple(apart(0), apart(1), apart(2), other.local_name() != old.local_name(),
-                          carried_matrix(to, id) != carried_matrix(from, node), std::abs(parts_apart), parts_apart < 0,
-                          other.place.head != old.place.head, other.place.device != old.place.device);
+        return std::tuple(apart(0), apart(1), apart(2), other.place.again != old.place.again,
+                          other.local_name() != old.local_name(), carried_matrix(to, id) != carried_matrix(from, node),
+                          std::abs(parts_apart), parts_apart < 0, other.place.head != old.place.head,
+                          other.place.device != old.place.device);
     };
     return *std::min_element(to.steps.begin() + steps.first, to.steps.begin() + steps.end(),
                              [&](NodeId a, NodeId b) { return distance(a) < distance(b); });

@@ -28,8 +28,10 @@ std::string tensor_csv(const Run& run, NodeId id) {
     std::string csv = fmt::format("\xEF\xBB\xBF{}{}", by_head ? "head," : "", by_token ? "token,text" : "row");
     for (Index column = shape.columns.first; column < shape.columns.range().end(); ++column) {
         const Axis axis = shape.columns.axis;
-        csv += axis == Axis::Key ? fmt::format(",key {}", column + 1)
-                                 : fmt::format(",{} {}", axis == Axis::Vocabulary ? "id" : "column", column);
+        csv += axis == Axis::Key      ? fmt::format(",key {}", column + 1)
+               : axis == Axis::Expert ? fmt::format(",expert {}", column + 1)
+               : axis == Axis::Choice ? fmt::format(",choice {}", column + 1)
+                                      : fmt::format(",{} {}", axis == Axis::Vocabulary ? "id" : "column", column);
     }
     for (Index row = 0; row < shape.all_rows(); ++row) {
         const Index at = shape.rows.first + row % shape.rows.size;

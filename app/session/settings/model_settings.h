@@ -35,6 +35,11 @@ inline constexpr SetupField norm_between_passes{
     "Runs the final norm after every pass, and feeds its result to the next."};
 inline constexpr SetupField sandwich_norms{Group::Wiring, "sandwich_norms", "Sandwich norms", &Spec::sandwich_norms,
                                            "Also normalises each branch's output before it joins the stream."};
+inline constexpr SetupField pre_norms{Group::Wiring, "pre_norms", "Norms before branches", &Spec::pre_norms,
+                                      "Each branch reads the stream through a norm. OLMo 2 has only sandwich norms."};
+inline constexpr SetupField adapter{
+    Group::Wiring, "adapter", "Adapter", &Spec::adapter,
+    "Starts every pass with a matrix that joins the stream to what entered the loop, as in Huginn."};
 inline constexpr SetupField prelude_layers{Group::Wiring,
                                            "prelude_layers",
                                            "Layers before the loop",
@@ -71,8 +76,25 @@ inline constexpr SetupField seed{
 
 inline constexpr SetupField norm{Group::Parts, "norm", "Norm", &Spec::norm,
                                  "LayerNorm takes off a row's mean and divides by its spread. RMSNorm only divides."};
+inline constexpr SetupField qk_norm{
+    Group::Parts, "qk_norm", "Norms on Q and K", &Spec::qk_norm,
+    "Normalises queries and keys before they meet: each head with a shared gain or its own, or all heads at once."};
+inline constexpr SetupField score_cap{Group::Parts,
+                                      "score_cap",
+                                      "Soft cap on scores",
+                                      &Spec::score_cap,
+                                      "Above 0, tanh keeps attention's scores within this size.",
+                                      0,
+                                      1e6};
+inline constexpr SetupField logit_cap{Group::Parts,
+                                      "logit_cap",
+                                      "Soft cap on logits",
+                                      &Spec::logit_cap,
+                                      "Above 0, tanh keeps the logits within this size.",
+                                      0,
+                                      1e6};
 inline constexpr SetupField activation{Group::Parts, "activation", "Activation", &Spec::activation,
-                                       "The FFN's bend. SwiGLU adds a second input matrix, as a gate."};
+                                       "The FFN's bend. SwiGLU and GeGLU add a second input matrix, as a gate."};
 inline constexpr SetupField positions{
     Group::Parts, "positions", "Positions", &Spec::positions,
     "A learned vector added to each token, or a rotation of Q and K that pairs columns by halves or as "
@@ -107,7 +129,8 @@ inline constexpr SetupField head_mode{
     "In a loop, one head after another, or as one batch over column slices. The result is the same."};
 inline constexpr SetupField projection{
     Group::Work, "projection", "Projections", &Plan::projection,
-    "Fused joins the matrices that read the same vector into one matmul. The result is the same."};
+    "Fused joins the matrices that read the same vector into one matmul. Fully fused also joins a parallel block's two "
+    "output matrices. The result is the same."};
 inline constexpr SetupField gather{
     Group::Work, "gather", "Show heads gathered by", &Plan::gather,
     "The model always concatenates its heads. Mean and sum are computed beside that, to show how the shape "

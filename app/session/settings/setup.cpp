@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/session/compare/gains.h"
+#include "app/session/settings/layer_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 #include "engine/interpret/sweep.h"
@@ -73,6 +74,9 @@ Setup configure(const Spec& model, const Scene& scene) {
         spec.head_width = spec.width / spec.heads;
     }
     validate(spec, setup.plan);
+    if (spec.runs_of(spec.layers_of(Stage::Loop)) == 0) {
+        throw InputError("skipped_layers leaves no layer of the stack to run.", {setting::skipped_layers.reset()});
+    }
     validate_gains(spec, setup.gains);
     return setup;
 }

@@ -7,8 +7,9 @@ namespace blockscope {
 
 /// The spec's fields are optional in a scene, because the model supplies their defaults.
 template <class Owner, class Field>
-using SceneValue =
-    std::conditional_t<std::is_same_v<Owner, Spec> || std::is_same_v<Owner, Biases>, std::optional<Field>, Field>;
+using SceneValue = std::conditional_t<std::is_same_v<Owner, Spec> || std::is_same_v<Owner, Biases> ||
+                                          std::is_same_v<Owner, Latent> || std::is_same_v<Owner, Experts>,
+                                      std::optional<Field>, Field>;
 
 /// A setting that is one field of the Setup or of a part of it, and has that field's type and default.
 template <class Owner, class Field>
@@ -21,6 +22,12 @@ struct SetupField : Declared<SceneValue<Owner, Field>> {
         : Declared<SceneValue<Owner, Field>>{its_group, its_key, its_label, its_help,
                                              {},        its_min, its_max,   its_choices},
           field(its_field) {}
+};
+
+/// A setting that lists some of the model's layers.
+template <class Owner>
+struct SetupLayers : Declared<std::string_view> {
+    LayerSet Owner::*field;
 };
 
 /// A setting whose text is parsed into the Setup.

@@ -4,6 +4,7 @@
 #include "app/session/settings/cost_settings.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/hardware_settings.h"
+#include "app/session/settings/layer_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
 #include "app/session/settings/view_settings.h"
@@ -40,6 +41,12 @@ auto& part_of_setup(auto& setup) {
         return setup.spec;
     } else if constexpr (std::is_same_v<Owner, Biases>) {
         return setup.spec.biases;
+    } else if constexpr (std::is_same_v<Owner, Latent>) {
+        return setup.spec.latent;
+    } else if constexpr (std::is_same_v<Owner, Experts>) {
+        return setup.spec.experts;
+    } else if constexpr (std::is_same_v<Owner, Rewiring>) {
+        return setup.spec.rewiring;
     } else if constexpr (std::is_same_v<Owner, Plan>) {
         return setup.plan;
     } else if constexpr (std::is_same_v<Owner, Sampling>) {
@@ -62,6 +69,19 @@ Setting table_row(const SetupField<Owner, Field>& declared) {
     return row;
 }
 
+template <class Owner>
+Setting table_row(const SetupLayers<Owner>& declared) {
+    Setting row = table_row<std::string_view>(declared);
+    row.write = [declared](Setup& setup, const std::string& text) {
+        part_of_setup<Owner>(setup).*declared.field = LayerSet::parse(text, declared.key);
+    };
+    row.read = [field = declared.field](const Setup& setup) {
+        const LayerSet& layers = part_of_setup<Owner>(setup).*field;
+        return layers.empty() ? "none" : layers.text();
+    };
+    return row;
+}
+
 Setting table_row(const SetupText& declared) {
     Setting row = table_row<std::string_view>(declared);
     row.write = declared.write;
@@ -76,10 +96,13 @@ void add_rows(std::vector<Setting>& rows, const auto&... declared) {
 std::vector<Setting> table_of_settings() {
     using namespace setting;
     std::vector<Setting> rows;
-    add_rows(rows, model, prompt, ids, model_data, block, layers, loops, norm_between_passes, sandwich_norms,
-             prelude_layers, coda_layers, width, heads, kv_heads, head_width, ffn_width, window, seed, norm, activation,
-             positions, rotary_fraction, max_positions, tied_head, qkv_bias, attention_out_bias, ffn_bias, norm_bias,
-             head_bias, head_mode, projection, gather, devices, port, use_cache, cache, temperature, top_k, top_p,
+    add_rows(rows, model, prompt, ids, model_data, block, layers, loops, norm_between_passes, sandwich_norms, pre_norms,
+             prelude_layers, coda_layers, adapter, parallel_layers, serial_layers, twice_layers, skipped_layers);
+    add_rows(rows, width, heads, kv_heads, head_width, ffn_width, window, full_layers, latent_rank, latent_query_rank,
+             latent_rotary_width, experts, chosen_experts, shared_experts, expert_width, dense_layers, seed);
+    add_rows(rows, norm, qk_norm, activation, positions, rotary_fraction, max_positions, score_cap, logit_cap,
+             tied_head, qkv_bias, attention_out_bias, ffn_bias, norm_bias, head_bias);
+    add_rows(rows, head_mode, projection, gather, devices, port, use_cache, cache, temperature, top_k, top_p,
              sample_seed, generate, stop_at_end, mute, edits, gains, patch);
     add_rows(rows, call, step, token, head, logit, cell, page, maximised, presented, fold, zoom, pan, heads_view,
              head_comparison, residual_heads, all_terms, stride, speed, theme, scale, monitor, reduce_motion, embed);
@@ -92,7 +115,7 @@ std::vector<Setting> table_of_settings() {
     add_rows(rows, course, lesson, lesson_step, glossary, assignment);
     add_rows(rows, matrix_zoom, find_token);
     add_rows(rows, source_prompt, source_ids, against, chosen_layer, sweeping, merges, attention_of, attention_view,
-             skip_first, head_order, head_probe, sweep_over, find_against);
+             skip_first, head_order, head_probe, sweep_over, find_against, marked_layers);
     return rows;
 }
 

@@ -51,7 +51,10 @@ std::string train_set_text(const Changes& wiring) {
     for (const Change& change : wiring) {
         const Setting& setting = setting_named(change.key);
         check_shapes_training(setting);
-        pieces.push_back(setting.key + "=" + (change.value.empty() ? "" : setting.canonical(change.value)));
+        std::string value = change.value.empty() ? "" : setting.canonical(change.value);
+        // A comma would end the setting, and a list of layers takes spaces too.
+        std::ranges::replace(value, ',', ' ');
+        pieces.push_back(setting.key + "=" + value);
     }
     return joined(pieces, ", ");
 }

@@ -18,8 +18,8 @@ struct Section {
 constexpr std::array<Section, 6> sections{{{"Start", "start"},
                                            {"Learn", "lessons"},
                                            {"Explore", "explore panels why"},
-                                           {"Experiment", "compare intervene train experiments"},
-                                           {"Scale", "hardware cost"},
+                                           {"Experiment", "compare rewire intervene train experiments"},
+                                           {"Scale", "hardware cost variants"},
                                            {"Teach", "class"}}};
 constexpr float section_rule_room = 17;
 

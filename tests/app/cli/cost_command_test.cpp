@@ -81,5 +81,5 @@ TEST_CASE("cost refuses what it cannot count, and says why", "[cost]") {
 TEST_CASE("Running a catalogue model points to its cost and its miniature", "[cost]") {
     check_refused_with({"eval", "--model", "GPT-J-6B"}, "blockscope cost --model gpt-j-6b");
     check_refused_with({"eval", "--model", "gpt-j-6b"}, "mini-gpt-j-6b");
-    check_refused_with({"eval", "--model", "huginn"}, "no miniature");
+    check_refused_with({"eval", "--model", "huginn"}, "mini-huginn");
 }

@@ -41,6 +41,7 @@ TEST_CASE("Whatever the scene, the figures that ask why overlap no text, and the
     const Fonts fonts;
     std::vector<Figure> figures = why_figures();
     std::ranges::copy(start_figures(), std::back_inserter(figures));
+    std::ranges::copy(variant_figures(), std::back_inserter(figures));
     for (const Figure& figure : figures) {
         for (const Point room : {Point{400, 300}, Point{800, 480}, Point{1240, 528}}) {
             INFO(figure.id << " at " << room.x);

@@ -4,6 +4,8 @@
 #include "engine/cost/cost_formulas.h"
 #include "engine/cost/miniature.h"
 #include "engine/cost/schedule.h"
+#include "engine/graph/single_block.h"
+#include "engine/model/layers.h"
 #include "support/catch.h"
 #include "support/random_models.h"
 
@@ -17,7 +19,7 @@ Catalogue shipped_catalogue() {
 }
 
 CostQuery query_for(const CatalogueEntry& entry, Index context) {
-    return {.spec = entry.spec, .context = context, .extras = entry.extras};
+    return {.spec = entry.spec, .context = context};
 }
 
 }  // namespace
@@ -39,7 +41,18 @@ TEST_CASE("The catalogue's totals follow from its shapes", "[catalogue]") {
                                              {"ouro-1.4b", 1'434'652'673},
                                              {"ouro-2.6b", 2'667'974'657},
                                              {"huginn", 3'564'976'800},
-                                             {"deepseek-v3", 671'026'419'200}};
+                                             {"deepseek-v3", 671'026'404'352},
+                                             {"gpt-oss-20b", 20'914'757'184},
+                                             {"qwen3-30b-a3b", 30'532'122'624},
+                                             {"qwen3-8b", 8'190'735'360},
+                                             {"gemma-3-1b", 999'885'952},
+                                             {"phi-4", 14'659'507'200},
+                                             {"command-r7b", 8'028'033'024},
+                                             {"olmo-2-7b", 7'298'617'344},
+                                             {"llama-3.2-1b", 1'235'814'400},
+                                             {"llama-3.1-8b", 8'030'261'248},
+                                             {"gemma-2-9b", 9'241'705'984},
+                                             {"mixtral-8x7b", 46'702'792'704}};
     const std::map<std::string, double> billions{{"palm-8b", 8.63}, {"palm-62b", 62.50}, {"palm-540b", 540.35}};
     REQUIRE(catalogue.entries.size() == exact.size() + billions.size());
 
@@ -88,8 +101,8 @@ TEST_CASE("Windows, latents, experts and adapters match hand calculations", "[ca
     const Cost deepseek = cost_of(query_for(catalogue.at("deepseek-v3"), 1000));
     CHECK(deepseek.cache_bytes == 61 * 576 * 1000 * 2);
     CHECK(deepseek.parameters - deepseek.active_parameters == Index{58} * 248 * 3 * 7168 * 2048);
-    // All that is active is multiplied, but for the embedding, the norms and the routers' biases.
-    const Index unmultiplied = 129280 * 7168 + 61 * (2 * 7168 + 1536 + 512) + 7168 + 58 * 256;
+    // All that is active is multiplied, but for the embedding and the norms.
+    const Index unmultiplied = 129280 * 7168 + 61 * (2 * 7168 + 1536 + 512) + 7168;
     CHECK(deepseek.decode_flops ==
           2 * (deepseek.active_parameters - unmultiplied) + Index{2} * 61 * 1000 * 128 * (576 + 512));
 
@@ -109,47 +122,52 @@ TEST_CASE("The catalogue is filtered by wiring, newest first", "[catalogue]") {
     std::vector<std::string> looped;
     for (const CatalogueEntry* entry : catalogue.filtered(Wiring::Looped)) looped.push_back(entry->name);
     CHECK(looped == std::vector<std::string>{"ouro-2.6b", "ouro-1.4b", "huginn"});
-    CHECK(catalogue.filtered(Wiring::Serial).size() == 6);
-    CHECK(catalogue.filtered(Wiring::Parallel).size() == 10);
+    CHECK(catalogue.filtered(Wiring::Serial).size() == 16);
+    CHECK(catalogue.filtered(Wiring::Parallel).size() == 11);
     CHECK(catalogue.filtered(std::nullopt).back()->name == "gpt2");
     CHECK(catalogue.at(" GPT2 ").title == "GPT-2");
     CHECK_THROWS_WITH(catalogue.at("ouro-2.6"), Catch::Contains("\"ouro-2.6b\""));
 }
 
 TEST_CASE("A miniature runs, and has its model's graph", "[catalogue]") {
-    const auto wiring = [](Spec spec) {
-        spec.layers = 1;
-        GraphBuilder builder(spec, {});
-        builder.add_call({0, 2});
-        std::vector<std::pair<std::string, std::vector<NodeId>>> nodes;
-        for (const Node& node : builder.graph().nodes) nodes.emplace_back(node.name, node.inputs);
-        return nodes;
+    // The steps of each kind of layer, with what they read but for weights.
+    const auto wiring = [](const Spec& spec) {
+        std::vector<std::string> names;
+        for (const LayerGroup& group : layer_groups(spec)) {
+            const GraphBuilder builder = single_block(group.spec, {}, {0, 2});
+            const Graph& graph = builder.graph();
+            for (const NodeId id : graph.steps) {
+                std::string& name = names.emplace_back(graph[id].name);
+                for (const NodeId input : graph[id].inputs)
+                    name += graph[input].is_weight() ? "" : " " + graph[input].name;
+            }
+        }
+        return names;
     };
     const Catalogue catalogue = shipped_catalogue();
     for (const CatalogueEntry& entry : catalogue.entries) {
         CAPTURE(entry.name);
-        const std::optional<Miniature> small = miniature(entry);
-        REQUIRE(small.has_value() == (entry.name != "huginn" && entry.name != "deepseek-v3"));
-        if (!small) continue;
-        CHECK(count_parameters(small->spec) < 50'000);
-        CHECK(wiring(small->spec) == wiring(entry.spec));
-        CHECK(std::isfinite(run_text(small->spec, {.devices = 4}).logits()[0]));
+        const Spec small = miniature(entry).spec;
+        CHECK(count_parameters(small) < 100'000);
+        CHECK(wiring(small) == wiring(entry.spec));
+        CHECK(std::isfinite(
+            run_text(small, {.devices = small.has_experts() || small.qk_norm == QueryKeyNorm::AllHeads ? 1 : 4})
+                .logits()[0]));
     }
-    CHECK_THAT(miniature(catalogue.at("mistral-7b"))->leaves_out.at(2),
+    CHECK_THAT(miniature(catalogue.at("mistral-7b")).leaves_out.at(2),
                Catch::Contains("KV heads 8 → 2") && Catch::Contains("window 4,096 → 4"));
 }
 
-TEST_CASE("A version 1 catalogue is read, and a broken one is refused with its place", "[catalogue]") {
-    const std::string sample = read_text_file(BLOCKSCOPE_TEST_DIR "/engine/cost/samples/catalogue-v1.json");
-    CHECK(parse_catalogue(sample).entries.at(0).extras.latent == LatentAttention{1536, 512, 64});
-
+TEST_CASE("A broken catalogue is refused with its place", "[catalogue]") {
+    const std::string sample = read_text_file(BLOCKSCOPE_TEST_DIR "/../assets/catalogue.json");
     const auto with = [&](std::string_view from, std::string_view to) {
         return parse_catalogue(std::string(sample).replace(sample.find(from), from.size(), to));
     };
-    CHECK_THROWS_WITH(with("\"version\": 1", "\"version\": 2"), Catch::Contains("reads version 1"));
+    CHECK_THROWS_WITH(with("\"version\": 2", "\"version\": 3"), Catch::Contains("reads version 2"));
     CHECK_THROWS_WITH(with("2019-02", "2019"), Catch::Contains("date") && Catch::Contains("a year and a month"));
     CHECK_THROWS_WITH(with("\"deepseek-v3\"", "\"GPT2\""), Catch::Contains("another model"));
-    CHECK_THROWS_WITH(with("\"chosen\": 8", "\"chosen\": 800"), Catch::Contains("at most routed"));
+    CHECK_THROWS_WITH(with("\"num_experts_per_tok\": 8", "\"num_experts_per_tok\": 800"),
+                      Catch::Contains("cannot choose 800"));
     CHECK_THROWS_WITH(with("\"layers\": 12", "\"layers\": 0"), Catch::Contains("gpt2: layers is 0"));
 }
 

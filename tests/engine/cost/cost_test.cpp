@@ -12,7 +12,7 @@ TEST_CASE("cost and its closed formulas equal the count over the executed graph"
     for (Index seed = 0; seed < 200; ++seed) {
         CAPTURE(seed);
         Random random(seed, "cost");
-        CostQuery query{random_spec(random)};
+        CostQuery query{seed % 4 == 0 ? random_spec(random) : random_varied_spec(random)};
         query.plan = random_plan(random, query.spec);
         query.plan.use_cache = random.below(5) > 0;
         query.cache_bits = Index{4} << random.below(4);
@@ -25,14 +25,15 @@ TEST_CASE("cost and its closed formulas equal the count over the executed graph"
         GraphBuilder prefill(query.spec, per_pass);
         prefill.add_call({0, query.context});
         Index stored = 0;
-        for (const auto& [name, tensor] : run.trace().weights()) stored += std::ssize(tensor->values);
+        for (const auto& [name, tensor] : run.trace().weights())
+            stored += name.ends_with("choice.bias") ? 0 : tensor->shape.size();
 
         const Cost cost = cost_of(query);
         REQUIRE(cost.parameters == stored);
-        REQUIRE(cost.active_parameters == stored);
+        if (!query.spec.has_experts() && query.spec.rewiring.skipped.empty()) REQUIRE(cost.active_parameters == stored);
         REQUIRE(cost.decode_flops == run.graph().flops(run.graph().calls.back().nodes));
-        REQUIRE(cost.cache_bytes * 8 == run.graph().cached_values(decoded) * query.cache_bits);
-        REQUIRE(cost.peak_cache_bytes * 8 == prefill.graph().cached_values(0) * query.cache_bits);
+        REQUIRE(cost.cache_bytes == (run.graph().cached_values(decoded) * query.cache_bits + 7) / 8);
+        REQUIRE(cost.peak_cache_bytes == (prefill.graph().cached_values(0) * query.cache_bits + 7) / 8);
 
         const CostFormulas formulas = cost_formulas(query);
         REQUIRE(formulas.parameters.result == cost.parameters);
@@ -42,20 +43,19 @@ TEST_CASE("cost and its closed formulas equal the count over the executed graph"
     }
 }
 
-TEST_CASE("the formulas follow extras on any wiring", "[cost]") {
-    for (Index seed = 0; seed < 100; ++seed) {
-        CAPTURE(seed);
-        Random random(seed, "extras");
-        CostQuery query{random_spec(random), {.use_cache = coin(random), .cache = any_of<CachePolicy>(random)}, 9};
-        query.extras = {coin(random), coin(random)};
-        if (coin(random)) query.extras.latent = {5, 3, 2};
-        if (coin(random)) query.extras.experts = {random.below(5), 6, 2, 1, 4};
-        const Cost cost = cost_of(query);
-        const CostFormulas formulas = cost_formulas(query);
-        REQUIRE(formulas.parameters.result == cost.parameters);
-        REQUIRE(formulas.decode_flops.result == cost.decode_flops);
-        REQUIRE(formulas.cache_bytes.result == cost.cache_bytes);
-    }
+TEST_CASE("layers that differ have a term each, and a skipped one is stored but not active", "[cost]") {
+    CostQuery query{{.layers = 6, .window = 4, .full_layers = LayerSet::parse("3,6", "")}, {}, 10};
+    const Formula cache = cost_formulas(query).cache_bytes;
+    CHECK(cache.with_symbols() ==
+          "R·2·L_window·kv_heads·head_width·window·bytes + R·2·L_full·kv_heads·head_width·t·bytes");
+    CHECK(cache.result == 2 * 32 * (4 * 4 + 2 * 10) * 2);
+    CHECK_THAT(cost_notes(query).at(0), Catch::Contains("in 4 of the 6 layers"));
+
+    const Index stored = cost_of(query).parameters;
+    query.spec.rewiring.skipped.add({2, 1});
+    CHECK(cost_of(query).parameters == stored);
+    CHECK(cost_of(query).active_parameters == stored - (4096 + 8192 + 64));
+    CHECK(cost_of(query).cache_bytes == 2 * 32 * (4 * 4 + 10) * 2);
 }
 
 TEST_CASE("the breakdown of a small model matches a hand count", "[cost]") {

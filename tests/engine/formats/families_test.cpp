@@ -42,13 +42,13 @@ TEST_CASE("Every reference checkpoint fills its slots, with as many parameters a
         CHECK(same_numbers(fit_weights(model.spec, model.weights, 0).finish().weights, model.weights));
         CHECK_FALSE(why_no_weights(model));
     }
-    CHECK(families.size() == 10);
+    CHECK(families.size() == 21);
 }
 
 TEST_CASE("Absent sizes take the defaults of transformers", "[io]") {
     const JsonValue counts =
         JsonValue::parse(read_text_file(BLOCKSCOPE_TEST_DIR "/reference/default_parameters.json"), "defaults");
-    REQUIRE(counts.keys().size() == 9);
+    REQUIRE(counts.keys().size() == 21);
     for (const std::string& family : counts.keys()) {
         CAPTURE(family);
         CHECK(count_parameters(model_of_config(family).spec) == counts.at(family).integer());
@@ -90,31 +90,49 @@ TEST_CASE("A config is custom code when it names none of its family's classes", 
         "auto_map": {"AutoModelForCausalLM": "modeling_ouro.OuroForCausalLM"})"));
 }
 
-TEST_CASE("A model with a scaled rotary is costed, and not run", "[io]") {
-    // Llama 3.2 3B.
-    const Model llama = model_of_config("llama", R"("hidden_size": 3072, "intermediate_size": 8192,
-        "num_attention_heads": 24, "num_hidden_layers": 28, "num_key_value_heads": 8, "tie_word_embeddings": true,
-        "vocab_size": 128256, "rope_parameters": {"factor": 32.0, "rope_theta": 500000.0, "rope_type": "llama3"})");
-    const Cost cost = cost_of({llama.spec, {}, 8192, 16});
-    CHECK(cost.parameters == 3'212'749'824);
-    CHECK(cost.cache_bytes == 939'524'096);
-
-    const std::vector<std::array<std::string, 2>> cases{
-        {R"("rope_scaling": {"type": "linear"})", R"(rope_scaling.type is "linear")"},
-        {R"("rope_parameters": {"rope_type": "yarn"})", R"(rope_parameters.rope_type is "yarn")"},
-        {R"("rope_parameters": {"rope_type": "default"}, "rope_scaling": {"rope_type": "dynamic"})", "dynamic"}};
-    for (const auto& [keys, message] : cases) {
-        const std::string config =
-            R"({"model_type": "gpt_neox", "num_hidden_layers": 1, "hidden_size": 512, )" + keys + "}";
-        const Model small = load_model_from_memory("m", config, "never opened");
-        CHECK_FALSE(is_runnable(small));
-        CHECK_THAT(why_no_weights(small).value().message, Contains(message) && Contains("rotary scaling"));
+TEST_CASE("A setting that changes no count never stops costing, and is named as the reason not to run", "[io]") {
+    const std::vector<std::array<std::string, 3>> cases{
+        {"gpt_neox", R"("rope_scaling": {"type": "linear"})", "rope_scaling.factor is missing"},
+        {"gpt_neox", R"("rope_parameters": {"rope_type": "default"}, "rope_scaling": {"rope_type": "dynamic"})",
+         "dynamic"},
+        {"phi3", R"("rope_scaling": {"type": "yarn", "factor": 4})", R"(rope_scaling.type is "yarn")"},
+        {"qwen2", R"("rope_scaling": {"type": "mrope"})", R"(rope_scaling.type is "mrope")"},
+        {"qwen2", R"("rope_parameters": {"full_attention": {}})", "each kind of layer"},
+        {"llama", R"("hidden_act": "gelu")", R"(hidden_act is "gelu")"},
+        {"llama", R"("quantization_config": {"bits": 4})", "quantised"},
+        {"falcon", R"("alibi": true)", "ALiBi"},
+        {"gpt2", R"("scale_attn_by_inverse_layer_idx": true)", "scale_attn_by_inverse_layer_idx"},
+        {"gpt2", R"("activation_function": "quick_gelu")", "quick_gelu"},
+        {"gpt_oss", R"("note": 0)", "clamped activation"}};
+    for (const auto& [family, keys, message] : cases) {
+        CAPTURE(keys);
+        const Model model = model_of_config(family, keys);
+        CHECK_FALSE(is_runnable(model));
+        CHECK_THAT(why_no_weights(model).value().message, Contains(message) && Contains("costing only"));
+        CHECK(count_parameters(model.spec) == count_parameters(model_of_config(family).spec));
     }
+}
+
+TEST_CASE("The text model inside a multimodal config is costed, and not run", "[io]") {
+    const Model inside =
+        model_of_config("gemma3", R"("architectures": ["Gemma3ForConditionalGeneration"], "vision_config": {},
+        "text_config": {"num_hidden_layers": 7, "sliding_window": 16})");
+    CHECK(inside.spec == model_of_config("gemma3_text", R"("num_hidden_layers": 7, "sliding_window": 16)").spec);
+    CHECK_THAT(inside.why_cost_only, Contains("only its text model"));
+    // Six layers keep 16 tokens, and the sixth of the seven keeps all.
+    CHECK(cost_of({inside.spec, {}, 100}).cache_bytes == (6 * 16 + 100) * 2 * 4 * 256 * 2);
+    CHECK_THAT(config_refusal("mllama", R"("text_config": {"model_type": "mllama_text_model"})"),
+               Contains("text_config.model_type"));
 }
 
 TEST_CASE("A setting that changes the maths and is not implemented is refused by name", "[io]") {
     const std::vector<std::array<std::string, 3>> cases{
-        {"qwen2", R"("rope_scaling": {"type": "mrope"})", R"(rope_scaling.type is "mrope")"},
+        {"mixtral", R"("num_hidden_layers": 1, "sliding_window": 4, "layer_types": ["full_attention"])",
+         "layer_types[0]"},
+        {"gemma3_text", R"("use_bidirectional_attention": true)", "use_bidirectional_attention"},
+        {"gemma2", R"("num_hidden_layers": 100000000)", "limit of 4,096"},
+        {"mixtral", R"("num_local_experts": 100000000)", "limit of 2,048"},
+        {"deepseek_v3", R"("moe_layer_freq": 2)", "moe_layer_freq is 2"},
         {"llama", R"("is_causal": null)", "is_causal is null"},
         {"llama", R"("per_layer_config": {"0": {"intermediate_size": 8}})", "per_layer_config"},
         {"llama", R"("configuration_files": ["config.4.0.0.json"])", "configuration_files"},
@@ -129,22 +147,14 @@ TEST_CASE("A setting that changes the maths and is not implemented is refused by
         {"falcon", R"("num_ln_in_parallel_attn": 2)", "num_ln_in_parallel_attn is 2"},
         {"falcon", R"("multi_query": false, "num_kv_heads": 1)", "num_kv_heads is 1"},
         {"falcon", R"("new_decoder_architecture": true, "parallel_attn": null)", "parallel_attn is null"},
-        {"qwen2", R"("rope_parameters": {"full_attention": {}})", "each kind of layer"},
-        {"qwen2", R"("use_sliding_window": true)", "gives 4 of 32 layers a sliding window"},
         {"mistral", R"("layer_types": ["sliding_attention", "full_attention"])", "layer_types"},
         {"llama", R"("partial_rotary_factor": 0.5)", "partial_rotary_factor is 0.5"},
-        {"llama", R"("hidden_act": "gelu")", R"(hidden_act is "gelu")"},
-        {"llama", R"("quantization_config": {"bits": 4})", "quantised"},
         {"llama", R"("is_causal": false)", "is_causal"},
-        {"falcon", R"("alibi": true)", "ALiBi"},
         {"phi", R"("qk_layernorm": true)", "qk_layernorm"},
         {"phi", R"("head_dim": 6)", "3 of a head's 6"},
-        {"gpt2", R"("scale_attn_by_inverse_layer_idx": true)", "scale_attn_by_inverse_layer_idx"},
-        {"gpt2", R"("scale_attn_weights": false)", "scale_attn_weights"},
         {"gpt2", R"("add_cross_attention": true)", "add_cross_attention"},
-        {"gpt2", R"("activation_function": "quick_gelu")", "quick_gelu"},
         {"ouro", R"("early_exit_threshold": 0.5)", "early_exit_threshold is 0.5"},
-        {"bert", R"("hidden_size": 8)", R"(model_type is "bert", but Blockscope reads codegen, falcon)"}};
+        {"bert", R"("hidden_size": 8)", R"(model_type is "bert", but Blockscope reads codegen, cohere)"}};
     for (const auto& [family, keys, message] : cases) CHECK_THAT(config_refusal(family, keys), Contains(message));
 }
 

@@ -107,8 +107,16 @@ TEST_CASE("A model saved as version 1 still reads, and a newer version is refuse
 
     sample.replace("config.json", "\"loops\"", "\"loop\"");
     CHECK_THAT(sample.refusal(), Contains("spec.loop") && Contains("Did you mean \"loops\"?"));
-    sample.replace("config.json", "\"version\": 1", "\"version\": 2");
-    CHECK_THAT(sample.refusal(), Contains("version is 2") && Contains("newer Blockscope"));
+    sample.replace("config.json", "\"version\": 1", "\"version\": 3");
+    CHECK_THAT(sample.refusal(), Contains("version is 3") && Contains("newer Blockscope"));
+}
+
+TEST_CASE("A model saved as version 2 still reads", "[io]") {
+    const Model loaded = load_model(BLOCKSCOPE_TEST_DIR "/engine/formats/samples/model-version-2").finish();
+    CHECK(loaded.spec.latent.rank == 2);
+    CHECK(loaded.spec.experts.count == 2);
+    CHECK(loaded.spec.rewiring.twice.text() == "1");
+    CHECK(loaded.spec.full_layers.text() == "2");
 }
 
 TEST_CASE("Saving harms no other checkpoint and writes no model that would not load", "[io]") {

@@ -40,9 +40,10 @@ struct ReferenceCase {
 
 std::vector<Plan> reference_arrangements(const Spec& spec) {
     std::vector<Plan> plans;
-    for (Index devices = 1; devices <= spec.heads; devices *= 2) {
+    const bool splits = !spec.has_latent() && !spec.has_experts() && spec.qk_norm != QueryKeyNorm::AllHeads;
+    for (Index devices = 1; devices <= (splits ? spec.heads : 1); devices *= 2) {
         for (const HeadMode head_mode : {HeadMode::Loop, HeadMode::Batched}) {
-            for (const Projection projection : {Projection::Separate, Projection::Fused}) {
+            for (const Projection projection : {Projection::Separate, Projection::Fused, Projection::FullyFused}) {
                 for (const bool use_cache : {true, false}) {
                     plans.push_back(
                         {.head_mode = head_mode, .projection = projection, .use_cache = use_cache, .devices = devices});
@@ -85,6 +86,8 @@ TEST_CASE("Every family computes what PyTorch does, in every arrangement", "[ref
         for (const auto& entry : reference.tensors) {
             const std::string& tensor = entry.first;
             if (tensor.starts_with("decoded_logits") || tensor == "exit_scores") continue;
+            // Before a sandwich norm, several devices hold only their parts of a branch's output.
+            if (plan.devices > 1 && (tensor.ends_with(".attn.o") || tensor.ends_with(".ffn.down"))) continue;
             CAPTURE(tensor);
             CHECK(testing::largest_gap(testing::values_of(run, tensor), entry.second.read().finish()) <
                   reference_tolerance);
@@ -145,6 +148,16 @@ TEST_CASE("The references are sharp enough to show a small slip", "[reference]")
         {"llama", [](Spec& spec) { spec.norm_epsilon = 1e-5; }},
         {"mistral", [](Spec& spec) { ++spec.window; }},
         {"qwen2", [](Spec& spec) { spec.tied_head = true; }},
+        {"llama-linear", [](Spec& spec) { spec.rotary_scaling = {}; }},
+        {"llama-3", [](Spec& spec) { spec.rotary_scaling.fast_turns = 3; }},
+        {"qwen3-yarn", [](Spec& spec) { spec.rotary_scaling.whole_pairs = false; }},
+        {"qwen3-yarn", [](Spec& spec) { spec.full_layers = {}; }},
+        {"gemma2", [](Spec& spec) { spec.score_cap = 0; }},
+        {"gemma3_text", [](Spec& spec) { spec.full_rotary.reset(); }},
+        {"cohere2", [](Spec& spec) { spec.full_rotary.reset(); }},
+        {"qwen3_moe", [](Spec& spec) { spec.experts.normalised = true; }},
+        {"deepseek_v3", [](Spec& spec) { spec.experts.chosen_groups = 3; }},
+        {"deepseek_v3", [](Spec& spec) { spec.score_scale = 0; }},
         {"ouro", [](Spec& spec) { spec.norm_between_passes = false; }}};
     for (const auto& slip : slips) {
         CAPTURE(slip.first);

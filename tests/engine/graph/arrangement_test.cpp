@@ -11,7 +11,7 @@ TEST_CASE("Every arrangement of the work gives the same logits") {
     const int seed = GENERATE(range(0, 120));
     CAPTURE(seed);
     Random random(seed);
-    const Spec spec = random_spec(random);
+    const Spec spec = random_varied_spec(random);
     const Plan plan = random_plan(random, spec);
     const Inference base = run_text(spec, plan);
     const auto gap_with = [&](const auto& change) {
@@ -35,7 +35,7 @@ TEST_CASE("Every value of an earlier call reads as it did when that call was the
     const int seed = GENERATE(range(0, 60));
     CAPTURE(seed);
     Random random(seed);
-    const Spec spec = random_spec(random);
+    const Spec spec = random_varied_spec(random);
     const Plan plan = random_plan(random, spec);
     const Index call = 1 + random.below(4);
     std::vector<Intervention> edits;
@@ -144,7 +144,7 @@ TEST_CASE("The estimate of a run is close to what it records") {
     const int seed = GENERATE(range(0, 30));
     CAPTURE(seed);
     Random random(seed);
-    Spec spec = random_spec(random);
+    Spec spec = random_varied_spec(random);
     spec.width = 128;
     Plan plan = random_plan(random, spec);
     plan.use_cache = coin(random);

@@ -20,7 +20,7 @@ bool operands_are_real(const Expr& expr, const std::vector<TensorView>& inputs) 
 TEST_CASE("Every op's explanation reproduces its recorded value from real operands") {
     const int seed = GENERATE(range(0, 60));
     Random random(seed);
-    const Spec spec = random_spec(random);
+    const Spec spec = random_varied_spec(random);
     Plan plan = random_plan(random, spec);
     plan.port = any_of<Port>(random);
     if (coin(random)) plan.mute = {"layer1.attn.head1", "pass1.layer1.ffn"};

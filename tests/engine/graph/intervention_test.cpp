@@ -136,7 +136,7 @@ TEST_CASE("A rerun equals a full run bit for bit", "[intervention]") {
     for (int seed = 0; seed < 120; ++seed) {
         CAPTURE(seed);
         Random random(seed);
-        const Spec spec = random_spec(random);
+        const Spec spec = random_varied_spec(random);
         Plan plan = random_plan(random, spec);
         plan.use_cache = random.below(4) > 0;
         plan.port = any_of<Port>(random);
@@ -195,7 +195,9 @@ TEST_CASE("Patching the whole stream from another run gives that run's logits", 
     const int seed = GENERATE(range(0, 40));
     CAPTURE(seed);
     Random random(seed);
-    const Spec spec = random_spec(random);
+    Spec spec = random_varied_spec(random);
+    // An adapter would bring in the run's own embedding again.
+    spec.adapter = false;
     Plan plan = random_plan(random, spec);
     plan.use_cache = coin(random);
     // A cache that passes share would carry the earlier passes' own values round the patch.

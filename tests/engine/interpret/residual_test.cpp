@@ -25,7 +25,7 @@ TEST_CASE("Contributions sum to the stream and to the logit") {
     const int seed = GENERATE(range(0, 120));
     CAPTURE(seed);
     Random random(seed);
-    const Spec spec = random_spec(random);
+    const Spec spec = random_varied_spec(random);
     Plan plan = random_plan(random, spec);
     if (coin(random)) plan.mute = {"layer1.attn.head1", "pass1.layer1.ffn"};
     std::vector<Intervention> edits;
@@ -61,7 +61,7 @@ TEST_CASE("Measured from the mean, a writer's push is its push on one logit less
     const int seed = GENERATE(range(0, 20));
     CAPTURE(seed);
     Random random(seed);
-    const Spec spec = random_spec(random);
+    const Spec spec = random_varied_spec(random);
     const Inference run = run_text(spec, {}, 0);
     std::vector<double> expected = split_logit(run, 0, 3, 1, LogitZero::Absolute).finish().pushes;
     for (Index token = 0; token < spec.vocabulary; ++token) {

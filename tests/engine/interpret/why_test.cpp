@@ -13,7 +13,7 @@ TEST_CASE("A sweep gives what a whole run with each patch gives, however the wor
     const int seed = GENERATE(range(0, 30));
     CAPTURE(seed);
     Random random(seed);
-    const Spec spec = random_spec(random);
+    const Spec spec = random_varied_spec(random);
     const Plan plan = random_plan(random, spec);
     const std::vector<Intervention> edits{set_cell("logits", {0, 3, 2}, 1.5F), set_cell("final_norm", {0, 3, 1}, -1)};
     const Inference run = run_text(spec, plan, 1, coin(random) ? edits : std::vector<Intervention>{});
@@ -45,7 +45,7 @@ TEST_CASE("A sweep gives what a whole run with each patch gives, however the wor
 TEST_CASE("The lens and attention read a decoded token as they read the same token in a prompt") {
     const int seed = GENERATE(range(0, 12));
     Random random(seed);
-    const Spec spec = random_spec(random);
+    const Spec spec = random_varied_spec(random);
     const Inference decoded = run_text(spec, {.use_cache = seed % 3 != 0}, 2);
     Inference whole(spec, {}, decoded.trace().weights());
     whole.feed(decoded.ids()).finish();

@@ -22,7 +22,9 @@ public:
         : op_(*node.op), out_(node.shape), d_out_(away_from_zero(node.shape, random)) {
         for (const NodeId input : node.inputs) {
             in_.push_back(away_from_zero(graph[input].shape, random));
-            is_ids_.push_back(graph[input].part == Part::Tokens);
+            for (float& value : in_.back().values)
+                value = graph[input].part == Part::RouterScores ? std::abs(value) : value;
+            is_ids_.push_back(graph[input].part == Part::Tokens || graph[input].part == Part::Choice);
             if (!is_ids_.back()) continue;
             for (float& id : in_.back().values) id = static_cast<float>(random.below(4));
         }
@@ -90,9 +92,9 @@ private:
 
 TEST_CASE("Every op's backward pass agrees with finite differences") {
     std::set<std::string> kinds;
-    for (int seed = 0; seed < 40; ++seed) {
+    for (int seed = 0; seed < 60; ++seed) {
         Random random(seed);
-        const Spec spec = random_spec(random);
+        const Spec spec = random_varied_spec(random);
         Plan plan = random_plan(random, spec);
         if (coin(random)) plan.mute = {"layer1.attn.head1", "pass1.layer1.ffn"};
         GraphBuilder builder(spec, plan);
@@ -101,16 +103,20 @@ TEST_CASE("Every op's backward pass agrees with finite differences") {
 
         std::set<std::tuple<std::string_view, Part, Index>> seen;
         for (const Node& node : builder.graph().nodes) {
+            // A choice jumps, so it has no slope to compare with.
+            if (node.part == Part::Choice) continue;
             if (!seen.emplace(node.op->kind(), node.part, node.place.call).second) continue;
             kinds.emplace(node.op->kind());
             CAPTURE(seed, node.name, node.op->kind());
             CHECK(GradientCheck(builder.graph(), node, random).largest_error(random) < 1e-3);
         }
     }
-    CHECK(kinds == std::set<std::string>{"add",       "all-reduce",    "cache-append", "concatenate",   "gelu",
-                                         "gelu-tanh", "given",         "layernorm",    "lookup",        "matmul",
-                                         "mean",      "mean-of-heads", "merge-heads",  "mix",           "multiply",
-                                         "mute",      "relu",          "relu2",        "rmsnorm",       "rotary",
-                                         "scores",    "sigmoid",       "silu",         "slice-columns", "slice-rows",
-                                         "softmax",   "split-heads",   "sum-of-heads"});
+    CHECK(kinds ==
+          std::set<std::string>{
+              "add",         "all-reduce",   "cache-append", "concatenate",   "gelu",          "gelu-tanh",
+              "given",       "layernorm",    "lookup",       "matmul",        "mean",          "mean-of-heads",
+              "merge-heads", "mix",          "multiply",     "mute",          "relu",          "relu2",
+              "rmsnorm",     "rotary",       "scores",       "sigmoid",       "silu",          "slice-columns",
+              "slice-rows",  "softmax",      "split-heads",  "sum-of-heads",  "scale",         "soft-cap",
+              "stack-rows",  "sink-softmax", "head-matmul",  "expert-shares", "expert-matmul", "combine-experts"});
 }

@@ -88,7 +88,7 @@ TEST_CASE("Six whole training steps agree with PyTorch, however the work is arra
 TEST_CASE("The gradient of a whole graph, through its cache, predicts how the logits move") {
     const int seed = GENERATE(range(0, 30));
     Random random(seed);
-    Spec spec = random_spec(random);
+    Spec spec = random_varied_spec(random);
     if (spec.activation == Activation::Relu) spec.activation = Activation::Gelu;
     Plan plan = random_plan(random, spec);
     plan.port = any_of<Port>(random);
@@ -99,7 +99,10 @@ TEST_CASE("The gradient of a whole graph, through its cache, predicts how the lo
     gradients.compute(run.graph(), run.trace(), run.graph().calls.back().logits, first_logit).finish();
 
     for (const std::string name :
-         {"embed.tokens", "layer1.attn.k.weight", "layer1.attn.norm.gain", "layer1.ffn.up.weight"}) {
+         {"embed.tokens", "layer1.attn.k.weight", "layer1.attn.norm.gain", "layer1.ffn.up.weight", "adapter.weight",
+          "layer1.attn.kv_latent.weight", "layer1.attn.k_up.weight", "layer1.attn.k_norm.gain",
+          "layer1.ffn.router.weight", "layer1.ffn.expert2.up.weight"}) {
+        if (!run.graph().weights.contains(name)) continue;
         const std::span<const float> gradient = gradients.of(run.graph().weights.at(name));
         const Index at = std::ranges::max_element(gradient, {}, [](float g) { return std::abs(g); }) - gradient.begin();
         const Tensor& weight = *run.trace().weights().at(name);

@@ -89,6 +89,11 @@ void add_compare(Contents& contents) {
                               "Compare",
                               "Two wirings side by side, on one prompt.",
                               {{0.70F, {{"compare", 1}}}, {0.30F, {{"differences", 1}}}}});
+    contents.pages.push_back({"rewire",
+                              "Rewire",
+                              "Make any layer parallel, run it twice or skip it.",
+                              {{0.68F, {{"rewire", 1}}}, {0.32F, {{"dataflow", 1}}}},
+                              false});
     contents.pages.push_back({"intervene",
                               "Intervene",
                               "Mute a part, scale a norm or edit a number, and follow what changes.",

@@ -42,6 +42,11 @@ void add_cost(Contents& contents) {
                               "Parameters, FLOPs and cache of the open model, or of a real one.",
                               {{0.3F, {{"catalogue"}}}, {0.7F, {{"cost"}}}},
                               false});
+    contents.pages.push_back({"variants",
+                              "Experts and caches",
+                              "How today's models do less work and keep less for each token.",
+                              {{0.47F, {{"experts"}}}, {0.53F, {{"caches"}}}},
+                              false});
 }
 
 }  // namespace blockscope

@@ -7,6 +7,8 @@
 
 #include "app/draw/text/prose.h"
 #include "app/figures/training/task_board.h"
+#include "app/session/cost/cache_kinds.h"
+#include "app/session/settings/layer_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
 #include "app/session/training/experiment_results.h"
@@ -155,6 +157,19 @@ void TrainForm::cut_wiring(Ui& ui, Canvas& canvas, Rect& area, const TrainingSet
             cut_train_stepper(ui, canvas, area, setting::heads, spec.heads, spec.heads % 2 == 0 ? spec.heads / 2 : 0,
                               spec.width % (4 * spec.heads) == 0 ? spec.heads * 2 : 0))
         change({setting::heads.to(to), setting::kv_heads.reset()});
+
+    if (const Index to = cut_train_stepper(ui, canvas, area, setting::experts, std::max<Index>(1, spec.experts.count),
+                                           spec.experts.count / 2,
+                                           spec.experts.count < 16 ? std::max<Index>(2, 2 * spec.experts.count) : 0))
+        change({setting::experts.to(to == 1 ? 0 : to), setting::chosen_experts.reset()});
+    const Setting kind{
+        .label = "Attention",
+        .help = "What a token keeps in the cache: all heads' K and V, fewer heads', a window's, or a latent."};
+    cut_train_row(canvas, area, kind);
+    const auto kinds = names(CacheKind{});
+    if (const auto chosen = dropdown(ui, "train attention", std::string(name_of(cache_kind_of(spec))),
+                                     {kinds.begin(), kinds.end()}, kind.help, train_field_width))
+        change(spec_changes(spec, with_cache_kind(spec, static_cast<CacheKind>(*chosen))));
 }
 
 void TrainForm::cut_typed(Ui& ui, Canvas& canvas, Rect& area, const Setting& setting, const std::string& current) {

@@ -21,7 +21,7 @@ Run laid_out_run(const Spec& spec, const Plan& plan) {
 TEST_CASE("Every node has a title and a whole sentence", "[narration]") {
     for (int seed = 0; seed < 40; ++seed) {
         Random random(seed);
-        const Spec spec = testing::random_spec(random);
+        const Spec spec = testing::random_varied_spec(random);
         Plan plan = testing::random_plan(random, spec);
         plan.port = testing::any_of<Port>(random);
         plan.mute = {"layer1.attn.head1", "pass1.layer1.ffn"};

@@ -4,15 +4,15 @@
 #include <string>
 #include <string_view>
 
-#include "engine/formats/json_value.h"
-#include "engine/model/spec.h"
+#include "engine/formats/families.h"
 
 namespace blockscope {
 
-// The parts of a transformers config.json that families have in common. What would change the maths and is not
-// implemented is refused by its key.
+// The parts of a transformers config.json that families have in common. What is not implemented is named by
+// its key: the model is refused if that would change a count, and otherwise opens for costing only.
 
-/// A family's defaults. With an `ffn_width` of 0 the FFN is four times the width.
+/// A family's defaults. With an `ffn_width` of 0 the FFN is four times the width, and with a `head_width`
+/// of 0 the heads share the width.
 struct DefaultSizes {
     Index vocabulary = 0;
     Index width = 0;
@@ -20,6 +20,7 @@ struct DefaultSizes {
     Index heads = 0;
     Index ffn_width = 0;
     Index max_positions = 0;
+    Index head_width = 0;
 };
 
 /// The first of `keys` that is set, which must be at least 1.
@@ -43,25 +44,18 @@ Spec config_sizes(const JsonValue& config, const DefaultSizes& defaults, std::st
 /// `fallback` stands in for an absent key. A null one is false, as in Python.
 bool config_flag(const JsonValue& config, std::string_view key, bool fallback);
 
-/// The activation of an FFN without a gate.
-Activation config_activation(const JsonValue& config, std::string_view key, Activation fallback);
+/// The width over the heads, which must divide it.
+Index even_head_width(const JsonValue& config, const Spec& spec);
 
-struct RotaryKeys {
-    std::string_view base = "rope_theta";
-    std::string_view fraction = "partial_rotary_factor";
-    /// 1 for a family that always rotates the whole head.
-    double default_fraction = 1;
-};
+void use_layer_norm(const JsonValue& config, std::string_view epsilon_key, Spec& spec);
 
-/// Rotary positions in halves, from `rope_scaling`, `rope_parameters` and the top-level keys.
-void config_rotary(const JsonValue& config, const RotaryKeys& keys, Spec& spec);
+/// The FFN has a gate if `fallback` has.
+void config_activation(const JsonValue& config, std::string_view key, Activation fallback, FamilyMapping& mapping);
 
-/// For a scaled rotary, which changes no cost: a sentence that names the key and says that the model cannot be run.
-/// Otherwise empty.
-std::string rotary_scaling_notice(const JsonValue& config);
-
-/// Refuses the keys by which transformers makes the layers or the cache of any family differ from `spec`.
-void refuse_layer_overrides(const JsonValue& config, const Spec& spec, bool family_has_window);
+/// Notes why the model cannot be run, unless there is a reason already.
+void cost_only(const JsonValue& setting, std::string_view feature, FamilyMapping& mapping);
+/// The same if this flag is set, which it returns.
+bool cost_only_if_flag(const JsonValue& config, std::string_view key, std::string_view feature, FamilyMapping& mapping);
 
 /// Refuses a flag that is set to other than `implemented`.
 void require_flag(const JsonValue& config, std::string_view key, bool implemented, std::string_view feature);
