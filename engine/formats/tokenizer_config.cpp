@@ -5,6 +5,7 @@
 #include <map>
 
 #include "engine/base/text.h"
+#include "engine/formats/tokenizer_stages.h"
 
 namespace blockscope {
 namespace {
@@ -20,41 +21,6 @@ bool has_list(const JsonValue& object, std::string_view key) {
     return object.has(key) && object.at(key).is_list();
 }
 
-TokenizerClass family_tokenizer_class(std::string_view family) {
-    if (family == "gpt2" || family == "gptj" || family == "codegen" || family == "phi") return TokenizerClass::Gpt2;
-    if (family == "gpt_neox") return TokenizerClass::GptNeoX;
-    return family == "qwen2" ? TokenizerClass::Qwen2 : TokenizerClass::Generic;
-}
-
-TokenizerClass named_tokenizer_class(const JsonValue& name) {
-    using enum TokenizerClass;
-    // Llama's class gives way to a tokenizer.json that is byte-level, and no other is read here.
-    const std::map<std::string, TokenizerClass> known{{"gpt2tokenizer", Gpt2},          {"codegentokenizer", Gpt2},
-                                                      {"gptneoxtokenizer", GptNeoX},    {"qwen2tokenizer", Qwen2},
-                                                      {"pretrainedtokenizer", Generic}, {"tokenizersbackend", Generic},
-                                                      {"bloomtokenizer", Generic},      {"llamatokenizer", Generic}};
-    std::string word = name.word();
-    if (constexpr std::string_view fast = "fast"; word.ends_with(fast)) word.resize(word.size() - fast.size());
-    if (!known.contains(word)) refuse_tokenizer_feature(name);
-    return known.at(word);
-}
-
-TokenizerClass choose_tokenizer_class(const JsonValue& config, const FileSet& folder, std::string_view family) {
-    const JsonValue naming = config.has("tokenizer_class") ? config : json_or_empty(folder, config_file);
-    const bool brings_code =
-        has_list(config, "auto_map") || (config.has("auto_map") && config.at("auto_map").has("AutoTokenizer"));
-    if (brings_code) {
-        // Unless it is told to trust that code, transformers builds the named class. Llama's is not byte-level.
-        if (naming.word("tokenizer_class", "llama").starts_with("llama")) {
-            config.at("auto_map").refuse("Blockscope runs no custom code.");
-        }
-    } else if (!naming.has("tokenizer_class") || family == "qwen2" || family == "mistral") {
-        // For these two families, transformers does not believe the class that the files name.
-        return family_tokenizer_class(family);
-    }
-    return named_tokenizer_class(naming.at("tokenizer_class"));
-}
-
 class TokenizerConfigReader {
 public:
     TokenizerConfigReader(const FileSet& folder, const std::optional<JsonValue>& tokenizer)
@@ -66,14 +32,19 @@ public:
 
     TokenizerConfig read(std::string_view family) && {
         refuse_what_is_not_implemented(family);
-        result_.kind = choose_tokenizer_class(config_, folder_, family);
-        result_.adds_leading_space = flag("add_prefix_space");
+        const JsonValue naming = config_.has("tokenizer_class") ? config_ : json_or_empty(folder_, config_file);
+        result_.kind =
+            choose_tokenizer_class(config_, naming, family, tokenizer_ && byte_level_stages(*tokenizer_) > 0);
+        result_.adds_leading_space = flag("add_prefix_space", result_.kind == TokenizerClass::Llama);
+        result_.is_legacy = result_.kind == TokenizerClass::Llama && flag("legacy");
+        if (const std::optional<TokenEntry> token = usual_special("unk_token")) result_.unknown = token->text;
         for (const std::string_view key : usual_special_keys) {
             if (const std::optional<TokenEntry> token = usual_special(key)) result_.usual_specials.push_back(*token);
         }
         read_own_specials();
         read_listed_specials();
         read_added();
+        find_added_again();
         if (!tokenizer_) {
             const std::optional<TokenEntry> first = usual_special("bos_token");
             const std::optional<TokenEntry> last = usual_special("eos_token");
@@ -85,7 +56,7 @@ public:
 
 private:
     const JsonValue& file_with(std::string_view key) const { return map_.mentions(key) ? map_ : config_; }
-    bool flag(std::string_view key) const { return file_with(key).flag(key, false); }
+    bool flag(std::string_view key, bool fallback = false) const { return file_with(key).flag(key, fallback); }
 
     void refuse_what_is_not_implemented(std::string_view family) const {
         for (const std::string_view key : {"fast_tokenizer_files", "vocab", "merges"}) {
@@ -112,10 +83,8 @@ private:
             if (key != "pad_token" || !tokenizer_ || !tokenizer_->has("padding")) return std::nullopt;
             return token_entry(tokenizer_->at("padding").at(key), true);
         }
-        if (key == "pad_token" && kind == TokenizerClass::GptNeoX) return TokenEntry{"<|padding|>"};
-        const std::string_view third = kind == TokenizerClass::Qwen2 ? "pad_token" : "bos_token";
-        if (key == "unk_token" || key == "eos_token" || key == third) return TokenEntry{"<|endoftext|>"};
-        return std::nullopt;
+        const std::string_view text = default_special_token(kind, key);
+        return text.empty() ? std::nullopt : std::optional(TokenEntry{std::string(text)});
     }
 
     void read_own_specials() {
@@ -190,6 +159,20 @@ private:
         for (const auto& numbered : by_id) result_.added.push_back(numbered.second);
     }
 
+    void find_added_again() {
+        std::vector<TokenEntry>& tokens = result_.added_again;
+        if (result_.kind == TokenizerClass::Qwen2) {
+            for (const auto* specials : {&result_.usual_specials, &result_.own_specials, &result_.listed_specials}) {
+                for (const TokenEntry& token : *specials) tokens.push_back({token.text});
+            }
+        } else if (result_.kind == TokenizerClass::Cohere) {
+            for (const std::string_view key : usual_special_keys) {
+                if (!file_with(key).mentions(key)) tokens.push_back(usual_special(key).value());
+            }
+            tokens.insert(tokens.end(), result_.listed_specials.begin(), result_.listed_specials.end());
+        }
+    }
+
     bool is_special(const std::string& text) const {
         const auto names_it = [&](std::string_view key) {
             return file_with(key).has(key) && token_entry(file_with(key).at(key), true).text == text;
@@ -218,10 +201,6 @@ TokenEntry token_entry(const JsonValue& token, bool special) {
 TokenizerConfig read_tokenizer_config(const FileSet& folder, std::string_view family,
                                       const std::optional<JsonValue>& tokenizer) {
     return TokenizerConfigReader(folder, tokenizer).read(family);
-}
-
-void refuse_tokenizer_feature(const JsonValue& setting) {
-    setting.refuse("Blockscope's tokenizer does not implement that.");
 }
 
 }  // namespace blockscope

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "engine/base/text.h"
 #include "engine/formats/tokenizer_config.h"
+#include "engine/formats/tokenizer_pipeline.h"
+#include "engine/formats/tokenizer_stages.h"
 #include "engine/text/plain_text.h"
 #include "engine/text/prompt_part.h"
 #include "engine/text/spelling.h"
@@ -15,55 +18,10 @@
 namespace blockscope {
 namespace {
 
-// These two are built into the classes that use them.
-constexpr std::string_view gpt2_words = R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
-constexpr std::string_view qwen2_words =
-    R"((?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+)";
-
-constexpr std::string_view only_byte_pairs = "Blockscope reads only byte-level BPE tokenizers.";
-
-/// The members of a "Sequence", however nested, or the one stage that is not a sequence.
-std::vector<JsonValue> stages_of(const JsonValue& stage, std::string_view list) {
-    if (stage.word("type", "") != "sequence") return {stage};
-    std::vector<JsonValue> stages;
-    for (const JsonValue& member : stage.at(list).items()) {
-        for (const JsonValue& inner : stages_of(member, list)) stages.push_back(inner);
-    }
-    return stages;
-}
-
-Pattern splitting_pattern(const JsonValue& stage) {
-    const std::string type = stage.at("type").word();
-    if (type == "digits") return Pattern(stage.flag("individual_digits", false) ? R"(\p{N})" : R"(\p{N}+)");
-    if (type != "split" && type != "punctuation") stage.at("type").refuse(only_byte_pairs);
-    const std::string behaviour = stage.word("behavior", "isolated");
-    if (type == "punctuation" && behaviour == "contiguous") return Pattern(R"([!-/:-@\[-`{-~\p{P}]+)");
-    // "Isolated" keeps matches and gaps alike, so `invert` changes nothing.
-    if (behaviour != "isolated") refuse_tokenizer_feature(stage.at("behavior"));
-    if (type == "punctuation") return Pattern(R"([!-/:-@\[-`{-~\p{P}])");
-    if (!stage.at("pattern").has("Regex")) refuse_tokenizer_feature(stage.at("pattern"));
-    const JsonValue regex = stage.at("pattern").at("Regex");
-    const std::string expression = regex.text();
-    try {
-        return Pattern(expression);
-    } catch (const InputError& error) {
-        regex.refuse(fmt::format("it does not compile: {}.", error.what()));
-    }
-}
-
-void require_byte_pairs(const JsonValue& file) {
-    const JsonValue model = file.at("model");
-    if (model.word("type", "bpe") != "bpe") model.at("type").refuse(only_byte_pairs);
-    if (model.flag("byte_fallback", false)) {
-        throw InputError(fmt::format("{} is a SentencePiece tokenizer. {}", file.file(), only_byte_pairs));
-    }
+void require_byte_pairs(const JsonValue& model) {
+    if (model.word("type", "bpe") != "bpe") model.at("type").refuse("Blockscope reads only BPE tokenizers.");
     for (const std::string_view affix : {"continuing_subword_prefix", "end_of_word_suffix"}) {
         if (model.has(affix) && !model.at(affix).text().empty()) refuse_tokenizer_feature(model.at(affix));
-    }
-    const JsonValue stages = file.at("pre_tokenizer");
-    const auto spells_bytes = [](const JsonValue& stage) { return stage.at("type").word() == "bytelevel"; };
-    if (!file.has("pre_tokenizer") || std::ranges::count_if(stages_of(stages, "pretokenizers"), spells_bytes) != 1) {
-        stages.refuse(only_byte_pairs);
     }
 }
 
@@ -74,17 +32,23 @@ public:
     TokenizerReader(TokenizerConfig config, Index embedded) : config_(std::move(config)), embedded_(embedded) {}
 
     Steps<Tokenizer> from_single_file(const JsonValue& file) {
+        const bool as_written = config_.kind == TokenizerClass::Generic;
+        if (as_written) {
+            tokenizer_ = written_pipeline(file);
+        } else {
+            use_class_pipeline(file);
+        }
         const JsonValue model = file.at("model");
         const JsonValue ids = model.at("vocab");
         co_await read_ids(ids);
         const JsonValue merges = model.at("merges");
         co_await read_merges(merges);
-        if (config_.kind == TokenizerClass::Generic) {
-            read_pipeline(file);
-        } else {
-            use_class_pipeline();
+        find_unknown_token(model);
+        if (as_written && file.has("added_tokens")) {
+            for (const JsonValue& token : file.at("added_tokens").items()) add(token_entry(token, false));
         }
         add_configured_tokens();
+        store_added_tokens();
         // GPT-NeoX's class replaces the template with an empty one.
         if (file.has("post_processor") && config_.kind != TokenizerClass::GptNeoX)
             read_surroundings(file.at("post_processor"));
@@ -92,7 +56,8 @@ public:
     }
 
     Steps<Tokenizer> from_pair_of_files(const FileSet& folder) {
-        if (config_.kind == TokenizerClass::Generic) {
+        if (config_.kind != TokenizerClass::Generic) tokenizer_ = class_pipeline(config_);
+        if (!tokenizer_.is_byte_level()) {
             throw InputError(
                 "vocab.json and merges.txt do not say how this model cuts words: it needs a tokenizer.json.");
         }
@@ -100,51 +65,30 @@ public:
         co_await read_ids(ids);
         const ByteSource merges = folder.open(merges_file);
         co_await read_merge_lines(merges);
-        use_class_pipeline();
         add_configured_tokens();
+        store_added_tokens();
         if (config_.opening) tokenizer_.opening = {surrounding_id(*config_.opening)};
         if (config_.closing) tokenizer_.closing = {surrounding_id(*config_.closing)};
         co_return std::move(tokenizer_);
     }
 
 private:
-    void use_class_pipeline() {
-        const bool qwen2 = config_.kind == TokenizerClass::Qwen2;
-        tokenizer_.composes = config_.kind != TokenizerClass::Gpt2;
-        // Qwen2's class puts the space before every word, not before the text.
-        if (qwen2) tokenizer_.steps.emplace_back(Pattern(qwen2_words));
-        if (config_.adds_leading_space) tokenizer_.steps.emplace_back(LeadingSpace{});
-        if (!qwen2) tokenizer_.steps.emplace_back(Pattern(gpt2_words));
-        tokenizer_.steps.emplace_back(SpellBytes{});
-    }
-
-    void read_pipeline(const JsonValue& file) {
-        const JsonValue model = file.at("model");
-        if (model.real("dropout", 0) != 0) refuse_tokenizer_feature(model.at("dropout"));
-        tokenizer_.prefers_whole_words = model.flag("ignore_merges", false);
-        if (file.has("normalizer")) read_normaliser(file.at("normalizer"));
-        read_word_steps(file.at("pre_tokenizer"));
-        if (!file.has("added_tokens")) return;
-        for (const JsonValue& token : file.at("added_tokens").items()) add(token_entry(token, false));
-    }
-
-    void read_normaliser(const JsonValue& normaliser) {
-        for (const JsonValue& stage : stages_of(normaliser, "normalizers")) {
-            if (stage.at("type").word() != "nfc") refuse_tokenizer_feature(stage.at("type"));
-            tokenizer_.composes = true;
+    /// A class that spells bytes would make nonsense of tokens of characters, and the other way round.
+    void use_class_pipeline(const JsonValue& file) {
+        tokenizer_ = class_pipeline(config_);
+        if (byte_level_stages(file) != (tokenizer_.is_byte_level() ? 1 : 0)) {
+            file.at("pre_tokenizer")
+                .refuse(fmt::format("this model's tokenizer_class is {}byte-level.",
+                                    tokenizer_.is_byte_level() ? "" : "not "));
         }
     }
 
-    void read_word_steps(const JsonValue& stages) {
-        for (const JsonValue& stage : stages_of(stages, "pretokenizers")) {
-            if (stage.at("type").word() != "bytelevel") {
-                tokenizer_.steps.emplace_back(splitting_pattern(stage));
-                continue;
-            }
-            if (stage.flag("add_prefix_space", true)) tokenizer_.steps.emplace_back(LeadingSpace{});
-            if (stage.flag("use_regex", true)) tokenizer_.steps.emplace_back(Pattern(gpt2_words));
-            tokenizer_.steps.emplace_back(SpellBytes{});
-        }
+    /// Of the classes, only Gemma's gives its merges a token for what is unknown.
+    void find_unknown_token(const JsonValue& model) {
+        std::optional<std::string> text;
+        if (config_.kind == TokenizerClass::Gemma) text = config_.unknown;
+        if (config_.kind == TokenizerClass::Generic && model.has("unk_token")) text = model.at("unk_token").text();
+        if (text && tokenizer_.ids.contains(*text)) tokenizer_.unknown = tokenizer_.ids.at(*text);
     }
 
     Index embedded_id(const JsonValue& id) const {
@@ -162,12 +106,28 @@ private:
         tokenizer_.bytes[id] = std::move(bytes);
     }
 
+    /// For a tokenizer of characters, whose added tokens are decoded like the rest.
+    void set_characters(Index id, std::string_view token) {
+        if (const std::optional<char> byte = byte_of_token(token)) {
+            set_bytes(id, {*byte});
+            tokenizer_.byte_tokens.insert(id);
+        } else {
+            set_bytes(id, without_space_marks(token));
+            tokenizer_.byte_tokens.erase(id);
+        }
+    }
+
     Steps<> read_ids(const JsonValue& ids) {
+        const bool is_byte_level = tokenizer_.is_byte_level();
         for (const std::string& token : ids.keys()) {
             if (tokenizer_.ids.size() % entries_between_pauses == 0) co_await Pause();
             const Index id = embedded_id(ids.at(token));
             tokenizer_.ids.emplace(token, id);
-            set_bytes(id, spelt_bytes(token));
+            if (is_byte_level) {
+                set_bytes(id, spelt_bytes(token));
+            } else {
+                set_characters(id, token);
+            }
         }
         if (tokenizer_.ids.empty()) ids.refuse("a tokenizer needs tokens.");
     }
@@ -184,9 +144,11 @@ private:
         return true;
     }
 
+    /// Nothing is trimmed: some of Llama 2's tokens end in a carriage return.
     static std::vector<std::string> merge_parts(std::string_view line) {
-        const std::vector<std::string_view> parts = split(line, " ");
-        return {parts.begin(), parts.end()};
+        const std::size_t space = line.find(' ');
+        if (space == std::string_view::npos) return {};
+        return {std::string(line.substr(0, space)), std::string(line.substr(space + 1))};
     }
 
     /// Older files have "a b" where newer ones have ["a", "b"].
@@ -246,20 +208,28 @@ private:
         for (const auto* specials : {&config_.usual_specials, &config_.own_specials, &config_.listed_specials}) {
             for (const TokenEntry& token : *specials) {
                 if (!numbered.contains(token.text)) add(token);
-                // Qwen2's class adds each of them again, without its flags.
-                if (config_.kind == TokenizerClass::Qwen2) add({token.text});
             }
         }
+        for (const TokenEntry& token : config_.added_again) add(token);
+    }
+
+    void store_added_tokens() {
         for (const auto& entry : added_) {
             const auto& [id, token] = entry.second;
             // A token that the model has no row for, such as padding added after training, is left out.
             if (id >= embedded_) continue;
             const std::string text =
-                token.normalised && tokenizer_.composes ? PromptPart::whole(token.text).composed().text : token.text;
-            set_bytes(id, text);
+                token.normalised ? tokenizer_.normaliser.applied_to(PromptPart::whole(token.text)).text : token.text;
+            if (tokenizer_.is_byte_level()) {
+                set_bytes(id, text);
+            } else {
+                set_characters(id, text);
+            }
             tokenizer_.added.push_back(
                 {text, id, token.normalised, token.takes_blanks_before, token.takes_blanks_after});
         }
+        std::ranges::sort(tokenizer_.added, {},
+                          [](const AddedToken& token) { return std::tie(token.normalised, token.text, token.id); });
     }
 
     Index surrounding_id(const std::string& text) const {
@@ -301,12 +271,12 @@ private:
 Steps<Tokenizer> read_tokenizer(const FileSet& folder, std::string_view family, Index embedded) {
     if (folder.has(tokenizer_file)) {
         const JsonValue file = read_json(folder.open(tokenizer_file), limits::header_bytes);
-        require_byte_pairs(file);
+        require_byte_pairs(file.at("model"));
         TokenizerReader reader(read_tokenizer_config(folder, family, file), embedded);
         co_return co_await reader.from_single_file(file);
     }
     if (folder.has("tokenizer.model")) {
-        throw InputError(fmt::format("tokenizer.model is a SentencePiece tokenizer. {}", only_byte_pairs));
+        throw InputError("Blockscope does not read SentencePiece's tokenizer.model: it needs a tokenizer.json.");
     }
     if (folder.has(vocab_file) || folder.has(merges_file)) {
         TokenizerReader reader(read_tokenizer_config(folder, family, std::nullopt), embedded);

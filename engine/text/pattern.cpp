@@ -55,11 +55,28 @@ Pattern::Pattern(std::string_view expression) {
     compiled_ = std::make_shared<const Compiled>(Compiled{{regex, onig_free}});
 }
 
-std::vector<Range> Pattern::isolate(std::string_view text) const {
+std::vector<Range> Pattern::matches(std::string_view text) const {
     const std::string sound = without_broken_bytes(text);
     const OnigUChar* const first = onig_bytes(sound);
     const OnigUChar* const last = first + sound.size();
     const std::shared_ptr<OnigRegion> match(onig_region_new(), [](OnigRegion* region) { onig_region_free(region, 1); });
+    std::vector<Range> found;
+    for (std::size_t from = 0; from < sound.size();) {
+        const int result =
+            onig_search(compiled_->regex.get(), first, last, first + from, last, match.get(), ONIG_OPTION_NONE);
+        if (result == ONIG_MISMATCH) break;
+        if (result < 0) throw InputError("The tokenizer's pattern fails on this prompt: " + onig_message(result) + ".");
+        found.push_back({match->beg[0], match->end[0] - match->beg[0]});
+        if (const auto end = static_cast<std::size_t>(match->end[0]); end > from) {
+            from = end;
+        } else {
+            next_character(sound, from);
+        }
+    }
+    return found;
+}
+
+std::vector<Range> Pattern::isolate(std::string_view text) const {
     std::vector<Range> parts;
     Index done = 0;
     const auto close_at = [&](Index end) {
@@ -67,19 +84,10 @@ std::vector<Range> Pattern::isolate(std::string_view text) const {
         parts.push_back({done, end - done});
         done = end;
     };
-    for (std::size_t from = 0; from < sound.size();) {
-        const int result =
-            onig_search(compiled_->regex.get(), first, last, first + from, last, match.get(), ONIG_OPTION_NONE);
-        if (result == ONIG_MISMATCH) break;
-        if (result < 0) throw InputError("The tokenizer's pattern fails on this prompt: " + onig_message(result) + ".");
-        // As in tokenizers, an empty match cuts the text too.
-        close_at(match->beg[0]);
-        close_at(match->end[0]);
-        if (const auto end = static_cast<std::size_t>(match->end[0]); end > from) {
-            from = end;
-        } else {
-            next_character(sound, from);
-        }
+    // As in tokenizers, an empty match cuts the text too.
+    for (const Range match : matches(text)) {
+        close_at(match.first);
+        close_at(match.end());
     }
     close_at(std::ssize(text));
     return parts;

@@ -15,6 +15,8 @@ public:
     /// Throws an InputError that gives the fault.
     explicit Pattern(std::string_view expression);
 
+    /// In order. Some may be empty.
+    std::vector<Range> matches(std::string_view text) const;
     /// The matches and the gaps between them, in order. None is empty, and together they cover `text`.
     std::vector<Range> isolate(std::string_view text) const;
 

@@ -61,10 +61,19 @@ PromptPart PromptPart::composed() const {
     return result;
 }
 
-PromptPart PromptPart::with_leading_space() const {
-    if (text.starts_with(' ')) return *this;
-    PromptPart result{" " + text, origins};
-    result.origins.insert(result.origins.begin(), origins.front());
+PromptPart PromptPart::after(std::string_view prefix) const {
+    PromptPart result{std::string(prefix) + text, origins};
+    result.origins.insert(result.origins.begin(), prefix.size(), origins.front());
+    return result;
+}
+
+PromptPart PromptPart::with_space_marks() const {
+    PromptPart result;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        result.text += text[at] == ' ' ? space_mark : std::string_view(text).substr(at, 1);
+        result.origins.resize(result.text.size(), origins[at]);
+    }
+    result.origins.push_back(origins.back());
     return result;
 }
 

@@ -20,7 +20,10 @@ struct PromptPart {
     PromptPart part(Range bytes) const;
     /// In Unicode's normal form C: a letter and its accent become one character.
     PromptPart composed() const;
-    PromptPart with_leading_space() const;
+    /// The prefix stands for no bytes of the prompt.
+    PromptPart after(std::string_view prefix) const;
+    /// Each space as `space_mark`.
+    PromptPart with_space_marks() const;
     /// Each byte as spell_byte() gives it.
     PromptPart spelt() const;
 };

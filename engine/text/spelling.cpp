@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "engine/base/text.h"
@@ -52,6 +53,28 @@ std::string spelt_bytes(std::string_view token) {
         bytes += static_cast<char>(found - byte_alphabet.begin());
     }
     return bytes;
+}
+
+std::string without_space_marks(std::string_view token) {
+    std::string text;
+    while (!token.empty()) {
+        const bool is_mark = token.starts_with(space_mark);
+        text += is_mark ? ' ' : token.front();
+        token.remove_prefix(is_mark ? space_mark.size() : 1);
+    }
+    return text;
+}
+
+std::string byte_token(unsigned char byte) {
+    return fmt::format("<0x{:02X}>", byte);
+}
+
+std::optional<char> byte_of_token(std::string_view token) {
+    if (token.size() != 6 || !token.starts_with("<0x") || !token.ends_with('>')) return std::nullopt;
+    unsigned char byte = 0;
+    const char* const end = &token.back();
+    if (std::from_chars(end - 2, end, byte, 16).ptr != end) return std::nullopt;
+    return static_cast<char>(byte);
 }
 
 std::string valid_utf8(std::string_view bytes) {

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <functional>
-#include <queue>
+#include <utility>
 
 #include "engine/base/text.h"
-#include "engine/text/prompt_part.h"
+#include "engine/text/merger.h"
+#include "engine/text/spelling.h"
 
 namespace blockscope {
 namespace {
@@ -20,107 +21,28 @@ std::size_t past_blanks(std::string_view text, std::size_t at) {
     return at;
 }
 
-/// A word's tokens while they merge. Each keeps its first slot, and a slot that was merged away has no id.
-class Merger {
-public:
-    Merger(const Tokenizer& tokenizer, std::string_view word) : merges_(tokenizer.merges) {
-        for (std::size_t end = 0; end < word.size();) {
-            const std::size_t first = end;
-            next_character(word, end);
-            const auto found = tokenizer.ids.find(std::string(word.substr(first, end - first)));
-            Piece piece{{static_cast<Index>(first), static_cast<Index>(end - first)}, std::nullopt};
-            if (found != tokenizer.ids.end()) piece.id = found->second;
-            slots_.push_back({piece, std::ssize(slots_) - 1, std::ssize(slots_) + 1});
-        }
-    }
-
-    std::vector<Piece> merged(MergeLog& log) {
-        for (Index left = 0; left < std::ssize(slots_); ++left) offer(left);
-        while (!offers_.empty() && std::ssize(log.made) < log.limit) {
-            const auto [rank, left] = offers_.top();
-            offers_.pop();
-            // An offer lapses when either of its tokens merges with another first.
-            const Merge* merge = merge_at(left);
-            if (merge == nullptr || merge->rank != rank) continue;
-            log.made.push_back({slots_[left].piece.id.value(), slots_[slots_[left].next].piece.id.value(), *merge});
-            join(left, merge->id);
-            log.made.back().bytes = slots_[left].piece.bytes;
-        }
-        std::vector<Piece> pieces;
-        for (Index at = 0; at < std::ssize(slots_); at = slots_[at].next) pieces.push_back(slots_[at].piece);
-        return pieces;
-    }
-
-private:
-    struct Slot {
-        Piece piece;
-        Index previous;
-        Index next;
-    };
-    /// Rank, then left slot: of equal pairs the leftmost merges first.
-    using Offer = std::pair<Index, Index>;
-
-    const Merge* merge_at(Index left) const {
-        if (left < 0 || slots_[left].next == std::ssize(slots_)) return nullptr;
-        const auto found =
-            merges_.find({slots_[left].piece.id.value_or(-1), slots_[slots_[left].next].piece.id.value_or(-1)});
-        return found == merges_.end() ? nullptr : &found->second;
-    }
-
-    void offer(Index left) {
-        if (const Merge* merge = merge_at(left)) offers_.emplace(merge->rank, left);
-    }
-
-    void join(Index left, Index id) {
-        Slot& kept = slots_[left];
-        Slot& gone = slots_[kept.next];
-        kept.piece = {{kept.piece.bytes.first, kept.piece.bytes.size + gone.piece.bytes.size}, id};
-        kept.next = gone.next;
-        gone.piece.id.reset();
-        if (kept.next < std::ssize(slots_)) slots_[kept.next].previous = left;
-        offer(kept.previous);
-        offer(left);
-    }
-
-    const decltype(Tokenizer::merges)& merges_;
-    std::vector<Slot> slots_;
-    std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers_;
-};
-
-std::vector<PromptPart> words_of(const Tokenizer& tokenizer, const PromptPart& text) {
-    std::vector<PromptPart> words{text};
-    for (const WordStep& step : tokenizer.steps) {
-        std::vector<PromptPart> next;
-        for (const PromptPart& word : words) {
-            if (const Pattern* pattern = std::get_if<Pattern>(&step)) {
-                for (const Range part : pattern->isolate(word.text)) next.push_back(word.part(part));
-            } else {
-                next.push_back(std::holds_alternative<SpellBytes>(step) ? word.spelt() : word.with_leading_space());
-            }
-        }
-        words = std::move(next);
-    }
-    return words;
-}
-
 void cut_into_words(const Tokenizer& tokenizer, const PromptPart& text, std::vector<Piece>& pieces, MergeLog& log) {
-    for (const PromptPart& word : words_of(tokenizer, text)) {
+    for (const PromptPart& word : words_of(text, tokenizer.steps)) {
         if (tokenizer.prefers_whole_words && tokenizer.ids.contains(word.text)) {
             pieces.push_back({word.origin({0, std::ssize(word.text)}), tokenizer.ids.at(word.text)});
             continue;
         }
         const std::size_t earlier = log.made.size();
-        for (const Piece& piece : Merger(tokenizer, word.text).merged(log))
+        for (const Piece& piece : merge_word(tokenizer, word.text, log))
             pieces.push_back({word.origin(piece.bytes), piece.id});
         for (MergeLog::Entry& entry : std::span(log.made).subspan(earlier)) entry.bytes = word.origin(entry.bytes);
     }
 }
 
-const AddedToken* longest_added(const Tokenizer& tokenizer, bool normalised, std::string_view text) {
+/// Narrows the sorted tokens byte by byte, since Gemma 3 has thousands.
+const AddedToken* longest_added(std::span<const AddedToken> tokens, std::string_view text) {
     const AddedToken* longest = nullptr;
-    for (const AddedToken& token : tokenizer.added) {
-        if (token.normalised != normalised || !text.starts_with(token.text)) continue;
-        if (longest == nullptr || token.text.size() > longest->text.size()) longest = &token;
+    for (std::size_t at = 0; at < text.size() && !tokens.empty(); ++at) {
+        const auto byte_of = [&](const AddedToken& token) { return std::string_view(token.text).substr(at, 1); };
+        const std::string_view byte = text.substr(at, 1);
+        tokens = {std::ranges::lower_bound(tokens, byte, {}, byte_of),
+                  std::ranges::upper_bound(tokens, byte, {}, byte_of)};
+        if (!tokens.empty() && tokens.front().text.size() == at + 1) longest = &tokens.front();
     }
     return longest;
 }
@@ -129,13 +51,15 @@ const AddedToken* longest_added(const Tokenizer& tokenizer, bool normalised, std
 void cut_at_added(const Tokenizer& tokenizer, bool normalised, const PromptPart& whole, std::vector<Piece>& pieces,
                   const std::function<void(const PromptPart&)>& cut_rest) {
     const std::string_view text = whole.text;
+    const std::span kind(std::ranges::lower_bound(tokenizer.added, normalised, {}, &AddedToken::normalised),
+                         std::ranges::upper_bound(tokenizer.added, normalised, {}, &AddedToken::normalised));
     const auto between = [](std::size_t first, std::size_t end) {
         return Range{static_cast<Index>(first), static_cast<Index>(end - first)};
     };
     std::size_t done = 0;
     std::size_t blanks_from = 0;
     for (std::size_t at = 0; at < text.size();) {
-        const AddedToken* token = longest_added(tokenizer, normalised, text.substr(at));
+        const AddedToken* token = longest_added(kind, text.substr(at));
         if (token == nullptr) {
             if (!is_white_space(next_character(text, at))) blanks_from = at;
             continue;
@@ -152,17 +76,59 @@ void cut_at_added(const Tokenizer& tokenizer, bool normalised, const PromptPart&
     if (done < text.size()) cut_rest(whole.part(between(done, text.size())));
 }
 
+template <class Step>
+bool has_word_step(const Tokenizer& tokenizer) {
+    return std::ranges::any_of(tokenizer.steps,
+                               [](const WordStep& step) { return std::holds_alternative<Step>(step); });
+}
+
+/// As in tokenizers, one fault in a run of byte tokens spoils all of it.
+std::string text_of_byte_run(const std::string& run) {
+    if (is_utf8(run)) return run;
+    std::string text;
+    for (std::size_t count = 0; count < run.size(); ++count) text += "\uFFFD";
+    return text;
+}
+
 }  // namespace
+
+bool Tokenizer::is_byte_level() const {
+    return has_word_step<SpellBytes>(*this);
+}
+
+bool Tokenizer::cuts_words() const {
+    return has_word_step<Pattern>(*this) || has_word_step<OnlyMatches>(*this);
+}
+
+bool Tokenizer::is_spare_byte(Index id) const {
+    return byte_tokens.contains(id) && ids.contains(bytes[id] == " " ? std::string(space_mark) : bytes[id]);
+}
 
 std::vector<Piece> Tokenizer::cut(std::string_view prompt, MergeLog& log) const {
     std::vector<Piece> pieces;
     for (const Index id : opening) pieces.push_back({{0, 0}, id});
     cut_at_added(*this, false, PromptPart::whole(prompt), pieces, [&](const PromptPart& typed) {
-        cut_at_added(*this, true, composes ? typed.composed() : typed, pieces,
+        cut_at_added(*this, true, normaliser.applied_to(typed), pieces,
                      [&](const PromptPart& plain) { cut_into_words(*this, plain, pieces, log); });
     });
     for (const Index id : closing) pieces.push_back({{std::ssize(prompt), 0}, id});
     return pieces;
+}
+
+std::string Tokenizer::decode(std::span<const Index> tokens) const {
+    std::string text;
+    std::string run;
+    for (const Index id : tokens) {
+        if (!Range{0, std::ssize(bytes)}.contains(id) || bytes[id].empty()) continue;
+        if (byte_tokens.contains(id)) {
+            run += bytes[id];
+        } else {
+            text += text_of_byte_run(std::exchange(run, {})) + bytes[id];
+        }
+    }
+    text += text_of_byte_run(run);
+    if (strips_leading_space && text.starts_with(' ')) text.erase(0, 1);
+    return valid_utf8(text);
 }
 
 }  // namespace blockscope

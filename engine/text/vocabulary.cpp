@@ -118,9 +118,10 @@ std::vector<Index> Vocabulary::encode(std::string_view prompt) const {
             continue;
         }
         if (tokenizer) {
-            throw InputError(fmt::format("Token {} of the prompt, {}, is a byte that this model has no token for.",
+            throw InputError(fmt::format("Token {} of the prompt, {}, is a {} that this model has no token for.",
                                          ids.size() + 1,
-                                         visible_bytes(prompt.substr(piece.bytes.first, piece.bytes.size))));
+                                         visible_bytes(prompt.substr(piece.bytes.first, piece.bytes.size)),
+                                         tokenizer->is_byte_level() ? "byte" : "character"));
         }
         const std::string what = fmt::format("Token {} of the prompt, \"{}\",", ids.size() + 1,
                                              prompt.substr(piece.bytes.first, std::min<Index>(piece.bytes.size, 60)));
@@ -146,19 +147,27 @@ std::vector<Index> Vocabulary::encode(std::string_view prompt) const {
 }
 
 std::string Vocabulary::decode(std::span<const Index> ids) const {
-    if (tokenizer) {
-        std::string bytes;
-        for (const Index id : ids) bytes += token_bytes(*this, id);
-        return valid_utf8(bytes);
-    }
+    if (tokenizer) return tokenizer->decode(ids);
     std::vector<std::string> pieces;
     for (const Index id : ids) pieces.push_back(Range{0, std::ssize(tokens)}.contains(id) ? tokens[id] : label(id));
     return joined(pieces, tokenization == Tokenization::Characters ? "" : " ");
 }
 
+std::string Vocabulary::typed_text(std::span<const Index> ids) const {
+    if (!tokenizer) return decode(ids);
+    const std::vector<Index>& opening = tokenizer->opening;
+    const std::vector<Index>& closing = tokenizer->closing;
+    if (ids.size() >= opening.size() && std::ranges::equal(ids.first(opening.size()), opening))
+        ids = ids.subspan(opening.size());
+    if (ids.size() >= closing.size() && std::ranges::equal(ids.last(closing.size()), closing))
+        ids = ids.first(ids.size() - closing.size());
+    return decode(ids);
+}
+
 std::string Vocabulary::label(Index id) const {
     if (tokenizer) {
         const std::string_view bytes = token_bytes(*this, id);
+        if (tokenizer->is_spare_byte(id)) return fmt::format("‹{:02X}›", static_cast<unsigned char>(bytes.front()));
         return bytes.empty() ? fmt::format("‹unused {}›", id) : visible_bytes(bytes);
     }
     if (!Range{0, std::ssize(tokens)}.contains(id)) return std::to_string(id);

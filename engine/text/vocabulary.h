@@ -43,6 +43,8 @@ struct Vocabulary {
     /// Throws an InputError that names the first unknown token and lists the vocabulary or its nearest words.
     std::vector<Index> encode(std::string_view prompt) const;
     std::string decode(std::span<const Index> ids) const;
+    /// What to type for these ids: their text without the tokens, such as "<s>", that encode() puts round a prompt.
+    std::string typed_text(std::span<const Index> ids) const;
     /// A token as it is shown on its own: blanks become visible signs.
     std::string label(Index id) const;
     /// Up to `max` ids below `ids`, the model's count of them. First comes the id that `query` is the number of, then

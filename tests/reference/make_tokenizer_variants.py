@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import transformers
-from make_tokenizers import END, ROOT
+from make_tokenizers import END, MARK, ROOT
 from transformers import AutoTokenizer
 
 Json = dict[str, Any]
@@ -22,6 +22,7 @@ Json = dict[str, Any]
 TEXTS = [
     f"The cat <a> sat<b>  on <c>   it{END} <|padding|>  zebra",
     "In 2024,  1234567 cafe\u0301 caf\u00e9  \nthe 日本語の文章。中文  \n",
+    " a<s>the </s> cat<mask><eos>a <SEP> 12",
 ]
 
 
@@ -63,6 +64,11 @@ def split_by(expression: str) -> Variant:
     return Variant(f"the pattern {expression}", "gpt2", "llama", {"tokenizer.json": {"pre_tokenizer": steps}})
 
 
+def metaspace(**keys: object) -> Variant:
+    step = {"type": "Metaspace", "replacement": MARK, **keys}
+    return Variant(f"Metaspace with {keys}", "mistral", "mistral", {"tokenizer.json": {"pre_tokenizer": step}})
+
+
 PAIR: dict[str, Json | None] = {"tokenizer.json": None}
 DECODER = {"480": token("<a>", lstrip=True), "481": token("<b>", rstrip=True, special=True)}
 
@@ -79,10 +85,52 @@ VARIANTS = [
     Variant("a named class", "smollm2", "phi", config(tokenizer_class="CodeGenTokenizer")),
     Variant("a named class", "smollm2", "falcon", config(tokenizer_class="BloomTokenizerFast")),
     Variant("a class in config.json", "smollm2", "llama", {"config.json": {"tokenizer_class": "Qwen2Tokenizer"}}),
+    *(
+        Variant(name or "the family's class", "llama3", family, config(tokenizer_class=name) if name else {})
+        for family in ("qwen3", "qwen3_moe", "olmo2", "stablelm", "mixtral", "phi3", "cohere", "cohere2", "deepseek_v3")
+        for name in (None, "GPT2Tokenizer")
+    ),
+    Variant("a named class", "deepseek_v3", "deepseek_v3", config(tokenizer_class="LlamaTokenizerFast", legacy=True)),
+    Variant("a named class", "llama3", "llama", config(tokenizer_class="CohereTokenizerFast")),
+    Variant("a named class", "llama3", "cohere2", config(tokenizer_class="PreTrainedTokenizerFast")),
+    # Tokenizers of characters.
+    *(Variant("the family's class", "llama2", family) for family in ("llama", "gemma2", "gemma3_text")),
+    *(
+        Variant("Llama's class", "llama2", family, config(tokenizer_class="LlamaTokenizer"))
+        for family in ("llama", "mistral", "mixtral", "phi3")
+    ),
+    *(
+        Variant(f"Llama's class with {keys}", "llama2", "llama", config(tokenizer_class="LlamaTokenizerFast", **keys))
+        for keys in ({"legacy": True}, {"legacy": None}, {"add_prefix_space": False}, {"add_prefix_space": None})
+    ),
+    Variant("Gemma's class", "gemma", "gemma3_text", config(tokenizer_class="GemmaTokenizer")),
+    Variant("Gemma's class", "missing-bytes", "llama", config(tokenizer_class="GemmaTokenizerFast", unk_token="</s>")),
+    *(
+        Variant("added_tokens_decoder", style, family, config(added_tokens_decoder=DECODER))
+        for style, family in (("llama2", "phi3"), ("mistral", "mistral"), ("gemma", "gemma2"))
+    ),
+    *(
+        Variant(
+            "a normalised token",
+            "llama2",
+            family,
+            config(tokenizer_class="LlamaTokenizer", added_tokens_decoder={"2": token("</s>", normalized=True)}),
+        )
+        for family in ("llama", "mistral")
+    ),
+    Variant(
+        "no template", "llama2", "llama", config(add_bos_token=True) | {"tokenizer.json": {"post_processor": None}}
+    ),
+    *(
+        metaspace(prepend_scheme=scheme, split=split)
+        for scheme in ("first", "always", "never")
+        for split in (False, True)
+    ),
+    metaspace(add_prefix_space=True),
     # The leading space.
     *(
         Variant("add_prefix_space", "gpt2", family, config(add_prefix_space=True))
-        for family in ("gpt2", "gpt_neox", "qwen2", "llama")
+        for family in ("gpt2", "gpt_neox", "qwen2", "llama", "cohere")
     ),
     *(
         Variant("no add_prefix_space", "leading-space", family, config(add_prefix_space=False))
@@ -107,6 +155,11 @@ VARIANTS = [
     Variant("null for a default", "gpt_neox", "gpt_neox", config(pad_token=None)),
     Variant("flags", "gpt2", "gpt2", config(mask_token=token("<a>", lstrip=True) | {"__type": "AddedToken"})),
     Variant("flags that Qwen2 drops", "qwen2", "qwen2", config(added_tokens_decoder=DECODER, pad_token="<a>")),
+    *(
+        Variant(f"flags under Cohere's {key}", "gpt2", "cohere", config(added_tokens_decoder=DECODER, **{key: value}))
+        for key, value in (("pad_token", "<a>"), ("extra_special_tokens", ["<a>"]))
+    ),
+    Variant("a default's flags", "gpt2", "cohere", config(added_tokens_decoder={"480": token("<SEP>", lstrip=True)})),
     Variant("a list", "gpt2", "gpt2", config(additional_special_tokens=["<c>", "<a>"])),
     Variant("two lists", "gpt2", "gpt2", config(additional_special_tokens=["<c>"], extra_special_tokens=["<a>"])),
     Variant(
@@ -146,16 +199,17 @@ def write_folder(variant: Variant, folder: Path) -> None:
             path.write_text(json.dumps((json.loads(path.read_text("utf-8")) if path.exists() else {}) | keys))
 
 
-def cut(variant: Variant) -> list[list[int]]:
+def outcome(variant: Variant) -> Json:
     with tempfile.TemporaryDirectory() as folder:
         write_folder(variant, Path(folder))
         tokenizer = AutoTokenizer.from_pretrained(folder)
-        return [tokenizer.encode(text) for text in TEXTS]
+        ids = [tokenizer.encode(text) for text in TEXTS]
+        return {"ids": ids, "decoded": tokenizer.decode(ids[-1])}
 
 
 def main() -> None:
     transformers.logging.set_verbosity_error()
-    lines = [json.dumps(asdict(variant) | {"ids": cut(variant)}, separators=(",", ":")) for variant in VARIANTS]
+    lines = [json.dumps(asdict(variant) | outcome(variant), separators=(",", ":")) for variant in VARIANTS]
     variants = ",\n".join(lines)
     (ROOT.parent / "tokenizer_variants.json").write_text(
         f'{{"texts":{json.dumps(TEXTS)},"variants":[\n{variants}\n]}}\n'

@@ -12,23 +12,12 @@
 #include "support/catch.h"
 #include "support/fixtures.h"
 #include "support/scratch_folder.h"
+#include "tokenizer_samples.h"
 
 namespace blockscope {
 namespace {
 
 using Catch::Contains;
-
-/// The folders that tests/reference/make_tokenizers.py makes.
-std::filesystem::path tokenizer_sample(std::string_view style) {
-    return std::filesystem::path(BLOCKSCOPE_TEST_DIR) / "reference/tokenizers" / style;
-}
-
-constexpr Index roomy_embedding = 600;
-
-/// Llama has no tokenizer class of its own, so its tokenizer.json counts as it is written.
-Vocabulary sample_vocabulary(std::string_view style) {
-    return read_vocabulary(files_of(tokenizer_sample(style)), "llama", roomy_embedding).finish();
-}
 
 void check_against_library(const Vocabulary& vocabulary, std::string_view style) {
     REQUIRE(vocabulary.why_ids.empty());
@@ -44,18 +33,15 @@ void check_against_library(const Vocabulary& vocabulary, std::string_view style)
     }
 }
 
-std::string edited_sample(std::string_view style, std::string_view from, std::string_view to) {
-    std::string text = read_text_file(tokenizer_sample(style) / "tokenizer.json");
-    return text.replace(text.find(from), from.size(), to);
-}
-
 /// Ids 0 to 5, with no token for most bytes.
 constexpr std::string_view six_tokens = R"({"a":0,"b":1,"Ġ":2,"ab":3,"Ġab":4,"Ab":5})";
 
 }  // namespace
 
-TEST_CASE("Merges made one at a time lead from the bytes to the tokens, each joining the pair that it names") {
-    const Vocabulary vocabulary = sample_vocabulary(GENERATE("gpt2", "gpt_neox", "leading-space"));
+TEST_CASE(
+    "Merges made one at a time lead from bytes or characters to the tokens, each joining the pair that it names") {
+    const Vocabulary vocabulary =
+        sample_vocabulary(GENERATE("gpt2", "gpt_neox", "leading-space", "llama2", "mistral", "gemma"));
     const std::string text = "the other thing, and then the café";
     MergeLog all;
     const std::vector<Piece> tokens = vocabulary.tokenizer->cut(text, all);
@@ -63,7 +49,10 @@ TEST_CASE("Merges made one at a time lead from the bytes to the tokens, each joi
     MergeLog none{0};
     std::vector<Index> ids;
     for (const Piece& piece : vocabulary.tokenizer->cut(text, none)) ids.push_back(piece.id.value());
-    for (const Index id : ids) CHECK(vocabulary.tokenizer->bytes[id].size() == 1);
+    for (const Index id : std::span(ids).subspan(vocabulary.tokenizer->opening.size())) {
+        const std::string& bytes = vocabulary.tokenizer->bytes[id];
+        CHECK((bytes.size() == 1 || (!vocabulary.tokenizer->is_byte_level() && bytes == "é")));
+    }
     for (Index count = 1; count <= std::ssize(all.made); ++count) {
         MergeLog some{count};
         const std::vector<Piece> pieces = vocabulary.tokenizer->cut(text, some);
@@ -79,7 +68,8 @@ TEST_CASE("Merges made one at a time lead from the bytes to the tokens, each joi
 }
 
 TEST_CASE("Each style of tokenizer.json cuts text as the tokenizers library does", "[tokenizer]") {
-    for (const char* style : {"gpt2", "gpt_neox", "smollm2", "qwen2", "llama3", "falcon", "leading-space"}) {
+    for (const char* style : {"gpt2", "gpt_neox", "smollm2", "qwen2", "llama3", "falcon", "leading-space", "olmo2",
+                              "deepseek_v3", "llama2", "mistral", "gemma", "missing-bytes"}) {
         check_against_library(sample_vocabulary(style), style);
     }
 }
@@ -122,6 +112,8 @@ TEST_CASE("Whatever files stand beside a tokenizer, text is cut as AutoTokenizer
                 REQUIRE(piece.bytes.first == std::exchange(end, piece.bytes.end()));
             CHECK(end == std::ssize(text));
         }
+        CHECK(vocabulary.decode(variant.at("ids").back().get<std::vector<Index>>()) ==
+              variant.at("decoded").get<std::string>());
     }
 }
 
@@ -129,7 +121,8 @@ TEST_CASE("Pieces cover any bytes in order, and labels are valid UTF-8", "[token
     const std::vector<std::string> scraps{
         " ", "  ", "e", "\u0301", "\xFF", "\xE2\x82", "7", "🙂", "\n", "<|endoftext|>", std::string(1, '\0')};
     std::mt19937 chance(3);
-    for (const char* style : {"gpt2", "gpt_neox", "llama3", "falcon", "leading-space"}) {
+    for (const char* style : {"gpt2", "gpt_neox", "llama3", "falcon", "leading-space", "olmo2", "llama2", "mistral",
+                              "gemma", "missing-bytes"}) {
         const Vocabulary vocabulary = sample_vocabulary(style);
         for (int trial = 0; trial < 100; ++trial) {
             std::string prompt;
@@ -145,6 +138,25 @@ TEST_CASE("Pieces cover any bytes in order, and labels are valid UTF-8", "[token
             REQUIRE(end == std::ssize(prompt));
         }
     }
+}
+
+TEST_CASE("A pattern that keeps only its matches drops the rest", "[tokenizer]") {
+    const ScratchFolder folder;
+    folder.write("tokenizer.json", edited_sample("olmo2", R"(|\\p{N}{1,3}|)", "|"));
+    const Vocabulary vocabulary = read_vocabulary(files_of(folder.path), "olmo2", roomy_embedding).finish();
+    CHECK(vocabulary.decode(vocabulary.encode("1a23 cat4")) == "a cat");
+}
+
+TEST_CASE("The typed text of some ids leaves out only the tokens that would be put round it", "[tokenizer]") {
+    const ScratchFolder folder;
+    for (const char* file : {"vocab.json", "merges.txt"})
+        std::filesystem::copy(tokenizer_sample("gpt2") / file, folder.path);
+    folder.write("tokenizer_config.json", R"({"add_bos_token": true, "add_eos_token": true})");
+    const Vocabulary vocabulary = read_vocabulary(files_of(folder.path), "gpt2", roomy_embedding).finish();
+    for (const char* prompt : {"", "the cat", "<|endoftext|>a<|endoftext|>"})
+        CHECK(vocabulary.typed_text(vocabulary.encode(prompt)) == prompt);
+    CHECK(vocabulary.typed_text(sample_vocabulary("gpt2").encode("the cat")) == "the cat");
+    CHECK(vocabulary.typed_text({}).empty());
 }
 
 TEST_CASE("Blanks and parts of characters are shown", "[tokenizer]") {
@@ -192,10 +204,20 @@ TEST_CASE("A checkpoint's folder brings its tokenizer, which may be smaller than
 TEST_CASE("Any other tokenizer gives ids and a reason", "[tokenizer]") {
     const auto [file, content, reason] = GENERATE(table<std::string, std::string, std::string>({
         {"tokenizer.model", "x", "SentencePiece"},
-        {"tokenizer.json", edited_sample("gpt2", R"("byte_fallback":false)", R"("byte_fallback":true)"),
-         "SentencePiece"},
         {"tokenizer.json", edited_sample("gpt2", R"("BPE")", R"("Unigram")"), R"(model.type is "Unigram")"},
-        {"tokenizer.json", edited_sample("gpt2", "ByteLevel", "Metaspace"), "Metaspace"},
+        {"tokenizer.json", edited_sample("gpt2", "ByteLevel", "Whitespace"), "Whitespace"},
+        {"tokenizer.json", edited_sample("llama2", R"("prepend":"▁")", R"("prepend":"_")"), "normalizers[0].prepend"},
+        {"tokenizer.json", edited_sample("llama2", R"({"String":" "})", R"({"Regex":" +"})"), "normalizers[1].pattern"},
+        {"tokenizer.json", edited_sample("llama2", R"("content":"▁")", R"("content":"")"), "normalizers[1].content"},
+        {"tokenizer.json", edited_sample("llama2", "ByteFallback", "CTC"), "CTC"},
+        {"tokenizer.json", edited_sample("llama2", R"("start":1)", R"("start":2)"), "decoders[3].start"},
+        {"tokenizer.json", edited_sample("llama2", R"("stop":0)", R"("stop":1)"), "decoders[3].stop"},
+        {"tokenizer.json", edited_sample("gemma", R"(,{"type":"Fuse"})", ""), "decoder is"},
+        {"tokenizer.json", edited_sample("gemma", R"("invert":false)", R"("invert":true)"), "invert"},
+        {"tokenizer.json", edited_sample("gemma", R"("normalizer":)", R"("unread":)"), "pre_tokenizer.pattern"},
+        {"tokenizer.json", edited_sample("mistral", R"("first")", R"("last")"), "prepend_scheme"},
+        {"tokenizer.json", edited_sample("mistral", R"("split")", R"("add_prefix_space")"), "add_prefix_space"},
+        {"tokenizer.json", edited_sample("mistral", R"("replacement":"▁")", R"("replacement":"_")"), "replacement"},
         {"tokenizer.json", edited_sample("qwen2", "NFC", "NFKC"), "NFKC"},
         {"tokenizer.json", edited_sample("qwen2", "Isolated", "Removed"), "Removed"},
         {"tokenizer.json", edited_sample("qwen2", "(?i:", "((?i:"), "does not compile"},
@@ -217,6 +239,7 @@ TEST_CASE("A setting of tokenizer_config.json that is not implemented is named",
     const auto [config, reason] = GENERATE(table<std::string, std::string>({
         {R"({"tokenizer_class": "RobertaTokenizer"})", "tokenizer_class"},
         {R"({"auto_map": {"AutoTokenizer": ["own.Tokenizer", null]}})", "custom code"},
+        {R"({"tokenizer_class": "GemmaTokenizer"})", "tokenizer_class is not byte-level"},
         {R"({"split_special_tokens": true})", "split_special_tokens"},
         {R"({"fast_tokenizer_files": ["tokenizer.4.0.json"]})", "fast_tokenizer_files"},
         {R"({"added_tokens_decoder": {"480": {"content": "x", "single_word": true}}})", "single_word"},
