@@ -3,6 +3,7 @@
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
 #include "app/session/runs/prompts.h"
+#include "app/session/settings/model_settings.h"
 #include "app/session/settings/why_settings.h"
 #include "engine/base/text.h"
 #include "engine/text/spelling.h"
@@ -58,11 +59,21 @@ std::pair<std::vector<Piece>, MergeLog> cut_until(const Tokenizer& tokenizer, co
     return {std::move(pieces), std::move(log)};
 }
 
+std::string merging_rule(const Tokenizer& tokenizer) {
+    const bool falls_back = tokenizer.falls_back_on_bytes && !tokenizer.is_byte_level();
+    return fmt::format(
+        "{}, the pair of neighbours that comes first in the list is joined, until none is listed. {}Under each piece "
+        "is its id; ␣ is a space.",
+        tokenizer.cuts_words() ? "Within each word" : "Anywhere in the prompt",
+        falls_back ? "A character that has no token is spelt in bytes. " : "");
+}
+
 float draw_merges(Canvas& canvas, Rect area, const View& view) {
     const Run& run = view.run;
     const std::shared_ptr<const Tokenizer>& tokenizer = run.source().model.vocabulary.tokenizer;
     if (!tokenizer) return draw_whole_tokens(canvas, area, view);
-    const std::string text = prompt_text(view);
+    const std::string text =
+        view.scene.has(setting::ids) ? run.source().model.vocabulary.typed_text(run.request.prompt) : prompt_text(view);
     const auto cut_after = [&](Index limit) {
         return run.remember(fmt::format("merges {}", limit), [&] { return cut_until(*tokenizer, text, limit); });
     };
@@ -74,9 +85,10 @@ float draw_merges(Canvas& canvas, Rect area, const View& view) {
         return Chip{label,
                     count != made && count >= 0 && count <= all ? Changes{setting::merges.to(count)} : Changes{}};
     };
-    cut_chip_groups(
-        canvas, area,
-        {{"", {go_to("Bytes", 0), go_to("‹ Back", made - 1), go_to("Next merge ›", made + 1), go_to("Tokens", all)}}});
+    cut_chip_groups(canvas, area,
+                    {{"",
+                      {go_to(tokenizer->is_byte_level() ? "Bytes" : "Characters", 0), go_to("‹ Back", made - 1),
+                       go_to("Next merge ›", made + 1), go_to("Tokens", all)}}});
     const MergeLog::Entry* const last =
         made > 0 && view.scene.has(setting::merges) ? &now->second.made.back() : nullptr;
     std::string finding =
@@ -88,9 +100,7 @@ float draw_merges(Canvas& canvas, Rect area, const View& view) {
             fmt::format("Merge {} of {} joins {} and {}. That pair is number {} in the tokenizer's list.", made, all,
                         quoted_word(run, last->left), quoted_word(run, last->right), grouped(last->merge.rank + 1));
     }
-    cut_caption(canvas, area, finding,
-                "Within each word, the pair of neighbours that comes first in the list is joined, until none is "
-                "listed. Under each piece is its id; ␣ is a space.");
+    cut_caption(canvas, area, finding, merging_rule(*tokenizer));
     std::vector<ShownPiece> pieces;
     for (const Piece& piece : now->first) {
         pieces.push_back({piece.id ? run.word(*piece.id)
