@@ -185,6 +185,8 @@ Steps<Tensor> seeded_weight(const WeightSlot& slot, std::uint64_t seed) {
     const double grid = bound > 0.1 ? 100 : 1e6;
 
     Tensor tensor(slot.shape);
+    // A random bias on the router's choice would send every token to the same experts.
+    if (!slot.is_parameter) co_return tensor;
     const Random by_name(seed, slot.name);
     for (Index row = 0; row < slot.shape.rows.size; ++row) {
         Random random = by_name.branch(row);

@@ -105,7 +105,8 @@ void draw_flow_box(Canvas& canvas, Rect rect, const View& view, const FlowBox& b
 
     canvas.fill(rect, current ? palette.tint(colour, 0.09F) : palette.card, 6);
     canvas.outline(rect, reached ? colour : palette.rule, current ? 2.6F : 1.2F, 6);
-    const std::string title = box_title(view, box, shown, fold);
+    std::string title = box_title(view, box, shown, fold);
+    if (node.local_name().starts_with("ffn.shared.") && title.starts_with("FFN ")) title.replace(0, 3, "Shared");
     const bool valued = has_values(view.run);
     const std::string scale =
         valued && reached && node.part != Part::Tokens ? scale_text(node, saturating_scale(view, shown)) : "";

@@ -20,8 +20,13 @@ namespace {
 constexpr std::array loss_steps{0.05, 0.2, 0.5, 1.0};
 constexpr float row_name_width = 96;
 
+/// By the two decimals that a cell shows, so that equal numbers have equal colours.
+Index step_of_rise(double rise) {
+    return std::ranges::upper_bound(loss_steps, std::round(100 * rise) / 100) - loss_steps.begin();
+}
+
 Colour rise_colour(const Palette& palette, double rise) {
-    const auto step = std::ranges::upper_bound(loss_steps, rise) - loss_steps.begin();
+    const Index step = step_of_rise(rise);
     return step == 0 ? palette.well : palette.tint(palette.ink, 0.22F * static_cast<float>(step));
 }
 
@@ -128,7 +133,7 @@ public:
                 const double size = is_ffn ? write.ffn : write.attention;
                 const Rect bar{column.centre().x - (is_ffn ? 0 : width), y_of(size), width, plot.bottom() - y_of(size)};
                 canvas_.fill(bar.inset(std::min(1.0F, width / 8), 0), is_ffn ? palette.ffn : palette.attention);
-                if (size > top) canvas_.line({{bar.x, bar.y + 9}, {bar.right(), bar.y + 4}}, palette.card, 2.5F);
+                if (size > 1.01 * top) canvas_.line({{bar.x, bar.y + 9}, {bar.right(), bar.y + 4}}, palette.card, 2.5F);
                 write_number({bar.x, bar.y - 14, bar.w, 13}, size, false, palette.soft_ink);
             }
             canvas_.tip(
@@ -178,9 +183,9 @@ std::string rewire_finding(const View& view, const RewireMap& map) {
     }
     const double before = map.plain.value_or(PromptScore{}).loss;
     const auto harmless = std::ranges::count_if(
-        map.losses, [&](const auto& losses) { return losses.front() - before < loss_steps.front(); });
-    return fmt::format("{} of {} can be {} for less than {} of loss.", harmless, counted(layers, "layer"),
-                       rewire_words(view.run.spec(), Rewire::Parallel), loss_steps.front());
+        map.losses, [&](const auto& losses) { return step_of_rise(losses.front() - before) == 0; });
+    return fmt::format("One at a time, {} of {} can be {} for less than {} of loss.", harmless,
+                       counted(layers, "layer"), rewire_words(view.run.spec(), Rewire::Parallel), loss_steps.front());
 }
 
 /// The loss, the answer and the cache, each as it was and, if the open run differs, as it is.

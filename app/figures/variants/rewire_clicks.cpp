@@ -12,13 +12,15 @@
 namespace blockscope {
 namespace {
 
-/// The end of the first block of this layer or, if it is skipped, of the nearest that runs.
+/// The end of this layer in its first pass or, if it is skipped, of the nearest that runs.
 std::string step_near(const Spec& spec, Index layer) {
     std::string step;
     for (const Stage stage : {Stage::Prelude, Stage::Loop, Stage::Coda}) {
         for (const LayerRun& run : layer_runs(spec, stage)) {
-            step = fmt::format("{}{}.resid_post", stage == Stage::Loop ? "pass1." : "", layer_name(stage, run.layer));
-            if (spec.layers_of(stage).first + run.layer >= layer) return step;
+            step = fmt::format("{}{}{}.resid_post", stage == Stage::Loop ? "pass1." : "", layer_name(stage, run.layer),
+                               run.again ? again_suffix : "");
+            const Index own = spec.layers_of(stage).first + run.layer;
+            if (own >= layer && run.again == spec.rewiring.twice.contains(own)) return step;
         }
     }
     return step;

@@ -72,8 +72,7 @@ float draw_merges(Canvas& canvas, Rect area, const View& view) {
     const Run& run = view.run;
     const std::shared_ptr<const Tokenizer>& tokenizer = run.source().model.vocabulary.tokenizer;
     if (!tokenizer) return draw_whole_tokens(canvas, area, view);
-    const std::string text =
-        view.scene.has(setting::ids) ? run.source().model.vocabulary.typed_text(run.request.prompt) : prompt_text(view);
+    const std::string text = prompt_text(view);
     const auto cut_after = [&](Index limit) {
         return run.remember(fmt::format("merges {}", limit), [&] { return cut_until(*tokenizer, text, limit); });
     };

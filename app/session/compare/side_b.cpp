@@ -30,8 +30,10 @@ Changes sided_changes(const Scene& from, const Scene& to) {
 /// B reads A's tokens or, if it has another vocabulary, A's text.
 Change shared_prompt(const Request& a, const NamedModel& b) {
     const Vocabulary& vocabulary = a.source->model.vocabulary;
-    if (&b != a.source.get() && b.model.vocabulary.tokens != vocabulary.tokens)
-        return setting::prompt.to(vocabulary.decode(a.prompt));
+    const Vocabulary& other = b.model.vocabulary;
+    const bool cuts_otherwise =
+        other.tokenizer && vocabulary.tokenizer && other.typed_text(a.prompt) != vocabulary.typed_text(a.prompt);
+    if (other.tokens != vocabulary.tokens || cuts_otherwise) return setting::prompt.to(vocabulary.typed_text(a.prompt));
     std::vector<std::string> ids;
     for (const Index id : a.prompt) ids.push_back(std::to_string(id));
     return setting::ids.to(joined(ids, ","));

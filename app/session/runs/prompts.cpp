@@ -36,7 +36,7 @@ std::string cut_text(const Vocabulary& vocabulary, std::span<const Index> ids) {
 
 Change text_or_ids(const Vocabulary& vocabulary, std::span<const Index> ids, const TextSetting& as_text,
                    const TextSetting& as_ids) {
-    const std::string text = vocabulary.decode(ids);
+    const std::string text = vocabulary.typed_text(ids);
     if (std::ranges::equal(vocabulary.cut(text), ids, {}, &Piece::id)) return as_text.to(text);
     std::vector<std::string> numbers;
     for (const Index id : ids) numbers.push_back(std::to_string(id));
@@ -85,7 +85,7 @@ void require_equal_length(const Vocabulary& vocabulary, std::span<const Index> p
 }
 
 std::string prompt_text(const View& view) {
-    if (view.scene.has(setting::ids)) return view.run.source().model.vocabulary.decode(view.run.request.prompt);
+    if (view.scene.has(setting::ids)) return view.run.source().model.vocabulary.typed_text(view.run.request.prompt);
     return view.scene.has(setting::prompt) ? view.scene.get(setting::prompt) : view.run.source().prompt;
 }
 

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "app/session/settings/layer_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
@@ -27,6 +28,17 @@ std::string wiring_phrase(const Change& change, const Spec& spec) {
     if (change.key == setting::loops.key) return counted(spec.loops, "loop");
     if (change.key == setting::layers.key) return counted(spec.layers, "layer");
     if (change.key == setting::heads.key) return counted(spec.heads, "head");
+    if (change.key == setting::experts.key)
+        return spec.has_experts() ? counted(spec.experts.count, "expert") : "one FFN";
+    if (change.key == setting::latent_rank.key) return spec.has_latent() ? "a latent of " + change.value : "no latent";
+    for (const auto& [declared, how] :
+         {std::pair(setting::parallel_layers, "made parallel"), std::pair(setting::serial_layers, "made serial"),
+          std::pair(setting::twice_layers, "run twice"), std::pair(setting::skipped_layers, "skipped")}) {
+        if (change.key != declared.key) continue;
+        const Index count = (spec.rewiring.*declared.field).count({0, spec.distinct_layers()});
+        return count == 0 ? fmt::format("no layer {}", how)
+                          : fmt::format("layer{} {} {}", count > 1 ? "s" : "", change.value, how);
+    }
     return change.key + " " + change.value;
 }
 

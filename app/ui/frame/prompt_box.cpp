@@ -39,7 +39,7 @@ std::vector<Index> tokens_to_offer(const Vocabulary& vocabulary, std::string_vie
 std::string PromptBox::text_on_show(const View& view) const {
     if (of_ == Of::Prompt) return prompt_text(view);
     if (view.scene.has(setting::source_prompt)) return view.scene.get(setting::source_prompt);
-    return view.run.source().model.vocabulary.decode(source_on_show(view));
+    return view.run.source().model.vocabulary.typed_text(source_on_show(view));
 }
 
 void PromptBox::submit(Ui& ui) {
