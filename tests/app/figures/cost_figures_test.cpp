@@ -101,7 +101,6 @@ TEST_CASE("A model that cannot be run opens for costing, with its settings", "[c
 TEST_CASE("Every miniature runs with its original's wiring", "[cost]") {
     Session session(Scene(Changes{{"model", "six"}}));
     for (const CatalogueEntry& entry : built_in_catalogue().entries) {
-        if (entry.extras.any()) continue;
         REQUIRE(session.apply(changes_to_open(session.scene(), "MINI-" + entry.name)));
         session.wait();
         CHECK(wiring_label(session.run()->spec()) == wiring_label(entry.spec));
