@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/graph/backward.h"
 #include "engine/graph/kv_cache.h"
 
 namespace blockscope {
@@ -13,6 +14,8 @@ public:
     /// Appends a forward call over the tokens at these positions. With the cache on they follow those of the call
     /// before; a first call that starts past 0 assumes a cache of the right shape, and can be costed but not run.
     const CallRecord& add_call(Range tokens, Index batch = 1);
+    /// Lengthens the first call, before any other is added.
+    void add_backward(const Descent& descent) { emit_backward(emit_, descent); }
 
     const Graph& graph() const { return emit_.graph; }
     const Spec& spec() const { return emit_.model; }

@@ -93,6 +93,13 @@ enum class Part : std::uint8_t {
     LogitScale,
     Probabilities,
     CacheKeep,
+    NextChance,
+    TokenLoss,
+    Loss,
+    /// What one reader hands back to a tensor, and the sum of those where there are several.
+    Gradient,
+    GradientSum,
+    Update,
 };
 
 /// Where in the run a node is. All count from 0; −1 means "not one in particular".
@@ -122,6 +129,14 @@ struct WeightUse {
     bool per_shard = false;
 };
 
+/// What a step after the forward pass mirrors.
+struct Mirror {
+    /// The tensor whose gradient or update it is; for the loss, the probabilities.
+    NodeId of = no_node;
+    /// The step of the forward pass that the gradient has just come through.
+    NodeId through = no_node;
+};
+
 struct Node {
     /// Unique within its call, and the same in every call: "pass1.layer2.attn.scores".
     std::string name;
@@ -135,6 +150,7 @@ struct Node {
     /// hands its output on to the other branch. For any other node it is the role.
     Role branch = Role::Stream;
     WeightUse weight;
+    Mirror mirror;
     /// Where in `name` its block's part ends, if it has one; and, for a device's or a head's piece, its unsplit_name().
     std::size_t block_name_size = 0;
     std::string name_of_whole;
@@ -149,6 +165,7 @@ struct Node {
     bool is_weight() const { return part == Part::Weight || part == Part::ArrangedWeight; }
     /// Recorded to be looked at; nothing that the model computes reads it.
     bool is_probe() const { return part == Part::Pool || part == Part::BranchTotal || part == Part::BranchShare; }
+    bool is_backward() const { return mirror.of != no_node; }
     bool is_step() const { return !is_weight() && !is_probe(); }
 };
 
@@ -217,6 +234,18 @@ struct CallRecord {
     std::vector<std::pair<std::string, NodeId>> aliases;
 };
 
+/// The loss of the prompt, its gradients and one update: the last nodes of the first call.
+struct BackwardRecord {
+    Range nodes;
+    NodeId chances = no_node;
+    NodeId token_losses = no_node;
+    NodeId loss = no_node;
+    Range gradients;
+    Range updates;
+    /// By node of the forward pass: its whole gradient, or no_node if the loss is not computed from it.
+    std::vector<NodeId> gradient_of;
+};
+
 /// Every op of every forward call so far, in the order in which they run. It holds no values.
 struct Graph {
     std::vector<Node> nodes;
@@ -225,6 +254,7 @@ struct Graph {
     std::vector<NodeId> steps;
     /// Stored and arranged weights by name. All calls and passes share them.
     std::unordered_map<std::string, NodeId> weights;
+    std::optional<BackwardRecord> backward;
 
     const Node& operator[](NodeId id) const { return nodes[id]; }
 

@@ -14,8 +14,9 @@ Plan with_mutes(Plan plan, std::vector<std::string> mute) {
 
 }  // namespace
 
-Inference::Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Intervention> interventions)
-    : builder_(spec, plan), trace_(std::move(weights), std::move(interventions)) {}
+Inference::Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Intervention> interventions,
+                     std::optional<Descent> backward)
+    : builder_(spec, plan), trace_(std::move(weights), std::move(interventions)), backward_(backward) {}
 
 Steps<> Inference::feed(std::span<const Index> ids, const Inference* base) {
     if (ids.empty()) throw InputError("The prompt is empty: give at least one token.");
@@ -33,6 +34,10 @@ Steps<> Inference::feed(std::span<const Index> ids, const Inference* base) {
     const Index first = plan().use_cache ? std::ssize(ids_) : 0;
     ids_.insert(ids_.end(), ids.begin(), ids.end());
     builder_.add_call({first, total - first});
+    if (backward_ && graph().calls.size() == 1) {
+        require_loss(ids);
+        builder_.add_backward(*backward_);
+    }
     const std::span<const Index> computed = std::span(ids_).subspan(first);
     if (base == nullptr || base->spec() != spec() || with_mutes(base->plan(), plan().mute) != plan())
         return trace_.run_next(graph(), computed);
@@ -42,6 +47,11 @@ Steps<> Inference::feed(std::span<const Index> ids, const Inference* base) {
 std::span<const float> Inference::logits(Index call) const {
     const TensorView& all = trace_[graph().calls[call].logits];
     return all.row(all.shape.rows.size - 1);
+}
+
+void require_loss(std::span<const Index> prompt) {
+    if (prompt.size() > 1) return;
+    throw InputError("A loss needs a prompt of two tokens or more, as each is predicted from those before it.");
 }
 
 Steps<Inference> rerun_with(const Inference& base, std::vector<std::string> mute,

@@ -12,7 +12,10 @@ namespace blockscope {
 /// A model at work on one text: its graph and trace, which grow by one forward call at a time.
 class Inference {
 public:
-    Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Intervention> interventions = {});
+    /// With `backward`, the first call goes on to the loss, its gradients and that update. Gradients take no account of
+    /// interventions.
+    Inference(const Spec& spec, const Plan& plan, Weights weights, std::vector<Intervention> interventions = {},
+              std::optional<Descent> backward = {});
 
     /// One forward call that takes in `ids`: the prompt at first, then each decoded token. The inference is of no use
     /// unless it is carried to its end. If `base` has the same spec and, mutes apart, the same plan, only what differs
@@ -37,8 +40,12 @@ public:
 private:
     GraphBuilder builder_;
     Trace trace_;
+    std::optional<Descent> backward_;
     std::vector<Index> ids_;
 };
+
+/// Throws an InputError if the prompt is too short to have a loss.
+void require_loss(std::span<const Index> prompt);
 
 /// `base` on the same tokens, with these mutes and interventions in place of its own. Only what follows a difference is
 /// computed.

@@ -69,6 +69,20 @@ RunEstimate estimate_run(const Spec& spec, const Plan& plan, Index prompt_tokens
     return total;
 }
 
+RunEstimate check_backward_limits(const Spec& spec, const RunEstimate& forward) {
+    // A weight has a gradient from each run of its layer, their sum and its update; a tensor has about two.
+    const Index copies = checked_sum(checked_product(spec.loops, spec.rewiring.twice.empty() ? 1 : 2), 2);
+    const Index bytes = checked_sum(checked_product(3, forward.trace_bytes),
+                                    checked_product(copies, count_parameters(spec), Index{sizeof(float)}));
+    if (bytes > limits::trace_bytes) {
+        throw InputError(fmt::format(
+            "With the backward pass the trace would take about {:.1f} GiB, over the limit of 2 GiB: it holds "
+            "every weight's gradient and update. Use a smaller model or fewer tokens.",
+            static_cast<double>(bytes) / 0x1p30));
+    }
+    return {bytes, checked_product(7, forward.flops)};
+}
+
 RunEstimate check_run_limits(const Spec& spec, const Plan& plan, Index prompt_tokens, Index calls) {
     validate(spec, plan);
     refuse_over(limits::loops, spec.loops, "loops", {{"loops", std::to_string(limits::loops)}});

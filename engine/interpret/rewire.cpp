@@ -42,11 +42,6 @@ LayerSet& layers_for(Rewiring& rewiring, Rewire how, Block block) {
     return how == Rewire::Twice ? rewiring.twice : rewiring.skipped;
 }
 
-void require_loss(std::span<const Index> prompt) {
-    if (prompt.size() > 1) return;
-    throw InputError("A loss needs a prompt of two tokens or more, as each is predicted from those before it.");
-}
-
 double prompt_loss(const Inference& run) {
     return mean_loss(run.trace()[run.graph().calls.front().logits], std::span(run.ids()).first(prompt_size(run)));
 }

@@ -20,7 +20,6 @@ LayerSet& layers_for(Rewiring& rewiring, Rewire how, Block block);
 /// The mean cross-entropy, in nats, of predicting each of the prompt's tokens from those before it. Throws an
 /// InputError if the prompt is one token.
 double prompt_loss(const Inference& run);
-void require_loss(std::span<const Index> prompt);
 
 /// The same with one distinct layer of `run` rewired. `run` must not be rewired itself.
 /// Only what follows the layer is computed again.

@@ -12,7 +12,12 @@ using expr::apply;
 using expr::constant;
 using Function = Expr::Function;
 
-// Each curve gives its value twice: as code, and as arithmetic to show. Rectifiers and self-gates are kernels.
+// Each curve gives its value and its slope twice: as code, and as arithmetic to show. Rectifiers and self-gates are
+// kernels.
+
+Expr logistic(const Expr& x) {
+    return constant(1) / (constant(1) + apply(Function::Exp, -x));
+}
 
 float logistic(float x) {
     return 1 / (1 + std::exp(-x));
@@ -23,6 +28,7 @@ struct Relu {
     static constexpr std::string_view note = "ReLU keeps a positive number and turns a negative one into 0.";
     static constexpr bool squared = false;
     static Expr working(const Expr& x) { return apply(Function::Positive, x); }
+    static Expr slope_at(const Expr& x, Explanation& /*lines*/) { return constant(x.value > 0 ? 1 : 0); }
 };
 
 struct ReluSquared {
@@ -30,6 +36,7 @@ struct ReluSquared {
     static constexpr std::string_view note = "Squared ReLU turns a negative number into 0 and squares a positive one.";
     static constexpr bool squared = true;
     static Expr working(const Expr& x) { return expr::square(Relu::working(x)); }
+    static Expr slope_at(const Expr& x, Explanation& /*lines*/) { return constant(2) * Relu::working(x); }
 };
 
 struct Gelu {
@@ -43,6 +50,10 @@ struct Gelu {
     }
     static Expr working(const Expr& x) {
         return constant(0.5) * x * (constant(1) + apply(Function::Erf, x / expr::root(constant(2))));
+    }
+    static Expr slope_at(const Expr& x, Explanation& /*lines*/) {
+        return constant(0.5) * (constant(1) + apply(Function::Erf, x / expr::root(constant(2)))) +
+               x * apply(Function::Exp, -(expr::square(x) / constant(2))) / expr::root(constant(2 * std::numbers::pi));
     }
 };
 
@@ -62,6 +73,12 @@ struct GeluTanh {
         const Expr inner = constant(slope) * (x + constant(cubic) * x * expr::square(x));
         return constant(0.5) * x * (constant(1) + apply(Function::Tanh, inner));
     }
+    static Expr slope_at(const Expr& x, Explanation& lines) {
+        const Expr t =
+            lines.define("t", apply(Function::Tanh, constant(slope) * (x + constant(cubic) * x * expr::square(x))));
+        const Expr inner_slope = constant(slope) * (constant(1) + constant(3 * cubic) * expr::square(x));
+        return constant(0.5) * (constant(1) + t + x * (constant(1) - expr::square(t)) * inner_slope);
+    }
 };
 
 struct Silu {
@@ -71,6 +88,10 @@ struct Silu {
     static constexpr float gate_cubic = 0;
     static float derivative(float x) { return logistic(x) * (1 + x * logistic(-x)); }
     static Expr working(const Expr& x) { return x / (constant(1) + apply(Function::Exp, -x)); }
+    static Expr slope_at(const Expr& x, Explanation& lines) {
+        const Expr gate = lines.define("sigmoid", logistic(x));
+        return gate * (constant(1) + x * (constant(1) - gate));
+    }
 };
 
 struct Sigmoid {
@@ -78,7 +99,8 @@ struct Sigmoid {
     static constexpr std::string_view note = "The sigmoid squeezes a number to between 0 and 1.";
     static float value(float x) { return logistic(x); }
     static float derivative(float x) { return logistic(x) * logistic(-x); }
-    static Expr working(const Expr& x) { return constant(1) / (constant(1) + apply(Function::Exp, -x)); }
+    static Expr working(const Expr& x) { return logistic(x); }
+    static Expr slope_at(const Expr& x, Explanation& /*lines*/) { return logistic(x) * logistic(-x); }
 };
 
 template <class Curve>
@@ -120,6 +142,18 @@ public:
 
     Explanation explain(Inputs in, const Cell& cell) const override {
         return explanation(Curve::working(expr::operand(in, 0, cell)), std::string(Curve::note));
+    }
+
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        Explanation working;
+        const Expr x = at.input(0, cell);
+        const Expr slope = Curve::slope_at(x, working);
+        if (slope.kind == Expr::Kind::Constant) {
+            return explanation(at.d_out(cell) * slope, x.value > 0 ? "ReLU kept this number, so its gradient passes."
+                                                                   : "ReLU gave 0 here, so no gradient passes.");
+        }
+        return working.conclude(at.d_out(cell) * working.define("slope", slope),
+                                "The gradient that arrives, times the curve's slope at this input.");
     }
 };
 

@@ -46,6 +46,13 @@ public:
         return explanation(std::move(total), std::string(note_));
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        if (at.in[input].shape.size() < at.out_shape().size()) return at.added_to_column(cell.column);
+        if (!average_) return explanation(at.d_out(cell), "A sum hands its gradient to each of its inputs, unchanged.");
+        return explanation(at.d_out(cell) / expr::constant(static_cast<double>(at.in.size())),
+                           "A mean shares its gradient evenly among its inputs.");
+    }
+
     bool adds(Index /*input*/) const override { return !average_; }
 
 private:

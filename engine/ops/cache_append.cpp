@@ -56,6 +56,11 @@ public:
                                                        : "Already in the cache, so it is not computed again.");
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        return at.moved_to(
+            {cell.plane, at.in[input].shape.rows.first + cell.row - at.out_shape().rows.first, cell.column});
+    }
+
 private:
     static Index dropped_rows(const Shape& piece, const Shape& held) {
         return std::clamp<Index>(held.rows.first - piece.rows.first, 0, piece.rows.size);

@@ -51,6 +51,10 @@ public:
                         experts_.chosen_groups < experts_.groups ? ", within its best groups" : ""));
     }
 
+    Explanation explain_gradient(const GradientOperands& /*at*/, Index /*input*/, const Cell& /*cell*/) const override {
+        return explanation(expr::constant(0), "A small change of a score changes no choice.");
+    }
+
 private:
     std::vector<Index> choice(Inputs in, Index row) const {
         std::vector<float> scores(in[0].row(row).begin(), in[0].row(row).end());

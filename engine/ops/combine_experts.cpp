@@ -46,6 +46,22 @@ public:
                            std::string("Each chosen expert's share times its output, added up") +
                                (in.size() > 2 ? ", plus the shared experts' output." : "."));
     }
+
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        const Index width = at.out_shape().columns.size;
+        if (input == 2)
+            return explanation(at.d_out(cell), "A sum hands its gradient to the shared experts, unchanged.");
+        if (input == 0) {
+            return explanation(
+                at.d_out({0, cell.row, cell.column % width}) * at.input(1, {0, cell.row, cell.column / width}),
+                "The gradient that arrives, times this expert's share.");
+        }
+        std::vector<Expr> terms;
+        for (Index i = 0; i < width; ++i)
+            terms.push_back(at.d_out({0, cell.row, i}) * at.input(0, {0, cell.row, cell.column * width + i}));
+        return explanation(expr::sum(std::move(terms)),
+                           "The gradient that arrives, times this expert's output, added up.");
+    }
 };
 
 }  // namespace

@@ -43,6 +43,12 @@ public:
         return explanation(expr::operand(in, input, source), "The pieces are laid side by side; no number changes.");
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        Cell moved = cell;
+        for (const TensorView& before : at.in.first(input)) moved.column += before.shape.columns.size;
+        return at.moved_to(moved);
+    }
+
     bool adds(Index /*input*/) const override { return true; }
 
     void carry(Inputs in, Index input, Index /*row*/, std::vector<float>& part) const override {

@@ -67,6 +67,32 @@ public:
                         column, biased ? ", plus that column's bias" : ""));
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        const Index chosen = at.in[1].shape.columns.size;
+        const Shape& weight = at.in[2].shape;
+        const bool bias = input >= 2 + experts_;
+        std::vector<Expr> terms;
+        for (Index pick = 0; pick < at.in[1].shape.size(); ++pick) {
+            const Index row = pick / chosen;
+            const Index expert = expert_in(at.in[1].data[pick], experts_);
+            const Index first = input_of(at.in, pick) % at.in[0].shape.columns.size;
+            const auto arriving = [&](Index k) { return at.d_out({0, row, pick % chosen * weight.columns.size + k}); };
+            if (input == 0 && row == cell.row && Range{first, weight.rows.size}.contains(cell.column)) {
+                for (Index k = 0; k < weight.columns.size; ++k)
+                    terms.push_back(arriving(k) * at.input(2 + expert, {0, cell.column - first, k}));
+            }
+            if (input > 0 && expert == (input - 2) % experts_)
+                terms.push_back(bias ? arriving(cell.column)
+                                     : arriving(cell.column) * at.input(0, {0, row, first + cell.row}));
+        }
+        if (terms.empty()) return explanation(expr::constant(0), "No token chose this expert, so it gets no gradient.");
+        return explanation(
+            expr::sum(std::move(terms)),
+            input == 0 ? "In each expert that read this number, each output's gradient times the weight between them."
+            : bias     ? "The gradient of each token that chose this expert, added up."
+                       : weight_gradient_note);
+    }
+
 private:
     /// Where a pick's input starts.
     static Index input_of(Inputs in, Index pick) {

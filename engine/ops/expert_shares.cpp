@@ -32,22 +32,42 @@ public:
     }
 
     Explanation explain(Inputs in, const Cell& cell) const override {
-        const auto score = [&](Index k) { return expr::operand(in, 0, {0, cell.row, expert(in, cell.row, k)}); };
-        Expr share = score(cell.column);
+        Expr share = expr::operand(in, 0, {0, cell.row, expert(in, cell.row, cell.column)});
         std::string note = "The chosen expert's score";
         if (normalised_) {
-            std::vector<Expr> terms;
-            for (Index k = 0; k < in[1].shape.columns.size; ++k) terms.push_back(score(k));
-            share = std::move(share) / expr::sum(std::move(terms));
+            share = std::move(share) / chosen_scores(in, cell.row);
             note += ", over the sum of the chosen experts' scores";
         }
         if (scale_ == 1) return explanation(share, note + ".");
         return explanation(share * expr::constant(scale_), note + ", times a fixed factor.");
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        for (Index k = 0; k < at.out_shape().columns.size; ++k) {
+            if (expert(at.in, cell.row, k) != cell.column) continue;
+            Expr own = at.d_out({0, cell.row, k});
+            if (scale_ != 1) own = std::move(own) * expr::constant(scale_);
+            if (!normalised_) return explanation(own, "The score became this expert's share, and gets its gradient.");
+            Explanation working;
+            const Expr all = working.define("all", at.weighted_gradient(0, cell.row));
+            return working.conclude(
+                (own - all) / chosen_scores(at.in, cell.row),
+                "A higher score raises this expert's share, and lowers those of the other chosen experts.");
+        }
+        return explanation(expr::constant(0),
+                           "This token did not choose this expert, so its score gets no gradient here.");
+    }
+
 private:
     static Index expert(Inputs in, Index row, Index k) {
         return expert_in(in[1].row(row)[k], in[0].shape.columns.size);
+    }
+
+    static Expr chosen_scores(Inputs in, Index row) {
+        std::vector<Expr> terms;
+        for (Index k = 0; k < in[1].shape.columns.size; ++k)
+            terms.push_back(expr::operand(in, 0, {0, row, expert(in, row, k)}));
+        return expr::sum(std::move(terms));
     }
 
     float divisor(Inputs in, Index row) const {

@@ -27,6 +27,7 @@ double function_value(Expr::Function function, double x) {
         case Expr::Function::Tanh: return std::tanh(x);
         case Expr::Function::Cos: return std::cos(x);
         case Expr::Function::Sin: return std::sin(x);
+        case Expr::Function::Log: return std::log(x);
         case Expr::Function::Positive: break;
     }
     return std::max(x, 0.0);
@@ -91,6 +92,7 @@ Expr constant(double value) {
 }
 
 Expr sum(std::vector<Expr> terms) {
+    if (terms.empty()) return constant(0);
     if (terms.size() == 1) return std::move(terms.front());
     return {.kind = Expr::Kind::Sum, .arguments = std::move(terms)};
 }

@@ -11,7 +11,7 @@ namespace blockscope {
 /// Arithmetic that a calculator can redo, with each operand tied to the cell that it came from.
 struct Expr {
     enum class Kind { Operand, Constant, Line, Sum, Difference, Product, Quotient, Square, Root, Negation, Function };
-    enum class Function { Exp, Erf, Tanh, Cos, Sin, Positive };
+    enum class Function { Exp, Erf, Tanh, Cos, Sin, Log, Positive };
 
     Kind kind = Kind::Constant;
     std::vector<Expr> arguments;

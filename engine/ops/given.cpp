@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <stdexcept>
 #include "engine/ops/ops.h"
 
 namespace blockscope::ops {
@@ -17,6 +18,10 @@ public:
 
     Explanation explain(Inputs /*in*/, const Cell& /*cell*/) const override {
         return explanation(expr::constant(0), "A zero that stands in where there is no number.");
+    }
+
+    Explanation explain_gradient(const GradientOperands& /*at*/, Index /*input*/, const Cell& /*cell*/) const override {
+        throw std::logic_error("What is given has no inputs.");
     }
 
 private:

@@ -62,6 +62,28 @@ public:
                                        : "This head's row of the input times one of its own columns of the weights.");
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        const Shape& out = at.out_shape();
+        const Index width = slice_of(at.in, 0).columns.size;
+        std::vector<Expr> terms;
+        if (input == 0) {
+            const Index first = cell.plane * width;
+            for (Index k = 0; k < out.columns.size; ++k) {
+                const Cell weight = transposed_ ? Cell{0, k, first + cell.column} : Cell{0, cell.column, first + k};
+                terms.push_back(at.d_out({cell.plane, cell.row, k}) * at.input(1, weight));
+            }
+            return explanation(expr::sum(std::move(terms)),
+                               "The gradient of each of this head's outputs times the weight between them, added up.");
+        }
+        const Index head = cell.column / width;
+        const Index own = cell.column % width;
+        for (Index row = 0; row < out.rows.size; ++row) {
+            terms.push_back(at.d_out({head, row, transposed_ ? cell.row : own}) *
+                            at.input(0, {head, row, transposed_ ? own : cell.row}));
+        }
+        return explanation(expr::sum(std::move(terms)), weight_gradient_note);
+    }
+
 private:
     static Slice slice_of(Inputs in, Index head) {
         const Index width = in[1].shape.columns.size / in[0].shape.planes.size;

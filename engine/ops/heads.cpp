@@ -60,6 +60,10 @@ public:
                                        in[0].shape.columns.first + column));
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        return at.moved_to({cell.column / width_, cell.row, cell.column % width_});
+    }
+
 private:
     Index width_;
 };
@@ -91,6 +95,10 @@ public:
         const Index width = in[0].shape.columns.size;
         return explanation(expr::operand(in, 0, {cell.column / width, cell.row, cell.column % width}),
                            "The heads' outputs are laid side by side; no number changes.");
+    }
+
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        return at.moved_to({0, cell.row, cell.plane * at.in[0].shape.columns.size + cell.column});
     }
 };
 

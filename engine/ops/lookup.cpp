@@ -35,6 +35,16 @@ public:
                                         : fmt::format("Copied from the embedding table's row for token id {}.", row));
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        std::vector<Expr> terms;
+        for (Index row = 0; row < at.out_shape().rows.size; ++row) {
+            if (table_row(at.in[0], row) == cell.row) terms.push_back(at.d_out({0, row, cell.column}));
+        }
+        if (terms.empty()) return explanation(expr::constant(0), "No token of the prompt read this row of the table.");
+        return explanation(expr::sum(std::move(terms)),
+                           "The gradient of each token that read this row of the table, added up.");
+    }
+
 private:
     Index table_row(const TensorView& ids, Index row) const {
         return by_position_ ? ids.shape.rows.first + row % ids.shape.rows.size : static_cast<Index>(ids.data[row]);

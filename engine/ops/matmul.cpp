@@ -72,6 +72,27 @@ public:
                         outputs(in[1].shape).first + cell.column, in.size() > 2 ? ", plus that column's bias" : ""));
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        if (input == 2) return at.added_to_column(cell.column);
+        const Shape& out = at.out_shape();
+        std::vector<Expr> terms;
+        if (input == 0) {
+            for (Index k = 0; k < out.columns.size; ++k) {
+                const Cell weight = transposed_ ? Cell{0, k, cell.column} : Cell{0, cell.column, k};
+                terms.push_back(at.d_out({cell.plane, cell.row, k}) * at.input(1, weight));
+            }
+            return explanation(
+                expr::sum(std::move(terms)),
+                "This number went into every output. Each output's gradient times the weight between them, added up.");
+        }
+        const auto [from, to] = transposed_ ? std::pair(cell.column, cell.row) : std::pair(cell.row, cell.column);
+        for (Index plane = 0; plane < out.planes.size; ++plane) {
+            for (Index row = 0; row < out.rows.size; ++row)
+                terms.push_back(at.d_out({plane, row, to}) * at.input(0, {plane, row, from}));
+        }
+        return explanation(expr::sum(std::move(terms)), weight_gradient_note);
+    }
+
     bool adds(Index input) const override { return input != 1; }
 
     void carry(Inputs in, Index input, Index /*row*/, std::vector<float>& part) const override {

@@ -43,6 +43,28 @@ public:
         return explanation(expr::sum(std::move(terms)),
                            "Each visible token's share of attention times its value, added up.");
     }
+
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        const Shape& out = at.out_shape();
+        const Index group = out.planes.size / at.in[1].shape.planes.size;
+        std::vector<Expr> terms;
+        if (input == 0) {
+            for (Index i = 0; i < out.columns.size; ++i)
+                terms.push_back(at.d_out({cell.plane, cell.row, i}) *
+                                at.input(1, {cell.plane / group, cell.column, i}));
+            return explanation(expr::sum(std::move(terms)),
+                               "The gradient of this token's output times the value that this share mixes in.");
+        }
+        for (Index head = cell.plane * group; head < (cell.plane + 1) * group; ++head) {
+            for (Index row = 0; row < out.rows.size; ++row) {
+                const Expr share = at.input(0, {head, row, cell.row});
+                if (share.value != 0) terms.push_back(at.d_out({head, row, cell.column}) * share);
+            }
+        }
+        return explanation(
+            expr::sum(std::move(terms)),
+            "For each token that looked at this value, its output's gradient times its share of attention, added up.");
+    }
 };
 
 }  // namespace

@@ -25,6 +25,11 @@ public:
         return explanation(expr::operand(in, 0, cell) * expr::operand(in, 1, cell),
                            "The same cell of both inputs, multiplied.");
     }
+
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        return explanation(at.d_out(cell) * at.input(1 - input, cell),
+                           "The gradient that arrives, times the other factor.");
+    }
 };
 
 }  // namespace

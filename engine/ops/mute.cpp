@@ -30,6 +30,11 @@ public:
         return explanation(input * expr::constant(0), "This part is muted: what it computed is thrown away.");
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        if (!is_zeroed(cell)) return explanation(at.d_out(cell), "This head is not muted, so its gradient passes.");
+        return explanation(at.d_out(cell) * expr::constant(0), "This part is muted, so no gradient reaches it.");
+    }
+
     bool adds(Index /*input*/) const override { return true; }
 
     void carry(Inputs /*in*/, Index /*input*/, Index row, std::vector<float>& part) const override {

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include <functional>
+#include <optional>
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
 
@@ -36,29 +38,21 @@ public:
     }
 
     Explanation explain(Inputs in, const Cell& cell) const override {
-        const Index width = in[0].shape.columns.size;
-        const auto x = [&](Index column) { return expr::operand(in, 0, {cell.plane, cell.row, column}); };
-        const auto mean_of = [&](const auto& term) {
-            std::vector<Expr> terms;
-            for (Index column = 0; column < width; ++column) terms.push_back(term(column));
-            return expr::sum(std::move(terms)) / expr::constant(static_cast<double>(width));
-        };
-
         Explanation working;
-        const Expr mean = centred_ ? working.define("mean", mean_of(x)) : Expr{};
-        const auto deviation = [&](Index column) { return centred_ ? x(column) - mean : x(column); };
-        const Expr mean_square = mean_of([&](Index column) { return expr::square(deviation(column)); });
-        const Expr divisor =
-            working.define(centred_ ? "spread" : "rms", expr::root(mean_square + expr::constant(epsilon_)));
-
+        const RowTerms row(*this, in, cell, working);
         const Cell gain{0, cell.plane % in[1].shape.rows.size, cell.column};
-        Expr result = deviation(cell.column) / divisor * expr::operand(in, 1, gain);
+        Expr result = row.deviation(cell.column) / row.divisor * expr::operand(in, 1, gain);
         if (in.size() > 2) result = std::move(result) + expr::operand(in, 2, {0, 0, cell.column});
         return working.conclude(
             std::move(result),
             fmt::format("The input{} over its row's {}, times this column's gain{}.",
                         centred_ ? " less its row's mean," : "", centred_ ? "spread" : "root mean square (rms)",
                         in.size() > 2 ? ", plus its bias" : ""));
+    }
+
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        if (input == 2) return at.added_to_column(cell.column);
+        return input == 1 ? explain_gain_gradient(at, cell) : explain_input_gradient(at, cell);
     }
 
     bool adds(Index input) const override { return input != 1; }
@@ -71,6 +65,67 @@ public:
     }
 
 private:
+    /// Writes the lines for one row's mean and divisor, and stands for them.
+    struct RowTerms {
+        RowTerms(const Norm& norm, Inputs inputs, const Cell& cell, Explanation& working) : in(inputs), at(cell) {
+            if (norm.centred_) mean = working.define("mean", mean_of([&](Index column) { return deviation(column); }));
+            const Expr mean_square = mean_of([&](Index column) { return expr::square(deviation(column)); });
+            divisor = working.define(mean ? "spread" : "rms", expr::root(mean_square + expr::constant(norm.epsilon_)));
+        }
+
+        Expr deviation(Index column) const {
+            const Expr x = expr::operand(in, 0, {at.plane, at.row, column});
+            return mean ? x - *mean : x;
+        }
+
+        Expr mean_of(const std::function<Expr(Index column)>& term) const {
+            const Index width = in[0].shape.columns.size;
+            std::vector<Expr> terms;
+            for (Index column = 0; column < width; ++column) terms.push_back(term(column));
+            return expr::sum(std::move(terms)) / expr::constant(static_cast<double>(width));
+        }
+
+        Inputs in;
+        Cell at;
+        std::optional<Expr> mean;
+        Expr divisor;
+    };
+
+    Explanation explain_input_gradient(const GradientOperands& at, const Cell& cell) const {
+        Explanation working;
+        const RowTerms row(*this, at.in, cell, working);
+        const auto arriving = [&](Index column) {
+            return at.d_out({cell.plane, cell.row, column}) *
+                   at.input(1, {0, cell.plane % at.in[1].shape.rows.size, column});
+        };
+        Expr result = arriving(cell.column);
+        if (centred_) result = std::move(result) - working.define("shift", row.mean_of(arriving));
+        const Expr along_row = row.mean_of([&](Index column) { return arriving(column) * row.deviation(column); });
+        const Expr stretch = working.define("stretch", along_row / expr::square(row.divisor));
+        return working.conclude((std::move(result) - stretch * row.deviation(cell.column)) / row.divisor,
+                                fmt::format("The gradient times the gain, less what would only {}stretch the whole "
+                                            "row, since the norm undoes that.",
+                                            centred_ ? "shift or " : ""));
+    }
+
+    Explanation explain_gain_gradient(const GradientOperands& at, const Cell& cell) const {
+        const Shape& shape = at.out_shape();
+        std::vector<Expr> terms;
+        for (Index plane = cell.row; plane < shape.planes.size; plane += at.in[1].shape.rows.size) {
+            for (Index row = 0; row < shape.rows.size; ++row) {
+                const std::span<const float> values = at.in[0].row(plane * shape.rows.size + row);
+                const float middle = centre(values);
+                const Expr x = at.input(0, {plane, row, cell.column});
+                terms.push_back(at.d_out({plane, row, cell.column}) * (centred_ ? x - expr::constant(middle) : x) /
+                                expr::constant(spread(values, middle)));
+            }
+        }
+        return explanation(
+            expr::sum(std::move(terms)),
+            fmt::format("For each token, the gradient times the input{}, added up.",
+                        centred_ ? " less its row's mean, over its row's spread" : " over its row's rms"));
+    }
+
     /// Calls visit(rows, their offset, their gain's offset) for each run of rows that have the same gain.
     template <class Visit>
     void for_each_gain(Inputs in, const Visit& visit) const {

@@ -23,6 +23,33 @@ struct Backward {
     std::span<const MutableView> d_in;
 };
 
+/// What the arithmetic of a gradient can refer to: an op's inputs, then its result, then that result's gradient.
+class GradientOperands {
+public:
+    explicit GradientOperands(Inputs all) : in(all.first(all.size() - 2)), all_(all) {}
+
+    Expr input(Index number, const Cell& cell) const { return expr::operand(all_, number, cell); }
+    Expr out(const Cell& cell) const { return input(std::ssize(in), cell); }
+    Expr d_out(const Cell& cell) const { return input(std::ssize(in) + 1, cell); }
+    const TensorView& out_values() const { return all_[in.size()]; }
+    const Shape& out_shape() const { return out_values().shape; }
+
+    /// For a number that the op only moved, to this cell of its result; or dropped, if there is no such cell.
+    Explanation moved_to(const Cell& cell) const;
+    /// For a bias: `d_out` summed down this column.
+    Explanation added_to_column(Index column) const;
+    /// For a result of shares: each of one row's times its gradient, added up.
+    Expr weighted_gradient(Index plane, Index row) const;
+
+    Inputs in;
+
+private:
+    Inputs all_;
+};
+
+constexpr const char* weight_gradient_note =
+    "For each token that used this weight, its output's gradient times the input that it met, added up.";
+
 /// All that there is to know about one kind of operation. Ops hold no values and know nothing of models.
 class Op {
 public:
@@ -39,6 +66,8 @@ public:
     virtual Steps<> forward_in_pieces(Inputs in, MutableView out) const { co_return forward(in, out); }
     virtual void backward(const Backward& pass) const = 0;
     virtual Explanation explain(Inputs in, const Cell& cell) const = 0;
+    /// What backward() adds to one cell of an input's gradient.
+    virtual Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const = 0;
 
     /// Matrix products only, with a multiply-add as 2.
     virtual Index flops(Shapes /*in*/) const { return 0; }

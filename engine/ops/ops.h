@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/model/descent.h"
 #include "engine/model/rotary_scaling.h"
 #include "engine/model/spec.h"
 #include "engine/ops/op.h"
@@ -84,5 +85,18 @@ OpPtr combine_experts();
 
 /// (x): zeros in these slices, unchanged elsewhere.
 OpPtr mute(std::vector<Slice> slices);
+
+/// (probabilities, ids) → [T − 1, 1]: the probability of the token that comes next.
+OpPtr next_chance();
+/// (those chances, probabilities, logits, ids) → [T − 1, 1]: −ln of each.
+OpPtr token_loss();
+/// (those losses) → [1, 1]
+OpPtr mean_loss();
+/// (probabilities, ids): that mean's gradient for the logits.
+OpPtr logit_gradient();
+/// (the inputs of `through`, its result, that result's gradient): what it hands back to one input.
+OpPtr gradient(OpPtr through, Index input);
+/// (weight, its gradient): the weight after one step.
+OpPtr update(const Descent& descent, bool decays);
 
 }  // namespace blockscope::ops

@@ -42,6 +42,11 @@ public:
                            "The same cell of each head's output, averaged.");
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        return explanation(at.d_out({0, cell.row, cell.column % width_}) / expr::constant(divisor(at.in[0].shape)),
+                           "Every head gets the same share of the pooled gradient.");
+    }
+
 private:
     float divisor(const Shape& in) const {
         const Index heads = in.columns.size / width_;

@@ -40,21 +40,23 @@ public:
         if (cell.column >= 2 * pairs_)
             return explanation(own, "This column is outside the rotated part and stays as it is.");
 
-        const Index pair = neighbours_ ? cell.column / 2 : cell.column % pairs_;
-        const auto [a, b] = columns(pair);
-        const Expr partner = expr::operand(in, 0, {cell.plane, cell.row, a + b - cell.column});
-        const auto position = static_cast<double>(in[0].shape.rows.first + cell.row);
+        const Index pair = pair_of(cell.column);
         Explanation working;
-        const Expr angle = working.define("angle", expr::constant(position) * expr::constant(frequency(pair)));
-        const Expr kept = own * expr::apply(Expr::Function::Cos, angle);
-        const Expr turned = partner * expr::apply(Expr::Function::Sin, angle);
-        const Expr result = cell.column == a ? kept - turned : kept + turned;
+        const Expr result = turned(
+            own, [&](const Cell& other) { return expr::operand(in, 0, other); }, in[0].shape, false, working);
         std::string note =
             "Two columns turn together. The angle, in radians, is the number of earlier tokens times this pair's rate.";
         if (frequency(pair) != rotary_rate(base_, {}, pair, pairs_)) note += " Rotary scaling has changed that rate.";
-        if (scaling_.amplitude == 1) return working.conclude(result, note);
-        return working.conclude(result * expr::constant(scaling_.amplitude),
-                                note + " The scaling also multiplies the result by a fixed number.");
+        if (scaling_.amplitude != 1) note += " The scaling also multiplies the result by a fixed number.";
+        return working.conclude(result, note);
+    }
+
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        if (cell.column >= 2 * pairs_) return at.moved_to(cell);
+        Explanation working;
+        const Expr result = turned(
+            at.d_out(cell), [&](const Cell& other) { return at.d_out(other); }, at.out_shape(), true, working);
+        return working.conclude(result, "The pair's two gradients are turned back, by the angle that turned the pair.");
     }
 
 private:
@@ -75,6 +77,23 @@ private:
         }
     }
 
+    /// An operand and its partner, turned forward or `back`.
+    template <class OperandAt>
+    Expr turned(const Expr& own, const OperandAt& operand_at, const Shape& shape, bool back,
+                Explanation& working) const {
+        const Cell& cell = own.cell;
+        const Index pair = pair_of(cell.column);
+        const auto [a, b] = columns(pair);
+        const auto position = static_cast<double>(shape.rows.first + cell.row);
+        const Expr angle = working.define("angle", expr::constant(position) * expr::constant(frequency(pair)));
+        const Expr kept = own * expr::apply(Expr::Function::Cos, angle);
+        const Expr crossed =
+            operand_at({cell.plane, cell.row, a + b - cell.column}) * expr::apply(Expr::Function::Sin, angle);
+        const Expr result = (cell.column == a) != back ? kept - crossed : kept + crossed;
+        return scaling_.amplitude == 1 ? result : result * expr::constant(scaling_.amplitude);
+    }
+
+    Index pair_of(Index column) const { return neighbours_ ? column / 2 : column % pairs_; }
     double frequency(Index pair) const { return rotary_rate(base_, scaling_, pair, pairs_); }
 
     std::pair<Index, Index> columns(Index pair) const {

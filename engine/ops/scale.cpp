@@ -37,6 +37,13 @@ public:
                            fmt::format("A soft cap hardly changes a small number, and keeps any within ±{:g}.", cap_));
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        const Expr scaled = factor_ == 1 ? at.d_out(cell) : at.d_out(cell) * expr::constant(factor_);
+        if (cap_ == 0) return explanation(scaled, "The gradient is multiplied by the same fixed factor.");
+        return explanation(scaled * (expr::constant(1) - expr::square(at.out(cell) / expr::constant(cap_))),
+                           "The nearer a number came to the cap, the less of its gradient passes.");
+    }
+
     bool adds(Index /*input*/) const override { return cap_ == 0; }
 
     void carry(Inputs /*in*/, Index /*input*/, Index /*row*/, std::vector<float>& part) const override {

@@ -69,9 +69,7 @@ public:
             terms.push_back(expr::operand(in, 0, {cell.plane, cell.row, i}) *
                             expr::operand(in, 1, {key_plane, cell.column, i}));
         }
-        const Expr total = expr::sum(std::move(terms));
-        const Expr score = scale_ > 0 ? total * expr::constant(scale_)
-                                      : total / expr::root(expr::constant(static_cast<double>(width)));
+        const Expr score = scaled(expr::sum(std::move(terms)), width);
         const std::string note =
             fmt::format("The query of token {} times the key of token {}, {}.", query + 1, key + 1,
                         scale_ > 0 ? "times this model's scale for scores" : "over the root of the head's width");
@@ -82,10 +80,39 @@ public:
                                 fmt::format("{} A soft cap keeps it within ±{:g}.", note, cap_));
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        const Shape& out = at.out_shape();
+        const Index group = out.planes.size / at.in[1].shape.planes.size;
+        std::vector<Expr> terms;
+        const auto add_term = [&](const Cell& score, const Cell& other) {
+            if (!visible(out.rows.first + score.row, out.columns.first + score.column)) return;
+            Expr term = at.d_out(score) * at.input(1 - input, other);
+            if (cap_ > 0)
+                term = std::move(term) * (expr::constant(1) - expr::square(at.out(score) / expr::constant(cap_)));
+            terms.push_back(std::move(term));
+        };
+        for (Index key = 0; input == 0 && key < out.columns.size; ++key)
+            add_term({cell.plane, cell.row, key}, {cell.plane / group, key, cell.column});
+        for (Index head = cell.plane * group; input == 1 && head < (cell.plane + 1) * group; ++head) {
+            for (Index query = 0; query < out.rows.size; ++query)
+                add_term({head, query, cell.row}, {head, query, cell.column});
+        }
+        return explanation(scaled(expr::sum(std::move(terms)), at.in[0].shape.columns.size),
+                           fmt::format("For each {} that it was scored against, the score's gradient times that {}{}, "
+                                       "scaled as the scores were.",
+                                       input == 0 ? "key" : "query", input == 0 ? "key" : "query",
+                                       cap_ > 0 ? " and the cap's slope" : ""));
+    }
+
 private:
     static constexpr float masked = -std::numeric_limits<float>::infinity();
 
     bool visible(Index query, Index key) const { return key <= query && (window_ == 0 || query - key < window_); }
+
+    Expr scaled(const Expr& total, Index width) const {
+        return scale_ > 0 ? total * expr::constant(scale_)
+                          : total / expr::root(expr::constant(static_cast<double>(width)));
+    }
 
     /// One plane, scaled, with `hidden` in its masked cells.
     void scale_and_mask(const Shape& shape, Index width, float hidden, const float* from, float* to) const {

@@ -50,6 +50,19 @@ public:
                                 "less than 1.");
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        if (input == 0) return softmax()->explain_gradient(at, input, cell);
+        std::vector<Expr> terms;
+        for (Index row = 0; row < at.out_shape().rows.size; ++row) {
+            const std::span<const float> shares = at.out_values().row(cell.column * at.out_shape().rows.size + row);
+            const Expr sunk = expr::constant(1 - std::accumulate(shares.begin(), shares.end(), 0.0));
+            terms.push_back(sunk * at.weighted_gradient(cell.column, row));
+        }
+        return explanation(-expr::sum(std::move(terms)),
+                           "A larger sink takes from every share. For each token, the sink's own share times the "
+                           "others' shares and gradients.");
+    }
+
 private:
     static Index head_of(const Shape& shape, Index row) { return row / shape.rows.size % shape.planes.size; }
 };

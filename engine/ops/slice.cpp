@@ -34,6 +34,10 @@ public:
                            "Cut from a wider matrix, unchanged.");
     }
 
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        return at.moved_to({cell.plane, cell.row, cell.column - columns_.first});
+    }
+
 private:
     Range columns_;
     Index first_;
@@ -62,6 +66,10 @@ public:
     Explanation explain(Inputs in, const Cell& cell) const override {
         return explanation(expr::operand(in, 0, {0, rows_.first + cell.row, cell.column}),
                            "Cut from a taller matrix, unchanged.");
+    }
+
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        return at.moved_to({0, cell.row - rows_.first, cell.column});
     }
 
 private:

@@ -47,6 +47,16 @@ public:
                                 shifted ? "Its share of the row after exp; a common shift changes no share."
                                         : "This number's share of its row after exp, so that the row sums to 1.");
     }
+
+    Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {
+        if (at.out(cell).value == 0)
+            return explanation(at.out(cell), "This number got no share, so it gets no gradient.");
+        Explanation working;
+        const Expr mean = working.define("mean", at.weighted_gradient(cell.plane, cell.row));
+        return working.conclude(at.out(cell) * (at.d_out(cell) - mean),
+                                "A share grows only at the others' cost: the share, times how far its gradient is "
+                                "above the row's weighted mean.");
+    }
 };
 
 }  // namespace

@@ -32,6 +32,10 @@ public:
             lower_row < 0 ? expr::operand(in, 0, cell) : expr::operand(in, 1, {0, lower_row, cell.column}),
             "One matrix is laid under the other; no number changes.");
     }
+
+    Explanation explain_gradient(const GradientOperands& at, Index input, const Cell& cell) const override {
+        return at.moved_to({0, cell.row + input * at.in[0].shape.rows.size, cell.column});
+    }
 };
 
 }  // namespace

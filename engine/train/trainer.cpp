@@ -161,9 +161,11 @@ Steps<Model> Trainer::model() const {
     co_return model;
 }
 
-Steps<Model> train(TrainingSetup setup, std::function<void(const StepReport&)> progress) {
+Steps<Model> train(TrainingSetup setup, std::function<void(const StepReport&)> progress,
+                   std::function<void(const Trainer&)> before_step) {
     Trainer trainer(std::move(setup));
     while (!trainer.finished()) {
+        if (before_step) before_step(trainer);
         const StepReport report = co_await trainer.step();
         if (progress) progress(report);
     }

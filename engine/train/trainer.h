@@ -89,6 +89,7 @@ public:
 };
 
 /// A whole run, and its scoring. `progress` is told of each step. Throws a Divergence if the run diverges.
-Steps<Model> train(TrainingSetup setup, std::function<void(const StepReport&)> progress = {});
+Steps<Model> train(TrainingSetup setup, std::function<void(const StepReport&)> progress = {},
+                   std::function<void(const Trainer&)> before_step = {});
 
 }  // namespace blockscope

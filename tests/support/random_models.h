@@ -112,6 +112,13 @@ inline Inference run_text(const Spec& spec, const Plan& plan, Index decoded = 2,
     return run;
 }
 
+/// The same prompt with one token repeated, and its backward pass.
+inline Inference run_backward(const Spec& spec, const Plan& plan = {}, Descent descent = {}) {
+    Inference run(spec, plan, fit_weights(spec, {}, 1).finish().weights, {}, descent);
+    run.feed(std::vector<Index>{3, 1, 6, 1, 2}).finish();
+    return run;
+}
+
 inline std::span<const float> values_of(const Inference& run, std::string_view name, Index call = 0) {
     return run.trace()[run.graph().find(call, name).value()].values();
 }

@@ -17,14 +17,15 @@ bool operands_are_real(const Expr& expr, const std::vector<TensorView>& inputs) 
 
 }  // namespace
 
-TEST_CASE("Every op's explanation reproduces its recorded value from real operands") {
+TEST_CASE("Every op's and every gradient's explanation reproduces its recorded value from real operands") {
     const int seed = GENERATE(range(0, 60));
     Random random(seed);
     const Spec spec = random_varied_spec(random);
     Plan plan = random_plan(random, spec);
     plan.port = any_of<Port>(random);
     if (coin(random)) plan.mute = {"layer1.attn.head1", "pass1.layer1.ffn"};
-    const Inference run = run_text(spec, plan);
+    const bool backward = GENERATE(false, true);
+    const Inference run = backward ? run_backward(spec, plan, {any_of<UpdateRule>(random), 0.1}) : run_text(spec, plan);
 
     std::vector<std::string> wrong;
     for (NodeId id = 0; id < std::ssize(run.graph().nodes); ++id) {
