@@ -34,7 +34,7 @@ public:
 
     void flag(const std::string& name, bool& into, const std::string& help);
     void text(const std::string& name, std::string& into, const std::string& help, bool required = false);
-    void list(const std::string& name, std::vector<std::string>& into, const std::string& help);
+    void list(const std::string& name, std::vector<std::string>& into, const std::string& help, bool several = false);
     void integer(const std::string& name, std::optional<Index>& into, Index min, const std::string& help,
                  bool required = false);
     /// "--size 1280x720"

@@ -107,8 +107,8 @@ void Arguments::text(const std::string& name, std::string& into, const std::stri
                                                      : CLI::MultiOptionPolicy::Throw);
 }
 
-void Arguments::list(const std::string& name, std::vector<std::string>& into, const std::string& help) {
-    app_.add_option(name, into, help)->allow_extra_args(!name.starts_with("--"));
+void Arguments::list(const std::string& name, std::vector<std::string>& into, const std::string& help, bool several) {
+    app_.add_option(name, into, help)->allow_extra_args(several || !name.starts_with("--"));
 }
 
 void Arguments::integer(const std::string& name, std::optional<Index>& into, Index min, const std::string& help,

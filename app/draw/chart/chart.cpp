@@ -89,7 +89,7 @@ void draw_series(Canvas& canvas, const Series& series, const std::vector<Point>&
 
 }  // namespace
 
-void draw_chart(Canvas& canvas, Rect area, const Chart& chart) {
+Rect draw_chart(Canvas& canvas, Rect area, const Chart& chart) {
     const Palette& palette = canvas.palette;
     const Scale x(chart.x, chart, &ChartPoint::x);
     const Scale y(chart.y, chart, &ChartPoint::y);
@@ -105,7 +105,7 @@ void draw_chart(Canvas& canvas, Rect area, const Chart& chart) {
     for (const Series& series : chart.series) right = std::max(right, canvas.width(series.label, canvas.tick().bold()));
     plot.cut_left(left, 6);
     const Rect ends = plot.cut_right(std::min(right, plot.w * 0.4F), 6);
-    if (plot.w < 10 || plot.h < 10) return;
+    if (plot.w < 10 || plot.h < 10) return {};
     const auto place = [=](ChartPoint p) {
         return Point{plot.x + x.share(p.x) * plot.w, plot.bottom() - y.share(p.y) * plot.h};
     };
@@ -151,7 +151,7 @@ void draw_chart(Canvas& canvas, Rect area, const Chart& chart) {
                     on_left ? canvas.tick().in(marker.colour).right() : canvas.tick().in(marker.colour));
     }
 
-    if (hoverable.empty()) return;
+    if (hoverable.empty()) return plot;
     canvas.hit(plot.inset(-4), [hoverable = std::move(hoverable), x, y, x_title = chart.x.title](Point pointer) {
         const auto distance = [&](const auto& entry) {
             return std::hypot(std::get<0>(entry).x - pointer.x, std::get<0>(entry).y - pointer.y);
@@ -164,6 +164,7 @@ void draw_chart(Canvas& canvas, Rect area, const Chart& chart) {
             fmt::format("{}{}{} at {} {}", label, label.empty() ? "" : ": ", y.text(point.y), x.text(point.x), x_title),
             {at.x - 4, at.y - 4, 8, 8}};
     });
+    return plot;
 }
 
 }  // namespace blockscope

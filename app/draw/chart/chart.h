@@ -52,7 +52,7 @@ struct Chart {
     std::vector<Marker> markers;
 };
 
-/// The one figure for all plots. Hovering gives the nearest point's values.
-void draw_chart(Canvas& canvas, Rect area, const Chart& chart);
+/// The one figure for all plots. Hovering gives the nearest point's values. Returns the rectangle within the axes.
+Rect draw_chart(Canvas& canvas, Rect area, const Chart& chart);
 
 }  // namespace blockscope

@@ -11,11 +11,23 @@
 namespace blockscope {
 namespace {
 
-/// The member whose values stand for the box: the cursor's, or the inspected one, or else its result.
-NodeId shown_member(const View& view, const FlowBox& box) {
+/// A weight has no box, so its gradient and its update are drawn in that of the step that reads it.
+NodeId drawn_at(const Graph& graph, NodeId id) {
+    if (!Range{0, std::ssize(graph.nodes)}.contains(id) || !graph[id].is_backward()) return id;
+    const Mirror& mirror = graph[id].mirror;
+    return graph[mirror.of].is_weight() ? mirror.through : mirror.of;
+}
+
+/// The inspected node, or else the cursor, if it is drawn in this box.
+std::optional<NodeId> singled_out(const View& view, const FlowBox& box) {
     for (const NodeId wanted : {view.focus.trail.back().node, view.focus.cursor}) {
-        if (std::find(box.members.begin(), box.members.end(), wanted) != box.members.end()) return wanted;
+        if (std::ranges::count(box.members, drawn_at(view.graph(), wanted)) > 0) return wanted;
     }
+    return std::nullopt;
+}
+
+/// The member that otherwise stands for the box.
+NodeId main_member(const View& view, const FlowBox& box) {
     const Graph& graph = view.graph();
     const Part lead = graph[box.members.front()].part;
     const bool shows_lead = box.group == &flow_group::qkv || lead == Part::Scores || lead == Part::Logits;
@@ -39,14 +51,17 @@ std::string stream_title(const View& view, const FlowBox& box, Fold fold) {
 }
 
 std::string box_title(const View& view, const FlowBox& box, NodeId shown, Fold fold) {
-    const Node& lead = view.graph()[box.members.front()];
+    const Graph& graph = view.graph();
+    if (const NodeId of = graph[shown].mirror.of; of != no_node) {
+        const bool whole = !graph[of].is_weight() && graph.backward.value().gradient_of[of] == shown;
+        return whole ? "∇ " + box_title(view, box, of, fold) : title_of(view.run, shown);
+    }
+    const Node& lead = graph[box.members.front()];
     if (box.key == "x" && shown != box.members.back()) return title_of(view.run, shown);
     if (box.key == "x" || lead.part == Part::ResidualAdd) return stream_title(view, box, fold);
     if (fold == Fold::Model && lead.place.layer >= 0)
         return lead.part == Part::Router ? "Experts" : lead.role == Role::Ffn ? "FFN" : "Attention";
-    if (fold == Fold::Ops || box.members.size() == 1 || shown == view.focus.cursor ||
-        shown == view.focus.trail.back().node)
-        return title_of(view.run, shown);
+    if (fold == Fold::Ops || box.members.size() == 1 || singled_out(view, box)) return title_of(view.run, shown);
     const Spec& spec = view.run.spec();
     if (box.group == &flow_group::qkv && spec.has_latent()) return "Q, latent";
     if (box.group == &flow_group::ffn_activation && spec.activation == Activation::GeGlu) return "GELU × up";
@@ -90,14 +105,23 @@ void mark_if_changed(Canvas& canvas, Rect rect, const View& view, const FlowBox&
 
 }  // namespace
 
+NodeId cursor_in_flow(const View& view) {
+    return drawn_at(view.graph(), view.focus.cursor);
+}
+
+NodeId shown_for(const View& view, NodeId step) {
+    const NodeId gradient = view.focus.mirror ? view.graph().backward.value().gradient_of[step] : no_node;
+    return gradient != no_node ? gradient : step;
+}
+
 bool holds_cursor(const View& view, const FlowBox& box) {
-    return std::find(box.members.begin(), box.members.end(), view.focus.cursor) != box.members.end();
+    return std::ranges::count(box.members, cursor_in_flow(view)) > 0;
 }
 
 void draw_flow_box(Canvas& canvas, Rect rect, const View& view, const FlowBox& box, Fold fold, float type_scale) {
     if (!canvas.shows(rect)) return;
     const Palette& palette = canvas.palette;
-    const NodeId shown = shown_member(view, box);
+    const NodeId shown = singled_out(view, box).value_or(shown_for(view, main_member(view, box)));
     const Node& node = view.graph()[shown];
     const bool current = holds_cursor(view, box);
     const bool reached = view.reached(shown);

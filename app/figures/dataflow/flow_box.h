@@ -6,6 +6,11 @@
 
 namespace blockscope {
 
+/// The step of the forward pass that the cursor is at or, in the backward pass, is drawn at.
+NodeId cursor_in_flow(const View& view);
+/// What is drawn for a step of the forward pass: in the backward pass its gradient, if it has one.
+NodeId shown_for(const View& view, NodeId step);
+
 bool holds_cursor(const View& view, const FlowBox& box);
 
 /// One box of the dataflow: its title, shape and thumbnail. `type_scale` sizes the text.

@@ -66,7 +66,7 @@ FlowCamera aim_camera(Canvas& canvas, Rect area, const View& view, const FlowLay
     // What fits is centred; otherwise the view follows the cursor, and stops at the edges.
     Point wanted{0, extent.y};
     for (const FlowBox& box : layout.boxes) {
-        if (has_values(view.run) && box.members.front() <= view.focus.cursor) wanted = {box.lane, box.row};
+        if (has_values(view.run) && box.members.front() <= cursor_in_flow(view)) wanted = {box.lane, box.row};
         if (holds_cursor(view, box)) break;
     }
     const Point settled = natural_pitch(area, extent, !canvas.interactive());

@@ -43,7 +43,7 @@ public:
 
 private:
     float plus_radius() const { return std::min(camera_.pitch.y * 0.27F, 16.0F); }
-    bool reached(std::size_t box) const { return view_.reached(layout_.boxes[box].members.front()); }
+    bool reached(std::size_t box) const { return view_.reached(shown_for(view_, layout_.boxes[box].members.front())); }
 
     /// A named plate behind each device's boxes. In a serial block, attention and the FFN have one each.
     void draw_devices() {
@@ -88,8 +88,10 @@ private:
                 Point{path[path.size() / 2].x - 3, (a.bottom() + b.y) / 2}, "V",
                 TextStyle{11 * camera_.type_scale(), reached(to) ? colour : palette_.faint_ink}.bold().right());
         }
+        if (view_.focus.mirror) std::ranges::reverse(path);
         const Point tip = path.back();
-        const Point before = path[path.size() - 2];
+        const Point before = *std::find_if(path.rbegin() + 1, path.rend() - 1,
+                                           [&](Point at) { return std::hypot(at.x - tip.x, at.y - tip.y) > 0.01F; });
         canvas_.line(std::move(path), colour, 1.6F);
         canvas_.arrow_head(before, tip, colour, std::min(6.0F, camera_.pitch.y * 0.13F));
     }
@@ -150,8 +152,12 @@ private:
         canvas_.outline(disc, colour, holds_cursor(view_, layout_.boxes[box]) ? 2.6F : 1.4F, radius);
         canvas_.line({{at.x - radius / 2, at.y}, {at.x + radius / 2, at.y}}, colour, 1.8F);
         canvas_.line({{at.x, at.y - radius / 2}, {at.x, at.y + radius / 2}}, colour, 1.8F);
-        const NodeId add = layout_.boxes[box].members.front();
-        if (canvas_.shows(disc)) canvas_.hit(disc, Hit{move_to_node(view_, add), sentence_of(view_.run, add)});
+        if (canvas_.shows(disc)) canvas_.hit(disc, hit_for(layout_.boxes[box].members.front()));
+    }
+
+    Hit hit_for(NodeId step) const {
+        const NodeId shown = shown_for(view_, step);
+        return {move_to_node(view_, shown), sentence_of(view_.run, shown)};
     }
 
     /// Where the loop edge meets the stream: a box's side or, past the layers that are not drawn, a dotted end.
@@ -175,16 +181,17 @@ private:
         curve_to(path, {x, end.y}, {x + 12, end.y});
         path.push_back(end);
         canvas_.line(std::move(path), palette_.stream, 1.6F);
-        canvas_.arrow_head({x, end.y}, end, palette_.stream);
+        const Point tip = view_.focus.mirror ? start : end;
+        canvas_.arrow_head({x, tip.y}, tip, palette_.stream);
 
         const float top = std::max(end.y, camera_.area.y);
         const float middle = top + (std::min(start.y, camera_.area.bottom()) - top) * 0.27F;
         const Index loops = view_.run.spec().loops;
-        draw_pill({x, middle - 14}, fmt::format("↑ ×{}", loops), palette_.stream, false,
-                  Hit{{}, fmt::format("The loop: the stream goes through the same weights {} times.", loops)});
+        draw_pill({x, middle - 14}, fmt::format("{} ×{}", view_.focus.mirror ? "↓" : "↑", loops), palette_.stream,
+                  false, Hit{{}, fmt::format("The loop: the stream goes through the same weights {} times.", loops)});
         if (layout_.loop_norm == no_node) return;
-        draw_pill({x, middle + 14}, "norm", palette_.norm, layout_.loop_norm == view_.focus.cursor,
-                  Hit{move_to_node(view_, layout_.loop_norm), sentence_of(view_.run, layout_.loop_norm)});
+        draw_pill({x, middle + 14}, "norm", palette_.norm, layout_.loop_norm == cursor_in_flow(view_),
+                  hit_for(layout_.loop_norm));
     }
 
     void draw_pill(Point centre, std::string_view text, Colour colour, bool current, Hit hit) {

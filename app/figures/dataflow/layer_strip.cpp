@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "app/figures/dataflow/flow_box.h"
 #include "app/session/runs/stepping.h"
 
 namespace blockscope {
@@ -11,7 +12,7 @@ namespace {
 
 /// The cursor's op in another block or, from outside the blocks, that block's end.
 Changes move_to_block(const View& view, const BlockRecord& block) {
-    NodeId node = block.stream_out;
+    NodeId node = shown_for(view, block.stream_out);
     if (view.block().nodes.contains(view.focus.cursor)) {
         const std::string name = block.name + view.cursor().name.substr(view.block().name.size());
         node = view.graph().find(view.focus.call, name).value_or(node);

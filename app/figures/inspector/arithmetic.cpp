@@ -87,7 +87,8 @@ private:
     }
 
     void set_function(const Expr& expr) {
-        constexpr std::array<std::string_view, 6> openings{"exp(", "erf(", "tanh(", "cos(", "sin(", "max(0,\u00a0"};
+        constexpr std::array<std::string_view, 7> openings{"exp(", "erf(", "tanh(",       "cos(",
+                                                           "sin(", "ln(",  "max(0,\u00a0"};
         sign(std::string(openings.at(static_cast<std::size_t>(expr.function))));
         set(expr.arguments[0], 0);
         sign(")");

@@ -14,6 +14,7 @@ std::string dataflow_subtitle(const View& view) {
     const Spec& spec = view.run.spec();
     const Place& place = view.block().place;
     std::string where = view.layer().block == Block::Serial ? "serial" : "parallel";
+    if (view.focus.mirror) where = "gradients (∇) · " + where;
     if (place.stage != Stage::Loop) return where + " · " + place_text(spec, place);
     if (spec.loops > 1) where += fmt::format(" · pass {} of {}", place.pass + 1, spec.loops);
     return where + fmt::format(" · layer {} of {}{}", place.layer + 1, spec.layers, place.again ? ", again" : "");
@@ -73,7 +74,7 @@ const std::vector<Figure>& all_figures() {
     static const std::vector<Figure> figures = [] {
         std::vector<Figure> all;
         for (const auto part : {explore_figures, why_figures, start_figures, compare_figures, variant_figures,
-                                training_figures, hardware_figures, cost_figures}) {
+                                learning_figures, training_figures, hardware_figures, cost_figures}) {
             for (Figure& figure : part()) all.push_back(std::move(figure));
         }
         return all;

@@ -27,6 +27,7 @@ std::vector<Figure> why_figures();
 std::vector<Figure> start_figures();
 std::vector<Figure> compare_figures();
 std::vector<Figure> variant_figures();
+std::vector<Figure> learning_figures();
 std::vector<Figure> training_figures();
 std::vector<Figure> hardware_figures();
 std::vector<Figure> cost_figures();

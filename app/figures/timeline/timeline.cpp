@@ -31,6 +31,12 @@ std::vector<std::pair<Range, std::string>> timeline_chapters(const View& view) {
                                                        : place_text(view.run.spec(), block.place));
         }
     }
+    if (graph.backward) {
+        chapters.emplace_back(
+            Range{graph.backward->nodes.first, graph.backward->updates.first - graph.backward->nodes.first},
+            "loss, and backward");
+        chapters.emplace_back(graph.backward->updates, "update");
+    }
     return chapters;
 }
 

@@ -11,6 +11,16 @@
 namespace blockscope {
 namespace {
 
+ChartAxis step_axis(Index steps) {
+    return {.title = "step", .max = static_cast<double>(steps), .integer = true, .format = [](double step) {
+                return grouped(std::llround(step));
+            }};
+}
+
+ChartAxis accuracy_axis() {
+    return {.max = 1, .format = [](double share) { return fmt::format("{:.0f}%", 100 * share); }};
+}
+
 Chart chart_of_runs(const Palette& palette, const std::vector<const UserRun*>& runs, Index planned_steps,
                     double CurvePoint::*measure) {
     Chart chart;
@@ -23,9 +33,7 @@ Chart chart_of_runs(const Palette& palette, const std::vector<const UserRun*>& r
             series.points.push_back({static_cast<double>(point.step), point.*measure});
         steps = std::max(steps, run->progress.active() ? run->setup.recipe.steps : run->progress.step);
     }
-    chart.x = {.title = "step", .max = static_cast<double>(steps), .integer = true, .format = [](double step) {
-                   return grouped(std::llround(step));
-               }};
+    chart.x = step_axis(steps);
     return chart;
 }
 
@@ -33,16 +41,6 @@ void add_guessing_level(Chart& chart, const Palette& palette, double level) {
     Series line{"guessing", palette.faint_ink, {{0, level}, {chart.x.max, level}}, 1, true};
     line.name = "With every token equally likely";
     chart.series.insert(chart.series.begin(), std::move(line));
-}
-
-void show_each_skill(Chart& chart, const Palette& palette, const UserRun& run) {
-    chart.series.clear();
-    for (const TaskSkill& skill : run.setup.task->skills) {
-        const std::size_t number = chart.series.size();
-        Series& series = chart.series.emplace_back(Series{skill.name, compared_line_colour(palette, number)});
-        for (const CurvePoint& point : run.progress.curve)
-            series.points.push_back({static_cast<double>(point.step), point.skills.at(number)});
-    }
 }
 
 void draw_titled_chart(Canvas& canvas, Rect area, const Chart& chart, std::string_view title, std::string_view unit,
@@ -73,8 +71,7 @@ void draw_curves(Canvas& canvas, Rect area, const std::vector<const UserRun*>& r
     for (Series& series : loss.series)
         std::erase_if(series.points, [&](const ChartPoint& at) { return at.y > highest; });
     Chart accuracy = chart_of_runs(canvas.palette, runs, planned_steps, &CurvePoint::accuracy);
-    accuracy.y = {.max = 1, .format = [](double share) { return fmt::format("{:.0f}%", 100 * share); }};
-
+    accuracy.y = accuracy_axis();
     if (task != nullptr) {
         const auto tokens = static_cast<double>(task->spec.vocabulary);
         add_guessing_level(loss, canvas.palette, std::log(tokens));
@@ -89,7 +86,8 @@ void draw_curves(Canvas& canvas, Rect area, const std::vector<const UserRun*>& r
         "Cross-entropy: minus the logarithm of the probability that the model gives the right token. Each "
         "point is the mean over the steps since the one before.");
     if (task != nullptr && !task->skills.empty()) {
-        if (!runs.empty()) show_each_skill(accuracy, canvas.palette, *runs.back());
+        if (!runs.empty())
+            accuracy.series = accuracy_chart(canvas.palette, *task, runs.back()->progress.curve, 1).series;
         return draw_titled_chart(
             canvas, area, accuracy, "Accuracy of each skill", "in the latest run, on the training batches",
             "The share of each skill's questions that the model gets right before it learns from them. The final "
@@ -100,6 +98,18 @@ void draw_curves(Canvas& canvas, Rect area, const std::vector<const UserRun*>& r
                       (last_only ? task->accuracy_note + ", " : "") + "on the training batches",
                       "The share of each batch that the model gets right before it learns from it. The final score is "
                       "measured on fresh examples.");
+}
+
+Chart accuracy_chart(const Palette& palette, const Task& task, const std::vector<CurvePoint>& curve, Index steps) {
+    Chart chart{step_axis(steps), accuracy_axis()};
+    const bool whole = task.skills.empty();
+    for (std::size_t skill = 0; skill < (whole ? 1 : task.skills.size()); ++skill) {
+        Series& series = chart.series.emplace_back(
+            Series{whole ? "accuracy" : task.skills[skill].name, compared_line_colour(palette, skill)});
+        for (const CurvePoint& point : curve)
+            series.points.push_back({static_cast<double>(point.step), whole ? point.accuracy : point.skills.at(skill)});
+    }
+    return chart;
 }
 
 void draw_progress_bar(Canvas& canvas, Rect row, double share) {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "app/draw/canvas/canvas.h"
+#include "app/draw/chart/chart.h"
 #include "app/session/training/user_run.h"
 
 namespace blockscope {
@@ -13,6 +13,9 @@ Colour run_colour(const Palette& palette, const UserRun& run, bool latest);
 /// those of `planned_steps`. With the runs' `task`, the level of guessing is drawn too.
 void draw_curves(Canvas& canvas, Rect area, const std::vector<const UserRun*>& runs, Index planned_steps,
                  const Task* task = nullptr);
+
+/// One run's accuracy against steps: of each of the task's skills, if it has any.
+Chart accuracy_chart(const Palette& palette, const Task& task, const std::vector<CurvePoint>& curve, Index steps);
 
 void draw_progress_bar(Canvas& canvas, Rect row, double share);
 

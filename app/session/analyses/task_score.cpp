@@ -4,8 +4,9 @@ namespace blockscope {
 namespace {
 
 Steps<Evaluation> score_on_task(const NamedModel& model, const Setup& setup) {
-    const FittedWeights fitted = co_await fit_weights(setup.spec, model.model.weights, setup.seed);
-    Steps<Evaluation> scoring = evaluate(*model.task, setup.spec, setup.plan, fitted.weights, setup.interventions());
+    const RunWeights made = co_await weights_for(model, setup);
+    Steps<Evaluation> scoring =
+        evaluate(*model.task, setup.spec, setup.plan, made.fitted.weights, setup.interventions());
     co_return co_await scoring;
 }
 

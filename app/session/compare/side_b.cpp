@@ -8,6 +8,7 @@
 #include "app/session/compare/gains.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/compare_settings.h"
+#include "app/session/settings/learning_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "app/session/settings/why_settings.h"
@@ -103,7 +104,7 @@ std::string b_changes_text(const Changes& changes) {
 
 bool belongs_to_one_side(std::string_view key) {
     const Setting& setting = setting_named(key);
-    return setting.key == setting::model.key || static_cast<bool>(setting.write);
+    return setting.key == setting::model.key || (setting.write && setting.key != setting::backward.key);
 }
 
 Changes parse_b_changes(std::string_view text) {

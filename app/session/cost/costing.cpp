@@ -217,7 +217,7 @@ Scene scene_for_costing(const Scene& scene) {
             std::ranges::find(controls, key, [](const CostedSetting& each) { return each.of_model.key; });
         if (control != controls.end()) {
             if (!scene.has(control->of_panel)) shown.set({control->of_panel.key, value});
-        } else if (setting.write && setting.group != Group::Interventions) {
+        } else if (setting.write && setting.group < Group::Interventions) {
             others.push_back(fmt::format("{}={}", key, value));
         }
     }

@@ -11,6 +11,8 @@
 
 namespace blockscope {
 
+struct TrainingHistory;
+
 /// A model with what the window says about it.
 struct NamedModel {
     enum class Origin { Untrained, Trained, Pretrained, ConfigOnly };
@@ -28,6 +30,8 @@ struct NamedModel {
     TaskPtr task;
     /// Where a run that was trained here is kept. The library knows it by this path too.
     std::string folder;
+    /// Null unless it was trained since the program started.
+    std::shared_ptr<const TrainingHistory> history;
     /// What has been worked out about it. Only for the thread that draws.
     std::shared_ptr<ResultCache> results = std::make_shared<ResultCache>();
 };

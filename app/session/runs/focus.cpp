@@ -30,6 +30,19 @@ Range heads_of(const Run& run, const CellRef& ref) {
     return {(node.shape.columns.first + ref.cell.column) / run.spec().head_width * group, group};
 }
 
+/// Most of a gradient can be 0, which shows nothing. It looks in this cell's row or, for a weight, in the first rows.
+Cell strongest_gradient(const Run& run, NodeId id, Cell cell) {
+    const Node& node = run.graph()[id];
+    const TensorView& gradient = run.trace()[node.part == Part::Update ? node.inputs[1] : id];
+    const Index columns = node.shape.columns.size;
+    const bool of_weight = run.graph()[node.mirror.of].is_weight();
+    const std::span<const float> values = of_weight
+                                              ? gradient.values().first(std::min<Index>(node.shape.size(), 1 << 20))
+                                              : gradient.row(cell.plane * node.shape.rows.size + cell.row);
+    const Index at = std::ranges::max_element(values, {}, [](float value) { return std::abs(value); }) - values.begin();
+    return {cell.plane, of_weight ? at / columns : cell.row, at % columns};
+}
+
 CellRef default_cell(const Run& run, const Focus& focus) {
     const Node& node = run.graph()[focus.cursor];
     const auto within = [](const Dim& dim, Index wanted) {
@@ -46,6 +59,7 @@ CellRef default_cell(const Run& run, const Focus& focus) {
         const std::span<const float> row = run.trace()[focus.cursor].row(cell.plane * node.shape.rows.size + cell.row);
         cell.column = std::max_element(row.begin(), row.end()) - row.begin();
     }
+    if (node.is_backward()) cell = strongest_gradient(run, focus.cursor, cell);
     return {focus.cursor, cell};
 }
 
@@ -66,10 +80,22 @@ void light_operands(const Run& run, const Node& node, const Expr& expr, std::map
     }
 }
 
-bool has_long_softmax(const Run& run, const CellRef& ref) {
-    const Node& node = run.graph()[ref.node];
-    return node.part == Part::Probabilities && node.shape.columns.size > max_written_terms &&
-           !run.trace().is_overwritten(ref.node, ref.cell);
+/// A cell of the row that this one's arithmetic sums over, if that is a real model's vocabulary.
+std::optional<CellRef> long_row_of(const Run& run, const CellRef& ref) {
+    const Graph& graph = run.graph();
+    const Node& node = graph[ref.node];
+    if (run.spec().vocabulary <= max_written_terms || run.trace().is_overwritten(ref.node, ref.cell))
+        return std::nullopt;
+    if (node.part == Part::Probabilities) return CellRef{node.inputs[0], ref.cell};
+    if (node.part == Part::Gradient && node.mirror.of == graph.calls[0].final_norm)
+        return CellRef{node.inputs.back(), {0, ref.cell.row, 0}};
+    return std::nullopt;
+}
+
+/// The position with the largest loss. The last has none, and all its gradients are 0.
+Index worst_token(const Run& run) {
+    const std::span<const float> losses = run.trace()[run.graph().backward.value().token_losses].values();
+    return std::ranges::max_element(losses) - losses.begin();
 }
 
 Index chosen_or(std::optional<Index> chosen, Index counted_from, Index count, Index fallback) {
@@ -126,7 +152,8 @@ Part carried_matrix(const Graph& graph, NodeId id) {
 }
 
 Index heads_per_plane(const Run& run, NodeId id) {
-    const Part matrix = carried_matrix(run.graph(), id);
+    const Node& node = run.graph()[id];
+    const Part matrix = carried_matrix(run.graph(), node.is_backward() ? node.mirror.of : id);
     return matrix == Part::Key || matrix == Part::Value ? run.spec().heads_per_kv() : 1;
 }
 
@@ -139,10 +166,13 @@ Focus focus_of(const Run& run, const Scene& scene) {
     if (named == no_node || graph[named].is_weight()) named = call.nodes.last();
     focus.step = step_at_or_before(graph, named);
     focus.cursor = graph.steps[focus.step];
-    while (focus.block + 1 < std::ssize(call.blocks) && call.blocks[focus.block + 1].nodes.first <= focus.cursor)
+    if (graph[focus.cursor].is_backward()) focus.mirror = graph[focus.cursor].mirror;
+    const NodeId in_forward = focus.mirror ? focus.mirror->through : focus.cursor;
+    while (focus.block + 1 < std::ssize(call.blocks) && call.blocks[focus.block + 1].nodes.first <= in_forward)
         ++focus.block;
 
-    focus.token = chosen_or(scene.get(setting::token), 1, call.tokens.end(), call.tokens.last());
+    focus.token = chosen_or(scene.get(setting::token), 1, call.tokens.end(),
+                            focus.mirror ? worst_token(run) : call.tokens.last());
     focus.token_call = call.tokens.contains(focus.token) ? focus.call : run.call_of(focus.token);
     focus.token_row = focus.token - graph.calls[focus.token_call].tokens.first;
     focus.head =
@@ -156,8 +186,8 @@ Focus focus_of(const Run& run, const Scene& scene) {
     if (focus.trail.empty()) focus.trail.push_back(default_cell(run, focus));
     const CellRef cell = focus.trail.back();
     focus.lit[cell] = Focus::inspected;
-    if (has_long_softmax(run, cell)) {
-        focus.long_row = {graph[cell.node].inputs[0], cell.cell};
+    focus.long_row = long_row_of(run, cell);
+    if (focus.long_row) {
         focus.lit[*focus.long_row] = 0;
         return focus;
     }

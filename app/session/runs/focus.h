@@ -15,7 +15,10 @@ struct Focus {
     Index step = 0;
     NodeId cursor = no_node;
     Index call = 0;
-    /// Among the call's blocks: the cursor's own, or else the last one before it, or the first.
+    /// Past the forward pass, what the cursor mirrors.
+    std::optional<Mirror> mirror;
+    /// Among the call's blocks: the cursor's own or the one that it mirrors, or else the last one before it, or the
+    /// first.
     Index block = 0;
 
     /// The chosen token's position, and the call and row that hold it.
@@ -32,7 +35,7 @@ struct Focus {
     /// input number, or `inspected`.
     std::map<CellRef, Index> lit;
     static constexpr Index inspected = -1;
-    /// A softmax over a real vocabulary is too long to write down at every change. Then this is one operand of the row
+    /// A sum over a real vocabulary is too long to write down at every change. Then this is one operand of the row
     /// that it reads, and the only one in `lit`; `working` is empty, and long_working() gives it.
     std::optional<CellRef> long_row;
 

@@ -565,6 +565,29 @@ PartTraits traits_of(Part part, Role role) {
                     .depth = 380,
                     .layout = Layout::PlanePerHead,
                     .carries_matrix = true};
+        case Part::NextChance:
+            return {.title = "Right token's probability",
+                    .sentence =
+                        "At each token, the probability that the model gave to what really comes next is picked out.",
+                    .depth = 400,
+                    .layout = Layout::TokenIds,
+                    .holds_shares = true};
+        case Part::TokenLoss:
+            return {
+                .title = "Loss per token",
+                .sentence = "A token's loss is minus the logarithm of that probability: the less expected, the larger.",
+                .depth = 410,
+                .layout = Layout::TokenIds};
+        case Part::Loss:
+            return {.title = "Loss",
+                    .sentence = "The loss is the mean over the tokens. Learning changes the weights to lower it.",
+                    .depth = 420,
+                    .layout = Layout::TokenIds};
+        case Part::Gradient:
+            return {.title = wording::gradient_title, .sentence = wording::gradient_sentence, .depth = 430};
+        case Part::GradientSum:
+            return {.title = wording::gradient_title, .sentence = wording::gradient_sum_sentence, .depth = 430};
+        case Part::Update: return {.title = wording::update_title, .sentence = wording::update_sentence, .depth = 440};
     }
     throw std::logic_error("A node's part is none of Part's values.");
 }

@@ -48,4 +48,10 @@ std::string logit_scale_sentence(const Run& run, NodeId id);
 std::string cache_keep_title(const Run& run, NodeId id);
 std::string cache_keep_sentence(const Run& run, NodeId id);
 
+std::string gradient_title(const Run& run, NodeId id);
+std::string gradient_sentence(const Run& run, NodeId id);
+std::string gradient_sum_sentence(const Run& run, NodeId id);
+std::string update_title(const Run& run, NodeId id);
+std::string update_sentence(const Run& run, NodeId id);
+
 }  // namespace blockscope::wording

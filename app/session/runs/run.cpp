@@ -11,6 +11,7 @@
 #include "app/session/runs/prompts.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/settings/compare_settings.h"
+#include "app/session/settings/learning_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
@@ -38,19 +39,39 @@ void prepare_patches(Request& request, const Scene& scene) {
     setup.patch_source = source;
 }
 
-/// `plain`, if there is one, lends its weights.
+/// Checks the snapshot and the backward pass, and allows for what that takes.
+void prepare_learning(Request& request) {
+    Setup& setup = request.setup;
+    if (const Index kept = std::ssize(snapshots_of(*request.source)); setup.snapshot > kept) {
+        throw InputError(
+            kept == 0 ? "This model has no snapshots. A run keeps them only until the window that trained it closes."
+                      : fmt::format("snapshot is {}, but this run kept {}.", setup.snapshot, kept),
+            {setting::snapshot.reset()});
+    }
+    if (!setup.backward && !setup.stepped) return;
+    require_loss(request.prompt);
+    if (!setup.edits.empty() || !setup.gains.empty() || !setup.patches.empty()) {
+        throw InputError("Gradients are not taken through an edit, a scaled norm or a patch. Muted parts are fine.",
+                         {setting::edits.reset(), setting::gains.reset(), setting::patch.reset(),
+                          setting::backward.reset(), setting::stepped.reset()});
+    }
+    if (setup.stepped) setup.stepped_on = request.prompt;
+    request.estimate = check_backward_limits(setup.spec, request.estimate);
+}
+
+/// `plain`, if there is one, lends its weights; but not after a step, which a mute changes.
 Steps<std::shared_ptr<Run>> start_run(const Request& request, const Run* plain) {
     const Setup& setup = request.setup;
-    const Weights& stored = request.source->model.weights;
-    FittedWeights fitted;
-    if (plain != nullptr) {
-        fitted = {plain->trace().weights(), plain->altered};
+    RunWeights made;
+    if (plain != nullptr && !setup.stepped) {
+        made.fitted = {plain->trace().weights(), plain->altered};
     } else {
-        fitted = co_await fit_weights(setup.spec, stored, setup.seed);
+        made = co_await weights_for(*request.source, setup);
     }
-    Inference started = co_await setup.start(std::move(fitted.weights));
+    Inference started = co_await setup.start(std::move(made.fitted.weights));
     auto run = std::make_shared<Run>(request, std::move(started));
-    if (!stored.empty()) run->altered = std::move(fitted.altered);
+    if (!request.source->model.weights.empty()) run->altered = std::move(made.fitted.altered);
+    run->before_step = std::move(made.before_step);
     co_return run;
 }
 
@@ -144,6 +165,7 @@ private:
             run = std::make_shared<Run>(request, (*earlier)->inference);
             run->chosen = (*earlier)->chosen;
             run->altered = (*earlier)->altered;
+            run->before_step = (*earlier)->before_step;
         }
         const Inference* const shared = base != nullptr ? &base->inference : nullptr;
         while (std::ssize(run->chosen) < request.calls && (run->chosen.empty() || !ends(run->chosen.back()))) {
@@ -183,7 +205,7 @@ Request prepare(Library& library, const Scene& scene) {
     }
     request.setup = configure(source.model.spec, scene);
     request.prompt = prompt_ids(source, scene);
-    request.calls = scene.get(setting::generate);
+    request.calls = request.setup.backward ? 1 : scene.get(setting::generate);
     request.stop_at_end = scene.get(setting::stop_at_end);
     if (request.prompt.empty()) throw InputError("The prompt is empty: give at least one token.");
 
@@ -195,6 +217,7 @@ Request prepare(Library& library, const Scene& scene) {
                                      counted(spec.max_positions, "token"), tokens));
     }
     prepare_patches(request, scene);
+    prepare_learning(request);
     const bool fits_stored =
         !source.model.weights.empty() && count_parameters(spec) == count_parameters(source.model.spec);
     const Index new_weights = fits_stored ? 0 : count_parameters(spec) * Index{sizeof(float)};
@@ -246,6 +269,7 @@ std::optional<Index> Run::ending_call() const {
 }
 
 std::string Run::why_finished() const {
+    if (request.setup.backward) return "The backward pass ends this run. To decode, turn it off in the settings.";
     if (request.stops_at(chosen.back()))
         return "The model chose its end token. To go on, turn off “Stop at end token” in the settings.";
     std::vector<Index> text = inference.ids();
@@ -276,6 +300,14 @@ Provenance provenance_of(const Run& run) {
         return {"Trained for other wiring",
                 "These weights were trained with other settings. A worse answer here says nothing about how well this "
                 "wiring can learn."};
+    }
+    if (run.request.setup.stepped)
+        return {"After one step",
+                "The weights have taken one step to lower this prompt's loss. The stored model is as it was."};
+    if (const Index snapshot = run.request.setup.snapshot; snapshot > 0) {
+        const Index step = snapshots_of(source)[snapshot - 1].step;
+        return {"At step " + grouped(step),
+                fmt::format("A snapshot: the weights as they were after {} of training.", counted(step, "step"))};
     }
     if (!source.model.training) return {"Checkpoint", "The weights are those of " + source.name + ".", true};
     const TrainingRecord& record = *source.model.training;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/session/models/library.h"
+#include "app/session/runs/run_weights.h"
 #include "app/session/settings/setup.h"
 #include "engine/graph/run_limits.h"
 #include "engine/model/layers.h"
@@ -46,6 +47,8 @@ struct Run : std::enable_shared_from_this<Run> {
     std::vector<Index> chosen;
     /// The model's stored weights that did not fit this shape.
     std::vector<std::string> altered;
+    /// If its weights are those after a step.
+    std::optional<PromptChances> before_step;
     /// With the same run without its interventions; null if it has none, or the two would not fit the trace limit.
     std::shared_ptr<const Comparison> with_baseline;
     /// With the B side of Compare; null if there is none that can run.

@@ -14,6 +14,17 @@
 namespace blockscope {
 namespace {
 
+/// The loss, and then the gradient of each stop of the forward pass.
+void add_backward_stops(const Graph& graph, std::vector<Index>& stops) {
+    const BackwardRecord& backward = graph.backward.value();
+    for (const Index stop : std::vector(stops)) {
+        if (const NodeId gradient = backward.gradient_of[graph.steps[stop]]; gradient != no_node)
+            stops.push_back(step_at_or_before(graph, gradient));
+    }
+    stops.push_back(step_at_or_before(graph, backward.loss));
+    std::ranges::sort(stops);
+}
+
 /// The steps at which a stride stops, in order.
 std::vector<Index> stops_of(const Graph& graph, Stride stride) {
     std::vector<Index> stops{0};
@@ -25,6 +36,7 @@ std::vector<Index> stops_of(const Graph& graph, Stride stride) {
             if (stride == Stride::Block || ends_pass)
                 stops.push_back(step_at_or_before(graph, call.blocks[i].stream_out));
         }
+        if (graph.backward && &call == graph.calls.data() && stride != Stride::Token) add_backward_stops(graph, stops);
         stops.push_back(step_at_or_before(graph, call.nodes.last()));
     }
     return stops;

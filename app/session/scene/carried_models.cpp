@@ -12,8 +12,11 @@
 
 #include <utility>
 #include "app/platform/folders.h"
+#include "app/session/runs/run_weights.h"
 #include "app/session/settings/compare_settings.h"
+#include "app/session/settings/learning_settings.h"
 #include "app/session/settings/model_settings.h"
+#include "engine/train/evaluate.h"
 
 namespace blockscope {
 namespace {
@@ -52,6 +55,21 @@ Scene carrying(const Library& library, const Scene& scene, const Stays& stays) {
     return result;
 }
 
+/// A snapshot is in memory only, so it travels as a trained model of its own.
+Scene with_snapshot_as_model(Library& library, const Scene& scene) {
+    const ModelPtr source = library.find(scene.get(setting::model));
+    const Index number = scene.get(setting::snapshot);
+    if (!source || number == 0 || number > std::ssize(snapshots_of(*source))) return scene;
+    const Snapshot& snapshot = snapshots_of(*source)[number - 1];
+    NamedModel own{.name = source->name + "-snapshot", .origin = source->origin, .model = source->model};
+    const Evaluation score = evaluate(*source->task, own.model.spec, {}, snapshot.weights).finish();
+    TrainingRecord& record = own.model.training.value();
+    record = {record.task, snapshot.step, record.seed, score.accuracy, score.loss};
+    own.model.weights = snapshot.weights;
+    library.add(own);
+    return scene.with({setting::model.to(own.name), setting::snapshot.reset()});
+}
+
 }  // namespace
 
 bool is_carried_name(std::string_view name) {
@@ -79,18 +97,22 @@ Scene with_models_renamed(const Scene& scene, const std::function<std::string(co
 }
 
 Scene with_models_carried(const Library& library, const Scene& scene, const Path& folder) {
-    return carrying(library, scene, [&](const std::string& name, const NamedModel& model) {
-        const bool stays = model.folder.empty() &&
-                           (path_inside(folder, name) || count_parameters(model.model.spec) > max_carried_parameters);
-        return stays && exists(name) ? std::optional(name) : std::nullopt;
-    });
+    Library with_snapshot = library;
+    return carrying(with_snapshot, with_snapshot_as_model(with_snapshot, scene),
+                    [&](const std::string& name, const NamedModel& model) {
+                        const bool stays =
+                            model.folder.empty() &&
+                            (path_inside(folder, name) || count_parameters(model.model.spec) > max_carried_parameters);
+                        return stays && exists(name) ? std::optional(name) : std::nullopt;
+                    });
 }
 
 Scene with_runs_located(const Library& library, const Scene& scene) {
-    return carrying(library, scene, [](const std::string& name, const NamedModel& model) {
-        const std::string& path = model.folder.empty() ? name : model.folder;
-        return exists(path) ? std::optional(path) : std::nullopt;
-    });
+    return carrying(library, scene.with({setting::snapshot.reset()}),
+                    [](const std::string& name, const NamedModel& model) {
+                        const std::string& path = model.folder.empty() ? name : model.folder;
+                        return exists(path) ? std::optional(path) : std::nullopt;
+                    });
 }
 
 void unpack_carried_models(Library& library, const Scene& scene) {

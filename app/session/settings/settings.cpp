@@ -45,9 +45,10 @@ std::string canonical_number(const Setting& setting, std::string_view typed) {
 }  // namespace
 
 std::string_view title_of(Group group) {
-    constexpr std::array<std::string_view, 10> titles{
-        "Model and prompt",     "Wiring", "Shape",     "Parts", "How the work is arranged", "Decoding", "Interventions",
-        "Cursor and selection", "Panels", "Appearance"};
+    constexpr std::array<std::string_view, 11> titles{
+        "Model and prompt",         "Wiring",   "Shape",         "Parts",
+        "How the work is arranged", "Decoding", "Interventions", "Learning",
+        "Cursor and selection",     "Panels",   "Appearance"};
     return titles.at(static_cast<std::size_t>(group));
 }
 

@@ -17,7 +17,7 @@ using Change = Fix;
 using Changes = std::vector<Change>;
 
 /// Groups before `Cursor` change what is computed; the rest, only what is looked at.
-enum class Group { Source, Wiring, Shape, Parts, Work, Decoding, Interventions, Cursor, View, Appearance };
+enum class Group { Source, Wiring, Shape, Parts, Work, Decoding, Interventions, Learning, Cursor, View, Appearance };
 std::string_view title_of(Group group);
 
 /// A setting without its type: one row of the table that forms, scene files, the command line and the docs follow.

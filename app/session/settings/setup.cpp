@@ -33,8 +33,12 @@ std::vector<Intervention> Setup::interventions() const {
 }
 
 Setup Setup::without_interventions() const {
-    Setup plain{spec, plan, seed, sampling};
+    Setup plain = *this;
     plain.plan.mute.clear();
+    plain.edits.clear();
+    plain.gains.clear();
+    plain.patches.clear();
+    plain.patch_source.clear();
     return plain;
 }
 
@@ -46,14 +50,17 @@ Steps<Inference> Setup::start(Weights weights) const {
         for (const std::string& site : patches)
             all.push_back(patch_at(source, site_named(spec, std::ssize(patch_source), site)));
     }
-    co_return Inference(spec, plan, std::move(weights), std::move(all));
+    co_return Inference(spec, plan, std::move(weights), std::move(all),
+                        backward ? std::optional(descent) : std::nullopt);
 }
 
 std::string Setup::key() const {
     std::string text = fmt::format("{}\n{}\n{}\n{}", joined(plan.mute, ","), edits_text(edits), gains_text(gains),
                                    joined(patches, ","));
     for (const Index id : patch_source) text += fmt::format(" {}", id);
-    const Setup greedy{spec, plan, seed};
+    for (const Index id : stepped_on) text += fmt::format(",{}", id);
+    const Setup greedy{
+        .spec = spec, .plan = plan, .seed = seed, .descent = stepped ? descent : Descent{}, .snapshot = snapshot};
     for (const Setting& setting : all_settings()) {
         if (setting.read) text.append("\n").append(setting.read(greedy));
     }

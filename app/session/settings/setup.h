@@ -32,6 +32,14 @@ struct Setup {
     std::vector<std::string> patches;
     std::vector<Index> patch_source;
 
+    bool backward = false;
+    Descent descent;
+    /// Whether the weights are those after one step; and, once such a run is prepared, the prompt that it is taken on.
+    bool stepped = false;
+    std::vector<Index> stepped_on;
+    /// From 1, or 0 for the finished model.
+    Index snapshot = 0;
+
     bool intervenes() const { return !plan.mute.empty() || !edits.empty() || !gains.empty() || !patches.empty(); }
     Setup without_interventions() const;
     /// The gains and then the edits, for the engine. The mutes are in the plan, as each adds a step to the graph.

@@ -5,6 +5,7 @@
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/hardware_settings.h"
 #include "app/session/settings/layer_settings.h"
+#include "app/session/settings/learning_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
 #include "app/session/settings/view_settings.h"
@@ -49,6 +50,8 @@ auto& part_of_setup(auto& setup) {
         return setup.spec.rewiring;
     } else if constexpr (std::is_same_v<Owner, Plan>) {
         return setup.plan;
+    } else if constexpr (std::is_same_v<Owner, Descent>) {
+        return setup.descent;
     } else if constexpr (std::is_same_v<Owner, Sampling>) {
         return setup.sampling;
     } else {
@@ -104,6 +107,7 @@ std::vector<Setting> table_of_settings() {
              tied_head, qkv_bias, attention_out_bias, ffn_bias, norm_bias, head_bias);
     add_rows(rows, head_mode, projection, gather, devices, port, use_cache, cache, temperature, top_k, top_p,
              sample_seed, generate, stop_at_end, mute, edits, gains, patch);
+    add_rows(rows, backward, optimiser, step_rate, stepped, snapshot);
     add_rows(rows, call, step, token, head, logit, cell, page, maximised, presented, fold, zoom, pan, heads_view,
              head_comparison, residual_heads, all_terms, stride, speed, theme, scale, monitor, reduce_motion, embed);
     add_rows(rows, compare, compare_weights, compare_panel, edit_b, mute_pass, edit_cell);
@@ -115,7 +119,7 @@ std::vector<Setting> table_of_settings() {
     add_rows(rows, course, lesson, lesson_step, glossary, assignment);
     add_rows(rows, matrix_zoom, find_token);
     add_rows(rows, source_prompt, source_ids, against, chosen_layer, sweeping, merges, attention_of, attention_view,
-             skip_first, head_order, head_probe, sweep_over, find_against, marked_layers);
+             skip_first, head_order, head_probe, sweep_over, find_against, marked_layers, nudge);
     return rows;
 }
 

@@ -62,11 +62,14 @@ Steps<TrainingProgress> TrainingRun::work(std::shared_ptr<Shared> shared, Traini
         ended.message = std::move(message);
     };
     try {
-        Steps<Model> training =
-            train(setup, [&](const StepReport& report) { shared->note_step(report, setup.recipe.steps); });
+        std::vector<Snapshot> snapshots;
+        Steps<Model> training = train(
+            setup, [&](const StepReport& report) { shared->note_step(report, setup.recipe.steps); },
+            [&](const Trainer& trainer) { take_snapshot_if_due(trainer, snapshots); });
         Model model = co_await training;
         end_as(State::Finished, "");
         ended.model = std::make_shared<const Model>(std::move(model));
+        ended.history = std::make_shared<const TrainingHistory>(TrainingHistory{ended.curve, std::move(snapshots)});
         keeper->keep(ended);
     } catch (const Divergence& error) {
         end_as(State::Diverged, error.what());

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/platform/scheduler.h"
-#include "app/session/training/curve.h"
+#include "app/session/training/snapshots.h"
 
 namespace blockscope {
 
@@ -19,6 +19,7 @@ struct TrainingProgress {
     std::vector<CurvePoint> curve;
     /// Once it has finished.
     std::shared_ptr<const Model> model;
+    std::shared_ptr<const TrainingHistory> history;
     /// Why it diverged or failed, or could not be kept.
     std::string message;
     /// Its number among the kept runs, once it has one.

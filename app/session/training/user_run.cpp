@@ -34,7 +34,8 @@ NamedModel UserRun::named_model() const {
             NamedModel::Origin::Trained,
             *progress.model,
             setup.task,
-            folder};
+            folder,
+            progress.history};
 }
 
 }  // namespace blockscope

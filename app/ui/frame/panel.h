@@ -47,6 +47,9 @@ struct Page {
     /// Whether the transport bar is of use on it.
     bool steps = true;
     Layout layout = Layout::Columns;
+    /// What choosing its tab changes, and choosing another from it.
+    Changes on_entering;
+    Changes on_leaving;
 };
 
 /// All panels and pages. A later panel takes the place of an earlier one with its id.
@@ -61,6 +64,7 @@ void add_start(Contents& contents);
 void add_why(Contents& contents);
 void add_files(Contents& contents);
 void add_compare(Contents& contents);
+void add_learning(Contents& contents);
 void add_training(Contents& contents);
 void add_hardware(Contents& contents);
 void add_cost(Contents& contents);

@@ -16,8 +16,8 @@ struct Section {
     const char* pages;
 };
 constexpr std::array<Section, 6> sections{{{"Start", "start"},
-                                           {"Learn", "lessons"},
-                                           {"Explore", "explore panels why"},
+                                           {"Learn", "lessons snapshots"},
+                                           {"Explore", "explore panels why backward"},
                                            {"Experiment", "compare rewire intervene train experiments"},
                                            {"Scale", "hardware cost variants"},
                                            {"Teach", "class"}}};
@@ -43,9 +43,11 @@ float width_of_tabs(const std::vector<Page>& pages) {
     return tabs + longest;
 }
 
-void show_page(Ui& ui, const Page& page) {
+void show_page(Ui& ui, const Page& page, const Page& current) {
+    if (&page != &current) ui.apply(current.on_leaving);
     if (page.id == "start") ui.apply(changes_to_start(ui.view()));
     ui.apply({setting::page.to(page.id), setting::maximised.reset()});
+    if (&page != &current) ui.apply(page.on_entering);
 }
 
 void cut_page_tabs(Ui& ui, Canvas& canvas, Rect& row, const std::vector<Page>& pages, const Page& current) {
@@ -58,7 +60,7 @@ void cut_page_tabs(Ui& ui, Canvas& canvas, Rect& row, const std::vector<Page>& p
         place_at(tab);
         if (button(ui, std::string(section.title) + "##page " + own.front()->id,
                    own.size() > 1 ? joined(titles, " · ") : own.front()->help, Emphasis::Quiet))
-            show_page(ui, *own.front());
+            show_page(ui, *own.front(), current);
         if (std::ranges::count(own, &current) == 0) continue;
         canvas.fill({tab.x + 6, tab.centre().y + 12, tab.w - 12, 2.5F}, canvas.palette.ink, 1);
         open = own;
@@ -69,7 +71,7 @@ void cut_page_tabs(Ui& ui, Canvas& canvas, Rect& row, const std::vector<Page>& p
         place_at(row.cut_left(button_width(page->title), title_gap));
         if (button(ui, page->title + (page == open.front() ? "##first page " : "##page ") + page->id, page->help,
                    page == &current ? Emphasis::Strong : Emphasis::Plain))
-            show_page(ui, *page);
+            show_page(ui, *page, current);
     }
 }
 
@@ -81,7 +83,7 @@ void cut_page_list(Ui& ui, Rect& row, const std::vector<Page>& pages, const Page
     for (const Page* page : all) titles.push_back(page->title);
     place_at(row.cut_left(width, title_gap));
     if (const auto chosen = dropdown(ui, "pages", current.title, titles, current.help, width))
-        show_page(ui, *all[*chosen]);
+        show_page(ui, *all[*chosen], current);
 }
 
 void draw_file_menu(Ui& ui) {

@@ -23,14 +23,14 @@
 namespace blockscope {
 namespace {
 
-/// Opens a finished run on the Explore page, with the prompt on show if it can read that.
-void open_trained_run(Ui& ui, const UserRun& run) {
+/// Opens a finished run, with the prompt on show if it can read that. From the Train page it goes to `page`.
+void open_trained_run(Ui& ui, const UserRun& run, std::string_view page = "explore") {
     Changes changes = changes_to_open(ui.scene(), run.model_name());
     if (ui.view().run.source().model.vocabulary == run.setup.task->vocabulary && ui.scene().has(setting::prompt) &&
         std::ssize(ui.view().run.request.prompt) <= run.setup.task->tokens)
         changes.push_back(setting::prompt.to(ui.scene().get(setting::prompt)));
     if (ui.scene().is(setting::page, "train"))
-        changes.insert(changes.end(), {setting::page.to("explore"), setting::maximised.reset()});
+        changes.insert(changes.end(), {setting::page.to(page), setting::maximised.reset()});
     ui.apply(changes);
 }
 
@@ -233,7 +233,14 @@ private:
         canvas.fill({row.x, row.y - 2, row.w, 1}, palette.well);
         const Rect remove = row.cut_right(58, 4);
         const Rect save = row.cut_right(60, 4);
-        const Rect open = row.cut_right(56, 12);
+        const Rect open = row.cut_right(56, 4);
+        const Rect watch = row.cut_right(62, 12);
+        if (run.progress.history && !run.progress.history->snapshots.empty()) {
+            place_at(watch);
+            if (button(ui, fmt::format("Watch##watch run {}", run.number), "Scrub through this run's training.",
+                       Emphasis::Plain, watch.w))
+                open_trained_run(ui, run, "snapshots");
+        }
         if (run.progress.model) {
             place_at(open);
             if (button(ui, fmt::format("Open##open run {}", run.number), "Opens this model in every panel.",
