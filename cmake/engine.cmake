@@ -17,8 +17,8 @@ function(blockscope_kernel_build name)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    blockscope_kernel_build(avx2 -mavx2 -mfma)
-    blockscope_kernel_build(avx512 -mavx2 -mfma -mavx512f -mavx512vl -mprefer-vector-width=256)
+    blockscope_kernel_build(avx2 -mavx2 -mfma -mf16c)
+    blockscope_kernel_build(avx512 -mavx2 -mfma -mf16c -mavx512f -mavx512vl -mprefer-vector-width=256)
     set_source_files_properties(${PROJECT_SOURCE_DIR}/engine/kernels/kernels.cpp PROPERTIES
         COMPILE_DEFINITIONS BLOCKSCOPE_X86_KERNELS)
 endif()

@@ -173,6 +173,14 @@ Checkpoint open_checkpoint_files(const ModelFiles& files) {
     return is_shard_index(file) ? open_shards(file) : open_safetensors(open_file(file));
 }
 
+bool has_float_checkpoint(const ModelFiles& files) {
+    try {
+        return files.checkpoint && !is_half_precision(open_checkpoint_files(files));
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 std::vector<Path> cached_snapshots(const Path& folder) {
     if (is_present(folder / "refs/main")) {
         return {folder / "snapshots" / Path(trimmed(read_text_file(folder / "refs/main"))).filename()};

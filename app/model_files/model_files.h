@@ -30,6 +30,9 @@ ModelFiles find_model_files(const Path& path);
 /// For files that have a checkpoint. Refuses an adapter.
 Checkpoint open_checkpoint_files(const ModelFiles& files);
 
+/// False also if the checkpoint is missing or cannot be opened, which reading it will report.
+bool has_float_checkpoint(const ModelFiles& files);
+
 /// Of a model's folder in Hugging Face's cache: the snapshot that refs/main names, or all of them if there is no such
 /// file, as when the model was fetched by commit.
 std::vector<Path> cached_snapshots(const Path& folder);

@@ -63,7 +63,12 @@ Steps<Model> load_model(Path path) {
 }
 
 Model load_model_config(const Path& path) {
-    return assemble_model(read_json_file(find_model_files(path).config)).finish();
+    const ModelFiles files = find_model_files(path);
+    Model model = assemble_model(read_json_file(files.config)).finish();
+    // Only between the two limits does the checkpoint's header decide whether the model runs.
+    if (is_runnable(model) && count_parameters(model.spec) > limits::float_parameters)
+        model.has_float_checkpoint = has_float_checkpoint(files);
+    return model;
 }
 
 void save_model(const Model& model, const Path& folder) {

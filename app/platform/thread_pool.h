@@ -19,6 +19,7 @@ public:
     /// `size` counts the owner. The other threads start with the first work.
     explicit ThreadPool(Index size = usual_size()) : size_(size) {}
 
+    Index size() const override { return size_; }
     void share(Index pieces, const std::function<void(Index)>& work) override;
 
 private:

@@ -13,10 +13,12 @@ struct ByteSource {
     /// What messages call it.
     std::string name;
     Index size = 0;
-    /// The range must lie within `size`.
+    /// The range must lie within `size`. Several threads may read at once.
     std::function<std::string(Range)> read;
     /// Where reading at once is slow: starts to fetch the range between turns, and says whether it has come.
     std::function<bool(Range)> fetch;
+    /// Where a read would not fail for it: whether the file has been written to since it was opened.
+    std::function<bool()> has_changed;
 
     /// For a file that is read from end to end.
     Steps<std::string> read_in_steps(Range range) const {

@@ -15,6 +15,8 @@ namespace blockscope {
 class Workers {
 public:
     virtual ~Workers() = default;
+    /// How many pieces can be under way at once.
+    virtual Index size() const = 0;
     /// Calls `work` once with each number below `pieces`, in any order, and waits for all. `work` must not throw.
     virtual void share(Index pieces, const std::function<void(Index)>& work) = 0;
 };
@@ -176,6 +178,16 @@ public:
 private:
     Workers* workers_ = nullptr;
 };
+
+/// Calls `work` with each number below `pieces`: on the turn's workers, or else with a Pause after each.
+inline Steps<> each_piece(Index pieces, std::function<void(Index)> work) {
+    Workers* const workers = co_await LentWorkers();
+    if (workers != nullptr) co_return workers->share(pieces, work);
+    for (Index piece = 0; piece < pieces; ++piece) {
+        work(piece);
+        co_await Pause();
+    }
+}
 
 namespace detail {
 

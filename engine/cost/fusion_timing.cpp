@@ -37,7 +37,7 @@ public:
             const Dim columns{Axis::Column, piece.columns.size, piece.columns.first};
             const MutableView weight = weights_.emplace_back(matrix_shape(whole.shape.rows, columns)).mutable_view();
             for (Index row = 0; row < whole.shape.rows.size; ++row) {
-                std::copy_n(&whole.view().at({0, row, columns.first}), columns.size, weight.row(row).begin());
+                std::copy_n(whole.view().address({0, row, columns.first}), columns.size, weight.row(row).begin());
             }
             results_.emplace_back(matrix_shape(input.shape.rows, columns));
         }
@@ -59,7 +59,7 @@ public:
         double largest = 0;
         for (const Tensor& result : results_) {
             for (Index row = 0; row < result.shape.rows.size; ++row) {
-                const float* other = &fused.results_[0].view().at({0, row, result.shape.columns.first});
+                const float* other = fused.results_[0].view().address({0, row, result.shape.columns.first});
                 for (const float value : result.view().row(row)) {
                     largest = std::max<double>(largest, std::abs(value - *other++));
                 }

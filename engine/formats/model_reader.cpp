@@ -11,13 +11,19 @@
 namespace blockscope {
 namespace {
 
-std::optional<std::string> why_too_large(const Spec& spec) {
+std::optional<std::string> why_too_large(const Model& model) {
+    const Spec& spec = model.spec;
     const auto sentence = [](Index value, std::string_view noun, Index limit) {
         return fmt::format("This model has {}, over the limit of {} for running one, so it opens for costing only.",
                            counted(value, noun), grouped(limit));
     };
-    if (const Index parameters = count_parameters(spec); parameters > limits::parameters) {
-        return sentence(parameters, "parameter", limits::parameters);
+    const Index parameters = count_parameters(spec);
+    if (parameters > limits::half_parameters) return sentence(parameters, "parameter", limits::half_parameters);
+    if (parameters > limits::float_parameters && model.has_float_checkpoint) {
+        return fmt::format(
+            "This model has {} in float32, over the limit of {}, so it opens for costing only. A checkpoint in F16 or "
+            "BF16 may have {}.",
+            counted(parameters, "parameter"), grouped(limits::float_parameters), grouped(limits::half_parameters));
     }
     if (spec.distinct_layers() > limits::layers) return sentence(spec.distinct_layers(), "layer", limits::layers);
     return std::nullopt;
@@ -44,6 +50,8 @@ Steps<Model> assemble_model(JsonValue config, std::string place, std::function<C
         throw InputError(fmt::format("{}: {}", config.file(), error.what()));
     }
     const Checkpoint checkpoint = open_checkpoint();
+    model.has_float_checkpoint = !is_half_precision(checkpoint);
+    if (!is_runnable(model)) co_return model;
     Steps<Weights> reading = names ? import_weights(checkpoint, place, model.family, *names, model.spec)
                                    : read_own_weights(checkpoint, place, model.spec);
     model.weights = co_await reading;
@@ -64,7 +72,7 @@ std::optional<MissingWeights> why_no_weights(const Model& loaded) {
     if (!loaded.weights.empty()) return std::nullopt;
     if (!loaded.why_cost_only.empty())
         return MissingWeights{MissingWeights::Cause::NotImplemented, loaded.why_cost_only};
-    if (const std::optional<std::string> why = why_too_large(loaded.spec)) {
+    if (const std::optional<std::string> why = why_too_large(loaded)) {
         return MissingWeights{MissingWeights::Cause::TooLarge, *why};
     }
     return MissingWeights{MissingWeights::Cause::ConfigOnly,
@@ -72,7 +80,7 @@ std::optional<MissingWeights> why_no_weights(const Model& loaded) {
 }
 
 bool is_runnable(const Model& model) {
-    return !why_too_large(model.spec) && model.why_cost_only.empty();
+    return !why_too_large(model) && model.why_cost_only.empty();
 }
 
 }  // namespace blockscope

@@ -37,16 +37,9 @@ float from_f64(const char* bytes) {
     return static_cast<float>(number_at<double>(bytes));
 }
 
-float from_bf16(const char* bytes) {
-    return std::bit_cast<float>(std::uint32_t{number_at<std::uint16_t>(bytes)} << 16U);
-}
-
-float from_f16(const char* bytes) {
-    const std::uint32_t half = number_at<std::uint16_t>(bytes);
-    const std::uint32_t bits = (half & 0x8000U) << 16U | (half & 0x7FFFU) << 13U;
-    if ((half & 0x7C00U) == 0x7C00U) return std::bit_cast<float>(bits | 0x7F800000U);
-    // The exponent's bias goes from 15 to 127. A product also gets the subnormal numbers right.
-    return std::bit_cast<float>(bits) * 0x1p112F;
+template <HalfType Type>
+float from_half(const char* bytes) {
+    return widen(Type, number_at<Half>(bytes));
 }
 
 /// Returns whether all are finite. One loop per type lets the compiler inline `decode`.
@@ -67,8 +60,8 @@ struct NumberType {
 };
 
 constexpr std::array<NumberType, 4> number_types{{{"F32", 4, decode_all<from_f32, 4>},
-                                                  {"F16", 2, decode_all<from_f16, 2>},
-                                                  {"BF16", 2, decode_all<from_bf16, 2>},
+                                                  {"F16", 2, decode_all<from_half<HalfType::F16>, 2>},
+                                                  {"BF16", 2, decode_all<from_half<HalfType::BF16>, 2>},
                                                   {"F64", 8, decode_all<from_f64, 8>}}};
 
 const NumberType* find_number_type(std::string_view name) {
@@ -150,9 +143,21 @@ void check_tiling(const Checkpoint& checkpoint, Index data_start, const ByteSour
     }
 }
 
+void append_halves(const Tensor& matrix, std::string& file) {
+    std::vector<Half> halves(matrix.shape.columns.size);
+    for (Index row = 0; row < matrix.shape.rows.size; ++row) {
+        for (Index column = 0; column < std::ssize(halves); ++column) halves[column] = matrix.half->bits(row, column);
+        file.append(reinterpret_cast<const char*>(halves.data()), halves.size() * sizeof(Half));
+    }
+}
+
 }  // namespace
 
 Steps<std::vector<float>> StoredTensor::read() const {
+    return read({0, count()});
+}
+
+Steps<std::vector<float>> StoredTensor::read(Range part) const {
     const NumberType* number = find_number_type(type);
     if (number == nullptr) {
         throw InputError(
@@ -160,19 +165,47 @@ Steps<std::vector<float>> StoredTensor::read() const {
                         file->name, name, type));
     }
     constexpr Index chunk_bytes = 1 << 16;
-    std::vector<float> values = reserved_floats(bytes.size / number->bytes);
-    for (Index first = bytes.first; first < bytes.end(); first += chunk_bytes) {
-        const Range range{first, std::min(chunk_bytes, bytes.end() - first)};
+    const Range wanted{bytes.first + part.first * number->bytes, part.size * number->bytes};
+    std::vector<float> values = reserved_floats(part.size);
+    for (Index first = wanted.first; first < wanted.end(); first += chunk_bytes) {
+        const Range range{first, std::min(chunk_bytes, wanted.end() - first)};
         const std::string chunk = co_await file->read_in_steps(range);
         const std::size_t done = values.size();
         values.resize(done + chunk.size() / number->bytes);
         if (number->decode(chunk, &values[done])) continue;
         const auto bad = std::ranges::find_if(values, [](float x) { return !std::isfinite(x); });
-        throw InputError(fmt::format("{}: {} holds {} at element {}. The file is damaged, or its training diverged.",
-                                     file->name, name, std::isnan(*bad) ? "NaN (not a number)" : "infinity",
-                                     grouped(bad - values.begin())));
+        refuse_number(part.first + (bad - values.begin()), *bad);
     }
+    refuse_if_changed();
     co_return values;
+}
+
+Index StoredTensor::count() const {
+    const NumberType* number = find_number_type(type);
+    return number != nullptr ? bytes.size / number->bytes : 0;
+}
+
+std::optional<HalfType> StoredTensor::half_type() const {
+    if (type == "F16") return HalfType::F16;
+    if (type == "BF16") return HalfType::BF16;
+    return std::nullopt;
+}
+
+void StoredTensor::refuse_number(Index element, float value) const {
+    throw InputError(fmt::format("{}: {} holds {} at element {}. The file is damaged, or its training diverged.",
+                                 file->name, name, std::isnan(value) ? "NaN (not a number)" : "infinity",
+                                 grouped(element)));
+}
+
+void StoredTensor::refuse_if_changed() const {
+    if (!file->has_changed || !file->has_changed()) return;
+    throw InputError(fmt::format("{} changed while it was being read. Open it again once it is whole.", file->name));
+}
+
+bool is_half_precision(const Checkpoint& checkpoint) {
+    Index lead = 0;
+    for (const auto& [name, tensor] : checkpoint) lead += tensor.half_type() ? tensor.count() : -tensor.count();
+    return lead > 0;
 }
 
 void refuse_other_formats(const ByteSource& source) {
@@ -215,10 +248,12 @@ std::string to_safetensors(const Weights& weights) {
     std::vector<std::string> entries;
     std::size_t data_bytes = 0;
     for (const auto& [name, tensor] : weights) {
-        const std::size_t first = std::exchange(data_bytes, data_bytes + tensor->values.size() * sizeof(float));
-        entries.push_back(fmt::format(R"({}:{{"dtype":"F32","shape":[{},{}],"data_offsets":[{},{}]}})",
-                                      json_string(name), tensor->shape.all_rows(), tensor->shape.columns.size, first,
-                                      data_bytes));
+        const std::string_view type = !tensor->half ? "F32" : tensor->half->type == HalfType::F16 ? "F16" : "BF16";
+        const std::size_t first =
+            std::exchange(data_bytes, data_bytes + tensor->shape.size() * find_number_type(type)->bytes);
+        entries.push_back(fmt::format(R"({}:{{"dtype":"{}","shape":[{},{}],"data_offsets":[{},{}]}})",
+                                      json_string(name), type, tensor->shape.all_rows(), tensor->shape.columns.size,
+                                      first, data_bytes));
     }
     std::string header = "{" + joined(entries, ",") + "}";
     // Readers that map the file want aligned numbers.
@@ -229,7 +264,11 @@ std::string to_safetensors(const Weights& weights) {
     file.reserve(file.size() + header.size() + data_bytes);
     file += header;
     for (const auto& [name, tensor] : weights) {
-        file.append(reinterpret_cast<const char*>(tensor->values.data()), tensor->values.size() * sizeof(float));
+        if (tensor->half) {
+            append_halves(*tensor, file);
+        } else {
+            file.append(reinterpret_cast<const char*>(tensor->values.data()), tensor->values.size() * sizeof(float));
+        }
     }
     return file;
 }

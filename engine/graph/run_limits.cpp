@@ -6,7 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/graph/single_block.h"
 #include "engine/model/layers.h"
-#include "engine/model/weights.h"
+#include "engine/model/weight_limits.h"
 
 namespace blockscope {
 namespace {
@@ -88,11 +88,7 @@ RunEstimate check_run_limits(const Spec& spec, const Plan& plan, Index prompt_to
     refuse_over(limits::loops, spec.loops, "loops", {{"loops", std::to_string(limits::loops)}});
     refuse_over(limits::layers, spec.distinct_layers(), "layers");
     refuse_over(limits::tokens, checked_sum(prompt_tokens, calls - 1), "tokens");
-    if (const Index parameters = count_parameters(spec); parameters > limits::parameters) {
-        throw InputError(
-            fmt::format("{} parameters is over the limit of 600M ({}) for running a model; it can still be costed.",
-                        grouped(parameters), grouped(limits::parameters)));
-    }
+    check_parameter_limits(count_parameters(spec));
     // Heads in a loop are nodes of their own, so with very many even one block's graph is too large to build.
     if (plan.head_mode == HeadMode::Loop) refuse_over(16384, spec.heads, "heads in a loop", {{"head_mode", "batched"}});
 

@@ -49,11 +49,7 @@ struct Trace::CacheCopy {
 };
 
 Trace::Memory Trace::allocate(Index floats) {
-    constexpr std::align_val_t alignment{alignment_floats * sizeof(float)};
-    Memory memory(static_cast<float*>(::operator new(floats * sizeof(float), alignment)),
-                  [](float* block) { ::operator delete(block, alignment); });
-    prefer_large_pages(memory.get(), floats);
-    return memory;
+    return std::static_pointer_cast<float>(allocate_block(floats * Index{sizeof(float)}));
 }
 
 void Trace::turn_cache_memory(Index floats) {
@@ -101,7 +97,7 @@ Steps<> Trace::run_again(const Graph& graph, std::span<const Index> ids) {
 void Trace::share(const Graph& graph, NodeId id, const Trace& base, NodeId twin, bool copies_cache) {
     // The base writes over its copies of the cache as it goes on, so this one is put together if it is ever needed.
     if (copies_cache) released_[id] = std::make_shared<CacheCopy>(graph[id]);
-    values_[id] = {graph[id].shape, copies_cache ? nullptr : base.values_[twin].data};
+    values_[id] = {graph[id].shape, copies_cache ? nullptr : base.values_[twin].data, base.values_[twin].half};
     for (const AppliedIntervention& each : base.applied_) {
         if (each.node == twin) applied_.emplace_back(each).node = id;
     }
@@ -149,15 +145,27 @@ public:
         if (stored == nullptr && node.part != Part::Tokens) {
             in.clear();
             for (const NodeId input : node.inputs) in.push_back(trace_[input]);
+            if (!node.op->takes_halves()) widen_halves(in, widened_);
             return true;
         }
         if (stored != nullptr) {
-            std::copy(stored->values.begin(), stored->values.end(), out.data);
+            stored->view().copy_to(out.data);
         } else {
             std::copy(ids_.begin(), ids_.end(), out.data);
         }
         end_node(id);
         return false;
+    }
+
+    /// Before workers share the op that begin_node() has set up. It goes no further ahead than the cache will hold.
+    void touch_ahead(NodeId id, Workers& workers) {
+        const Index stretch = 2 * workers.size() * large_page_bytes / Index{sizeof(float)};
+        if (copies_cache(id) || std::ssize(untouched_) < stretch || next_value_ <= untouched_.data()) return;
+        float* const first = std::max(out.data, untouched_.data());
+        float* const end = std::to_address(untouched_.end());
+        const Index count = std::min<Index>(end - first, next_value_ - first + stretch);
+        touch_pages(first, count * Index{sizeof(float)}, workers);
+        untouched_ = {first + count, end};
     }
 
     void end_node(NodeId id) {
@@ -189,7 +197,9 @@ private:
             if (copies_cache(id)) trace_.in_cache_memory_.push_back(id);
             (copies_cache(id) ? cache_floats : floats) += is_in_place(id) ? 0 : padded(graph_[id].shape.size());
         }
-        std::vector<Memory>& blocks = trace_.memory_.emplace_back(1, allocate(floats));
+        const auto own = std::static_pointer_cast<float>(trace_.call_memory_.take(floats * Index{sizeof(float)}));
+        untouched_ = {own.get(), static_cast<std::size_t>(floats)};
+        std::vector<Memory>& blocks = trace_.memory_.emplace_back(1, own);
         if (base_ != nullptr) std::ranges::copy(base_->trace.memory_[call_], std::back_inserter(blocks));
         trace_.turn_cache_memory(cache_floats);
     }
@@ -203,6 +213,9 @@ private:
     PlacedInterventions placed_;
     std::vector<NodeId> twins_;
     std::vector<NodeId> earlier_copies_;
+    std::vector<Tensor> widened_;
+    /// The end of the call's fresh memory, whose pages touch_ahead() has not asked for.
+    std::span<float> untouched_;
     float* next_value_ = nullptr;
     float* next_copy_ = nullptr;
 };
@@ -215,6 +228,8 @@ Steps<> Trace::run(const Graph& graph, Index call, std::span<const Index> ids, s
         if (!writer.begin_node(id)) continue;
         const Op& op = *graph[id].op;
         if (op.is_large(writer.in)) {
+            Workers* const workers = co_await LentWorkers();
+            if (workers != nullptr) writer.touch_ahead(id, *workers);
             co_await op.forward_in_pieces(writer.in, writer.out);
         } else {
             op.forward(writer.in, writer.out);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/base/large_pages.h"
 #include "engine/graph/intervention.h"
 #include "engine/model/weights.h"
 
@@ -42,6 +43,7 @@ public:
     /// training: it does overwrite, and copies of the trace see it. It cannot follow a call that had a base.
     Steps<> run_again(const Graph& graph, std::span<const Index> ids);
 
+    /// A stored matrix or embedding may be in half precision; all else is in float32.
     const TensorView& operator[](NodeId id) const {
         return values_[id].data != nullptr ? values_[id] : reassembled(id);
     }
@@ -64,7 +66,7 @@ private:
     struct CacheCopy;
     class CallWriter;
     class TwinFinder;
-    using Memory = std::shared_ptr<float[]>;  // NOLINT(*-avoid-c-arrays)
+    using Memory = std::shared_ptr<float>;
 
     struct CacheMemory {
         Memory memory;
@@ -86,6 +88,7 @@ private:
     std::vector<TensorView> values_;
     /// By call: its own block of memory, and then any that it shares with a base.
     std::vector<std::vector<Memory>> memory_;
+    BlockAllocator call_memory_;
     /// For the copies of the cache: the latest call's, and those of the call before, which it reads.
     CacheMemory cache_memory_;
     CacheMemory earlier_cache_memory_;

@@ -65,8 +65,9 @@ private:
     }
 
     bool same_memory(NodeId id, NodeId other) const {
-        const float* data = trace_.values_[id].data;
-        return data != nullptr && data == base_.trace.values_[other].data;
+        const TensorView& ours = trace_.values_[id];
+        const TensorView& theirs = base_.trace.values_[other];
+        return ours.half != nullptr ? ours.half == theirs.half : ours.data != nullptr && ours.data == theirs.data;
     }
 
     static bool copies_cache(const Graph& graph, const Trace& trace, NodeId id) {

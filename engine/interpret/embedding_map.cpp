@@ -8,7 +8,7 @@ namespace blockscope {
 namespace {
 
 Eigen::VectorXf direction_of(const TensorView& table, Index token) {
-    const std::span<const float> row = table.row(token);
+    const std::vector<float> row = table.copy_row(token);
     return Eigen::Map<const Eigen::VectorXf>(row.data(), std::ssize(row)).normalized();
 }
 

@@ -35,7 +35,7 @@ std::vector<float> attention_from(const Inference& run, Index block, Index head,
     const TensorView& values = run.trace()[pattern.node];
     const Dim& keys = values.shape.columns;
     std::vector<float> weights(position + 1);
-    std::copy_n(&values.at({pattern.plane, position - call.tokens.first, 0}), position + 1 - keys.first,
+    std::copy_n(values.address({pattern.plane, position - call.tokens.first, 0}), position + 1 - keys.first,
                 weights.begin() + keys.first);
     return weights;
 }

@@ -16,6 +16,7 @@ std::vector<const Build*> usable_builds() {
     std::vector<const Build*> builds{&baseline::build};
 #ifdef BLOCKSCOPE_X86_KERNELS
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return builds;
+    // Every processor with those two also has F16C, for which Clang 14 cannot ask.
     builds.push_back(&avx2::build);
 #ifndef BLOCKSCOPE_WITHOUT_AVX512
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl")) builds.push_back(&avx512::build);

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/base/half.h"
 #include "engine/base/index.h"
 
 /// The hot loops, on plain memory. Nothing here knows of tensors, ops or models.
@@ -37,6 +38,13 @@ struct NormRows {
 struct Build {
     const char* name;
     void (*multiply)(const Product& product, const float* a, const float* b, float* out);
+    /// The same with a finite b in panels, and nothing transposed. `skipped_before` is a whole number of panels. A
+    /// row's result does not depend on the other rows.
+    void (*multiply_halves)(const Product& product, const float* a, HalfType type, const Half* panels, float* out);
+    /// Whether none has all the bits of `exponent` set.
+    bool (*are_finite)(Index count, Half exponent, const char* halves);
+    /// Puts `halves`, which are [outputs.size, inputs], in their places in a matrix's panels.
+    void (*pack_outputs)(Index inputs, Range outputs, const char* halves, Half* panels);
     /// to += scale · from
     void (*add)(Index count, float scale, const float* from, float* to);
     /// max(x, 0), or its square.

@@ -31,6 +31,8 @@ struct Model {
     std::string family;
     /// For a config with a setting that changes no cost and is not implemented: a sentence that names it.
     std::string why_cost_only;
+    /// Whether its checkpoint is known to be in float32, for which the limit on parameters is lower.
+    bool has_float_checkpoint = false;
     std::optional<TrainingRecord> training;
     /// The ids after which decoding stops.
     std::vector<Index> end_tokens;

@@ -45,10 +45,10 @@ struct Slice {
 inline Tensor copy_of(const TensorView& tensor, const Slice& cells) {
     Tensor copy(
         Shape{1, {Axis::None, cells.planes.size}, {Axis::None, cells.rows.size}, {Axis::None, cells.columns.size}});
-    auto to = copy.values.begin();
+    float* to = copy.values.data();
     for (Index plane = cells.planes.first; plane < cells.planes.end(); ++plane) {
         for (Index row = cells.rows.first; row < cells.rows.end(); ++row)
-            to = std::copy_n(&tensor.at({plane, row, cells.columns.first}), cells.columns.size, to);
+            to = tensor.copy_row(plane * tensor.shape.rows.size + row, cells.columns, to);
     }
     return copy;
 }

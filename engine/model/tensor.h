@@ -1,10 +1,12 @@
 #pragma once
 
 #include <compare>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "engine/base/index.h"
+#include "engine/model/half_matrix.h"
 
 namespace blockscope {
 
@@ -53,32 +55,76 @@ inline bool holds(const Shape& shape, const Cell& cell) {
            Range{0, shape.columns.size}.contains(cell.column);
 }
 
-/// Numbers that live elsewhere, with their shape.
-template <class Number>
-struct BasicView {
+/// Floats that live elsewhere, with their shape.
+struct MutableView {
     Shape shape;
-    Number* data = nullptr;
+    float* data = nullptr;
 
-    std::span<Number> values() const { return {data, static_cast<std::size_t>(shape.size())}; }
+    std::span<float> values() const { return {data, static_cast<std::size_t>(shape.size())}; }
     /// `index` runs over all_rows().
-    std::span<Number> row(Index index) const {
+    std::span<float> row(Index index) const {
         return {data + index * shape.columns.size, static_cast<std::size_t>(shape.columns.size)};
     }
-    Number* plane(Index example, Index index) const {
+    float* plane(Index example, Index index) const {
         return data + (example * shape.planes.size + index) * shape.rows.size * shape.columns.size;
     }
-    Number& at(const Cell& cell) const { return plane(0, cell.plane)[cell.row * shape.columns.size + cell.column]; }
+    float& at(const Cell& cell) const { return plane(0, cell.plane)[cell.row * shape.columns.size + cell.column]; }
 };
-using TensorView = BasicView<const float>;
-using MutableView = BasicView<float>;
+
+/// The same for reading. A checkpoint's matrix or embedding may have `half` in place of `data`.
+struct TensorView {
+    Shape shape;
+    const float* data = nullptr;
+    const HalfMatrix* half = nullptr;
+
+    // For any tensor.
+    float at(const Cell& cell) const {
+        if (half != nullptr) return half->at(cell.row, cell.column);
+        return data[(cell.plane * shape.rows.size + cell.row) * shape.columns.size + cell.column];
+    }
+    /// `index` runs over all_rows(). Gives the end of what it wrote.
+    float* copy_row(Index index, Range columns, float* to) const;
+    std::vector<float> copy_row(Index index) const;
+    void copy_to(float* to) const;
+
+    // For any but one in half precision.
+    std::span<const float> values() const { return {floats(), static_cast<std::size_t>(shape.size())}; }
+    std::span<const float> row(Index index) const {
+        return {floats() + index * shape.columns.size, static_cast<std::size_t>(shape.columns.size)};
+    }
+    const float* plane(Index example, Index index) const {
+        return floats() + (example * shape.planes.size + index) * shape.rows.size * shape.columns.size;
+    }
+    const float* address(const Cell& cell) const {
+        return plane(0, cell.plane) + cell.row * shape.columns.size + cell.column;
+    }
+
+private:
+    [[noreturn]] static void refuse_half();
+    const float* floats() const {
+        if (half != nullptr) refuse_half();
+        return data;
+    }
+};
 
 struct Tensor {
     Shape shape;
+    /// Empty if the numbers are in `half`, which cannot be changed.
     std::vector<float> values;
+    std::shared_ptr<const HalfMatrix> half;
 
     explicit Tensor(const Shape& of = {}) : shape(of), values(static_cast<std::size_t>(of.size())) {}
-    TensorView view() const { return {shape, values.data()}; }
+    Tensor(const Shape& of, std::vector<float> floats) : shape(of), values(std::move(floats)) {}
+    Tensor(const Shape& of, HalfMatrix matrix) : shape(of), half(std::make_shared<HalfMatrix>(std::move(matrix))) {}
+
+    TensorView view() const { return {shape, half ? nullptr : values.data(), half.get()}; }
     MutableView mutable_view() { return {shape, values.data()}; }
 };
+
+/// A copy in float32.
+Tensor in_floats(const TensorView& tensor);
+
+/// Points those of `views` that are in half precision at copies in float32, which replace what `copies` held.
+void widen_halves(std::span<TensorView> views, std::vector<Tensor>& copies);
 
 }  // namespace blockscope

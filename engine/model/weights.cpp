@@ -143,7 +143,7 @@ std::shared_ptr<const Tensor> stored_for(std::string name, const Weights& stored
 void copy_overlap(const TensorView& from, const MutableView& to) {
     const Index columns = std::min(from.shape.columns.size, to.shape.columns.size);
     for (Index row = 0; row < std::min(from.shape.rows.size, to.shape.rows.size); ++row) {
-        std::copy_n(from.row(row).begin(), columns, to.row(row).begin());
+        from.copy_row(row, {0, columns}, to.row(row).data());
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
+#include "engine/ops/row_wise.h"
 
 namespace blockscope::ops {
 namespace {
@@ -114,10 +115,9 @@ concept SelfGate = requires {
 };
 
 template <class Curve>
-class Activate final : public Op {
+class Activate final : public RowWise {
 public:
     std::string_view kind() const override { return Curve::kind; }
-    Shape shape(Shapes in) const override { return in[0]; }
 
     void forward(Inputs in, const MutableView& out) const override {
         if constexpr (Rectifier<Curve>) {

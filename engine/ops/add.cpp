@@ -2,17 +2,17 @@
 
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
+#include "engine/ops/row_wise.h"
 
 namespace blockscope::ops {
 namespace {
 
 /// Adding, all-reducing and averaging are the same arithmetic under three names.
-class Add final : public Op {
+class Add final : public RowWise {
 public:
     Add(std::string_view kind, std::string_view note, bool average) : kind_(kind), note_(note), average_(average) {}
 
     std::string_view kind() const override { return kind_; }
-    Shape shape(Shapes in) const override { return in[0]; }
 
     void forward(Inputs in, const MutableView& out) const override {
         std::copy_n(in[0].data, out.shape.size(), out.data);

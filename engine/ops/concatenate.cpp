@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
 
@@ -12,6 +10,7 @@ public:
 
     std::string_view kind() const override { return "concatenate"; }
     bool regroups() const override { return true; }
+    bool takes_halves() const override { return true; }
 
     Shape shape(Shapes in) const override {
         Shape whole{in[0].batch, in[0].planes, in[0].rows, {Axis::Column, 0, first_}};
@@ -22,7 +21,7 @@ public:
     void forward(Inputs in, const MutableView& out) const override {
         for (Index row = 0; row < out.shape.all_rows(); ++row) {
             float* to = out.row(row).data();
-            for (const TensorView& piece : in) to = std::copy_n(piece.row(row).begin(), piece.shape.columns.size, to);
+            for (const TensorView& piece : in) to = piece.copy_row(row, {0, piece.shape.columns.size}, to);
         }
     }
 

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
 
@@ -13,11 +11,12 @@ public:
     explicit Lookup(bool by_position) : by_position_(by_position) {}
 
     std::string_view kind() const override { return "lookup"; }
+    bool takes_halves() const override { return true; }
     Shape shape(Shapes in) const override { return {in[0].batch, {}, in[0].rows, in[1].columns}; }
 
     void forward(Inputs in, const MutableView& out) const override {
         for (Index row = 0; row < out.shape.all_rows(); ++row) {
-            std::copy_n(in[1].row(table_row(in[0], row)).begin(), out.shape.columns.size, out.row(row).begin());
+            in[1].copy_row(table_row(in[0], row), {0, out.shape.columns.size}, out.row(row).data());
         }
     }
 

@@ -8,20 +8,12 @@
 namespace blockscope::ops {
 namespace {
 
-Steps<> each_piece(Index pieces, std::function<void(Index)> work) {
-    Workers* const workers = co_await LentWorkers();
-    if (workers != nullptr) co_return workers->share(pieces, work);
-    for (Index piece = 0; piece < pieces; ++piece) {
-        work(piece);
-        co_await Pause();
-    }
-}
-
 class MatMul final : public Op {
 public:
     explicit MatMul(bool transposed) : transposed_(transposed) {}
 
     std::string_view kind() const override { return "matmul"; }
+    bool takes_halves() const override { return true; }
     Shape shape(Shapes in) const override { return {in[0].batch, in[0].planes, in[0].rows, outputs(in[1])}; }
     Index flops(Shapes in) const override { return checked_product(2, in[0].size(), outputs(in[1]).size); }
 
@@ -29,10 +21,13 @@ public:
         forward_columns(in, out, {0, out.shape.columns.size});
     }
 
-    bool is_large(Inputs in) const override { return in[1].shape.size() >= Index{1} << 18; }
+    bool is_large(Inputs in) const override {
+        return in[1].shape.size() >= Index{1} << (in[1].half != nullptr ? 16 : 18);
+    }
 
-    /// The pieces depend on the shapes alone, so the values are the same with any number of threads.
+    /// The values are the same with any number of threads.
     Steps<> forward_in_pieces(Inputs in, MutableView out) const override {
+        if (in[1].half != nullptr) return forward_by_panels(in, out);
         if (out.shape.all_rows() == 1 && !transposed_) return forward_by_inputs(in, out);
         constexpr Index width = 192;
         const Index columns = out.shape.columns.size;
@@ -98,7 +93,7 @@ public:
     void carry(Inputs in, Index input, Index /*row*/, std::vector<float>& part) const override {
         if (input != 0) return;
         std::vector<float> result(outputs(in[1].shape).size);
-        kernels::multiply(product(in, 1, false), part.data(), in[1].data, result.data());
+        multiply_by(in[1], product(in, 1, false), part.data(), result.data());
         part = std::move(result);
     }
 
@@ -111,7 +106,46 @@ private:
         kernels::Product part = product(in, out.shape.all_rows(), biased);
         part.skipped_before = columns.first;
         part.skipped_after = part.columns - columns.end();
-        kernels::multiply(part, in[0].data, in[1].data, out.data);
+        multiply_by(in[1], part, in[0].data, out.data);
+    }
+
+    void multiply_by(const TensorView& weight, kernels::Product part, const float* x, float* y) const {
+        if (weight.half == nullptr) return kernels::multiply(part, x, weight.data, y);
+        if (weight.half->rows_are_outputs != transposed_) return multiply_across_panels(*weight.half, part, x, y);
+        part.b_transposed = false;
+        kernels::fastest().multiply_halves(part, x, weight.half->type, weight.half->panels.get(), y);
+    }
+
+    /// For a weight that is used the other way round than its panels were laid for: a column at a time.
+    void multiply_across_panels(const HalfMatrix& weight, const kernels::Product& part, const float* x,
+                                float* y) const {
+        std::vector<float> weights(part.inner);
+        std::vector<float> sums(part.rows);
+        for (Index column = part.skipped_before; column < part.columns - part.skipped_after; ++column) {
+            for (Index k = 0; k < part.inner; ++k)
+                weights[k] = transposed_ ? weight.at(column, k) : weight.at(k, column);
+            kernels::multiply({1, part.inner, part.rows, false, true}, weights.data(), x, sums.data());
+            for (Index row = 0; row < part.rows; ++row) {
+                const Index at = row * part.columns + column;
+                y[at] = part.accumulate ? y[at] + sums[row] : sums[row];
+            }
+        }
+    }
+
+    /// No value depends on where the cuts are, so each worker gets as many pieces. One token's are wide, for the kernel
+    /// to read several streams at once.
+    Steps<> forward_by_panels(Inputs in, MutableView out) const {
+        const Workers* const workers = co_await LentWorkers();
+        const Index threads = workers != nullptr ? workers->size() : 1;
+        const Index columns = out.shape.columns.size;
+        const Index panels = (columns + panel_width - 1) / panel_width;
+        const Index most_panels = out.shape.all_rows() == 1 ? 48 : 3;
+        const Index pieces = std::min(panels, ((panels - 1) / (most_panels * threads) + 1) * threads);
+        const auto edge = [&](Index piece) { return std::min(columns, panels * piece / pieces * panel_width); };
+        Steps<> products = each_piece(pieces, [&](Index piece) {
+            forward_columns(in, out, {edge(piece), edge(piece + 1) - edge(piece)});
+        });
+        co_await products;
     }
 
     /// One token's product waits on memory, which is read fastest in order, so each piece is a band of whole rows.

@@ -1,5 +1,6 @@
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
+#include "engine/ops/row_wise.h"
 
 namespace blockscope::ops {
 namespace {
@@ -11,11 +12,15 @@ public:
     Index flops(Shapes in) const override { return checked_product(2, in[0].size(), in[1].columns.size); }
 
     void forward(Inputs in, const MutableView& out) const override {
-        const Index group = out.shape.planes.size / in[1].shape.planes.size;
-        const kernels::Product product{out.shape.rows.size, in[1].shape.rows.size, out.shape.columns.size};
-        for (Index plane = 0; plane < out.shape.batch * out.shape.planes.size; ++plane) {
-            kernels::multiply(product, in[0].plane(0, plane), in[1].plane(0, plane / group), out.plane(0, plane));
-        }
+        forward_planes(in, out, {0, out.shape.batch * out.shape.planes.size});
+    }
+
+    bool is_large(Inputs in) const override { return is_worth_sharing(in[0].shape); }
+
+    Steps<> forward_in_pieces(Inputs in, MutableView out) const override {
+        return each_piece(out.shape.batch * out.shape.planes.size, [=](Index plane) {
+            forward_planes(in, out, {plane, 1});
+        });
     }
 
     void backward(const Backward& pass) const override {
@@ -64,6 +69,15 @@ public:
         return explanation(
             expr::sum(std::move(terms)),
             "For each token that looked at this value, its output's gradient times its share of attention, added up.");
+    }
+
+private:
+    static void forward_planes(Inputs in, const MutableView& out, Range planes) {
+        const Index group = out.shape.planes.size / in[1].shape.planes.size;
+        const kernels::Product product{out.shape.rows.size, in[1].shape.rows.size, out.shape.columns.size};
+        for (Index plane = planes.first; plane < planes.end(); ++plane) {
+            kernels::multiply(product, in[0].plane(0, plane), in[1].plane(0, plane / group), out.plane(0, plane));
+        }
     }
 };
 

@@ -1,12 +1,12 @@
 #include "engine/ops/ops.h"
+#include "engine/ops/row_wise.h"
 
 namespace blockscope::ops {
 namespace {
 
-class Multiply final : public Op {
+class Multiply final : public RowWise {
 public:
     std::string_view kind() const override { return "multiply"; }
-    Shape shape(Shapes in) const override { return in[0]; }
 
     void forward(Inputs in, const MutableView& out) const override {
         const Index count = out.shape.size();

@@ -7,16 +7,17 @@
 #include <optional>
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
+#include "engine/ops/row_wise.h"
 
 namespace blockscope::ops {
 namespace {
 
-class Norm final : public Op {
+class Norm final : public RowWise {
 public:
     Norm(NormKind kind, double epsilon) : centred_(kind == NormKind::Layer), epsilon_(epsilon) {}
 
     std::string_view kind() const override { return centred_ ? "layernorm" : "rmsnorm"; }
-    Shape shape(Shapes in) const override { return in[0]; }
+    bool is_large(Inputs in) const override { return in[1].shape.all_rows() == 1 && RowWise::is_large(in); }
 
     void forward(Inputs in, const MutableView& out) const override {
         for_each_gain(in, [&](const kernels::NormRows& rows, Index first, Index /*gain*/) {

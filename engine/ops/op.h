@@ -64,6 +64,9 @@ public:
     virtual bool is_large(Inputs /*in*/) const { return false; }
     /// The same as forward() but for rounding.
     virtual Steps<> forward_in_pieces(Inputs in, MutableView out) const { co_return forward(in, out); }
+    /// Whether the forward pass takes weights in half precision. If not, it is given copies in float32, as every
+    /// backward pass is.
+    virtual bool takes_halves() const { return false; }
     virtual void backward(const Backward& pass) const = 0;
     virtual Explanation explain(Inputs in, const Cell& cell) const = 0;
     /// What backward() adds to one cell of an input's gradient.

@@ -13,7 +13,7 @@ void replace_in_row(std::span<float> numbers, const Cell& first, const Replaceme
     } else if (const auto* patch = std::get_if<Patch>(&replacement)) {
         const Cell& corner = patch->corner;
         const Cell from{first.plane - corner.plane, first.row - corner.row, first.column - corner.column};
-        std::copy_n(&patch->numbers->view().at(from), numbers.size(), numbers.begin());
+        std::copy_n(patch->numbers->view().address(from), numbers.size(), numbers.begin());
     } else {
         const auto* constant = std::get_if<Constant>(&replacement);
         std::ranges::fill(numbers, constant != nullptr ? constant->value : 0.0F);

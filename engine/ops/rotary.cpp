@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "engine/ops/ops.h"
+#include "engine/ops/row_wise.h"
 
 namespace blockscope::ops {
 namespace {
@@ -15,10 +16,16 @@ public:
     Shape shape(Shapes in) const override { return in[0]; }
 
     void forward(Inputs in, const MutableView& out) const override {
-        std::copy_n(in[0].data, out.shape.size(), out.data);
-        for_each_turn(out.shape, [&](Index a, Index b, float cos, float sin) {
-            out.data[a] = in[0].data[a] * cos - in[0].data[b] * sin;
-            out.data[b] = in[0].data[b] * cos + in[0].data[a] * sin;
+        forward_tokens(in[0], out, {0, out.shape.rows.size});
+    }
+
+    bool is_large(Inputs in) const override { return is_worth_sharing(in[0].shape); }
+
+    Steps<> forward_in_pieces(Inputs in, MutableView out) const override {
+        static constexpr Index band = 32;
+        const Index tokens = out.shape.rows.size;
+        return each_piece((tokens + band - 1) / band, [=, this](Index piece) {
+            forward_tokens(in[0], out, {piece * band, std::min(band, tokens - piece * band)});
         });
     }
 
@@ -26,7 +33,7 @@ public:
         const Shape& shape = pass.out.shape;
         const float* dy = pass.d_out.data;
         float* dx = pass.d_in[0].data;
-        for_each_turn(shape, [&](Index a, Index b, float cos, float sin) {
+        for_each_turn(shape, {0, shape.rows.size}, [&](Index a, Index b, float cos, float sin) {
             dx[a] += dy[a] * cos + dy[b] * sin;
             dx[b] += dy[b] * cos - dy[a] * sin;
         });
@@ -60,19 +67,40 @@ public:
     }
 
 private:
-    /// Calls visit(a, b, cos, sin) with the offsets of each two numbers that turn together.
+    void forward_tokens(const TensorView& in, const MutableView& out, Range tokens) const {
+        const Index width = out.shape.columns.size;
+        for (Index plane = 0; 2 * pairs_ < width && plane < out.shape.batch * out.shape.planes.size; ++plane)
+            std::copy_n(in.plane(0, plane) + tokens.first * width, tokens.size * width,
+                        out.plane(0, plane) + tokens.first * width);
+        for_each_turn(out.shape, tokens, [x = in.data, y = out.data](Index a, Index b, float cos, float sin) {
+            const float first = x[a];
+            const float second = x[b];
+            y[a] = first * cos - second * sin;
+            y[b] = second * cos + first * sin;
+        });
+    }
+
+    /// Calls visit(a, b, cos, sin) with the offsets of each two numbers that turn together, a row at a time.
     template <class Visit>
-    void for_each_turn(const Shape& shape, const Visit& visit) const {
-        for (Index pair = 0; pair < pairs_; ++pair) {
-            const double rate = frequency(pair);
-            const auto [a, b] = columns(pair);
-            for (Index token = 0; token < shape.rows.size; ++token) {
-                const double angle = static_cast<double>(shape.rows.first + token) * rate;
-                const auto cos = static_cast<float>(scaling_.amplitude * std::cos(angle));
-                const auto sin = static_cast<float>(scaling_.amplitude * std::sin(angle));
-                for (Index row = token; row < shape.all_rows(); row += shape.rows.size) {
-                    visit(row * shape.columns.size + a, row * shape.columns.size + b, cos, sin);
-                }
+    void for_each_turn(const Shape& shape, Range tokens, const Visit& visit) const {
+        struct PairTurn {
+            std::pair<Index, Index> columns;
+            double rate;
+            float cos;
+            float sin;
+        };
+        std::vector<PairTurn> turns(pairs_);
+        for (Index pair = 0; pair < pairs_; ++pair) turns[pair] = {columns(pair), frequency(pair), 1, 0};
+        for (Index token = tokens.first; token < tokens.end(); ++token) {
+            for (PairTurn& turn : turns) {
+                const double angle = static_cast<double>(shape.rows.first + token) * turn.rate;
+                turn.cos = static_cast<float>(scaling_.amplitude * std::cos(angle));
+                turn.sin = static_cast<float>(scaling_.amplitude * std::sin(angle));
+            }
+            for (Index row = token; row < shape.all_rows(); row += shape.rows.size) {
+                const Index start = row * shape.columns.size;
+                for (const PairTurn& turn : turns)
+                    visit(start + turn.columns.first, start + turn.columns.second, turn.cos, turn.sin);
             }
         }
     }

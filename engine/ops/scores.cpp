@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
+#include "engine/ops/row_wise.h"
 
 namespace blockscope::ops {
 namespace {
@@ -22,17 +25,20 @@ public:
     Index flops(Shapes in) const override { return checked_product(2, in[0].size(), in[1].rows.size); }
 
     void forward(Inputs in, const MutableView& out) const override {
-        const Shape& shape = out.shape;
-        const Index group = shape.planes.size / in[1].shape.planes.size;
-        const kernels::Product product{shape.rows.size, in[0].shape.columns.size, shape.columns.size, false, true};
-        for (Index plane = 0; plane < shape.batch * shape.planes.size; ++plane) {
-            float* score = out.plane(0, plane);
-            kernels::multiply(product, in[0].plane(0, plane), in[1].plane(0, plane / group), score);
-            scale_and_mask(shape, product.inner, masked, score, score);
-        }
-        for (float& score : cap_ > 0 ? out.values() : std::span<float>()) {
-            if (score != masked) score = cap_ * std::tanh(score / cap_);
-        }
+        forward_part(in, out, {0, out.shape.batch * out.shape.planes.size}, {0, out.shape.rows.size});
+    }
+
+    bool is_large(Inputs in) const override { return is_worth_sharing(shape(std::array{in[0].shape, in[1].shape})); }
+
+    /// A band of queries needs no products with the keys after it.
+    Steps<> forward_in_pieces(Inputs in, MutableView out) const override {
+        static constexpr Index band = 64;
+        const Index rows = out.shape.rows.size;
+        const Index bands = (rows + band - 1) / band;
+        return each_piece(out.shape.batch * out.shape.planes.size * bands, [=, this](Index piece) {
+            const Index first = piece % bands * band;
+            forward_part(in, out, {piece / bands, 1}, {first, std::min(band, rows - first)});
+        });
     }
 
     void backward(const Backward& pass) const override {
@@ -114,13 +120,36 @@ private:
                           : total / expr::root(expr::constant(static_cast<double>(width)));
     }
 
+    void forward_part(Inputs in, const MutableView& out, Range planes, Range rows) const {
+        const Index group = out.shape.planes.size / in[1].shape.planes.size;
+        const Index width = in[0].shape.columns.size;
+        Shape part = out.shape;
+        part.rows = {part.rows.axis, rows.size, part.rows.first + rows.first};
+        const Index keys = part.columns.size;
+        kernels::Product product{rows.size, width, keys, false, true};
+        product.skipped_after = std::clamp<Index>(part.columns.range().end() - part.rows.range().end(), 0, keys);
+        for (Index plane = planes.first; plane < planes.end(); ++plane) {
+            float* scores = out.plane(0, plane) + rows.first * keys;
+            kernels::multiply(product, in[0].plane(0, plane) + rows.first * width, in[1].plane(0, plane / group),
+                              scores);
+            scale_and_mask(part, width, masked, scores, scores);
+            for (Index i = 0; cap_ > 0 && i < rows.size * keys; ++i) {
+                if (scores[i] != masked) scores[i] = cap_ * std::tanh(scores[i] / cap_);
+            }
+        }
+    }
+
     /// One plane, scaled, with `hidden` in its masked cells.
     void scale_and_mask(const Shape& shape, Index width, float hidden, const float* from, float* to) const {
         const float scale = scale_ > 0 ? static_cast<float>(scale_) : 1 / std::sqrt(static_cast<float>(width));
-        for (Index query = shape.rows.first; query < shape.rows.range().end(); ++query) {
-            for (Index key = shape.columns.first; key < shape.columns.range().end(); ++key, ++from, ++to) {
-                *to = visible(query, key) ? *from * scale : hidden;
-            }
+        const Index keys = shape.columns.size;
+        for (Index query = shape.rows.first; query < shape.rows.range().end(); ++query, from += keys, to += keys) {
+            const Index after_own = query + 1 - shape.columns.first;
+            const Index first = window_ == 0 ? 0 : std::clamp<Index>(after_own - window_, 0, keys);
+            const Index end = std::clamp<Index>(after_own, 0, keys);
+            std::fill(to, to + first, hidden);
+            for (Index key = first; key < end; ++key) to[key] = from[key] * scale;
+            std::fill(to + end, to + keys, hidden);
         }
     }
 

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
 
@@ -12,6 +10,7 @@ public:
 
     std::string_view kind() const override { return "slice-columns"; }
     bool regroups() const override { return true; }
+    bool takes_halves() const override { return true; }
 
     Shape shape(Shapes in) const override {
         return {in[0].batch, in[0].planes, in[0].rows, {in[0].columns.axis, columns_.size, first_}};
@@ -19,7 +18,7 @@ public:
 
     void forward(Inputs in, const MutableView& out) const override {
         for (Index row = 0; row < out.shape.all_rows(); ++row) {
-            std::copy_n(in[0].row(row).begin() + columns_.first, columns_.size, out.row(row).begin());
+            in[0].copy_row(row, columns_, out.row(row).data());
         }
     }
 
@@ -50,13 +49,15 @@ public:
 
     std::string_view kind() const override { return "slice-rows"; }
     bool regroups() const override { return true; }
+    bool takes_halves() const override { return true; }
 
     Shape shape(Shapes in) const override {
         return matrix_shape({in[0].rows.axis, rows_.size, in[0].rows.first + rows_.first}, in[0].columns);
     }
 
     void forward(Inputs in, const MutableView& out) const override {
-        std::copy_n(in[0].row(rows_.first).data(), out.shape.size(), out.data);
+        for (Index row = 0; row < rows_.size; ++row)
+            in[0].copy_row(rows_.first + row, {0, out.shape.columns.size}, out.row(row).data());
     }
 
     void backward(const Backward& pass) const override {

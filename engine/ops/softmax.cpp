@@ -3,14 +3,14 @@
 
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
+#include "engine/ops/row_wise.h"
 
 namespace blockscope::ops {
 namespace {
 
-class Softmax final : public Op {
+class Softmax final : public RowWise {
 public:
     std::string_view kind() const override { return "softmax"; }
-    Shape shape(Shapes in) const override { return in[0]; }
 
     void forward(Inputs in, const MutableView& out) const override {
         kernels::fastest().softmax(out.shape.all_rows(), out.shape.columns.size, in[0].data, out.data);

@@ -11,6 +11,7 @@ Steps<> Gradients::compute(const Graph& graph, const Trace& trace, NodeId output
     std::copy(d_output.begin(), d_output.end(), gradient_for(graph, output).data);
 
     std::vector<TensorView> in;
+    std::vector<Tensor> widened;
     std::vector<MutableView> d_in;
     for (NodeId id = output; id >= 0; --id) {
         const Node& node = graph[id];
@@ -21,6 +22,7 @@ Steps<> Gradients::compute(const Graph& graph, const Trace& trace, NodeId output
             in.push_back(trace[input]);
             d_in.push_back(gradient_for(graph, input));
         }
+        widen_halves(in, widened);
         node.op->backward({in, trace[id], {node.shape, held_[id].data()}, d_in});
         release(id);
         co_await Pause();

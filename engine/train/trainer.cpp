@@ -64,7 +64,7 @@ Weights weights_to_train(const TrainingSetup& setup, Optimiser& optimiser) {
     Weights weights = setup.start.empty() ? starting_weights(setup.spec, setup.recipe)
                                           : fit_weights(setup.spec, setup.start, setup.recipe.seed).finish().weights;
     for (auto& [name, tensor] : weights) {
-        auto own = std::make_shared<Tensor>(*tensor);
+        auto own = std::make_shared<Tensor>(in_floats(tensor->view()));
         optimiser.add(own->values, !name.ends_with(".gain") && !name.ends_with(".bias"));
         tensor = std::move(own);
     }

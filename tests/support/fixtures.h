@@ -31,7 +31,8 @@ inline JsonValue reference_facts(std::string_view name) {
 
 inline bool same_numbers(const Weights& a, const Weights& b) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const auto& x, const auto& y) {
-        return x.first == y.first && x.second->shape == y.second->shape && x.second->values == y.second->values;
+        return x.first == y.first && x.second->shape == y.second->shape &&
+               in_floats(x.second->view()).values == in_floats(y.second->view()).values;
     });
 }
 

@@ -18,10 +18,11 @@ RowReader sheet_reader(const View& view, const Sheet& sheet) {
     return [&view, &sheet](Index row, std::span<const Index> columns, std::span<float> values) {
         const Node& node = view.graph()[sheet.node];
         const Cell first = sheet.at(row, 0).cell;
-        const float* own = &view.run.trace()[sheet.node].at(first);
-        for (std::size_t i = 0; i < columns.size(); ++i) values[i] = own[columns[i]];
+        const TensorView& own = view.run.trace()[sheet.node];
+        for (std::size_t i = 0; i < columns.size(); ++i)
+            values[i] = own.at({first.plane, first.row, first.column + columns[i]});
         if (node.part != Part::Pattern) return;
-        const float* scores = &view.run.trace()[node.inputs[0]].at(first);
+        const float* scores = view.run.trace()[node.inputs[0]].address(first);
         for (std::size_t i = 0; i < columns.size(); ++i) {
             if (values[i] == 0 && is_masked(scores[columns[i]])) values[i] = scores[columns[i]];
         }

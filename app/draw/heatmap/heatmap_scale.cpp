@@ -21,6 +21,26 @@ std::shared_ptr<const KnownScales> known_scales(const Run& run) {
     });
 }
 
+/// A weight in half precision is not widened whole: of a large one, evenly spaced cells stand for the rest.
+std::vector<float> cells_for_scale(const TensorView& weight) {
+    constexpr Index most = 1000;
+    const Index size = weight.shape.size();
+    const Index columns = weight.shape.columns.size;
+    Index stride = (size + most - 1) / most;
+    while (std::gcd(stride, size) > 1) ++stride;
+    std::vector<float> cells;
+    for (Index i = 0; i < size; i += stride) cells.push_back(weight.at({0, i / columns, i % columns}));
+    return cells;
+}
+
+float scale_of_halves(const TensorView& weight) {
+    float scale = 0;
+    for (Index row = 0; row < weight.shape.rows.size; ++row) {
+        for (const float value : weight.copy_row(row)) scale = std::max(scale, std::abs(value));
+    }
+    return scale_of(std::span(&scale, 1));
+}
+
 }  // namespace
 
 bool holds_shares(const Node& node) {
@@ -44,7 +64,9 @@ float scale_of(std::span<const float> values) {
 float scale_of(const View& view, NodeId node) {
     if (holds_shares(view.graph()[node])) return 1;
     float& scale = known_scales(view.run)->whole[node];
-    if (scale == 0) scale = scale_of(view.run.trace()[node].values());
+    if (scale != 0) return scale;
+    const TensorView& values = view.run.trace()[node];
+    scale = values.half != nullptr ? scale_of_halves(values) : scale_of(values.values());
     return scale;
 }
 
@@ -77,7 +99,10 @@ float saturating_scale(const View& view, NodeId node) {
         return scale_of(std::span(&share, 1));
     }
     float& scale = known_scales(view.run)->saturating[node];
-    if (scale == 0) scale = saturating_scale(view, view.run.trace()[node].values());
+    if (scale != 0) return scale;
+    const TensorView& values = view.run.trace()[node];
+    scale = values.half != nullptr ? saturating_scale(view, cells_for_scale(values))
+                                   : saturating_scale(view, values.values());
     return scale;
 }
 

@@ -233,7 +233,7 @@ private:
         }
         draw_cell_rows(canvas_, token_box(row, tokens).inset(-1, 0), held.shape.planes.size, std::ssize(offsets), scale,
                        [&](Index plane, std::span<const Index> at, std::span<float> values) {
-                           const float* first = &held.at({plane, tokens.first - held.shape.rows.first, 0});
+                           const float* first = held.address({plane, tokens.first - held.shape.rows.first, 0});
                            for (std::size_t i = 0; i < at.size(); ++i) values[i] = first[offsets[at[i]]];
                        });
         for (Index token = tokens.first; token <= tokens.end(); ++token)

@@ -90,7 +90,7 @@ struct WeightSample {
     explicit WeightSample(const TensorView& whole)
         : columns(std::max<Index>(1, whole.shape.columns.size * rows / whole.shape.rows.size)) {
         for (Index row = 0; row < rows; ++row) {
-            const std::span<const float> from = whole.row(row * whole.shape.rows.size / rows);
+            const std::vector<float> from = whole.copy_row(row * whole.shape.rows.size / rows);
             for (Index column = 0; column < columns; ++column)
                 values.push_back(from[column * std::ssize(from) / columns]);
         }

@@ -6,12 +6,11 @@
 
 namespace blockscope {
 
-void prefer_large_pages([[maybe_unused]] const float* floats, [[maybe_unused]] Index count) {
+void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] Index bytes) {
 #ifdef MADV_HUGEPAGE
-    constexpr std::size_t page = 2 << 20;
-    void* start = const_cast<float*>(floats);
-    std::size_t bytes = count * sizeof(float);
-    if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes / page * page, MADV_HUGEPAGE);
+    constexpr std::size_t page = large_page_bytes;
+    std::size_t room = bytes;
+    if (std::align(page, page, memory, room) != nullptr) madvise(memory, room / page * page, MADV_HUGEPAGE);
 #endif
 }
 

@@ -66,6 +66,13 @@ std::string read_range(const Descriptor& file, const Path& path, Range range) {
     return bytes;
 }
 
+bool was_written_since(const Descriptor& file, const struct stat& before) {
+    struct stat now {};
+    return ::fstat(file.number, &now) == 0 &&
+           (now.st_size != before.st_size || now.st_mtim.tv_sec != before.st_mtim.tv_sec ||
+            now.st_mtim.tv_nsec != before.st_mtim.tv_nsec);
+}
+
 /// Waits for nothing. False if another holds the lock, or if `name` has meanwhile come to mean another file.
 bool lock_under_name(const Descriptor& file, const Path& name) {
     struct stat opened {};
@@ -95,7 +102,10 @@ ByteSource open_file(const Path& path) {
     if (!file->is_open() || ::fstat(file->number, &status) != 0) refuse_open(path, last_error());
     if (S_ISDIR(status.st_mode)) refuse_file(path, file_fault::folder);
     if (!S_ISREG(status.st_mode)) refuse_file(path, file_fault::device);
-    return {path.string(), status.st_size, [file, path](Range range) { return read_range(*file, path, range); }};
+    return {.name = path.string(),
+            .size = status.st_size,
+            .read = [file, path](Range range) { return read_range(*file, path, range); },
+            .has_changed = [file, status] { return was_written_since(*file, status); }};
 }
 
 StagedFile::StagedFile(const Path& path, std::string_view bytes) : target_(path) {

@@ -3,6 +3,6 @@
 namespace blockscope {
 
 /// Windows gives them only to privileged users.
-void prefer_large_pages(const float* /*floats*/, Index /*count*/) {}
+void prefer_large_pages(void* /*memory*/, Index /*bytes*/) {}
 
 }  // namespace blockscope

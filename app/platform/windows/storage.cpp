@@ -1,5 +1,7 @@
 #include "app/platform/storage.h"
 
+#include <tuple>
+
 #include "app/platform/folders.h"
 #include "app/platform/storage_parts.h"
 #include "app/platform/windows/win32.h"
@@ -35,6 +37,12 @@ std::string read_range(const Descriptor& file, const Path& path, Range range) {
     return bytes;
 }
 
+std::tuple<Index, DWORD, DWORD> size_and_time(const Descriptor& file) {
+    FILETIME written{};
+    GetFileTime(file.handle, nullptr, nullptr, &written);
+    return {file.size(), written.dwHighDateTime, written.dwLowDateTime};
+}
+
 /// Says whether `path` is a pipe or device, and refuses one that no file may replace.
 bool check_target(const Path& path) {
     if (is_folder(path)) refuse_write(path, std::make_error_code(std::errc::is_a_directory));
@@ -53,7 +61,10 @@ ByteSource open_file(const Path& path) {
     if (!file->is_open()) refuse_read(path, file->error);
     if (file->is_device()) refuse_file(path, file_fault::device);
     if (file->has(FILE_ATTRIBUTE_DIRECTORY)) refuse_file(path, file_fault::folder);
-    return {path.string(), file->size(), [file, path](Range range) { return read_range(*file, path, range); }};
+    return {.name = path.string(),
+            .size = file->size(),
+            .read = [file, path](Range range) { return read_range(*file, path, range); },
+            .has_changed = [file, opened = size_and_time(*file)] { return size_and_time(*file) != opened; }};
 }
 
 StagedFile::StagedFile(const Path& path, std::string_view bytes) : target_(is_link(path) ? resolved(path) : path) {

@@ -95,13 +95,24 @@ Cell shifted(const Cell& cell, const Cell& by) {
     return {cell.plane + by.plane, cell.row + by.row, cell.column + by.column};
 }
 
+/// The rest of a row. For a weight in half precision it lies in `copy`.
+const float* floats_from(const TensorView& tensor, const Cell& start, std::vector<float>& copy) {
+    if (tensor.half == nullptr) return tensor.address(start);
+    copy = tensor.copy_row(start.row);
+    return &copy[start.column];
+}
+
 void measure_row(TensorGap& gap, const TensorView& own, const TensorView& other, const TensorGap::Overlap& overlap,
                  const Cell& start) {
-    const float* const ours = &own.at(start);
-    const float* const theirs = &other.at(shifted(start, overlap.shift));
+    const Cell their_start = shifted(start, overlap.shift);
     const Index count = overlap.end.column - start.column;
     gap.compared += count;
     // Runs of one model share its weights' memory, and that of all that comes before an intervention.
+    if (own.half != nullptr && own.half == other.half && start == their_start) return;
+    std::vector<float> our_copy;
+    std::vector<float> their_copy;
+    const float* const ours = floats_from(own, start, our_copy);
+    const float* const theirs = floats_from(other, their_start, their_copy);
     if (ours == theirs) return;
     float largest = 0;
     for (Index i = 0; i < count; ++i) {

@@ -146,8 +146,10 @@ Steps<ModelPtr> Library::read(std::string name) const {
     require_path(name);
     try {
         // Reading ends with a message of its own where there are no weights to read.
-        if (const Model shape = load_model_config(name); is_runnable(shape) && find_model_files(name).checkpoint) {
-            require_memory(count_parameters(shape.spec) * Index{sizeof(float)}, title_of_model_path(name),
+        const ModelFiles files = find_model_files(name);
+        if (const Model shape = load_model_config(name); is_runnable(shape) && files.checkpoint) {
+            const Index bytes_each = has_float_checkpoint(files) ? sizeof(float) : sizeof(Half);
+            require_memory(count_parameters(shape.spec) * bytes_each, title_of_model_path(name),
                            "Open a smaller model, or use the desktop program.");
         }
         Steps<Model> loading = load_model(name);

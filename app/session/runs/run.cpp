@@ -16,6 +16,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/interpret/sweep.h"
+#include "engine/model/weight_limits.h"
 
 namespace blockscope {
 namespace {
@@ -218,9 +219,12 @@ Request prepare(Library& library, const Scene& scene) {
     }
     prepare_patches(request, scene);
     prepare_learning(request);
-    const bool fits_stored =
-        !source.model.weights.empty() && count_parameters(spec) == count_parameters(source.model.spec);
-    const Index new_weights = fits_stored ? 0 : count_parameters(spec) * Index{sizeof(float)};
+    const Index parameters = count_parameters(spec);
+    const StoredParameters stored = stored_parameters(spec, source.model.weights);
+    // A checkpoint that is yet to be read may be in half precision.
+    const bool is_unread = source.origin == NamedModel::Origin::Pretrained && source.model.weights.empty();
+    if (!is_unread) check_parameter_limits(parameters, parameters - stored.in_half);
+    const Index new_weights = (parameters - stored.all) * Index{sizeof(float)};
     require_memory(request.estimate.trace_bytes + new_weights, "This run", "Use fewer tokens, layers or loops.");
     if (scene.has(setting::compare)) request.side_b = prepare_side_b(library, scene, request);
     return request;

@@ -38,7 +38,7 @@ std::string tensor_csv(const Run& run, NodeId id) {
         csv += by_head ? fmt::format("\r\n{},", shape.planes.first + row / shape.rows.size + 1) : "\r\n";
         csv += by_token ? fmt::format("{},{}", at + 1, csv_text(run.token_at(at))) : std::to_string(at);
         // A spreadsheet would take "-inf" for a formula, so a masked score is an empty cell.
-        for (const float value : tensor.row(row))
+        for (const float value : tensor.copy_row(row))
             csv += value == -std::numeric_limits<float>::infinity() ? "," : fmt::format(",{}", value);
     }
     return csv + "\r\n";
@@ -56,7 +56,13 @@ std::string tensor_npy(const TensorView& tensor) {
 
     std::string file("\x93NUMPY\x01\x00", 8);
     file += {static_cast<char>(header.size() % 256), static_cast<char>(header.size() / 256)};
-    return file.append(header).append(reinterpret_cast<const char*>(tensor.data), tensor.values().size_bytes());
+    file.reserve(file.size() + header.size() + tensor.shape.size() * sizeof(float));
+    file += header;
+    for (Index row = 0; row < tensor.shape.all_rows(); ++row) {
+        const std::vector<float> values = tensor.copy_row(row);
+        file.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float));
+    }
+    return file;
 }
 
 void write_tensor(const Run& run, NodeId id, const Path& path) {

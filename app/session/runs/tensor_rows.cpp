@@ -18,7 +18,7 @@ std::vector<std::vector<float>> tensor_rows(const Run& run, std::string_view nam
              ++row) {
             std::vector<float>& values = rows.emplace_back();
             for (Index plane = 0; plane < tensor.shape.planes.size; ++plane) {
-                for (const float value : tensor.row(plane * tokens.size + row)) values.push_back(value);
+                for (const float value : tensor.copy_row(plane * tokens.size + row)) values.push_back(value);
             }
         }
         if (graph[*id].is_weight()) break;

@@ -82,6 +82,9 @@ inline float dot(Index count, const float* a, const float* b) {
 }
 
 void multiply(const Product& product, const float* a, const float* b, float* out);
+void multiply_halves(const Product& product, const float* a, HalfType type, const Half* panels, float* out);
+bool are_finite(Index count, Half exponent, const char* halves);
+void pack_outputs(Index inputs, Range outputs, const char* halves, Half* panels);
 void add(Index count, float scale, const float* from, float* to);
 
 extern const Build build;

@@ -134,6 +134,9 @@ const Build build{widest == 16  ? "avx512"
                   : is_simd128  ? "simd128"
                                 : "baseline",
                   multiply,
+                  multiply_halves,
+                  are_finite,
+                  pack_outputs,
                   add,
                   rectify,
                   rectify_backward,

@@ -51,16 +51,16 @@ TEST_CASE("A run past a limit is refused by each command that runs one", "[limit
 TEST_CASE("Training past a limit is refused", "[limits]") {
     const ScratchFolder folder;
     const auto [change, value, limit] = GENERATE(table<std::string, std::string, std::string>(
-        {{"loops=65", "65", "64"}, {"layers=129", "129", "128"}, {"ffn_width=20000000", "1,2", "600M"}}));
+        {{"loops=65", "65", "64"}, {"layers=129", "129", "128"}, {"ffn_width=30000000", "1,9", "600M"}}));
     check_refused_in_a_gigabyte({"train", "--task", "cups", "--set", change, "--out", folder / "m"}, value, limit);
 }
 
 TEST_CASE("A checkpoint too large to run is refused unread, and can be costed", "[limits]") {
     const ScratchFolder folder;
-    folder.write("config.json", R"({"model_type": "gpt2", "n_layer": 36, "n_embd": 1280, "n_head": 20})");
+    folder.write("config.json", R"({"model_type": "gpt2", "n_layer": 48, "n_embd": 1600, "n_head": 25})");
     file_of_size(folder, "model.safetensors", 3'000'000'000);
-    check_refused_in_a_gigabyte({"eval", folder.path}, "774,030,080", "600");
-    CHECK_THAT(run_blockscope({"cost", folder.path, "--context", "1000000"}).out, Contains("774,030,080"));
+    check_refused_in_a_gigabyte({"eval", folder.path}, "1,557,611,200", "1,500,000,000");
+    CHECK_THAT(run_blockscope({"cost", folder.path, "--context", "1000000"}).out, Contains("1,557,611,200"));
 }
 
 TEST_CASE("A run of a checkpoint is refused before its weights are read", "[limits]") {

@@ -73,7 +73,7 @@ TEST_CASE("A model too large to run opens for costing and says so", "[io]") {
     const Model ouro = load_model_from_memory("ouro", config, "never opened");
     CHECK(ouro.spec.loops == 4);
     CHECK(why_no_weights(ouro).value().cause == MissingWeights::Cause::TooLarge);
-    CHECK_THAT(why_no_weights(ouro).value().message, Contains("2,667,974,657 parameters") && Contains("600,000,000"));
+    CHECK_THAT(why_no_weights(ouro).value().message, Contains("2,667,974,657 parameters") && Contains("1,500,000,000"));
 
     const Model deep = model_of_config("gpt2", R"("n_layer": 1000000, "n_embd": 2, "n_head": 1)");
     CHECK_THAT(why_no_weights(deep).value().message, Contains("1,000,000 layers"));

@@ -154,7 +154,7 @@ void AnswerInput::cut_matrix(Ui& ui, Canvas& canvas, Rect& area, const Study& st
         area.cut_top(std::min(120.0F, (area.w > 600 ? 20.0F : 15.0F) * static_cast<float>(tensor.shape.rows.size)));
     const Rect labels = area.cut_top(16);
     const float pitch = grid.w / static_cast<float>(columns);
-    const float scale = scale_of(tensor.values());
+    const float scale = scale_of(in_floats(tensor).values);
     draw_cells(canvas, grid, tensor.shape.rows.size, columns, scale, [&](Index row, Index column) {
         return tensor.at({0, row, column});
     });

@@ -117,7 +117,8 @@ void ModelCard::draw(Ui& ui) {
 void ModelCard::draw_cached(Ui& ui, const CachedModel& model) {
     const std::string name = model.revision.empty() ? model.name : fmt::format("{} at {}", model.name, model.revision);
     std::string remark = fmt::format("{} · {} parameters", model.family, millions_text(model.parameters, "million"));
-    if (!model.runs) remark += model.parameters > limits::parameters ? " · too large to run" : " · for costing only";
+    if (!model.runs)
+        remark += model.parameters > limits::float_parameters ? " · too large to run" : " · for costing only";
     if (model_row(ui, fmt::format("{}##Open {}", model.runs ? "Open" : "Cost", name), model.folder.string(),
                   Emphasis::Plain, name, remark))
         chosen_ = model.folder;
