@@ -43,6 +43,8 @@ Changes with_fix(Changes asked, const Fix& fix) {
 
 Session::Session(const Scene& scene, Library library, Threads threads)
     : scheduler_(std::make_unique<Scheduler>(threads)), library_(std::move(library)) {
+    if (const std::string& name = scene.get(setting::model); library_.must_read(name))
+        library_.keep(scheduler_->finish(library_.read(name)));
     show(scene, scheduler_->finish(execute(prepare(library_, scene))), false);
 }
 

@@ -7,7 +7,7 @@ namespace blockscope::ops {
 /// Whether an op that does little with each of these numbers is worth cutting into pieces. Training's batches are
 /// left whole.
 inline bool is_worth_sharing(const Shape& shape) {
-    return shape.batch == 1 && shape.all_rows() > 1 && shape.size() >= Index{1} << 15;
+    return shape.batch == 1 && shape.all_rows() > 1 && shape.size() >= Index{1} << 16;
 }
 
 /// An op whose result has its first input's shape, and whose every row needs only the same row of each input, or an

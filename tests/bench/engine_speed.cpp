@@ -1,7 +1,9 @@
-// Prints the median milliseconds of one kind of work, for against_pytorch.py:
+// Prints the median milliseconds of one kind of work, for against_pytorch.py and against_llama_cpp.py:
 //     bench_engine_speed pass FOLDER TOKENS REPEATS     a traced forward call, building its graph included
 //     bench_engine_speed decode FOLDER TOKENS REPEATS   one token through the cache, after a prompt of TOKENS
 //     bench_engine_speed sweep FOLDER TOKENS REPEATS    two prompts, and every head patched from one into the other
+//     bench_engine_speed open FOLDER TOKENS 0           reading the model and its tokenizer, and a first call
+//     bench_engine_speed read FOLDER 0 REPEATS          fetching its half-precision weights from memory, on all cores
 //     bench_engine_speed train - 0 REPEATS              one step of the cup shuffle with 4 loops and a batch of 64
 #include <fmt/core.h>
 
@@ -46,6 +48,31 @@ Steps<> sweep_heads(const Model& model, const std::vector<Index>& ids) {
     }
 }
 
+/// What no decoding can beat: one number is taken from each cache line of the weights that are in half precision.
+double time_reading(const Weights& weights, Index repeats) {
+    // Several streams at once are faster than one.
+    constexpr std::size_t streams = 6;
+    constexpr Index at_once = streams * panel_width * 2304;
+    std::vector<std::span<const Half>> pieces;
+    for (const auto& [name, tensor] : weights) {
+        const Index size = tensor->half ? tensor->shape.size() : 0;
+        for (Index first = 0; first < size; first += at_once)
+            pieces.emplace_back(tensor->half->panels.get() + first, std::min(Index{at_once}, size - first));
+    }
+    std::atomic<unsigned> total = 0;
+    ThreadPool pool;
+    return median_milliseconds(repeats, [&] {
+        pool.share(std::ssize(pieces), [&](Index piece) {
+            unsigned sum = 0;
+            const std::size_t length = pieces[piece].size() / streams;
+            for (std::size_t i = 0; i < length; i += panel_width) {
+                for (std::size_t stream = 0; stream < streams; ++stream) sum += pieces[piece][stream * length + i];
+            }
+            total += sum;
+        });
+    });
+}
+
 double time_work(std::string_view work, const char* folder, Index tokens, Index repeats) {
     if (work == "train") {
         TrainingSetup setup(task_named("cups"));
@@ -53,9 +80,15 @@ double time_work(std::string_view work, const char* folder, Index tokens, Index 
         Trainer trainer(setup);
         return median_milliseconds(repeats, [&] { finish_on_all_cores(trainer.step()); });
     }
-    const Model model = load_model(folder).finish();
+    const auto start = bench::wall_milliseconds();
+    const Model model = finish_on_all_cores(load_model(folder));
     std::vector<Index> ids(tokens);
     std::iota(ids.begin(), ids.end(), 0);
+    if (work == "open") {
+        finish_on_all_cores(Inference(model.spec, {}, model.weights).feed(ids));
+        return bench::wall_milliseconds() - start;
+    }
+    if (work == "read") return time_reading(model.weights, repeats);
     if (work == "sweep") return median_milliseconds(repeats, [&] { finish_on_all_cores(sweep_heads(model, ids)); });
     if (work == "pass")
         return median_milliseconds(repeats,

@@ -78,17 +78,19 @@ void multiply_streamed(const Product& p, const float* a, const Half* panels, flo
 template <HalfType Type>
 void multiply_widened(const Product& p, Index rows, const float* a, const Half* panels, float* out) {
     constexpr Index width = 2 * widest;
+    // A narrower strip can be deeper, which spares loads and stores of the result.
+    constexpr Index most_depth = widest == 16 ? strip_depth : strip_depth * 3 / 2;
     const Index end = p.columns - p.skipped_after;
     const auto corner = [&](Index k, Index column) {
         return panels + (column / panel_width * p.inner + k) * panel_width + column % panel_width;
     };
-    const auto depth_from = [&](Index k) { return p.inner - k < strip_depth ? p.inner - k : strip_depth; };
+    const auto depth_from = [&](Index k) { return p.inner - k < most_depth ? p.inner - k : most_depth; };
     const auto upcoming = [&](Index k, Index column) {
         if (k >= p.inner || column % panel_width != 0) return Upcoming{};
         return Upcoming{reinterpret_cast<const float*>(corner(k, column)), depth_from(k), panel_width / 2, 1};
     };
-    alignas(64) float copy[strip_depth * width];
-    for (Index k = 0; k < p.inner; k += strip_depth) {
+    alignas(64) float copy[most_depth * width];
+    for (Index k = 0; k < p.inner; k += most_depth) {
         for (Index column = p.skipped_before; column < end; column += width) {
             Strip strip{depth_from(k), a + k, p.inner, 1, copy, width, out + column, p.columns, p.accumulate || k > 0};
             const Half* from = corner(k, column);
@@ -102,7 +104,7 @@ void multiply_widened(const Product& p, Index rows, const float* a, const Half* 
             }
             multiply_strip<2, widest>(
                 strip, rows,
-                column + width < end ? upcoming(k, column + width) : upcoming(k + strip_depth, p.skipped_before));
+                column + width < end ? upcoming(k, column + width) : upcoming(k + most_depth, p.skipped_before));
         }
     }
 }

@@ -2,7 +2,8 @@
 
 #include "engine/kernels/loops/loops.h"
 
-// The innermost loops of a matrix product, whatever its weights are stored as.
+// The innermost loops of a matrix product, whatever its weights are stored as. They are static so that
+// each caller gets its own, inlined for its steps.
 // NOLINTBEGIN(*-avoid-c-arrays): see loops.h
 namespace blockscope::kernels::BLOCKSCOPE_KERNEL_BUILD {
 
@@ -40,7 +41,7 @@ struct Upcoming {
 /// Keeps Rows × Across registers of the result while it runs down the strip. Every cell is summed in the order of the
 /// inner axis, whatever the tile's size.
 template <int Rows, int Across, int Lanes>
-void multiply_tile(const Strip& strip, Index first_row) {
+static void multiply_tile(const Strip& strip, Index first_row) {
     const float* a = strip.a + first_row * strip.a_row_step;
     const float* b = strip.b;
     float* const out = strip.out + first_row * strip.out_step;
@@ -64,7 +65,7 @@ void multiply_tile(const Strip& strip, Index first_row) {
 }
 
 template <int Across, int Lanes>
-void multiply_strip(const Strip& strip, Index rows, Upcoming upcoming) {
+static void multiply_strip(const Strip& strip, Index rows, Upcoming upcoming) {
     // AVX-512 has 32 registers and the others 16. SIMD128 has no fused multiply-add, so its products need some too.
     constexpr int tall = is_simd128 ? 4 : widest == 16 || Across == 1 ? 8 : 6;
     const Index runs_per_tile = upcoming.runs > 0 ? upcoming.runs * tall / rows + 1 : 0;

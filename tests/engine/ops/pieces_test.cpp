@@ -20,7 +20,7 @@ TEST_CASE("An op that is cut into pieces gives what it gives whole") {
                     .window = GENERATE(0, 70)};
     Inference run(spec, {}, fit_weights(spec, {}, 1).finish().weights);
     Random random(1);
-    std::vector<Index> ids(150);
+    std::vector<Index> ids(270);
     for (Index& id : ids) id = static_cast<Index>(random.bits() % spec.vocabulary);
     ThreadPool pool(3);
     // The second call's queries start after its keys do.
