@@ -47,7 +47,43 @@ Inference run_three_calls(const Spec& spec, const Plan& plan, const Weights& wei
     return run;
 }
 
+/// A checkpoint with every number cut to its upper 16 bits, as BF16 or as F32.
+std::string cut_to_bf16(const Checkpoint& checkpoint, bool as_floats) {
+    std::string header;
+    std::string data;
+    for (const auto& [name, tensor] : checkpoint) {
+        if (tensor.count() == 0 || name.ends_with(".masked_bias")) continue;
+        const std::size_t first = data.size();
+        for (const float value : tensor.read().finish()) {
+            const auto bytes = std::bit_cast<std::array<char, 4>>(value);
+            data.append(as_floats ? 2 : 0, '\0').append(&bytes[2], 2);
+        }
+        header +=
+            fmt::format(R"({}"{}":{{"dtype":"{}","shape":{},"data_offsets":[{},{}]}})", header.empty() ? "{" : ",",
+                        name, as_floats ? "F32" : "BF16", stored_shape_text(tensor.shape), first, data.size());
+    }
+    return with_header_length(header + "}") + data;
+}
+
 }  // namespace
+
+TEST_CASE("Every family's checkpoint gives the same weights and logits from BF16 as from F32", "[io]") {
+    for (const std::string& name : reference_checkpoint_names()) {
+        const std::filesystem::path folder = reference_checkpoint(name);
+        if (!std::filesystem::exists(folder / "model.safetensors")) continue;
+        CAPTURE(name);
+        const Checkpoint stored = open_safetensors(open_file(folder / "model.safetensors"));
+        const std::string config = read_text_file(folder / "config.json");
+        const Model halves = load_model_from_memory(name, config, cut_to_bf16(stored, false));
+        const Model floats = load_model_from_memory(name, config, cut_to_bf16(stored, true));
+        REQUIRE(halves.weights.at("embed.tokens")->half);
+        CHECK(same_numbers(halves.weights, floats.weights));
+        Inference ours(halves.spec, {}, halves.weights);
+        Inference theirs(floats.spec, {}, floats.weights);
+        for (Inference* run : {&ours, &theirs}) run->feed(std::vector<Index>{3, 1, 4}).finish();
+        CHECK(largest_gap(ours.logits(), theirs.logits()) < 1e-5);
+    }
+}
 
 TEST_CASE("The reference checkpoints in half precision keep their matrices so", "[io]") {
     const auto [name, type] =
