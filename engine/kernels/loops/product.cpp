@@ -75,15 +75,49 @@ void multiply_columns(const Product& p, const float* a, const float* b, float* o
     }
 }
 
-/// One row times a large matrix is as fast as the matrix can be read, so it is read once, in the order of memory.
+/// Memory gives up several streams faster than one.
+constexpr Index row_streams = 4;
+
+/// Adds the dot products of `a` with rows of b that lie `apart` from each other. Each is summed as dot() does it.
+void add_dots(Index inner, const float* a, const float* b, Index apart, float* out) {
+    Floats<sum_lanes> lanes[row_streams] = {};
+    Index k = 0;
+    for (; k + sum_lanes <= inner; k += sum_lanes) {
+        for (Index i = 0; i < row_streams; ++i)
+            lanes[i] += load<sum_lanes>(a + k) * load<sum_lanes>(b + i * apart * inner + k);
+    }
+    for (Index i = 0; i < row_streams; ++i) {
+        float sum = sum_of_lanes(lanes[i]);
+        for (Index rest = k; rest < inner; ++rest) sum += a[rest] * b[i * apart * inner + rest];
+        out[i * apart] += sum;
+    }
+}
+
+/// Adds neighbouring rows of b, each times its number of `a`, in their order.
+void add_rows(Index count, const float* a, const float* b, Index b_step, float* __restrict out) {
+    for (Index column = 0; column < count; ++column) {
+        float sum = out[column];
+        for (Index i = 0; i < row_streams; ++i) sum += a[i] * b[i * b_step + column];
+        out[column] = sum;
+    }
+}
+
+/// One row times a large matrix is as fast as the matrix can be read, so it is read once, along its rows.
 void multiply_row(const Product& p, const float* a, const float* b, float* out) {
     const Index first = p.skipped_before;
     const Index end = p.columns - p.skipped_after;
     if (!p.accumulate) __builtin_memset(out + first, 0, (end - first) * sizeof(float));
     if (p.b_transposed) {
-        for (Index column = first; column < end; ++column) out[column] += dot(p.inner, a, b + column * p.inner);
+        const Index apart = (end - first) / row_streams;
+        for (Index column = first; column < first + apart; ++column)
+            add_dots(p.inner, a, b + column * p.inner, apart, out + column);
+        for (Index column = first + row_streams * apart; column < end; ++column)
+            out[column] += dot(p.inner, a, b + column * p.inner);
     } else {
-        for (Index k = 0; k < p.inner; ++k) add(end - first, a[k], b + k * p.columns + first, out + first);
+        Index k = 0;
+        for (; k + row_streams <= p.inner; k += row_streams)
+            add_rows(end - first, a + k, b + k * p.columns + first, p.columns, out + first);
+        for (; k < p.inner; ++k) add(end - first, a[k], b + k * p.columns + first, out + first);
     }
 }
 
