@@ -38,7 +38,7 @@ struct NormRows {
 struct Build {
     const char* name;
     void (*multiply)(const Product& product, const float* a, const float* b, float* out);
-    /// The same with a finite b in panels, and nothing transposed. `skipped_before` is a whole number of panels. A
+    /// The same with a finite b in panels, and `a` not transposed. `skipped_before` is a whole number of panels. A
     /// row's result does not depend on the other rows.
     void (*multiply_halves)(const Product& product, const float* a, HalfType type, const Half* panels, float* out);
     /// Whether none has all the bits of `exponent` set.

@@ -12,7 +12,7 @@ StoredParameters stored_parameters(const Spec& spec, const Weights& stored) {
     if (stored.empty()) return count;
     for (const WeightSlot& slot : weight_slots(spec)) {
         const auto found = stored.find(slot.name);
-        if (found == stored.end() || found->second->shape != slot.shape) continue;
+        if (!slot.is_parameter || found == stored.end() || found->second->shape != slot.shape) continue;
         count.all += slot.shape.size();
         if (found->second->half) count.in_half += slot.shape.size();
     }

@@ -14,6 +14,7 @@ public:
     explicit ExpertMatMul(Index experts) : experts_(experts) {}
 
     std::string_view kind() const override { return "expert-matmul"; }
+    bool takes_halves() const override { return true; }
 
     Shape shape(Shapes in) const override {
         return {in[0].batch, {}, in[0].rows, {Axis::Column, checked_product(in[1].columns.size, in[2].columns.size)}};

@@ -111,25 +111,8 @@ private:
 
     void multiply_by(const TensorView& weight, kernels::Product part, const float* x, float* y) const {
         if (weight.half == nullptr) return kernels::multiply(part, x, weight.data, y);
-        if (weight.half->rows_are_outputs != transposed_) return multiply_across_panels(*weight.half, part, x, y);
-        part.b_transposed = false;
+        part.b_transposed = weight.half->rows_are_outputs != transposed_;
         kernels::fastest().multiply_halves(part, x, weight.half->type, weight.half->panels.get(), y);
-    }
-
-    /// For a weight that is used the other way round than its panels were laid for: a column at a time.
-    void multiply_across_panels(const HalfMatrix& weight, const kernels::Product& part, const float* x,
-                                float* y) const {
-        std::vector<float> weights(part.inner);
-        std::vector<float> sums(part.rows);
-        for (Index column = part.skipped_before; column < part.columns - part.skipped_after; ++column) {
-            for (Index k = 0; k < part.inner; ++k)
-                weights[k] = transposed_ ? weight.at(column, k) : weight.at(k, column);
-            kernels::multiply({1, part.inner, part.rows, false, true}, weights.data(), x, sums.data());
-            for (Index row = 0; row < part.rows; ++row) {
-                const Index at = row * part.columns + column;
-                y[at] = part.accumulate ? y[at] + sums[row] : sums[row];
-            }
-        }
     }
 
     /// No value depends on where the cuts are, so each worker gets as many pieces. One token's are wide, for the kernel

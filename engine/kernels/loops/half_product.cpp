@@ -109,8 +109,40 @@ void multiply_widened(const Product& p, Index rows, const float* a, const Half* 
     }
 }
 
+/// One row times a matrix whose panels are cut from the inner axis, so that each line adds to one column of the result.
+template <HalfType Type>
+void multiply_across_panels(const Product& p, const float* a, const Half* panels, float* out) {
+    constexpr Index most_lines = 128;
+    const Index end = p.columns - p.skipped_after;
+    for (Index first = p.skipped_before; first < end; first += most_lines) {
+        const Index lines = end - first < most_lines ? end - first : most_lines;
+        Floats<widest> sums[most_lines] = {};
+        for (Index k = 0; k < p.inner; k += panel_width) {
+            float factors[panel_width] = {};
+            __builtin_memcpy(factors, a + k, (p.inner - k < panel_width ? p.inner - k : panel_width) * sizeof(float));
+            const Half* line = panels + k * p.columns + first * panel_width;
+            for (Index i = 0; i < lines; ++i, line += panel_width) {
+                Floats<widest> sum{};
+                for (Index j = 0; j < panel_width; j += widest)
+                    sum += load<widest>(factors + j) * load_halves<Type>(line + j);
+                sums[i] += sum;
+            }
+        }
+        for (Index i = 0; i < lines; ++i) {
+            float total = 0;
+            for (int lane = 0; lane < widest; ++lane) total += sums[i][lane];
+            out[first + i] = p.accumulate ? out[first + i] + total : total;
+        }
+    }
+}
+
 template <HalfType Type>
 void multiply_panels(const Product& p, const float* a, const Half* panels, float* out) {
+    if (p.b_transposed) {
+        for (Index row = 0; row < p.rows; ++row)
+            multiply_across_panels<Type>(p, a + row * p.inner, panels, out + row * p.columns);
+        return;
+    }
     if (p.rows == 1) return multiply_streamed<Type>(p, a, panels, out);
     // With a strip's depth, this many rows of a stay in the second cache.
     constexpr Index rows_at_once = 288;

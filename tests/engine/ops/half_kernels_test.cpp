@@ -59,6 +59,8 @@ TEST_CASE("Every build multiplies by halves of awkward sizes, and a row's result
     Random random(rows);
     std::vector<Half> halves(columns * inner);
     for (Half& half : halves) half = random_half(type, random);
+    std::vector<Half> swapped(halves.size());
+    for (Index i = 0; i < columns * inner; ++i) swapped[i % inner * columns + i / inner] = halves[i];
     std::vector<float> a(rows * inner);
     for (float& value : a) value = static_cast<float>(random.symmetric(1));
     std::vector<float> expected(rows * columns, 7);
@@ -82,5 +84,10 @@ TEST_CASE("Every build multiplies by halves of awkward sizes, and a row's result
             build->multiply_halves(product, &a[row * inner], type, panels.data(), &singly[row * columns]);
         CHECK(largest_gap(together, expected) < 3e-5);
         CHECK(largest_gap(together, singly) == 0);
+
+        std::vector<float> across(expected.size(), 7);
+        build->multiply_halves({rows, inner, columns, false, true, accumulate, before, after}, a.data(), type,
+                               packed_by(*build, swapped, columns).data(), across.data());
+        CHECK(largest_gap(across, expected) < 3e-5);
     }
 }
