@@ -96,8 +96,11 @@ RunEstimate check_run_limits(const Spec& spec, const Plan& plan, Index prompt_to
     if (estimate.trace_bytes > limits::trace_bytes) {
         throw InputError(
             fmt::format("The trace of this run would take about {:.1f} GiB, over the limit of 2 GiB. Use fewer "
-                        "tokens, layers or loops.",
-                        static_cast<double>(estimate.trace_bytes) / 0x1p30));
+                        "tokens, layers or loops.{}",
+                        static_cast<double>(estimate.trace_bytes) / 0x1p30,
+                        plan.projection != Projection::Separate || plan.devices > 1
+                            ? " Fused or split weights are copies, and count too."
+                            : ""));
     }
     return estimate;
 }

@@ -40,8 +40,10 @@ std::vector<ChipGroup> expert_chips(const View& view, Index shown) {
     }
     std::vector<ChipGroup> groups{counts};
     if (shown >= 0) {
-        groups.push_back(
-            {"per token", setting_chips(setting::chosen_experts, spec.experts.chosen, {{1, "1"}, {2, "2"}, {3, "3"}})});
+        std::vector<std::pair<Index, std::string>> few;
+        for (Index count = 1; count <= std::min<Index>(3, spec.experts.count); ++count)
+            few.emplace_back(count, std::to_string(count));
+        groups.push_back({"per token", setting_chips(setting::chosen_experts, spec.experts.chosen, few)});
         const auto step = [&](const char* label, Index direction) {
             const std::vector<BlockRecord>& blocks = view.call().blocks;
             Index block = shown + direction;

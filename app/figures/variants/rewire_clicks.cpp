@@ -50,6 +50,7 @@ Changes toggle_rewiring(const View& view, Range layers, Rewire how) {
         layers_for(rewiring, how, spec.block).remove(layers);
     } else {
         (how == Rewire::Skipped ? rewiring.twice : rewiring.skipped).remove(layers);
+        if (how == Rewire::Parallel) (spec.block == Block::Serial ? rewiring.serial : rewiring.parallel).remove(layers);
         layers_for(rewiring, how, spec.block).add(layers);
     }
     if (spec.runs_of(spec.layers_of(Stage::Loop)) == 0) return {};

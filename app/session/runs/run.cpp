@@ -51,10 +51,10 @@ void prepare_learning(Request& request) {
     }
     if (!setup.backward && !setup.stepped) return;
     require_loss(request.prompt);
-    if (!setup.edits.empty() || !setup.gains.empty() || !setup.patches.empty()) {
-        throw InputError("Gradients are not taken through an edit, a scaled norm or a patch. Muted parts are fine.",
-                         {setting::edits.reset(), setting::gains.reset(), setting::patch.reset(),
-                          setting::backward.reset(), setting::stepped.reset()});
+    if (setup.backward && (!setup.edits.empty() || !setup.gains.empty() || !setup.patches.empty())) {
+        throw InputError(
+            "Gradients are not taken through an edit, a scaled norm or a patch. Muted parts are fine.",
+            {setting::edits.reset(), setting::gains.reset(), setting::patch.reset(), setting::backward.reset()});
     }
     if (setup.stepped) setup.stepped_on = request.prompt;
     request.estimate = check_backward_limits(setup.spec, request.estimate);

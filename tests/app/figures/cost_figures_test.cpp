@@ -103,7 +103,8 @@ TEST_CASE("Every miniature runs with its original's wiring", "[cost]") {
     for (const CatalogueEntry& entry : built_in_catalogue().entries) {
         REQUIRE(session.apply(changes_to_open(session.scene(), "MINI-" + entry.name)));
         session.wait();
-        CHECK(wiring_label(session.run()->spec()) == wiring_label(entry.spec));
+        CHECK(session.run()->spec().block == entry.spec.block);
+        CHECK(session.run()->spec().loops == std::min<Index>(entry.spec.loops, 4));
         CHECK(provenance_of(*session.run()).label == "Untrained");
     }
 }

@@ -38,7 +38,7 @@ TEST_CASE("The fusion figure writes the split points and counts that a hand calc
         hardware_text("fusion", {{"model", "six"}, {"block", "parallel"}, {"projection", "fused"}});
     CHECK_THAT(parallel, Contains("cut at columns 6, 12 and 18") && Contains("0 6 12 18 30"));
     // 4·6·6 + 2·6·12 = 288 in matrices and 6 in each norm; 4 tokens take 2·4·288 + 2·2·4·4·6 = 2,688 FLOPs.
-    CHECK_THAT(parallel, Contains("Serial 2 4 2 2,688 288 300") && Contains("Parallel 1 4 1 2,688 288 294"));
+    CHECK_THAT(parallel, Contains("Serial 2 4 2 4 2,688 288 300") && Contains("Parallel 1 4 1 2 2,688 288 294"));
     CHECK_THAT(hardware_text("fusion", {{"model", "six"}, {"projection", "fused"}}),
                Contains("cut at columns 6 and 12") && Contains("the FFN's columns cannot join"));
 }

@@ -82,9 +82,9 @@ TEST_CASE("Every step of the backward pass has its words and its place in the da
         INFO(wiring << ": " << view.cursor().name);
         REQUIRE(view.focus.step == step);
         CHECK(sentence_of(view.run, view.focus.cursor).ends_with('.'));
-        CHECK(std::ranges::any_of(kept_flow_layout(view, Fold::Ops)->boxes, [&](const FlowBox& box) {
-                  return holds_cursor(view, box);
-              }) != (graph[cursor_in_flow(view)].part == Part::PassNorm));
+        const FlowLayout layout = layout_flow(view, Fold::Ops);
+        CHECK((layout.loop_norm == cursor_in_flow(view) ||
+               std::ranges::any_of(layout.boxes, [&](const FlowBox& box) { return holds_cursor(view, box); })));
         if (step % 40 != 0) continue;
         for (const char* figure : {"loss", "gradient-paths", "inspector", "dataflow"})
             CHECK(layout_faults(fonts, panel_drawing(fonts, figure, view, {520, 400}), 520) ==

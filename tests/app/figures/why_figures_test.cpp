@@ -33,6 +33,8 @@ TEST_CASE("Whatever the scene, the figures that ask why overlap no text, and the
     std::vector<std::string> ids(seed % 4 == 0 ? 40 : 1 + random.below(6));
     for (std::string& id : ids) id = std::to_string(random.below(6));
     if (seed % 2 == 0) session.apply({{"ids", joined(ids, ",")}});
+    // A patch is refused beside the backward pass.
+    session.apply({{"backward", "off"}});
     std::ranges::reverse(ids);
     if (seed % 2 == 0) session.apply({{"source_ids", joined(ids, ",")}});
     session.wait();

@@ -107,10 +107,12 @@ TEST_CASE("A config that is edited and opened again is costed anew", "[models]")
     }
 }
 
-TEST_CASE("A checkpoint with a scaled rotary opens for costing, and says why it does not run", "[models]") {
+TEST_CASE("A checkpoint with a rotary scaling that does not run opens for costing, and says why it does not run",
+          "[models]") {
     const ScratchFolder folder;
     std::filesystem::copy(reference_checkpoint("mistral"), folder.path);
-    folder.write("config.json", R"({"rope_scaling": {"type": "yarn"},)" + folder.read("config.json").substr(1));
+    folder.write("config.json",
+                 R"({"rope_scaling": {"type": "dynamic", "factor": 2},)" + folder.read("config.json").substr(1));
     Session session{Scene{}};
     session.open(scene_of_model(folder.path));
     session.wait();
