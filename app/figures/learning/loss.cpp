@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <array>
 #include "app/draw/text/chip_rows.h"
 #include "app/figures/learning/learning_figures.h"
 #include "app/session/runs/narration.h"
@@ -15,7 +16,11 @@ namespace {
 void cut_step_controls(Canvas& canvas, Rect& area, const View& view) {
     const Setup& setup = view.run.request.setup;
     std::vector<std::pair<double, std::string>> rates;
-    for (const double rate : {0.001, 0.01, 0.1, 1.0}) rates.emplace_back(rate, number_text(rate));
+    // A real model overshoots at far lower rates.
+    for (const double rate : view.run.source().origin == NamedModel::Origin::Pretrained
+                                 ? std::array{1e-5, 1e-4, 1e-3, 0.01}
+                                 : std::array{1e-3, 0.01, 0.1, 1.0})
+        rates.emplace_back(rate, number_text(rate));
     if (std::ranges::count(rates, setup.descent.rate, &std::pair<double, std::string>::first) == 0)
         rates.emplace_back(setup.descent.rate, number_text(setup.descent.rate));
     const Chip step =

@@ -16,9 +16,9 @@ namespace {
 
 /// The loss against the weight, with the tangent cut off a little outside the curve's range.
 Chart nudge_chart(const Palette& palette, const std::vector<double>& losses, double weight, double gradient,
-                  Index chosen) {
+                  double reach, Index chosen) {
     const auto point = [&](Index tenths) {
-        return ChartPoint{weight + static_cast<double>(tenths) / 10, losses[tenths + max_nudge_tenths]};
+        return ChartPoint{weight + reach * static_cast<double>(tenths) / 10, losses[tenths + max_nudge_tenths]};
     };
     Series curve{"loss", palette.ink, {}, 2, false, true, 2};
     for (Index tenths = -max_nudge_tenths; tenths <= max_nudge_tenths; ++tenths) curve.points.push_back(point(tenths));
@@ -27,10 +27,10 @@ Chart nudge_chart(const Palette& palette, const std::vector<double>& losses, dou
     const double loss = point(0).y;
     const auto tangent_end = [&](double side) {
         const double room = side * gradient > 0 ? highest + margin - loss : loss - lowest + margin;
-        const double reach = side * std::min(1.0, room / std::abs(gradient));
-        return ChartPoint{weight + reach, loss + reach * gradient};
+        const double along = side * std::min(reach, room / std::abs(gradient));
+        return ChartPoint{weight + along, loss + along * gradient};
     };
-    return {{.title = "weight", .min = weight - 1, .max = weight + 1},
+    return {{.title = "weight", .min = weight - reach, .max = weight + reach},
             {.min = lowest - margin, .max = highest + margin},
             {curve, {"tangent", palette.warning, {tangent_end(-1), tangent_end(1)}, 1.6F, true}},
             {{point(0), "", palette.warning}, {point(chosen), "", palette.ink}}};
@@ -47,8 +47,8 @@ float draw_nudge(Canvas& canvas, Rect area, const View& view) {
     };
     Rect row = area.cut_top(chip_height, 2);
     cut_chips(canvas, row,
-              {{"−", nudge_to(tenths - 1), false, "Lowers the weight by 0.1."},
-               {"+", nudge_to(tenths + 1), false, "Raises the weight by 0.1."}},
+              {{"−", nudge_to(tenths - 1), false, "Lowers the weight by one dot."},
+               {"+", nudge_to(tenths + 1), false, "Raises the weight by one dot."}},
               Align::Right);
     canvas.text(row,
                 fmt::format("One weight: {}. Its gradient: {}.", number_text(view.value(weight), 3),
@@ -65,15 +65,15 @@ float draw_nudge(Canvas& canvas, Rect area, const View& view) {
     if (!std::isfinite(view.value(gradient)) ||
         !std::ranges::all_of(curve, [](double loss) { return std::isfinite(loss); }))
         return draw_missing(canvas, area, "The loss or its gradient is not a finite number here.");
-    const double nudge = static_cast<double>(tenths) / 10;
-    cut_paragraph(
-        canvas, area,
-        {{fmt::format("Nudged by {}, the loss changes by {}. The tangent says {}.", fixed_text(nudge, 1, true),
-                      number_text(curve[tenths + max_nudge_tenths] - curve[max_nudge_tenths], 2),
-                      number_text(nudge * view.value(gradient), 2)),
-          canvas.note()}});
+    const double reach = nudge_reach(view.run, weight);
+    const double nudge = reach * static_cast<double>(tenths) / 10;
+    cut_paragraph(canvas, area,
+                  {{fmt::format("Nudged by {}, the loss changes by {}. The tangent says {}.", number_text(nudge),
+                                number_text(curve[tenths + max_nudge_tenths] - curve[max_nudge_tenths], 2),
+                                number_text(nudge * view.value(gradient), 2)),
+                    canvas.note()}});
     draw_chart(canvas, area.cut_top(std::max(area.h, 100.0F)),
-               nudge_chart(canvas.palette, curve, view.value(weight), view.value(gradient), tenths));
+               nudge_chart(canvas.palette, curve, view.value(weight), view.value(gradient), reach, tenths));
     return area.y;
 }
 

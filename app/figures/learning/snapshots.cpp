@@ -77,10 +77,8 @@ float draw_snapshots(Canvas& canvas, Rect area, const View& view) {
               Align::Right);
     canvas.text(row, fmt::format("Step {} of {}", grouped(steps[place]), grouped(steps.back())),
                 canvas.body().sized(16).bold());
-    cut_paragraph(
-        canvas, area,
-        {{"Accuracy on the training batches. Drag the slider, and every panel shows the model as it was then.",
-          canvas.note()}});
+    cut_paragraph(canvas, area,
+                  {{"Accuracy on the training batches. Drag the slider: every panel follows.", canvas.note()}});
 
     Chart chart = accuracy_chart(canvas.palette, *source.task, source.history->curve, steps.back());
     const auto now = static_cast<double>(steps[place]);

@@ -27,16 +27,23 @@ CellRef steepest_weight(const Run& run) {
 
 Steps<std::vector<double>> losses_round(RunPtr run, CellRef weight) {
     const float value = run->trace()[weight.node].at(weight.cell);
+    const double reach = nudge_reach(*run, weight);
     std::vector<double> losses;
     for (Index tenths = -max_nudge_tenths; tenths <= max_nudge_tenths; ++tenths) {
-        const double loss = co_await loss_with_weight(run->inference, weight.node, weight.cell,
-                                                      value + static_cast<float>(tenths) / 10);
+        const double loss =
+            co_await loss_with_weight(run->inference, weight.node, weight.cell,
+                                      value + static_cast<float>(reach * static_cast<double>(tenths) / 10));
         losses.push_back(loss);
     }
     co_return losses;
 }
 
 }  // namespace
+
+double nudge_reach(const Run& run, const CellRef& weight) {
+    const double slope = std::abs(run.trace()[run.graph().backward.value().gradient_of[weight.node]].at(weight.cell));
+    return slope > 5 && std::isfinite(slope) ? std::pow(10.0, -std::ceil(std::log10(slope / 5))) : 1;
+}
 
 CellRef weight_to_nudge(const View& view) {
     const Graph& graph = view.graph();

@@ -6,8 +6,11 @@
 
 namespace blockscope {
 
-/// A nudge is a whole number of tenths, up to this many either way.
+/// A nudge is a whole number of tenths of the reach, up to this many either way.
 constexpr Index max_nudge_tenths = 10;
+
+/// 1, or a smaller power of ten for a weight whose loss is so steep that this would step over the bend.
+double nudge_reach(const Run& run, const CellRef& weight);
 
 /// The stored weight that the inspector has come to, itself or by its gradient or update; or else the one with the
 /// largest gradient. The run must have a backward pass.

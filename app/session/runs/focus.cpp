@@ -92,10 +92,10 @@ std::optional<CellRef> long_row_of(const Run& run, const CellRef& ref) {
     return std::nullopt;
 }
 
-/// The position with the largest loss. The last has none, and all its gradients are 0.
+/// The position with the largest loss. The last has none, and the first attends only to itself, which teaches little.
 Index worst_token(const Run& run) {
     const std::span<const float> losses = run.trace()[run.graph().backward.value().token_losses].values();
-    return std::ranges::max_element(losses) - losses.begin();
+    return std::max_element(losses.begin() + (losses.size() > 1 ? 1 : 0), losses.end()) - losses.begin();
 }
 
 Index chosen_or(std::optional<Index> chosen, Index counted_from, Index count, Index fallback) {

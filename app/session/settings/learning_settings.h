@@ -30,7 +30,13 @@ inline constexpr SetupField snapshot{
     0};
 
 inline constexpr Declared<double> nudge{
-    Group::View, "nudge", "Nudge", "How far the Nudge panel moves its weight, to the nearest tenth.", 0.1, -1, 1};
+    Group::View,
+    "nudge",
+    "Nudge",
+    "How far the Nudge panel moves its weight, as a share of the plot's reach, to the nearest tenth.",
+    0.1,
+    -1,
+    1};
 
 }  // namespace setting
 

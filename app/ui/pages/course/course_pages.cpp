@@ -7,7 +7,7 @@ void add_course(Contents& contents) {
     contents.panels.push_back(std::make_unique<GlossaryPanel>(*lessons));
     contents.panels.push_back(std::move(lessons));
     contents.pages.push_back({"lessons",
-                              "Learn",
+                              "Lessons",
                               "The course: short lessons, with exercises that are checked.",
                               {{0.7F, {{"lesson", 1}}}, {0.3F, {{"glossary", 1}}}}});
 }
