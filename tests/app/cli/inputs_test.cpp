@@ -36,6 +36,7 @@ TEST_CASE("No command replaces a file that it reads", "[cli]") {
     refused({"worksheet", "--assignment", at("week.toml"), "--out", at("link.html")}, "week.toml");
     refused({"figure", at("scene.svg"), "--panel", "heads", "--out", at("scene.svg")}, "scene.svg");
     refused({"export", at("scene.csv"), "--tensor", "logits", "--out", at("scene.csv")}, "scene.csv");
+    refused({"export", "--model", at("model"), "--pytorch", at("model")}, "model/model.safetensors");
     refused({"--model", at("model"), "--report", at("model/config.json")}, "model/config.json");
     refused({"--screenshot", at("week.toml"), "--set", "assignment=" + at("week.toml")}, "week.toml");
     refused({"train", "--task", "text", "--text", at("model/config.json"), "--out", at("model")}, "model/config.json");
