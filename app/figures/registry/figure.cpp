@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/figures/code/code.h"
 #include "app/figures/dataflow/shape_flow.h"
 #include "app/session/runs/narration.h"
 #include "app/session/settings/view_settings.h"
@@ -65,6 +66,7 @@ std::vector<Figure> explore_figures() {
          inspector_subtitle, draw_inspector},
         {"output", "Output", "What the model reads, and what it predicts next.", output_subtitle, draw_output},
         shape_flow_figure(),
+        code_figure(),
     };
 }
 

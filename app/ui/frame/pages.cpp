@@ -2,6 +2,7 @@
 #include "app/ui/pages/authoring/course_menu.h"
 #include "app/ui/pages/classroom/classroom.h"
 #include "app/ui/pages/models/model_panels.h"
+#include "app/ui/pages/pytorch/pytorch_pages.h"
 #include "app/ui/pages/worksheet/worksheet_menu.h"
 
 namespace blockscope {
@@ -16,7 +17,7 @@ Contents make_contents() {
                               true, Page::Layout::Calm});
     contents.pages.push_back({"panels", "All six panels", "Step through the model with every panel live.", six});
     for (const auto add : {add_start, add_why, add_files, add_models, add_course_menu, add_worksheets, add_compare,
-                           add_learning, add_training, add_hardware, add_cost, add_course, add_classroom})
+                           add_learning, add_training, add_hardware, add_cost, add_course, add_classroom, add_pytorch})
         add(contents);
     return contents;
 }

@@ -16,7 +16,7 @@ struct Section {
     const char* pages;
 };
 constexpr std::array<Section, 6> sections{{{"Start", "start"},
-                                           {"Learn", "lessons snapshots"},
+                                           {"Learn", "lessons snapshots pytorch"},
                                            {"Explore", "explore panels why backward"},
                                            {"Experiment", "compare rewire intervene train experiments"},
                                            {"Scale", "hardware cost variants"},
