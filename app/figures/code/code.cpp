@@ -71,7 +71,7 @@ float draw_code(Canvas& canvas, Rect area, const View& view) {
     std::optional<Rect> lit;
     for (std::size_t i = 0; i < listing->lines.size(); ++i) {
         const CodeLine& line = listing->lines[i];
-        Rect row = area.cut_top(style.size + 6);
+        const Rect row = area.cut_top(style.size + 6);
         const bool is_lit = carries_out(line, view.run, view.focus.cursor);
         if (is_lit) {
             const float top = lit.value_or(row).y;
@@ -80,16 +80,16 @@ float draw_code(Canvas& canvas, Rect area, const View& view) {
             canvas.fill({row.x, row.y, 3, row.h}, colour);
         }
         if (!canvas.shows(row)) continue;
-        if (!line.steps.empty()) {
-            canvas.hit(row, [listing, &line, view](Point /*at*/) {
-                const std::optional<Index> step = step_of_line(line, view);
-                if (!step) return Hit{};
-                return Hit{move_to(view, *step), "Go to " + view.graph()[view.graph().steps[*step]].name};
-            });
-        }
+        Rect text = row;
         const Colour number = is_lit ? canvas.palette.ink : canvas.palette.faint_ink;
-        canvas.text(row.cut_left(gutter, 12), std::to_string(i + 1), style.in(number).right());
-        draw_code_line(canvas, row, line.text, listing->remarks[i], style);
+        canvas.text(text.cut_left(gutter, 12), std::to_string(i + 1), style.in(number).right());
+        draw_code_line(canvas, text, line.text, listing->remarks[i], style);
+        if (line.steps.empty()) continue;
+        canvas.hit(row, [listing, &line, view](Point /*at*/) {
+            const std::optional<Index> step = step_of_line(line, view);
+            if (!step) return Hit{};
+            return Hit{move_to(view, *step), "Go to " + view.graph()[view.graph().steps[*step]].name};
+        });
     }
     // With the lines around it, so that it is not left at the panel's edge.
     if (lit) canvas.drawing.followed = lit->inset(0, -4 * (style.size + 6));
