@@ -75,7 +75,13 @@ def llama_style(model_type: str, **keys: object) -> Config:
 
 
 def deepseek_style(**keys: object) -> Config:
-    latent = {"num_key_value_heads": 4, "kv_lora_rank": 7, "qk_rope_head_dim": 4, "qk_nope_head_dim": 3, "v_head_dim": 5}
+    latent = {
+        "num_key_value_heads": 4,
+        "kv_lora_rank": 7,
+        "qk_rope_head_dim": 4,
+        "qk_nope_head_dim": 3,
+        "v_head_dim": 5,
+    }
     experts = {"n_routed_experts": 9, "n_group": 3, "topk_group": 2, "num_experts_per_tok": 3, "n_shared_experts": 2}
     return llama_style("deepseek_v3", moe_intermediate_size=4, **latent, **experts, **keys)
 

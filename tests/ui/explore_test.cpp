@@ -41,6 +41,7 @@ TEST_CASE("A user switches the block, adds a loop, steps, decodes and inspects a
 TEST_CASE("An impossible setting and an unknown token are explained, and mended with one click") {
     Driver window({"--model", "six", "--set", "page=panels"});
     window.click("All settings");
+    window.wheel("setting block", -5);
     window.click("setting width");
     window.type("7");
     window.press({"Return"});
