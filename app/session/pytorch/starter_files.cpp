@@ -8,6 +8,7 @@
 #include "app/session/pytorch/python_text.h"
 #include "app/session/pytorch/state_dict.h"
 #include "app/session/settings/compare_settings.h"
+#include "app/session/settings/learning_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/limits.h"
@@ -105,7 +106,7 @@ Scene starter_scene(const Scene& scene, const Run& run) {
     for (const Setting& each : all_settings()) {
         if (each.group == Group::Decoding || each.group >= Group::Cursor) plain.set({each.key, ""});
     }
-    plain.apply({setting::compare.reset(), setting::page.to("pytorch")});
+    plain.apply({setting::compare.reset(), setting::backward.reset(), setting::page.to("pytorch")});
     if (!run.source().model.end_tokens.empty()) plain.set(setting::stop_at_end.to(false));
     // Fused outputs would leave the bias out of attn.o, and devices would hold it in parts.
     if (run.plan().projection == Projection::FullyFused) plain.set(setting::projection.to(Projection::Fused));
