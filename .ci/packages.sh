@@ -3,7 +3,7 @@
 
 build_packages=(
     g++ cmake ninja-build pkg-config
-    libeigen3-dev libfast-float-dev libfmt-dev nlohmann-json3-dev libutf8proc-dev libonig-dev
+    libeigen3-dev libfast-float-dev libfmt-dev nlohmann-json3-dev libutf8proc-dev libonig-dev libminizip-dev
     libcurl4-openssl-dev ca-certificates libmbedtls-dev
     libcli11-dev libmd4c-dev tao-pegtl-dev libtomlplusplus-dev libspng-dev libstb-dev
     libglfw3-dev libgl-dev libfreetype-dev libfontconfig-dev python3-glad dpkg-dev

@@ -72,8 +72,18 @@ block()
 
     set(parts adler32 compress crc32 deflate inffast inflate inftrees trees zutil)
     list(TRANSFORM parts REPLACE "(.+)" "${zlib_SOURCE_DIR}/\\1.c")
-    add_library(spng STATIC ${spng_SOURCE_DIR}/spng/spng.c ${parts})
-    target_include_directories(spng SYSTEM PUBLIC ${spng_SOURCE_DIR}/spng PRIVATE ${zlib_SOURCE_DIR})
+    add_library(zlib STATIC ${parts})
+    target_include_directories(zlib SYSTEM PUBLIC ${zlib_SOURCE_DIR})
+
+    # It comes with zlib's source. It reads only from memory here, so it needs no functions for large files.
+    add_library(minizip STATIC ${zlib_SOURCE_DIR}/contrib/minizip/ioapi.c ${zlib_SOURCE_DIR}/contrib/minizip/unzip.c)
+    target_include_directories(minizip SYSTEM PUBLIC ${zlib_SOURCE_DIR}/contrib)
+    target_compile_definitions(minizip PRIVATE USE_FILE32API)
+    target_link_libraries(minizip PUBLIC zlib)
+
+    add_library(spng STATIC ${spng_SOURCE_DIR}/spng/spng.c)
+    target_include_directories(spng SYSTEM PUBLIC ${spng_SOURCE_DIR}/spng)
+    target_link_libraries(spng PRIVATE zlib)
     target_compile_definitions(spng PUBLIC SPNG_STATIC PRIVATE SPNG_DISABLE_OPT)
 
     # Only the hashes and Base64 are wanted.

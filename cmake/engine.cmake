@@ -1,6 +1,6 @@
 blockscope_layer(blockscope_engine engine
     USES fmt::fmt
-    LINKS Eigen3::Eigen FastFloat::fast_float nlohmann_json::nlohmann_json libutf8proc oniguruma)
+    LINKS Eigen3::Eigen FastFloat::fast_float nlohmann_json::nlohmann_json libutf8proc minizip oniguruma)
 
 # The hot loops are built once more for each newer instruction set; engine/kernels/kernels.cpp picks one at run time.
 file(GLOB kernel_loops CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/kernels/loops/*.cpp)

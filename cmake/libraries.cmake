@@ -9,7 +9,7 @@ foreach(package CLI11 FastFloat fmt Freetype glfw3 nlohmann_json PkgConfig tomlp
 endforeach()
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(pegtl 3 REQUIRED)
-foreach(module libutf8proc oniguruma md4c spng stb)
+foreach(module libutf8proc oniguruma md4c minizip spng stb)
     pkg_check_modules(${module} REQUIRED IMPORTED_TARGET ${module})
     add_library(${module} ALIAS PkgConfig::${module})
 endforeach()

@@ -11,6 +11,6 @@ endif()
 file(GET_RUNTIME_DEPENDENCIES
     EXECUTABLES ${CPACK_TEMPORARY_DIRECTORY}/bin/blockscope
     RESOLVED_DEPENDENCIES_VAR libraries
-    PRE_INCLUDE_REGEXES "^lib(fmt|glfw|mbedcrypto|md4c|onig|spng|stb|tomlplusplus|utf8proc)\\."
+    PRE_INCLUDE_REGEXES "^lib(fmt|glfw|mbedcrypto|md4c|minizip|onig|spng|stb|tomlplusplus|utf8proc)\\."
     PRE_EXCLUDE_REGEXES ".")
 file(COPY ${libraries} DESTINATION ${CPACK_TEMPORARY_DIRECTORY}/lib/blockscope FOLLOW_SYMLINK_CHAIN)

@@ -42,6 +42,7 @@ function(blockscope_write_licences path)
     blockscope_credit("PEGTL" MIT tao-pegtl-dev pegtl PEGTL-devel)
     blockscope_credit("libspng" BSD-2-Clause libspng-dev libspng)
     blockscope_credit("zlib" Zlib zlib1g zlib)
+    blockscope_credit("MiniZip" Zlib libminizip-dev minizip minizip-compat)
     blockscope_credit("stb" "MIT or public domain" libstb-dev stb stb-devel)
     if(CMAKE_CROSSCOMPILING)
         blockscope_credit("FreeType, on whose team's work this program is based in part" FTL

@@ -7,8 +7,8 @@
 
 #include "engine/base/large_pages.h"
 #include "engine/base/text.h"
-#include "engine/formats/fused_order.h"
 #include "engine/formats/half_reader.h"
+#include "engine/model/fused_order.h"
 
 namespace blockscope {
 namespace {

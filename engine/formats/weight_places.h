@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/formats/fused_order.h"
+#include "engine/model/fused_order.h"
 #include "engine/model/weights.h"
 
 namespace blockscope {

@@ -17,6 +17,7 @@
 #include "app/model_files/model_files.h"
 #include "app/model_files/model_folder.h"
 #include "app/platform/files.h"
+#include "app/session/check/check_words.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/formats/safetensors.h"
@@ -99,6 +100,14 @@ LessonRunner& shared_lesson_runner() {
     return runner;
 }
 
+/// A learner's .safetensors or .npz, checked against the six-column model.
+void fuzz_tensors(std::string_view bytes) {
+    const RunPtr run = shared_lesson_runner().run(Scene({setting::model.to("six")}));
+    const TensorCheck check = check_tensors(run, read_saved_tensors("mine", bytes).finish()).finish();
+    check_verdict(check);
+    diagnosis_sentences(check);
+}
+
 void fuzz_lesson(std::string_view bytes) {
     const Lesson lesson = parse_lesson(decode_text(bytes, "lesson.md"), "lesson.md");
     for (const LessonStep& step : lesson.steps) open_step(shared_lesson_runner(), lesson, step, default_exercise_seed);
@@ -154,7 +163,8 @@ bool run_fuzz_target(std::string_view target, std::string_view bytes) {
         {"safetensors", fuzz_safetensors}, {"config", fuzz_config},
         {"tokenizer", fuzz_tokenizer},     {"scene", fuzz_scene},
         {"lesson", fuzz_lesson},           {"expression", fuzz_expression},
-        {"answer", fuzz_answer},           {"progress", fuzz_progress}};
+        {"answer", fuzz_answer},           {"progress", fuzz_progress},
+        {"tensors", fuzz_tensors}};
     promise(targets.contains(target), "There is no fuzz target of this name.");
     try {
         targets.at(target)(bytes);

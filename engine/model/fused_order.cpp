@@ -1,4 +1,4 @@
-#include "engine/formats/fused_order.h"
+#include "engine/model/fused_order.h"
 
 namespace blockscope {
 namespace {
