@@ -29,8 +29,7 @@ private:
             keys_ = cache_.write(emit_, key_, false, kv_heads);  // [KV, S, w]
             values_ = cache_.write(emit_, value_, true, kv_heads);
         }
-        const NodeId scores = op("scores", Part::Scores, ops::scores(spec_.window, spec_.score_scale, spec_.score_cap),
-                                 {query, keys_});  // [H, T, S]
+        const NodeId scores = scores_of(query, keys_, spec_.score_scale);  // [H, T, S]
         const NodeId pattern = pattern_of(heads, scores);
         const NodeId output = unless_muted(heads, op("mix", Part::Mix, ops::mix(), {pattern, values_}));  // [H, T, w]
 

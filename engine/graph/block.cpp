@@ -6,7 +6,9 @@
 #include "engine/graph/experts.h"
 #include "engine/graph/fused_layout.h"
 #include "engine/graph/latent_attention.h"
+#include "engine/graph/mistake.h"
 #include "engine/model/layers.h"
+#include "engine/ops/mistaken_ops.h"
 #include "engine/ops/ops.h"
 
 namespace blockscope {
@@ -31,11 +33,11 @@ public:
     NodeId serial(NodeId x) {
         const NodeId n1 = branch_norm(attn_, x);
         on_each_device([&](const Shard& shard) { attention(reader(n1, attention_inputs(), shard), shard); });
-        const NodeId mid = serving(attn_, add_to_stream("resid_mid", {x, whole(attn_)}));
+        const NodeId mid = serving(attn_, add_to_stream("resid_mid", attn_, {x, whole(attn_)}));
 
         const NodeId n2 = branch_norm(ffn_, mid);
         on_each_device([&](const Shard& shard) { ffn(reader(n2, ffn_inputs(spec_), shard), shard); });
-        return add_to_stream("resid_post", {mid, whole(ffn_)});
+        return add_to_stream("resid_post", ffn_, {mid, whole(ffn_)});
     }
 
     /// y = x + Attn(N1(x)) + FFN(N2(x)), where N2 is N1 itself in a block with one norm
@@ -49,7 +51,7 @@ public:
             ffn(spec_.shares_norm() ? inputs : reader(n2, ffn_inputs(spec_), shard), shard);
         });
         if (fuses_outputs() || (sharded() && may_sum_early())) return add_as_one(x);
-        return add_to_stream("resid_post", {x, whole(attn_), whole(ffn_)});
+        return add_to_stream("resid_post", attn_, {x, whole(attn_), whole(ffn_)});
     }
 
     void record_pooled_heads() {
@@ -79,6 +81,17 @@ private:
     std::string weight_stem(const Branch& branch, std::string_view what) const {
         return fmt::format("{}.{}.{}", emit_.layer(), branch.name, what);
     }
+    /// A block with one norm that is wired serially by mistake uses that norm twice.
+    std::string norm_stem(const Branch& branch) const {
+        const bool borrowed = emit_.plan.mistake == Mistake::SerialForParallel &&
+                              layer_spec(emit_.model, emit_.place.stage, emit_.place.layer).shares_norm();
+        return weight_stem(borrowed ? attn_ : branch, "norm");
+    }
+    /// A parallel block's one addition serves both branches.
+    bool makes(Mistake mistake, const Branch& branch) const {
+        if (spec_.block != Block::Serial) return emit_.plan.mistake == mistake;
+        return makes_in_branch(emit_.plan, mistake, branch.name);
+    }
     NodeId bias(const Branch& branch) {
         return emit_.bias(weight_stem(branch, branch.last_matrix), branch.last_part, branch.biased);
     }
@@ -100,9 +113,8 @@ private:
     }
 
     NodeId branch_norm(const Branch& branch, NodeId x) {
-        if (spec_.pre_norms)
-            x = serving(branch,
-                        emit_norm(emit_, branch.name + ".norm", Part::BranchNorm, weight_stem(branch, "norm"), x));
+        if (spec_.pre_norms && !makes(Mistake::NormAfter, branch))
+            x = serving(branch, emit_norm(emit_, branch.name + ".norm", Part::BranchNorm, norm_stem(branch), x));
         emit_.alias(branch.name + ".in", x);
         return x;
     }
@@ -127,8 +139,9 @@ private:
     /// Devices take the rows that match their columns, and leave the bias out so that it is added once. Where the two
     /// output matrices are fused, this product is only a probe.
     void project_back(Branch& branch, NodeId hidden, Range rows) {
-        const NodeId weight =
-            emit_.rows_of(emit_.weight(weight_stem(branch, branch.last_matrix) + ".weight", branch.last_part), rows);
+        NodeId weight = emit_.weight(weight_stem(branch, branch.last_matrix) + ".weight", branch.last_part);
+        if (&branch == &attn_) weight = unless_transposed(emit_, "o", weight);
+        weight = emit_.rows_of(weight, rows);
         if (fuses_outputs()) hidden = unless_muted(branch, hidden, ".hidden_muted");
         branch.partials.push_back(emit_.op(
             branch.name + "." + branch.last_matrix, fuses_outputs() ? Part::BranchShare : branch.last_part, branch.role,
@@ -173,7 +186,7 @@ private:
             output_of(*branch) =
                 emit_.op(branch->name + ".out", Part::BranchTotal, branch->role, ops::add(), branch->partials);
         }
-        return add_to_stream("resid_post", terms);
+        return add_to_stream("resid_post", attn_, terms);
     }
 
     NodeId local_sum(std::size_t device) {
@@ -195,8 +208,22 @@ private:
         return emit_.op("fused_out", Part::FusedOut, Role::Shared, ops::matmul(), {hidden, weight});
     }
 
-    NodeId add_to_stream(std::string_view name, std::vector<NodeId> terms) {
-        return emit_.op(name, Part::ResidualAdd, Role::Stream, ops::add(), std::move(terms));
+    /// The first term is the stream. `branch` is the one whose norm belongs to this addition.
+    NodeId add_to_stream(std::string_view name, const Branch& branch, std::vector<NodeId> terms) {
+        if (makes(Mistake::NormAfter, branch)) return add_then_norm(name, branch, std::move(terms));
+        std::erase(terms, no_node);
+        if (makes(Mistake::NoResidual, branch)) terms.erase(terms.begin());
+        OpPtr sum = terms.size() > 1 ? ops::add() : ops::replace_stream();
+        return emit_.op(name, Part::ResidualAdd, Role::Stream, std::move(sum), std::move(terms));
+    }
+
+    NodeId add_then_norm(std::string_view name, const Branch& branch, std::vector<NodeId> terms) {
+        const NodeId sum =
+            emit_.op(fmt::format("{}_sum", name), Part::ResidualAdd, Role::Stream, ops::add(), std::move(terms));
+        if (spec_.block == Block::Serial && &branch == &attn_) serving(branch, sum);
+        const NodeId stream = emit_norm(emit_, name, Part::LateNorm, norm_stem(branch), sum);
+        emit_.alias(branch.name + ".norm", stream);
+        return stream;
     }
 
     Emitter& emit_;
@@ -221,6 +248,7 @@ NodeId emit_block(Emitter& emit, KvCache& cache, NodeId stream) {
     BlockRecord record{emit.place, emit.prefix.full + name, {std::ssize(emit.graph.nodes), 0}, stream};
     const Emitter::Scope scope(emit, name + ".", Emitter::Scope::Level::Block);
     emit.alias("resid_pre", stream);
+    if (emit.plan.mistake != Mistake::None) emit.spec = mistaken_layer(emit.spec, emit.plan);
 
     BlockBuilder builder(emit, cache, record);
     record.stream_out = emit.spec.block == Block::Serial ? builder.serial(stream) : builder.parallel(stream);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <stdexcept>
+#include "engine/graph/mistake.h"
 #include "engine/model/layers.h"
 #include "engine/ops/ops.h"
 
@@ -23,6 +24,7 @@ std::string prefixed(std::string_view prefix, std::string_view name) {
 
 Emitter::Emitter(Spec model_spec, Plan work_plan) : model(std::move(model_spec)), plan(std::move(work_plan)) {
     validate(model, plan);
+    plan = settle_mistake(model, std::move(plan));
     const std::vector<WeightSlot> slots = weight_slots(model);
     // Room for about one pass: moving nodes as the list grows is a good part of a small model's time.
     graph.nodes.reserve(5 * slots.size());

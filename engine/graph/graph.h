@@ -86,6 +86,8 @@ enum class Part : std::uint8_t {
     /// A branch's whole output, where the devices only ever hold their parts of it.
     BranchTotal,
     ResidualAdd,
+    /// A branch's norm where a mistake has put it: on the stream, after the addition.
+    LateNorm,
     PassNorm,
     ExitGate,
     FinalNorm,

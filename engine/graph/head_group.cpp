@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
+#include "engine/graph/mistake.h"
+#include "engine/ops/mistaken_ops.h"
 #include "engine/ops/ops.h"
 
 namespace blockscope {
@@ -10,7 +14,7 @@ NodeId HeadGroup::emit_all(const Shard& shard, BlockRecord& record) {
     const Emitter::Scope attention(emit_, "attn.");
     prepare();
     if (emit_.plan.head_mode == HeadMode::Batched)
-        return op("gathered", Part::Gather, ops::merge_heads(), {attend(shard.heads, shard.kv_heads, record)});
+        return op("gathered", Part::Gather, merging(), {attend(shard.heads, shard.kv_heads, record)});
 
     const Index heads_per_kv = spec_.heads_per_kv();
     std::vector<NodeId> outputs;
@@ -20,7 +24,17 @@ NodeId HeadGroup::emit_all(const Shard& shard, BlockRecord& record) {
         const bool first_of_its_kv = head == shard.heads.first || head % heads_per_kv == 0;
         outputs.push_back(attend({head, 1}, {head / heads_per_kv, first_of_its_kv ? 1 : 0}, record));
     }
+    if (emit_.plan.mistake == Mistake::HeadOrder) {
+        const std::vector<NodeId> by_head = std::exchange(outputs, {});
+        for (const Index head : mistaken_head_order(spec_, emit_.plan)) outputs.push_back(by_head[head]);
+    }
     return op("gathered", Part::Gather, ops::concatenate(shard.heads.first * spec_.head_width), outputs);
+}
+
+OpPtr HeadGroup::merging() const {
+    if (emit_.plan.mistake == Mistake::HeadOrder)
+        return ops::merge_heads_in_order(mistaken_head_order(spec_, emit_.plan));
+    return merges_by_view(emit_.plan) ? ops::view_as_columns() : ops::merge_heads();
 }
 
 NodeId HeadGroup::op(std::string_view name, Part part, OpPtr op, std::vector<NodeId> inputs) {
@@ -33,7 +47,8 @@ std::string HeadGroup::stem(std::string_view name) const {
 
 NodeId HeadGroup::split(std::string_view name, NodeId wide, Index width) {
     if (emit_.plan.head_mode == HeadMode::Loop) return wide;
-    return op(name, Part::Split, ops::split_heads(width), {wide});
+    const bool by_view = emit_.plan.mistake == Mistake::SplitWithoutTranspose;
+    return op(name, Part::Split, by_view ? ops::view_as_heads(width) : ops::split_heads(width), {wide});
 }
 
 NodeId HeadGroup::rotate(std::string_view name, NodeId x) {
@@ -42,7 +57,35 @@ NodeId HeadGroup::rotate(std::string_view name, NodeId x) {
               ops::rotary(spec_.positions, spec_.rotary_width(), spec_.rotary_base, spec_.rotary_scaling), {x});
 }
 
+OpPtr HeadGroup::scoring(double scale) const {
+    ops::ScoreRule rule{.window = spec_.window, .cap = spec_.score_cap};
+    switch (emit_.plan.mistake) {
+        case Mistake::NoScale: rule.scaling = "not divided by anything"; break;
+        case Mistake::ScaleByWidth:
+            rule.width = spec_.width;
+            rule.scaling = "over the root of the model's width";
+            break;
+        case Mistake::NoMask:
+        case Mistake::MaskAfterSoftmax:
+            rule.masked = false;
+            rule.width = scale > 0 ? 0 : spec_.head_width;
+            rule.factor = scale > 0 ? scale : 1;
+            rule.scaling = scale > 0 ? "times this model's scale for scores" : "over the root of the head's width";
+            break;
+        default: return ops::scores(spec_.window, scale, spec_.score_cap);
+    }
+    return ops::mistaken_scores(rule);
+}
+
+NodeId HeadGroup::scores_of(NodeId query, NodeId keys, double scale) {
+    return op("scores", Part::Scores, scoring(scale), {query, keys});
+}
+
 NodeId HeadGroup::pattern_of(Range heads, NodeId scores) {
+    if (emit_.plan.mistake == Mistake::MaskAfterSoftmax)
+        return op("pattern", Part::Pattern, ops::softmax_then_mask(spec_.window), {scores});
+    if (emit_.plan.mistake == Mistake::SoftmaxAxis)
+        return op("pattern", Part::Pattern, ops::softmax_over_queries(), {scores});
     if (!spec_.attention_sinks) return op("pattern", Part::Pattern, ops::softmax(), {scores});
     const NodeId sinks = emit_.columns_of(emit_.bias(stem("sinks"), Part::Pattern, true), heads);
     return op("pattern", Part::Pattern, ops::sink_softmax(), {scores, sinks});

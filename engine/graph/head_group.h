@@ -31,11 +31,17 @@ protected:
     /// [T, H·width] → [H, T, width]. One head on its own stays as it is.
     NodeId split(std::string_view name, NodeId wide, Index width);
     NodeId rotate(std::string_view name, NodeId x);
+    /// A `scale` of 0 stands for 1/√(a head's width).
+    NodeId scores_of(NodeId query, NodeId keys, double scale);
     NodeId pattern_of(Range heads, NodeId scores);
     NodeId unless_muted(Range heads, NodeId output);
 
     Emitter& emit_;
     const Spec& spec_ = emit_.spec;
+
+private:
+    OpPtr scoring(double scale) const;
+    OpPtr merging() const;
 };
 
 }  // namespace blockscope

@@ -35,8 +35,7 @@ private:
 
         const double scale =
             spec_.score_scale > 0 ? spec_.score_scale : 1 / std::sqrt(static_cast<double>(key_width + rotary_width));
-        const NodeId scores = op("scores", Part::Scores, ops::scores(spec_.window, scale, spec_.score_cap),
-                                 {query, entries_});  // [H, T, S]
+        const NodeId scores = scores_of(query, entries_, scale);  // [H, T, S]
         const NodeId pattern = pattern_of(heads, scores);
         const NodeId mixed = op("latent_mix", Part::Mix, ops::mix(), {pattern, latents_});  // [H, T, rank]
         const NodeId output = unless_muted(heads, op("mix", Part::Expand, ops::head_matmul(false),

@@ -38,6 +38,46 @@ constexpr std::array<std::string_view, 3> names(Gather /*tag*/) {
     return {"concatenate", "mean", "sum"};
 }
 
+/// What learners get wrong when they write a block. Where several explain the same numbers, the first is named.
+enum class Mistake {
+    None,
+    NoScale,
+    ScaleByWidth,
+    NoMask,
+    MaskAfterSoftmax,
+    SoftmaxAxis,
+    SplitWithoutTranspose,
+    MergeWithoutTranspose,
+    HeadOrder,
+    WeightTransposed,
+    NoResidual,
+    NormAfter,
+    SerialForParallel,
+    ParallelForSerial,
+    FusedOrder,
+    RotaryStyle,
+    OneCacheForAllPasses,
+};
+constexpr std::array<std::string_view, 17> names(Mistake /*tag*/) {
+    return {"none",
+            "no-scale",
+            "scale-by-width",
+            "no-mask",
+            "mask-after-softmax",
+            "softmax-axis",
+            "split-without-transpose",
+            "merge-without-transpose",
+            "head-order",
+            "weight-transposed",
+            "no-residual",
+            "norm-after",
+            "serial-for-parallel",
+            "parallel-for-serial",
+            "fused-order",
+            "rotary-style",
+            "one-cache-for-all-passes"};
+}
+
 /// How the work of a model is arranged, and which of its parts are switched off.
 struct Plan {
     HeadMode head_mode = HeadMode::Batched;
@@ -50,6 +90,9 @@ struct Plan {
     Gather gather = Gather::Concatenate;
     /// Such as "layer1.attn", "layer1.attn.head2", "pass2.layer1.ffn" or "coda.layer1.ffn".
     std::vector<std::string> mute;
+    /// Made in every layer. The variant is one of mistake_variants(), or empty for the first.
+    Mistake mistake = Mistake::None;
+    std::string mistake_variant;
 
     bool operator==(const Plan&) const = default;
 };

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "engine/graph/fused_layout.h"
+#include "engine/graph/mistake.h"
+#include "engine/ops/mistaken_ops.h"
 #include "engine/ops/ops.h"
 
 namespace blockscope {
@@ -14,7 +16,17 @@ Role role_of_matrix(Part matrix) {
     return matrix == Part::FfnGate || matrix == Part::FfnUp ? Role::Ffn : Role::Attention;
 }
 
+Part matrix_of_role(QkvRole role) {
+    return role == QkvRole::Query ? Part::Query : role == QkvRole::Key ? Part::Key : Part::Value;
+}
+
 }  // namespace
+
+NodeId unless_transposed(Emitter& emit, std::string_view matrix, NodeId weight) {
+    if (!is_transposed(emit.spec, emit.plan, matrix)) return weight;
+    return emit.arranged(fmt::format("{}.attn.{}.misread.weight", emit.layer(), matrix), emit.graph[weight].weight,
+                         ops::transpose(), {weight});
+}
 
 Projector::Projector(Emitter& emitter, NodeId input, std::vector<Part> matrices, const Shard& shard)
     : emit_(emitter), input_(input), matrices_(std::move(matrices)), shard_(shard) {
@@ -51,7 +63,31 @@ NodeId Projector::stored(Part matrix, const std::string& suffix) {
 NodeId Projector::loaded(Part matrix, const std::string& suffix) {
     const bool scrambled = emit_.plan.port == Port::IgnoreShards && emit_.plan.devices > 1 &&
                            (role_of_matrix(matrix) == Role::Attention || emit_.spec.block == Block::Parallel);
-    return scrambled ? misread(matrix, suffix) : stored(matrix, suffix);
+    if (scrambled) return misread(matrix, suffix);
+    if (role_of_matrix(matrix) == Role::Ffn) return stored(matrix, suffix);
+    if (emit_.plan.mistake == Mistake::FusedOrder) return in_other_order(matrix, suffix);
+    const std::string_view letter = matrix_name(matrix).substr(std::string_view("attn.").size());
+    return suffix == ".weight" ? unless_transposed(emit_, letter, stored(matrix, suffix)) : stored(matrix, suffix);
+}
+
+/// Each of the matrix's heads gets the columns that are stored where the reader looks for it.
+NodeId Projector::in_other_order(Part matrix, const std::string& suffix) {
+    // Queries have a bias whenever keys or values do.
+    const NodeId queries = stored(Part::Query, suffix);
+    if (queries == no_node) return no_node;
+    const std::string name = fmt::format("{}.{}.misread{}", emit_.layer(), matrix_name(matrix), suffix);
+    if (const auto made = emit_.graph.weights.find(name); made != emit_.graph.weights.end()) return made->second;
+
+    const MistakenOrders orders = mistaken_fused_orders(emit_.spec, emit_.plan);
+    const Index width = emit_.spec.head_width;
+    std::vector<NodeId> pieces;
+    for (std::size_t i = 0; i < orders.read.runs.size(); ++i) {
+        if (matrix_of_role(orders.read.runs[i].role) != matrix) continue;
+        const FusedRun& there = orders.stored.runs[i];
+        const NodeId whole = stored(matrix_of_role(there.role), suffix);
+        pieces.push_back(or_zeros(emit_.columns_of(whole, {there.head * width, width}), width));
+    }
+    return emit_.arranged(name, {matrix, emit_.graph[queries].weight.kind}, ops::concatenate(), pieces);
 }
 
 NodeId Projector::misread(Part matrix, const std::string& suffix) {

@@ -7,6 +7,9 @@
 
 namespace blockscope {
 
+/// The weight of the matrix "q", "k", "v" or "o" as the layer uses it: as it is, unless a mistake transposes it.
+NodeId unless_transposed(Emitter& emit, std::string_view matrix, NodeId weight);
+
 /// Multiplies one normalised input by the current device's share of some input matrices: one matmul for each piece
 /// that is asked for or, when the plan fuses them, one matmul at the start from which the pieces are cut.
 class Projector {
@@ -26,6 +29,7 @@ private:
     NodeId stored(Part matrix, const std::string& suffix);
     NodeId loaded(Part matrix, const std::string& suffix);
     NodeId misread(Part matrix, const std::string& suffix);
+    NodeId in_other_order(Part matrix, const std::string& suffix);
     NodeId joined(const std::string& name, const std::string& suffix);
     NodeId or_zeros(NodeId bias, Index columns);
 

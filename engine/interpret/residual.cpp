@@ -71,14 +71,23 @@ private:
         }
         if (node.part != Part::Gather) return {whole};
 
-        Parts heads;
-        for (Index first = 0; first < std::ssize(values); first += head_width_) {
-            Contribution& head = heads.emplace_back(
-                Contribution{Writer::Head, whole.place, id, no_node, std::vector<float>(values.size())});
-            head.place.head = (node.shape.columns.first + first) / head_width_;
+        const Index first_head = node.shape.columns.first / head_width_;
+        Parts heads(std::ssize(values) / head_width_,
+                    Contribution{Writer::Head, whole.place, id, no_node, std::vector<float>(values.size())});
+        for (Index place = 0; place < std::ssize(heads); ++place) {
+            heads[place].place.head = first_head + place;
+            const Index first = place * head_width_;
+            Contribution& head = heads[head_in_column(node, first) - first_head];
             std::copy_n(values.begin() + first, head_width_, head.vector.begin() + first);
         }
         return heads;
+    }
+
+    /// The op is asked, since a mistake may have put another head there.
+    Index head_in_column(const Node& gathered, Index column) const {
+        const Expr copy = gathered.op->explain(trace_.inputs(gathered), {0, row_, column}).lines.back().expr;
+        const Node& output = graph_[gathered.inputs[copy.source]];
+        return output.place.head >= 0 ? output.place.head : output.shape.planes.first + copy.cell.plane;
     }
 
     Parts summed_by(NodeId id) {

@@ -7,6 +7,7 @@
 
 #include "engine/base/random.h"
 #include "engine/graph/inference.h"
+#include "engine/graph/mistake.h"
 
 namespace blockscope::testing {
 
@@ -102,6 +103,14 @@ inline Plan random_plan(Random& random, const Spec& spec) {
     plan.devices = std::min(Index{1} << random.below(3), spec.heads);
     if (spec.has_latent() || spec.has_experts() || spec.qk_norm == QueryKeyNorm::AllHeads) plan.devices = 1;
     return plan;
+}
+
+/// With any mistake in any form, or with none if the one that was drawn cannot be made.
+inline Plan with_random_mistake(Random& random, const Spec& spec, Plan plan) {
+    plan.mistake = any_of<Mistake>(random);
+    const std::vector<std::string> variants = mistake_variants(spec, plan.mistake);
+    if (!variants.empty()) plan.mistake_variant = variants[random.below(std::ssize(variants))];
+    return settle_mistake(spec, plan);
 }
 
 /// A prompt of four tokens and then `decoded` more, the same for every model.

@@ -3,7 +3,7 @@
 #include "app/model_files/model_folder.h"
 #include "engine/base/text.h"
 #include "engine/cost/cost.h"
-#include "engine/formats/fused_order.h"
+#include "engine/model/fused_order.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 

@@ -18,12 +18,15 @@ bool operands_are_real(const Expr& expr, const std::vector<TensorView>& inputs) 
 }  // namespace
 
 TEST_CASE("Every op's and every gradient's explanation reproduces its recorded value from real operands") {
-    const int seed = GENERATE(range(0, 60));
+    const int seed = GENERATE(range(0, 160));
     Random random(seed);
-    const Spec spec = random_varied_spec(random);
+    Spec spec = random_varied_spec(random);
+    // The later seeds are for the mistakes. A norm over a head of two columns would only test rounding.
+    if (seed >= 60) spec.qk_norm = QueryKeyNorm::None;
     Plan plan = random_plan(random, spec);
     plan.port = any_of<Port>(random);
     if (coin(random)) plan.mute = {"layer1.attn.head1", "pass1.layer1.ffn"};
+    if (seed >= 60) plan = with_random_mistake(random, spec, plan);
     const bool backward = GENERATE(false, true);
     const Inference run = backward ? run_backward(spec, plan, {any_of<UpdateRule>(random), 0.1}) : run_text(spec, plan);
 

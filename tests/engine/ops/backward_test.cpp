@@ -92,11 +92,15 @@ private:
 
 TEST_CASE("Every op's backward pass agrees with finite differences") {
     std::set<std::string> kinds;
-    for (int seed = 0; seed < 60; ++seed) {
+    std::set<std::string> usual_kinds;
+    for (int seed = 0; seed < 200; ++seed) {
         Random random(seed);
         const Spec spec = random_varied_spec(random);
         Plan plan = random_plan(random, spec);
         if (coin(random)) plan.mute = {"layer1.attn.head1", "pass1.layer1.ffn"};
+        // The later seeds are for the ops that only a mistake brings.
+        if (seed == 60) usual_kinds = kinds;
+        if (seed >= 60) plan = with_random_mistake(random, spec, plan);
         GraphBuilder builder(spec, plan);
         builder.add_call({0, 4}, 2);
         builder.add_call({4, 2}, 2);
@@ -104,19 +108,55 @@ TEST_CASE("Every op's backward pass agrees with finite differences") {
         std::set<std::tuple<std::string_view, Part, Index>> seen;
         for (const Node& node : builder.graph().nodes) {
             // A choice jumps, so it has no slope to compare with.
-            if (node.part == Part::Choice) continue;
+            if (node.part == Part::Choice || usual_kinds.contains(std::string(node.op->kind()))) continue;
             if (!seen.emplace(node.op->kind(), node.part, node.place.call).second) continue;
             kinds.emplace(node.op->kind());
             CAPTURE(seed, node.name, node.op->kind());
             CHECK(GradientCheck(builder.graph(), node, random).largest_error(random) < 1e-3);
         }
     }
-    CHECK(kinds ==
-          std::set<std::string>{
-              "add",         "all-reduce",   "cache-append", "concatenate",   "gelu",          "gelu-tanh",
-              "given",       "layernorm",    "lookup",       "matmul",        "mean",          "mean-of-heads",
-              "merge-heads", "mix",          "multiply",     "mute",          "relu",          "relu2",
-              "rmsnorm",     "rotary",       "scores",       "sigmoid",       "silu",          "slice-columns",
-              "slice-rows",  "softmax",      "split-heads",  "sum-of-heads",  "scale",         "soft-cap",
-              "stack-rows",  "sink-softmax", "head-matmul",  "expert-shares", "expert-matmul", "combine-experts"});
+    CHECK(kinds == std::set<std::string>{"add",
+                                         "all-reduce",
+                                         "cache-append",
+                                         "concatenate",
+                                         "gelu",
+                                         "gelu-tanh",
+                                         "given",
+                                         "layernorm",
+                                         "lookup",
+                                         "matmul",
+                                         "mean",
+                                         "mean-of-heads",
+                                         "merge-heads",
+                                         "mix",
+                                         "multiply",
+                                         "mute",
+                                         "relu",
+                                         "relu2",
+                                         "rmsnorm",
+                                         "rotary",
+                                         "scores",
+                                         "sigmoid",
+                                         "silu",
+                                         "slice-columns",
+                                         "slice-rows",
+                                         "softmax",
+                                         "split-heads",
+                                         "sum-of-heads",
+                                         "scale",
+                                         "soft-cap",
+                                         "stack-rows",
+                                         "sink-softmax",
+                                         "head-matmul",
+                                         "expert-shares",
+                                         "expert-matmul",
+                                         "combine-experts",
+                                         "mistaken-scores",
+                                         "softmax-then-mask",
+                                         "softmax-over-queries",
+                                         "view-as-heads",
+                                         "view-as-columns",
+                                         "merge-heads-in-order",
+                                         "transpose",
+                                         "replace-stream"});
 }

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/ops/op.h"
+
+/// The ops that only a known mistake puts in a graph. The letters are those of ops.h.
+namespace blockscope::ops {
+
+/// How scores are made from the products of queries and keys.
+struct ScoreRule {
+    /// They are divided by the root of `width` unless that is 0, and multiplied by `factor`.
+    Index width = 0;
+    double factor = 1;
+    /// What that scaling is, to end a sentence.
+    std::string_view scaling;
+    bool masked = true;
+    Index window = 0;
+    double cap = 0;
+};
+/// As scores(), by another rule.
+OpPtr mistaken_scores(const ScoreRule& rule);
+
+/// (scores [H, T, S]): softmax along each row, and then zeros for later tokens and those past `window`.
+OpPtr softmax_then_mask(Index window);
+/// (scores [H, T, S]): softmax down each column.
+OpPtr softmax_over_queries();
+
+/// ([T, H·w]) → [H, T, w] and back, with the numbers left in the order in which memory holds them.
+OpPtr view_as_heads(Index head_width);
+OpPtr view_as_columns();
+/// ([H, T, w]) → [T, H·w], with these heads from left to right.
+OpPtr merge_heads_in_order(std::vector<Index> order);
+/// (square weight)
+OpPtr transpose();
+/// (a branch's output): the same, as the new stream.
+OpPtr replace_stream();
+
+}  // namespace blockscope::ops
