@@ -67,6 +67,7 @@ std::unique_ptr<Command> window_command();
 std::unique_ptr<Command> eval_command();
 std::unique_ptr<Command> explain_command();
 std::unique_ptr<Command> rewire_command();
+std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> figure_command();
 std::unique_ptr<Command> export_command();
 

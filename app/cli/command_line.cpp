@@ -21,6 +21,7 @@ std::vector<std::unique_ptr<Command>> all_commands() {
     commands.push_back(eval_command());
     commands.push_back(explain_command());
     commands.push_back(rewire_command());
+    commands.push_back(check_command());
     commands.push_back(figure_command());
     commands.push_back(export_command());
     for (const auto add : {add_cost_commands, add_training_commands, add_course_commands}) add(commands);

@@ -1,7 +1,9 @@
 #include "app/cli/course_commands.h"
 #include "app/cli/json_output.h"
 #include "app/course/exercises/question.h"
+#include "app/course/exercises/tensor_answers.h"
 #include "app/course/format/course.h"
+#include "app/platform/files.h"
 
 namespace blockscope {
 namespace {
@@ -19,6 +21,8 @@ public:
         arguments.text("--course", course_, "A folder of your own lessons, or one lesson");
         arguments.integer("--seed", seed_, 0, "Draws the question's givens from this seed; 1 by default");
         arguments.text("--answer", answer_, "Checks this answer");
+        arguments.text("--inputs", inputs_, "Saves the tensors that a coding exercise starts from, as .safetensors");
+        arguments.text("--tensors", tensors_, "Checks this .safetensors or .npz file as the answer");
         arguments.flag("--hints", hints_, "Also prints the hints");
         arguments.flag("--solution", solution_, "Also prints the answer and how it is worked out");
         arguments.flag("--json", json_, "Prints one JSON object");
@@ -29,6 +33,7 @@ public:
         const Exercise& exercise = course.exercise_named(id_);
         LessonRunner runner;
         const Question question = pose_question(runner, exercise, seed_.value_or(default_exercise_seed));
+        use_files(course, question);
         Json result{{"id", exercise.id},
                     {"kind", name_of(exercise.kind)},
                     {"grade", name_of(exercise.grade)},
@@ -56,7 +61,8 @@ public:
                                                          : plain_text(judged.feedback));
         }
         if (solution_) {
-            add("solution", "\nSolution: ", typed_solution(question));
+            const std::string typed = typed_solution(question);
+            add("solution", "\nSolution: ", json_ ? typed : shown_answer(question, typed));
             add("working", "", plain_text(question.say(exercise.solution)));
         }
         json_ ? print_json(result) : fmt::print("{}", text);
@@ -64,6 +70,18 @@ public:
     }
 
 private:
+    void use_files(const Course& course, const Question& question) {
+        if (inputs_.empty() && tensors_.empty()) return;
+        if (question.exercise->kind != ExerciseKind::Tensors)
+            throw InputError(fmt::format("{} is not answered with a file: use --answer.", question.exercise->id));
+        if (!tensors_.empty()) answer_ = typed_from_file(tensors_);
+        if (inputs_.empty()) return;
+        std::vector<Path> read = course.files;
+        read.emplace_back(tensors_);
+        refuse_to_replace_input(inputs_, read);
+        write_file_atomically(inputs_, input_tensors_file(question));
+    }
+
     /// No argument can hold a zero byte, and an empty answer is still an answer.
     static constexpr std::string_view not_given{"\0", 1};
 
@@ -71,6 +89,8 @@ private:
     std::string course_;
     std::optional<Index> seed_;
     std::string answer_{not_given};
+    std::string inputs_;
+    std::string tensors_;
     bool hints_ = false;
     bool solution_ = false;
     bool json_ = false;

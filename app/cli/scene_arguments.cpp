@@ -3,6 +3,7 @@
 #include "app/platform/folders.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
+#include "app/session/settings/check_settings.h"
 #include "app/session/settings/cost_settings.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/training_settings.h"
@@ -39,7 +40,8 @@ void SceneArguments::refuse_to_replace(const std::string& output) const {
         for (const Path& lesson : course_files(read_assignment(named.get(setting::assignment)).course))
             files.push_back(lesson);
     }
-    files.insert(files.end(), {file, named.get(setting::assignment), named.get(setting::train_text)});
+    files.insert(files.end(), {file, named.get(setting::assignment), named.get(setting::train_text),
+                               named.get(setting::check_file)});
     for (const std::string& model : models_named(named)) add_model_files(files, model);
     add_model_files(files, named.get(setting::cost_model));
     refuse_to_replace_input(output, files);

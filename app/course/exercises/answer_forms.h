@@ -32,6 +32,7 @@ AnswerForm order_answers();
 AnswerForm fault_answers();
 AnswerForm click_answers();
 AnswerForm goal_answers();
+AnswerForm tensor_answers();
 
 /// Whether `matches` holds for the exercise's answer or for one of its `also`.
 bool matches_any_answer(const Question& question, const std::function<bool(const Passage&)>& matches);

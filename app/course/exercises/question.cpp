@@ -7,6 +7,7 @@
 
 #include "app/course/answers/options.h"
 #include "app/course/exercises/answer_forms.h"
+#include "app/course/exercises/tensor_answers.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -14,7 +15,7 @@ namespace {
 
 AnswerForm answer_form_of(ExerciseKind kind) {
     constexpr std::array forms{choice_answers, number_answers, shape_answers, column_answers, order_answers,
-                               click_answers,  number_answers, goal_answers,  fault_answers};
+                               click_answers,  number_answers, goal_answers,  fault_answers,  tensor_answers};
     return forms.at(static_cast<std::size_t>(kind))();
 }
 
@@ -72,6 +73,7 @@ std::string Question::how_to_answer() const {
                        ? "Name the cell, as in \"token 1, column 0\" or \"head 1, token 2, key 1\"."
                        : "Name the op by its tensor, as in \"layer 1 attn scores\".";
         case ExerciseKind::Cell: return fmt::format("Give {}.", counted(exercise->decimals, "decimal"));
+        case ExerciseKind::Tensors: return how_to_hand_in_tensors(*this);
         case ExerciseKind::Number: break;
     }
     return form.unit.empty() ? "Give a number." : fmt::format("Answer in {}.", form.unit);
@@ -119,6 +121,10 @@ Judgement judge_answer(const Question& question, std::string_view typed) {
             return {AnswerVerdict::Wrong, read.read_as, question.say(mistake.feedback), i};
     }
     return {AnswerVerdict::Wrong, read.read_as, read.remark.empty() ? RichText{} : as_paragraph(read.remark)};
+}
+
+std::string shown_answer(const Question& question, const std::string& typed) {
+    return question.exercise->kind == ExerciseKind::Tensors ? judge_answer(question, typed).read_as : typed;
 }
 
 std::string typed_solution(const Question& question) {

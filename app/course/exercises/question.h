@@ -52,6 +52,9 @@ struct Judgement {
 /// Checks an answer against the question's own scene. Nothing that is typed makes it throw.
 Judgement judge_answer(const Question& question, std::string_view typed);
 
+/// A readable answer for people to read: as it was typed, unless it is a file.
+std::string shown_answer(const Question& question, const std::string& typed);
+
 /// The right answer, and a known mistake's, as one would type them.
 std::string typed_solution(const Question& question);
 std::string typed_mistake(const Question& question, const KnownMistake& mistake);

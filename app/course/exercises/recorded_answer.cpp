@@ -13,7 +13,7 @@ std::string fingerprint(const Question& question) {
     std::vector<std::string> parts = question.plain_options();
     parts.insert(parts.end(), {plain_text(question.text), exercise.unit, exercise.answer.text, exercise.goal.text,
                                exercise.fault.text});
-    for (const std::vector<Passage>* list : {&exercise.also, &exercise.repairs, &exercise.ops}) {
+    for (const std::vector<Passage>* list : {&exercise.also, &exercise.repairs, &exercise.ops, &exercise.outputs}) {
         for (const Passage& passage : *list) parts.push_back(passage.text);
     }
     // Wrapping a line in another place changes nothing.

@@ -31,6 +31,12 @@ void share_checkpoint(const Scene& scene, const Library& from, Library& to) {
     }
 }
 
+Steps<TensorCheck> check_of_answer(RunPtr run, std::string file, Steps<TensorCheck> (*check)(RunPtr, SavedTensors)) {
+    SavedTensors saved = co_await read_saved_tensors("The file", file);
+    Steps<TensorCheck> checking = check(std::move(run), std::move(saved));
+    co_return co_await checking;
+}
+
 }  // namespace
 
 Library& LessonRunner::library() {
@@ -93,6 +99,27 @@ void LessonRunner::load_checkpoint(const Scene& scene) {
     for (const std::string& name : models_named(scene)) {
         if (library().must_read(name))
             library().keep(*from_disk("checkpoint", name, [all = library(), name] { return all.read(name); }));
+    }
+}
+
+std::shared_ptr<const std::vector<SavedArray>> LessonRunner::arrays(const Scene& scene,
+                                                                    const std::vector<std::string>& names) {
+    return slow_result<std::vector<SavedArray>>({"arrays", computation_key(scene) + joined(names, "\n")},
+                                                [held = run(scene), names] { return arrays_of_run(held, names); });
+}
+
+std::shared_ptr<const TensorCheck> LessonRunner::check(const Scene& scene, const std::string& file) {
+    return slow_result<TensorCheck>({"check", computation_key(scene) + file},
+                                    [held = run(scene), file] { return check_of_answer(held, file, check_tensors); });
+}
+
+bool LessonRunner::matches(const Scene& scene, const std::string& file) {
+    const auto compare = [held = run(scene), file] { return check_of_answer(held, file, compare_tensors); };
+    try {
+        return slow_result<TensorCheck>({"match", computation_key(scene) + file}, compare)->first_difference() ==
+               nullptr;
+    } catch (const InputError&) {
+        return false;
     }
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 
+#include "app/session/check/tensor_check.h"
 #include "app/session/session.h"
 #include "engine/cost/catalogue.h"
 
@@ -30,6 +31,13 @@ public:
     Setup setup(const Scene& scene);
     /// On the test examples of the model's task, from 0 to 1.
     double accuracy(const Scene& scene);
+
+    /// These tensors of the scene, as a right file holds them.
+    std::shared_ptr<const std::vector<SavedArray>> arrays(const Scene& scene, const std::vector<std::string>& names);
+    /// Of the contents of a learner's file.
+    std::shared_ptr<const TensorCheck> check(const Scene& scene, const std::string& file);
+    /// The same with no diagnosis, and false where the file does not even fit the scene.
+    bool matches(const Scene& scene, const std::string& file);
 
     /// What `read` finds on the disk now. It is work as a Scheduler takes it.
     template <class Read>

@@ -146,8 +146,9 @@ const std::vector<ModelFact>& model_facts() {
          }},
         {"norms",
          [](S s) {
-             return count_steps(
-                 s, [](const Node& node) { return node.part == Part::BranchNorm || node.part == Part::OutNorm; });
+             return count_steps(s, [](const Node& node) {
+                 return node.part == Part::BranchNorm || node.part == Part::OutNorm || node.part == Part::LateNorm;
+             });
          }},
         {"all_reduces",
          [](S s) { return count_steps(s, [](const Node& node) { return node.part == Part::AllReduce; }); }},

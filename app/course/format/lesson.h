@@ -31,9 +31,9 @@ struct Backdrop {
     std::vector<std::vector<std::string>> panel_columns() const;
 };
 
-enum class ExerciseKind { Choice, Number, Shape, Columns, Order, Click, Cell, Goal, Fault };
-constexpr std::array<std::string_view, 9> names(ExerciseKind /*tag*/) {
-    return {"choice", "number", "shape", "columns", "order", "click", "cell", "goal", "fault"};
+enum class ExerciseKind { Choice, Number, Shape, Columns, Order, Click, Cell, Goal, Fault, Tensors };
+constexpr std::array<std::string_view, 10> names(ExerciseKind /*tag*/) {
+    return {"choice", "number", "shape", "columns", "order", "click", "cell", "goal", "fault", "tensors"};
 }
 
 enum class ExerciseGrade { Easy, Medium, Hard };
@@ -65,7 +65,7 @@ struct Exercise {
     Passage replaced_by;
 
     Passage question;
-    /// An expression; for a goal, settings that reach it. A fault and an order have none.
+    /// An expression; for a goal, settings that reach it. A fault, an order and tensors have none.
     Passage answer;
     std::vector<Passage> also;
     std::vector<KnownMistake> mistakes;
@@ -97,6 +97,10 @@ struct Exercise {
     Passage goal;
     /// The settings that may be changed to reach the goal.
     std::vector<std::string> allow;
+
+    // Tensors: those that the learner is given, and those that their file must hold.
+    std::vector<Passage> inputs;
+    std::vector<Passage> outputs;
 
     /// Whether another seed gives another question.
     bool seeded() const;

@@ -74,6 +74,14 @@ void read_answer(BlockReader& reader, Exercise& exercise) {
         require_one_per_option(exercise, exercise.repairs, "repairs");
         return;
     }
+    if (kind == ExerciseKind::Tensors) {
+        exercise.inputs = reader.list("inputs");
+        exercise.outputs = reader.list("outputs");
+        if (exercise.inputs.empty() || exercise.outputs.empty())
+            throw exercise.place.error(
+                "This exercise needs inputs = [\"…\"] and outputs = [\"…\"]: the tensors to give, and to ask for.");
+        return;
+    }
     if (kind == ExerciseKind::Goal) {
         exercise.answer = reader.required("answer", "settings that reach the goal, such as heads=4");
         exercise.goal = reader.required("goal", "the condition to meet");

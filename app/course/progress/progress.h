@@ -12,6 +12,10 @@
 
 namespace blockscope {
 
+/// An answer that is a file is kept whole: this prefix, and then its bytes in Base64.
+constexpr std::string_view tensor_answer_prefix = "tensors:";
+constexpr Index tensor_answer_file_bytes = Index{64} << 10;
+
 struct CoursePlace {
     std::string lesson;
     std::string step;

@@ -60,7 +60,8 @@ void ProgressStore::see_solution(const QuestionKey& question) {
 }
 
 void ProgressStore::record_attempt(Attempt attempt) {
-    attempt.typed = storable_text(attempt.typed);
+    const bool is_file = attempt.typed.starts_with(tensor_answer_prefix);
+    attempt.typed = storable_text(attempt.typed, is_file ? 2 * tensor_answer_file_bytes : longest_answer_bytes);
     attempt.time = seconds_since_1970();
     change([attempt](Progress& progress) {
         progress.attempts.push_back(attempt);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/course/exercises/tensor_answers.h"
 #include "app/course/format/tensor_names.h"
 #include "app/course/study/open_step.h"
 #include "engine/base/text.h"
@@ -189,6 +190,7 @@ private:
         if (!exercise.matrix.empty())
             exercise.matrix.blame(
                 [&] { lesson_tensor(scope.run().graph(), scope.focus().call, scope.plain(exercise.matrix)); });
+        if (!exercise.inputs.empty()) input_tensors_file(question);
         check_unsolved(question);
 
         const std::string solution = typed_solution(question);

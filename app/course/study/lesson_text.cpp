@@ -19,9 +19,10 @@ std::string answers_as_text(const Question& question) {
         // With some givens a mistake comes out as the right answer, or as an earlier mistake.
         const std::string typed = typed_mistake(question, exercise.mistakes[i]);
         if (judge_answer(question, typed).mistake == i)
-            text += passage_as_text("If " + typed + ": ", question.say(exercise.mistakes[i].feedback));
+            text += passage_as_text("If " + shown_answer(question, typed) + ": ",
+                                    question.say(exercise.mistakes[i].feedback));
     }
-    text += fmt::format("Answer: {}\n\n", typed_solution(question));
+    text += fmt::format("Answer: {}\n\n", shown_answer(question, typed_solution(question)));
     return text + passage_as_text("", question.say(exercise.solution));
 }
 

@@ -87,13 +87,14 @@ std::string room_to_answer(const Question& question) {
         case ExerciseKind::Columns:
             return (has_matrix ? "" : working) + line("") +
                    how((has_matrix ? "Mark the columns on the matrix. " : "") + question.how_to_answer());
+        case ExerciseKind::Tensors: return line("(the name of your file)") + how(question.how_to_answer());
         case ExerciseKind::Number: return working + line(exercise.unit);
         default: return working + line(exercise.unit) + how(question.how_to_answer());
     }
 }
 
 std::string answer_in_words(const Question& question, const std::string& typed) {
-    if (question.exercise->kind != ExerciseKind::Click) return escape_markup(typed);
+    if (question.exercise->kind != ExerciseKind::Click) return escape_markup(shown_answer(question, typed));
     return escape_markup(judge_answer(question, typed).read_as);
 }
 

@@ -59,7 +59,7 @@ std::string box_title(const View& view, const FlowBox& box, NodeId shown, Fold f
     const Node& lead = graph[box.members.front()];
     if (box.key == "x" && shown != box.members.back()) return title_of(view.run, shown);
     if (box.key == "x" || lead.part == Part::ResidualAdd) return stream_title(view, box, fold);
-    if (fold == Fold::Model && lead.place.layer >= 0)
+    if (fold == Fold::Model && lead.place.layer >= 0 && !box.on_stream)
         return lead.part == Part::Router ? "Experts" : lead.role == Role::Ffn ? "FFN" : "Attention";
     if (fold == Fold::Ops || box.members.size() == 1 || singled_out(view, box)) return title_of(view.run, shown);
     const Spec& spec = view.run.spec();

@@ -8,10 +8,14 @@
 namespace blockscope {
 namespace {
 
+bool writes_stream(const Node& node) {
+    return node.part == Part::ResidualAdd || node.part == Part::LateNorm;
+}
+
 /// Which box a step inside a block belongs to. Empty for one that the fold looks through.
 std::string box_key(const Node& node, const BlockRecord& block, Fold fold) {
     std::string own = node.name.substr(block.name.size() + 1);
-    if (fold == Fold::Ops || node.part == Part::ResidualAdd) return own;
+    if (fold == Fold::Ops || writes_stream(node)) return own;
     if (fold == Fold::Model) return node.role == Role::Attention ? "attn" : node.role == Role::Ffn ? "ffn" : "";
 
     const FlowGroup* group = traits_of(node).group;
@@ -109,7 +113,7 @@ private:
         for (NodeId id = block.nodes.first; id < block.nodes.end(); ++id) {
             const std::string key = graph_[id].is_step() ? box_key(graph_[id], block, fold_) : "";
             if (key.empty()) continue;
-            const std::size_t added = add(stem + key, id, graph_[id].part == Part::ResidualAdd);
+            const std::size_t added = add(stem + key, id, writes_stream(graph_[id]));
             FlowBox& box = layout_.boxes[added];
             if (fold_ == Fold::Block) box.group = traits_of(graph_[id]).group;
             if (const std::string_view absent = absorbed_key(graph_[id], wiring); !absent.empty())
@@ -238,7 +242,7 @@ private:
                                      lead(box).part != Part::PositionEmbedding;
             if (sole_branch || (fold_ == Fold::Block && lead(box).part == Part::Logits)) box.row = latest.row;
             while (!box.on_stream && is_taken(box)) box.row += 1;
-            if (lead(box).part == Part::ResidualAdd && box.key != "x") {
+            if (lead(box).part == Part::ResidualAdd && box.key != "x" && lead(box).inputs.size() > 1) {
                 // A single branch runs straight into its "+"; several need a row of their own to meet in.
                 const bool straight = box.inputs.size() == 2 && latest.row > boxes[box.inputs[0]].row;
                 box.plus_above = straight ? 0.9F : 0.8F;

@@ -4,7 +4,7 @@
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
 #include "app/session/runs/narration.h"
-#include "engine/formats/fused_order.h"
+#include "engine/model/fused_order.h"
 
 namespace blockscope {
 namespace {

@@ -14,7 +14,7 @@
 namespace blockscope {
 namespace {
 
-/// The matrix as the block uses it: misread, if the port is wrong.
+/// The matrix as the block uses it: misread, if the port is wrong or a mistake is made.
 NodeId used_weight(const View& view, std::string_view matrix) {
     const std::string stem =
         fmt::format("{}.attn.{}", layer_name(view.block().place.stage, view.block().place.layer), matrix);
@@ -131,7 +131,9 @@ void draw_head_gathering(Canvas& canvas, Rect area, const View& view) {
         draw_heatmap(canvas, {grid.x + share * static_cast<float>(device), grid.y, share, grid.h}, view,
                      sheet_of(graph, {block.gathered[device]}), scale);
     }
-    band_columns(canvas, grid, view, spec.heads, spec.query_width());
+    // Under these mistakes a head's output is not in the columns that its band would mark.
+    if (view.run.plan().mistake != Mistake::HeadOrder && !merges_by_view(view.run.plan()))
+        band_columns(canvas, grid, view, spec.heads, spec.query_width());
     label_rows(canvas, grid, view, tokens, labels);
 
     if (right.x > grid.right() + 200) right.x = grid.right() + 200;

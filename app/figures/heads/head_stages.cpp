@@ -28,6 +28,7 @@ std::string_view stage_title(const View& view, const HeadStage& stage) {
     const Spec& spec = view.run.spec();
     if (stage.matrix == &HeadRecord::scores && (spec.has_latent() || spec.score_scale > 0 || spec.score_cap > 0))
         return "Scores";
+    if (stage.matrix == &HeadRecord::scores && view.run.plan().mistake != Mistake::None) return "Scores";
     if (!spec.has_latent()) return stage.title;
     if (stage.matrix == &HeadRecord::key) return "Keys: one for all heads";
     if (stage.matrix == &HeadRecord::value) return "Values: the latents";

@@ -24,10 +24,14 @@ void add_residual_rows(const View& view, NodeId sum, std::vector<GradientRow>& r
     const auto branch = [&](NodeId id) -> std::string {
         return graph[id].branch == Role::Attention ? "attention" : graph[id].branch == Role::Ffn ? "the FFN" : "both";
     };
-    for (const NodeId output : std::span(graph[sum].inputs).subspan(1))
-        rows.push_back({"handed to " + branch(output), gradient_of[output]});
-    const NodeId total = gradient_of[graph[sum].inputs[0]];
-    for (const NodeId share : graph[total].inputs) {
+    // It is not always the sum's first term: a mistake may leave it out.
+    const NodeId middle = graph.find(0, view.block().name + ".resid_mid").value_or(sum);
+    const NodeId stream = middle < sum ? middle : view.block().stream_in;
+    for (const NodeId output : graph[sum].inputs) {
+        if (output != stream) rows.push_back({"handed to " + branch(output), gradient_of[output]});
+    }
+    const NodeId total = gradient_of[stream];
+    for (const NodeId share : graph[total].part == Part::GradientSum ? graph[total].inputs : std::vector{total}) {
         const NodeId through = graph[share].mirror.through;
         const bool in_block = view.block().nodes.contains(through);
         const bool shared = view.layer().shares_norm() && graph[through].part == Part::BranchNorm;
@@ -37,7 +41,7 @@ void add_residual_rows(const View& view, NodeId sum, std::vector<GradientRow>& r
                                                                      : branch(through)),
                         share});
     }
-    rows.push_back({graph[sum].inputs[0] == view.block().stream_in ? "= stream x" : "= stream x′", total, true});
+    rows.push_back({stream == view.block().stream_in ? "= stream x" : "= stream x′", total, true});
 }
 
 std::vector<GradientRow> stream_rows(const View& view) {
@@ -96,14 +100,18 @@ float draw_gradient_paths(Canvas& canvas, Rect area, const View& view) {
     if (!view.graph().backward) return draw_backward_offer(canvas, area);
     const std::vector<GradientRow> stream = stream_rows(view);
     const std::vector<GradientRow> passes = pass_rows(view);
+    const Mistake mistake = view.run.plan().mistake;
     const bool last = view.focus.token == view.graph().calls[0].tokens.last();
-    cut_paragraph(canvas, area,
-                  {{last ? "Nothing follows the last token, so its gradients are all 0."
-                    : view.layer().block == Block::Serial
-                        ? "The stream carries the gradient past each branch unchanged. The branch adds to it."
-                        : "Both branches are handed the same gradient, and the stream carries it past them.",
-                    canvas.note()}},
-                  6);
+    cut_paragraph(
+        canvas, area,
+        {{last                             ? "Nothing follows the last token, so its gradients are all 0."
+          : mistake == Mistake::NoResidual ? "Where a branch replaces the stream, nothing carries the gradient past it."
+          : mistake == Mistake::NormAfter  ? "The norm lies on the stream, so it changes the gradient that is carried."
+          : view.layer().block == Block::Serial
+              ? "The stream carries the gradient past each branch unchanged. The branch adds to it."
+              : "Both branches are handed the same gradient, and the stream carries it past them.",
+          canvas.note()}},
+        6);
     const float pitch = std::clamp(
         (area.h - (passes.empty() ? 20.0F : 64.0F)) / static_cast<float>(stream.size() + passes.size()), 15.0F, 30.0F);
     cut_gradient_rows(canvas, area, view, stream, std::min(view.focus.token, view.graph().calls[0].tokens.last()),

@@ -31,6 +31,7 @@ std::vector<Figure> learning_figures();
 std::vector<Figure> training_figures();
 std::vector<Figure> hardware_figures();
 std::vector<Figure> cost_figures();
+std::vector<Figure> check_figures();
 /// Throws an InputError that lists the figures.
 const Figure& figure_named(std::string_view id);
 

@@ -159,7 +159,8 @@ private:
         const Place& place = first.place;
         const auto block = std::find_if(call().blocks.begin(), call().blocks.end(),
                                         [&](const BlockRecord& each) { return each.place.same_block(place); });
-        if (&first == rows_.data()) canvas_.text(in_row(where_, rows.y, pitch), "embedding", type_);
+        if (&first == rows_.data() && block == call().blocks.end())
+            canvas_.text(in_row(where_, rows.y, pitch), "embedding", type_);
         if (block == call().blocks.end()) return;
 
         std::string name = place_text(view_.run.spec(), place);
@@ -167,7 +168,8 @@ private:
             name = fmt::format("P{} · L{}{}", place.pass + 1, place.layer + 1, place.again ? "′" : "");
         canvas_.text(in_row(where_, rows.y, pitch), name,
                      block->nodes.contains(view_.focus.cursor) ? type_.in(palette_.ink) : type_);
-        if (!view_.reached(block->stream_out)) return;
+        // A block has a single row where a mistake has dropped its other writers from the stream.
+        if (!view_.reached(block->stream_out) || rows.h < 1.5F * pitch) return;
 
         const auto [word, chance] = table_->answers[block - call().blocks.begin()];
         const std::optional<Index> right = view_.run.right_answer_after(call().tokens.first + asked_.row);

@@ -41,7 +41,7 @@ public:
         const Rect gliding{canvas_.eased(key + "slot", {slot.x, 0}).x, slot.y, slot.w, slot.h};
         canvas_.outline(gliding.inset(4, 0), canvas_.palette.rule, 1, 8);
         const Spec& spec = view_.run.spec();
-        const bool serial = layer_spec(spec, number).block == Block::Serial;
+        const bool serial = mistaken_layer(layer_spec(spec, number), view_.run.plan()).block == Block::Serial;
         if (spec.rewiring.twice.contains(number))
             canvas_.text(Point{gliding.right() - 10, gliding.bottom() - 8}, "twice", canvas_.tick().bold().right());
         if (spec.rewiring.skipped.contains(number)) {
@@ -167,8 +167,12 @@ float draw_wiring(Canvas& canvas, Rect area, const View& view) {
     const Range shown = window_holding(at_cursor, room, spec.distinct_layers());
     const float rise = std::min(44.0F, area.h / 2 - 28);
     // A parallel block has its FFN under the stream.
-    const float drop =
-        canvas.eased("wiring drop", {0, spec.block == Block::Serial && spec.rewiring.parallel.empty() ? 0 : rise}).y;
+    const float drop = canvas
+                           .eased("wiring drop", {0, mistaken_layer(spec, view.run.plan()).block == Block::Serial &&
+                                                             spec.rewiring.parallel.empty()
+                                                         ? 0
+                                                         : rise})
+                           .y;
     const float y = area.centre().y - 3 + (rise - drop) / 2;
     const auto label = [&](Rect side, std::string_view text, Index hidden) {
         canvas.text(Rect{side.x, y - 10, side.w, 20}, text, canvas.body().in(canvas.palette.soft_ink).centred());

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include "app/session/settings/check_settings.h"
 #include "app/session/settings/layer_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "app/session/settings/why_settings.h"
 #include "engine/base/text.h"
+#include "engine/graph/mistake.h"
 
 namespace blockscope {
 namespace {
@@ -55,6 +57,7 @@ Changes toggle_rewiring(const View& view, Range layers, Rewire how) {
     }
     if (spec.runs_of(spec.layers_of(Stage::Loop)) == 0) return {};
     Changes changes = changes_to_rewiring(view, rewiring);
+    if (mistake_refusal(spec, view.run.request.setup.plan)) changes.push_back(setting::mistake.reset());
     changes.insert(changes.end(), {setting::step.to(step_near(spec, layers.last())), setting::cell.reset(),
                                    setting::chosen_layer.reset(), setting::pan.reset(),
                                    setting::fold.to(how == Rewire::Parallel ? Fold::Block : Fold::Model)});

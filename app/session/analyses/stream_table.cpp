@@ -119,7 +119,8 @@ StreamQuestion stream_question(const View& view) {
     const CallRecord& call = view.graph().calls[question.call];
     for (NodeId id = std::min(view.focus.cursor, call.final_norm - 1); id >= call.embedding; --id) {
         const Part part = view.graph()[id].part;
-        if (id != call.embedding && part != Part::ResidualAdd && part != Part::PassNorm) continue;
+        if (id != call.embedding && part != Part::ResidualAdd && part != Part::LateNorm && part != Part::PassNorm)
+            continue;
         question.stream = id;
         break;
     }

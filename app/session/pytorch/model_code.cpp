@@ -9,6 +9,7 @@
 #include "app/session/pytorch/model_facts.h"
 #include "app/session/pytorch/python_text.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/check_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 
@@ -42,6 +43,11 @@ void refuse_unexportable(const Run& run) {
     if (plan.port == Port::IgnoreShards && plan.devices > 1) {
         throw InputError("port=ignore-shards cannot be exported: model.py reads its weights correctly.",
                          {setting::port.reset()});
+    }
+    if (plan.mistake != Mistake::None) {
+        throw InputError(
+            fmt::format("mistake={} cannot be exported: model.py is the sound model.", name_of(plan.mistake)),
+            {setting::mistake.reset()});
     }
     // The prompt is read alike under every policy.
     if (plan.use_cache && plan.cache != CachePolicy::PerPass && run.spec().loops > 1 && run.request.calls > 1) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "app/session/runs/mistake_wording.h"
 #include "app/session/runs/part_traits.h"
 #include "engine/base/text.h"
 
@@ -28,6 +29,7 @@ std::string title_of(const Run& run, NodeId id) {
 }
 
 std::string sentence_of(const Run& run, NodeId id) {
+    if (std::string mistaken = wording::mistaken_step_sentence(run, id); !mistaken.empty()) return mistaken;
     return traits_of(run.graph()[id]).sentence(run, id);
 }
 

@@ -528,6 +528,15 @@ PartTraits traits_of(Part part, Role role) {
         case Part::ResidualAdd:
             return {
                 .title = "Stream", .sentence = wording::residual_add_sentence, .depth = 320, .schedule_names = {"Add"}};
+        case Part::LateNorm:
+            return {
+                .title = wording::branch_norm_title,
+                .sentence =
+                    "Mistake: the norm rescales the stream itself after the addition, not a copy before the branch.",
+                .depth = 325,
+                .weights = "Norm",
+                .strip_names = {"Norm", "Norm", "Norm", "Norm"},
+                .schedule_names = {"Norm"}};
         case Part::PassNorm:
             return {.title = "Pass norm",
                     .sentence = "The stream itself is normalised, and goes round through the same weights again.",

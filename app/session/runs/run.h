@@ -8,6 +8,7 @@
 #include "app/session/models/library.h"
 #include "app/session/runs/run_weights.h"
 #include "app/session/settings/setup.h"
+#include "engine/graph/mistake.h"
 #include "engine/graph/run_limits.h"
 #include "engine/model/layers.h"
 
@@ -56,8 +57,10 @@ struct Run : std::enable_shared_from_this<Run> {
 
     const NamedModel& source() const { return *request.source; }
     const Spec& spec() const { return inference.spec(); }
-    /// The spec of the layer at this place, which must be in a block.
-    Spec layer_at(const Place& place) const { return layer_spec(spec(), place.stage, place.layer); }
+    /// The spec of the layer at this place, which must be in a block, as any mistake has wired it.
+    Spec layer_at(const Place& place) const {
+        return mistaken_layer(layer_spec(spec(), place.stage, place.layer), plan());
+    }
     const Plan& plan() const { return inference.plan(); }
     const Graph& graph() const { return inference.graph(); }
     const Trace& trace() const { return inference.trace(); }

@@ -6,6 +6,7 @@
 #include "app/platform/folders.h"
 #include "app/session/hub/settings.h"
 #include "app/session/scene/carried_models.h"
+#include "app/session/settings/check_settings.h"
 #include "app/session/settings/cost_settings.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/model_settings.h"
@@ -38,8 +39,8 @@ void refuse_other_server(const Path& written, const Path& folder) {
 }
 
 void refuse_other_servers(const Scene& scene, const Path& folder) {
-    for (const auto& declared :
-         {setting::model, setting::cost_model, setting::train_text, setting::course, setting::assignment})
+    for (const auto& declared : {setting::model, setting::cost_model, setting::train_text, setting::course,
+                                 setting::assignment, setting::check_file})
         refuse_other_server(scene.get(declared), folder);
     for (const std::string& name : models_that_can_open(scene)) refuse_other_server(name, folder);
 }

@@ -6,6 +6,7 @@
 #include "app/session/settings/layer_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
+#include "engine/graph/mistake.h"
 #include "engine/interpret/sweep.h"
 
 namespace blockscope {
@@ -59,6 +60,7 @@ std::string Setup::key() const {
                                    joined(patches, ","));
     for (const Index id : patch_source) text += fmt::format(" {}", id);
     for (const Index id : stepped_on) text += fmt::format(",{}", id);
+    text.append("\n").append(plan.mistake_variant);
     const Setup greedy{
         .spec = spec, .plan = plan, .seed = seed, .descent = stepped ? descent : Descent{}, .snapshot = snapshot};
     for (const Setting& setting : all_settings()) {
@@ -84,6 +86,7 @@ Setup configure(const Spec& model, const Scene& scene) {
     if (spec.runs_of(spec.layers_of(Stage::Loop)) == 0) {
         throw InputError("skipped_layers leaves no layer of the stack to run.", {setting::skipped_layers.reset()});
     }
+    if (const std::optional<InputError> refusal = mistake_refusal(spec, setup.plan)) throw InputError(*refusal);
     validate_gains(spec, setup.gains);
     return setup;
 }

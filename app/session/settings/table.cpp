@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "app/session/settings/check_settings.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/cost_settings.h"
 #include "app/session/settings/course_settings.h"
@@ -105,8 +106,8 @@ std::vector<Setting> table_of_settings() {
              latent_rotary_width, experts, chosen_experts, shared_experts, expert_width, dense_layers, seed);
     add_rows(rows, norm, qk_norm, activation, positions, rotary_fraction, max_positions, score_cap, logit_cap,
              tied_head, qkv_bias, attention_out_bias, ffn_bias, norm_bias, head_bias);
-    add_rows(rows, head_mode, projection, gather, devices, port, use_cache, cache, temperature, top_k, top_p,
-             sample_seed, generate, stop_at_end, mute, edits, gains, patch);
+    add_rows(rows, head_mode, projection, gather, devices, port, mistake, mistake_variant, use_cache, cache,
+             temperature, top_k, top_p, sample_seed, generate, stop_at_end, mute, edits, gains, patch);
     add_rows(rows, backward, optimiser, step_rate, stepped, snapshot);
     add_rows(rows, call, step, token, head, logit, cell, page, maximised, presented, fold, zoom, pan, heads_view,
              head_comparison, residual_heads, all_terms, stride, speed, theme, scale, monitor, reduce_motion, embed);
@@ -120,6 +121,7 @@ std::vector<Setting> table_of_settings() {
     add_rows(rows, matrix_zoom, find_token);
     add_rows(rows, source_prompt, source_ids, against, chosen_layer, sweeping, merges, attention_of, attention_view,
              skip_first, head_order, head_probe, sweep_over, find_against, marked_layers, nudge);
+    add_rows(rows, check_file, check_round, check_tensor);
     return rows;
 }
 

@@ -5,6 +5,7 @@
 #include "app/model_files/model_folder.h"
 #include "app/platform/files.h"
 #include "app/platform/storage.h"
+#include "app/session/settings/check_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
 #include "app/session/training/twins.h"
@@ -18,7 +19,7 @@ void check_shapes_training(const Setting& setting) {
     const bool shapes = setting.group >= Group::Wiring && setting.group <= Group::Work;
     if (setting.key == setting::seed.key)
         throw InputError("The seed of a training run is train_seed, and not part of train_set.");
-    if (shapes && setting.key != setting::port.key) return;
+    if (shapes && setting.key != setting::port.key && !setting.key.starts_with(setting::mistake.key)) return;
     throw InputError(
         fmt::format("{} plays no part in training. Train without it, and set it when you run the model.", setting.key));
 }

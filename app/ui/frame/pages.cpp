@@ -16,8 +16,9 @@ Contents make_contents() {
     contents.pages.push_back({"explore", "Step by step", "The dataflow, beside the panel that the cursor is in.", six,
                               true, Page::Layout::Calm});
     contents.pages.push_back({"panels", "All six panels", "Step through the model with every panel live.", six});
-    for (const auto add : {add_start, add_why, add_files, add_models, add_course_menu, add_worksheets, add_compare,
-                           add_learning, add_training, add_hardware, add_cost, add_course, add_classroom, add_pytorch})
+    for (const auto add :
+         {add_start, add_why, add_files, add_models, add_course_menu, add_worksheets, add_compare, add_learning,
+          add_training, add_hardware, add_cost, add_course, add_classroom, add_pytorch, add_check})
         add(contents);
     return contents;
 }

@@ -69,5 +69,6 @@ void add_training(Contents& contents);
 void add_hardware(Contents& contents);
 void add_cost(Contents& contents);
 void add_course(Contents& contents);
+void add_check(Contents& contents);
 
 }  // namespace blockscope

@@ -16,7 +16,7 @@ struct Section {
     const char* pages;
 };
 constexpr std::array<Section, 6> sections{{{"Start", "start"},
-                                           {"Learn", "lessons snapshots pytorch"},
+                                           {"Learn", "lessons snapshots pytorch check"},
                                            {"Explore", "explore panels why backward"},
                                            {"Experiment", "compare rewire intervene train experiments"},
                                            {"Scale", "hardware cost variants"},

@@ -140,6 +140,9 @@ public:
     std::vector<Notice> notices;
     std::vector<Offer> file_menu;
     Staging staging;
+    /// A file of tensors that has just been opened. An exercise that asks for one takes it; or else the Check panel,
+    /// which is updated after the lessons.
+    std::string opened_tensors;
     /// Whether a box shows the open problem itself, so that it needs no card.
     bool problem_is_shown = false;
     /// Whether another window has changed a text, which the box being typed in must then show.

@@ -5,6 +5,7 @@
 #include "app/session/models/library.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
+#include "app/session/settings/check_settings.h"
 #include "app/session/settings/cost_settings.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/training_settings.h"
@@ -49,8 +50,9 @@ std::string scene_without_own_paths(const std::string& text) try {
 
 Scene scene_to_attach(const Scene& scene) {
     Scene attached = scene;
-    for (const auto& declared : {setting::page, setting::maximised, setting::course, setting::lesson,
-                                 setting::lesson_step, setting::glossary, setting::assignment, setting::train_text})
+    for (const auto& declared :
+         {setting::page, setting::maximised, setting::course, setting::lesson, setting::lesson_step, setting::glossary,
+          setting::assignment, setting::train_text, setting::check_file})
         attached.set(declared.reset());
     for (const Setting& setting : all_settings()) {
         if (setting.group == Group::Appearance) attached.set({setting.key, ""});

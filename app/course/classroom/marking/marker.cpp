@@ -204,8 +204,9 @@ private:
             if (!typed) return;
             if (!judged.contains(*typed))
                 judged.emplace(*typed, std::make_shared<Judgement>(judge_answer(*question, *typed)));
-            each.attempt.typed = *typed;
             each.judgement = judged.at(*typed);
+            const bool is_file = exercise.kind == ExerciseKind::Tensors && !each.judgement->read_as.empty();
+            each.attempt.typed = is_file ? each.judgement->read_as : *typed;
         };
         for (CheckedAttempt* each : attempts) {
             Steps<> checking = runner_.attempt_in_steps([&] { check(*each); });

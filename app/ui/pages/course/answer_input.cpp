@@ -72,6 +72,11 @@ void AnswerInput::reset(const Study& study) {
     }
 }
 
+void AnswerInput::update(Ui& ui, const Study& study) {
+    const bool open = study.question() != nullptr && !study.solved() && study.attempts_left() != 0;
+    if (open && study.question()->exercise->kind == ExerciseKind::Tensors) file_.update(ui);
+}
+
 std::optional<std::string> AnswerInput::cut_options(Ui& ui, const TextSetter& setter, Rect& area, const Study& study) {
     Canvas& canvas = setter.canvas;
     const Palette& palette = canvas.palette;
@@ -255,6 +260,7 @@ std::optional<std::string> AnswerInput::cut(Ui& ui, const TextSetter& setter, Re
     const std::string live = typed_from_scene(question, ui.view());
     for (const std::string& key : exercise.allow) cut_setting(ui, canvas, area, key);
     if (study.solved()) return std::nullopt;
+    if (exercise.kind == ExerciseKind::Tensors) return file_.cut(ui, canvas, area, question);
     if (exercise.kind == ExerciseKind::Goal) {
         Rect row = area.cut_top(control_height, 9);
         const bool pressed = check_pressed(ui, row, !live.empty());

@@ -2,6 +2,7 @@
 
 #include "app/course/study/study.h"
 #include "app/ui/frame/ui.h"
+#include "app/ui/pages/course/tensor_file_input.h"
 #include "app/ui/pages/course/text_view.h"
 
 namespace blockscope {
@@ -11,6 +12,8 @@ class AnswerInput {
 public:
     /// For a new question.
     void reset(const Study& study);
+    /// Call it every frame while the step is on show.
+    void update(Ui& ui, const Study& study);
     /// Draws at the top of `area` and takes that off. Gives the answer that was handed in during this frame, if any.
     std::optional<std::string> cut(Ui& ui, const TextSetter& setter, Rect& area, const Study& study);
 
@@ -31,6 +34,7 @@ private:
     /// What the live scene last said, for a click.
     std::optional<std::string> from_scene_;
     std::map<std::string, std::string> setting_texts_;
+    TensorFileInput file_;
 };
 
 }  // namespace blockscope

@@ -22,7 +22,7 @@ bool runs_model_or_twin(Session& session, const std::string& model) {
 
 std::string exercise_label(const Exercise& exercise) {
     constexpr std::array verbs{"Choose",  "Work it out", "Give the shape", "Find the columns", "Put in order",
-                               "Find it", "By hand",     "Reach the goal", "Find the fault"};
+                               "Find it", "By hand",     "Reach the goal", "Find the fault",   "Write the code"};
     return fmt::format("{} · {}", verbs.at(static_cast<std::size_t>(exercise.kind)), name_of(exercise.grade));
 }
 
@@ -88,6 +88,7 @@ void StepView::judge(Ui& ui, Study& study) {
 void StepView::stage(Ui& ui, Study& study) {
     study.runner().attempt(ui.session, gathered_to_follow_, [&] { follow(ui, study); });
     stage_step(ui, *study.open(), study.finished());
+    input_.update(ui, study);
     if (!ui.scene().has(setting::glossary)) return;
     std::vector<std::vector<std::string>>& columns = ui.staging.panels.value();
     columns.resize(std::min<std::size_t>(columns.size(), 1));

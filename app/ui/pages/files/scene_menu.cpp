@@ -6,6 +6,7 @@
 #include "app/course/study/opening.h"
 #include "app/platform/environment.h"
 #include "app/platform/files.h"
+#include "app/session/check/check_file.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/scene/scene_link.h"
@@ -34,7 +35,8 @@ public:
         errands_.follow(ui);
         if (ui.is_first_frame) refresh_recent(ui);
         offer(ui, "Open…",
-              "A scene, a lesson, an assignment, your exported work, or a model's config.json. Dropping a file or "
+              "A scene, a lesson, an assignment, your exported work, your tensors, or a model's config.json. Dropping "
+              "a file or "
               "folder on the window opens it too. (Ctrl+O)",
               "o", &SceneMenu::ask_to_open);
         ui.file_menu.push_back({"Open a model…",
@@ -68,7 +70,7 @@ private:
     }
 
     void ask_to_open(Ui& /*ui*/) {
-        dialog_.ask({FileRequest::Mode::OpenFile, "Open", "", {".toml", ".md", ".json"}},
+        dialog_.ask({FileRequest::Mode::OpenFile, "Open", "", {".toml", ".md", ".json", ".safetensors", ".npz"}},
                     [this](Ui& ui, const Path& path) {
                         open(ui, path);
                         return Errand();
@@ -98,6 +100,7 @@ private:
     /// Reads the file as whatever it turns out to be. Only the sequels touch the menu.
     static Sequel read(SceneMenu* menu, const Path& path) {
         if (is_progress_path(path)) return menu->after_taking_in(take_in_profile(user_data_folder(), path));
+        if (is_learner_file(path)) return [path](Ui& ui) { ui.opened_tensors = path.string(); };
         const auto opened = [menu, path](Ui& ui) { menu->refresh_recent(ui, path); };
         if (const std::optional<Changes> coursework = changes_to_open_coursework(path)) {
             return [changes = *coursework, opened](Ui& ui) {

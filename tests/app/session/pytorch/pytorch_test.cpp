@@ -70,6 +70,7 @@ TEST_CASE("What cannot be exported is refused by name, with a fix that works") {
         {{{"edits", "embed.tokens[0,0,0]=1; pass1.layer1.attn.q[0,0,0]=1"}}, "pass1.layer1.attn.q"},
         {{{"patch", "pass1.layer1.attn.head1"}, {"source_prompt", "jello"}}, "patch=pass1.layer1.attn.head1"},
         {{{"devices", "2"}, {"port", "ignore-shards"}}, "port=ignore-shards"},
+        {{{"mistake", "no-mask"}}, "mistake=no-mask"},
         {{{"loops", "2"}, {"cache", "mean"}, {"generate", "2"}}, "cache=mean"},
         {{{"block", "parallel"}, {"serial_layers", "1"}, {"projection", "fused"}}, "projection=fused"},
     }));
