@@ -60,7 +60,9 @@ void add_gradients(Json& result, Library& library, const Scene& scene, const std
     result["loss"] = run->trace()[backward.loss].at({});
     for (const std::string& tensor : tensors) {
         const NodeId id = tensor_named(graph, 0, tensor);
-        if (graph[id].is_backward() || backward.gradient_of[id] == no_node)
+        if (graph[id].is_backward())
+            throw InputError(fmt::format("{} is not of the forward pass, so it has no gradient.", tensor));
+        if (backward.gradient_of[id] == no_node)
             throw InputError(
                 fmt::format("{} has no gradient: the loss is not computed from it in a way that has a slope.", tensor));
         result["gradients"][tensor] = tensor_rows(*run, graph[backward.gradient_of[id]].name);

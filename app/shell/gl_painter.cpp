@@ -96,7 +96,17 @@ void GlPainter::draw(ImDrawList& list, const Drawing::Path& path) const {
     const bool ruled = path.points.size() <= 3 && path.stroke > 0 &&
                        (path.points[0].x == path.points[1].x || path.points[0].y == path.points[1].y);
     const auto snap = [&](float points) { return ruled ? (std::floor(points * scale_) + 0.5F) / scale_ : points; };
-    for (const Point& point : path.points) list.PathLineTo({snap(point.x), snap(point.y)});
+    const std::vector<Point>& points = path.points;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        list.PathLineTo({snap(points[i].x), snap(points[i].y)});
+        if (path.stroke == 0 || i == 0 || i + 1 == points.size()) continue;
+        // ImGui's mitre shoots far past a sharp turn, and leaves the line beside it thin. So the stroke starts anew.
+        const float onward = (points[i].x - points[i - 1].x) * (points[i + 1].x - points[i].x) +
+                             (points[i].y - points[i - 1].y) * (points[i + 1].y - points[i].y);
+        if (onward >= 0) continue;
+        list.PathStroke(packed(path.colour), 0, path.stroke);
+        list.PathLineTo({snap(points[i].x), snap(points[i].y)});
+    }
     if (path.stroke > 0) return list.PathStroke(packed(path.colour), 0, path.stroke);
     list.PathFillConvex(packed(path.colour));
 }

@@ -32,6 +32,7 @@ public:
             record_.gradients = appended_by([&] { emit_gradients(); });
             record_.updates = appended_by([&] { emit_updates(descent); });
         });
+        lend_to_branch_probes();
         for (const auto& [alias, id] : std::vector(call_.aliases)) {
             if (record_.gradient_of[id] != no_node)
                 call_.aliases.emplace_back("grad." + alias, record_.gradient_of[id]);
@@ -99,6 +100,20 @@ private:
         if (std::ssize(handed) < reads_[tensor]) return;
         record_.gradient_of[tensor] =
             handed.size() == 1 ? handed.front() : append(whole, Part::GradientSum, mirror, ops::add(), handed);
+    }
+
+    /// Where a parallel block adds its branches as one, a branch's own output is only a probe. It is a term of that
+    /// sum.
+    void lend_to_branch_probes() {
+        for (const BlockRecord& block : call_.blocks) {
+            NodeId sum = block.stream_out;
+            while (graph_[sum].part != Part::ResidualAdd) --sum;
+            for (NodeId id = block.nodes.first; id < sum; ++id) {
+                if (graph_[id].part != Part::BranchTotal && graph_[id].part != Part::BranchShare) continue;
+                record_.gradient_of[id] = record_.gradient_of[sum];
+                call_.aliases.emplace_back("grad." + graph_[id].name, record_.gradient_of[sum]);
+            }
+        }
     }
 
     void emit_updates(const Descent& descent) {

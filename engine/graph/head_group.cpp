@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include <cmath>
 #include "engine/graph/mistake.h"
 #include "engine/ops/mistaken_ops.h"
 #include "engine/ops/ops.h"
@@ -57,28 +58,15 @@ NodeId HeadGroup::rotate(std::string_view name, NodeId x) {
               ops::rotary(spec_.positions, spec_.rotary_width(), spec_.rotary_base, spec_.rotary_scaling), {x});
 }
 
-OpPtr HeadGroup::scoring(double scale) const {
-    ops::ScoreRule rule{.window = spec_.window, .cap = spec_.score_cap};
-    switch (emit_.plan.mistake) {
-        case Mistake::NoScale: rule.scaling = "not divided by anything"; break;
-        case Mistake::ScaleByWidth:
-            rule.width = spec_.width;
-            rule.scaling = "over the root of the model's width";
-            break;
-        case Mistake::NoMask:
-        case Mistake::MaskAfterSoftmax:
-            rule.masked = false;
-            rule.width = scale > 0 ? 0 : spec_.head_width;
-            rule.factor = scale > 0 ? scale : 1;
-            rule.scaling = scale > 0 ? "times this model's scale for scores" : "over the root of the head's width";
-            break;
-        default: return ops::scores(spec_.window, scale, spec_.score_cap);
-    }
-    return ops::mistaken_scores(rule);
-}
-
 NodeId HeadGroup::scores_of(NodeId query, NodeId keys, double scale) {
-    return op("scores", Part::Scores, scoring(scale), {query, keys});
+    const Mistake mistake = emit_.plan.mistake;
+    ops::ScoreMistake change{.unmasked = mistake == Mistake::NoMask || mistake == Mistake::MaskAfterSoftmax};
+    if (mistake == Mistake::NoScale || mistake == Mistake::ScaleByWidth) {
+        scale = mistake == Mistake::NoScale ? 1 : 1 / std::sqrt(static_cast<double>(spec_.width));
+        change.scaling =
+            mistake == Mistake::NoScale ? "not divided by anything" : "times 1 over the root of the model's width";
+    }
+    return op("scores", Part::Scores, ops::scores(spec_.window, scale, spec_.score_cap, change), {query, keys});
 }
 
 NodeId HeadGroup::pattern_of(Range heads, NodeId scores) {

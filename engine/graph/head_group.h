@@ -40,7 +40,6 @@ protected:
     const Spec& spec_ = emit_.spec;
 
 private:
-    OpPtr scoring(double scale) const;
     OpPtr merging() const;
 };
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/ops/mistaken_ops.h"
 #include "engine/ops/ops.h"
 
 namespace blockscope {
@@ -21,6 +22,9 @@ NodeId KvCache::write(Emitter& emit, NodeId fresh, bool is_value, Range kv_heads
     if (is_new) slots_.push_back({name, {no_node, emit.place, is_value, kv_heads}, emit.spec.window});
     Slot& slot = slots_[found->second];
     if (shared) slot.kept.place.pass = -1;
+    const bool has_start = !slot.appended.empty() || emit.graph[fresh].shape.rows.first == 0;
+    if (shared && emit.plan.mistake_variant == "appended" && has_start)
+        return append_every_pass(emit, own_name, slot, fresh);
 
     // A graph that starts in the middle of a text is only costed: its earlier rows have a shape and no values.
     NodeId older = slot.kept.node;
@@ -37,7 +41,18 @@ NodeId KvCache::write(Emitter& emit, NodeId fresh, bool is_value, Range kv_heads
     return slot.written;
 }
 
+/// The mask takes the cache's rows for tokens, so it hides all that lie past the newest token's position.
+NodeId KvCache::append_every_pass(Emitter& emit, std::string_view name, Slot& slot, NodeId fresh) {
+    slot.appended.push_back(fresh);
+    const Index seen = emit.graph[fresh].shape.rows.range().end();
+    std::vector<NodeId> pieces;
+    for (Index rows = 0; rows < seen; rows += emit.graph[pieces.back()].shape.rows.size)
+        pieces.push_back(slot.appended[pieces.size()]);
+    return slot.written = emit.op(name, Part::CacheWrite, Role::Attention, ops::first_rows(seen), std::move(pieces));
+}
+
 NodeId KvCache::keep(Emitter& emit, const Slot& slot) {
+    if (!slot.appended.empty()) return slot.written;
     const bool past_window = slot.window > 0 && emit.graph[slot.written].shape.rows.size > slot.window;
     if (slot.fresh.size() == 1 && !past_window) return slot.written;
 

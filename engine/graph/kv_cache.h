@@ -24,8 +24,11 @@ private:
         /// This call's rows, one node per pass that shares the slot; and the latest write.
         std::vector<NodeId> fresh;
         NodeId written = no_node;
+        /// The rows of all calls, where every pass appends to the one cache by mistake.
+        std::vector<NodeId> appended;
     };
 
+    static NodeId append_every_pass(Emitter& emit, std::string_view name, Slot& slot, NodeId fresh);
     static NodeId keep(Emitter& emit, const Slot& slot);
 
     std::vector<Slot> slots_;

@@ -138,7 +138,7 @@ std::vector<std::string> mistake_variants(const Spec& spec, Mistake mistake) {
             return {"both", "attn", "ffn"};
         case Mistake::ParallelForSerial: return {"two-norms", "one-norm"};
         case Mistake::FusedOrder: return confusable_orders(spec);
-        case Mistake::OneCacheForAllPasses: return {"last", "first", "mean"};
+        case Mistake::OneCacheForAllPasses: return {"last", "first", "mean", "appended"};
         default: return {};
     }
 }

@@ -13,7 +13,7 @@ constexpr std::array<std::string_view, 2> names(UpdateRule /*tag*/) {
 /// One step against the gradient. AdamW's is its first, when it remembers no earlier gradient.
 struct Descent {
     UpdateRule rule = UpdateRule::Descent;
-    double rate = 0.01;
+    double rate = 0.001;
 
     bool operator==(const Descent&) const = default;
 };

@@ -7,20 +7,6 @@
 /// The ops that only a known mistake puts in a graph. The letters are those of ops.h.
 namespace blockscope::ops {
 
-/// How scores are made from the products of queries and keys.
-struct ScoreRule {
-    /// They are divided by the root of `width` unless that is 0, and multiplied by `factor`.
-    Index width = 0;
-    double factor = 1;
-    /// What that scaling is, to end a sentence.
-    std::string_view scaling;
-    bool masked = true;
-    Index window = 0;
-    double cap = 0;
-};
-/// As scores(), by another rule.
-OpPtr mistaken_scores(const ScoreRule& rule);
-
 /// (scores [H, T, S]): softmax along each row, and then zeros for later tokens and those past `window`.
 OpPtr softmax_then_mask(Index window);
 /// (scores [H, T, S]): softmax down each column.
@@ -31,6 +17,8 @@ OpPtr view_as_heads(Index head_width);
 OpPtr view_as_columns();
 /// ([H, T, w]) → [T, H·w], with these heads from left to right.
 OpPtr merge_heads_in_order(std::vector<Index> order);
+/// (pieces [KV, rows, w], …): the first `count` of all their rows in turn, as those of the first tokens.
+OpPtr first_rows(Index count);
 /// (square weight)
 OpPtr transpose();
 /// (a branch's output): the same, as the new stream.

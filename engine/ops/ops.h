@@ -54,9 +54,15 @@ OpPtr rotary(Positions pairing, Index width, double base, const RotaryScaling& s
 /// (older, …, newest): their rows in turn; only the last `keep` unless that is 0.
 OpPtr cache_append(Index keep);
 
+/// What a known mistake changes in scores().
+struct ScoreMistake {
+    bool unmasked = false;
+    /// What its `scale` is, to end a sentence; empty if that is the model's own.
+    std::string_view scaling;
+};
 /// (queries [H, T, w], keys [KV, S, w]) → [H, T, S], scaled by 1/√w. Later tokens, and those past `window`, are −∞.
 /// A `scale` other than 0 takes the place of 1/√w, and a `cap` other than 0 is a soft cap.
-OpPtr scores(Index window, double scale = 0, double cap = 0);
+OpPtr scores(Index window, double scale = 0, double cap = 0, ScoreMistake mistake = {});
 /// (x): along each row.
 OpPtr softmax();
 /// (pattern [H, T, S], values [KV, S, w]) → [H, T, w]

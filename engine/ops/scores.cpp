@@ -14,7 +14,8 @@ namespace {
 
 class Scores final : public Op {
 public:
-    Scores(Index window, double scale, double cap) : window_(window), scale_(scale), cap_(static_cast<float>(cap)) {}
+    Scores(Index window, double scale, double cap, ScoreMistake mistake)
+        : window_(window), scale_(scale), cap_(static_cast<float>(cap)), mistake_(mistake) {}
 
     std::string_view kind() const override { return "scores"; }
 
@@ -76,9 +77,10 @@ public:
                             expr::operand(in, 1, {key_plane, cell.column, i}));
         }
         const Expr score = scaled(expr::sum(std::move(terms)), width);
-        const std::string note =
-            fmt::format("The query of token {} times the key of token {}, {}.", query + 1, key + 1,
-                        scale_ > 0 ? "times this model's scale for scores" : "over the root of the head's width");
+        const std::string note = fmt::format("The query of token {} times the key of token {}, {}.", query + 1, key + 1,
+                                             !mistake_.scaling.empty() ? mistake_.scaling
+                                             : scale_ > 0              ? "times this model's scale for scores"
+                                                                       : "over the root of the head's width");
         if (cap_ == 0) return explanation(score, note);
         Explanation working;
         const Expr cap = expr::constant(cap_);
@@ -113,9 +115,12 @@ public:
 private:
     static constexpr float masked = -std::numeric_limits<float>::infinity();
 
-    bool visible(Index query, Index key) const { return key <= query && (window_ == 0 || query - key < window_); }
+    bool visible(Index query, Index key) const {
+        return mistake_.unmasked || (key <= query && (window_ == 0 || query - key < window_));
+    }
 
     Expr scaled(const Expr& total, Index width) const {
+        if (scale_ == 1) return total;
         return scale_ > 0 ? total * expr::constant(scale_)
                           : total / expr::root(expr::constant(static_cast<double>(width)));
     }
@@ -127,7 +132,8 @@ private:
         part.rows = {part.rows.axis, rows.size, part.rows.first + rows.first};
         const Index keys = part.columns.size;
         kernels::Product product{rows.size, width, keys, false, true};
-        product.skipped_after = std::clamp<Index>(part.columns.range().end() - part.rows.range().end(), 0, keys);
+        if (!mistake_.unmasked)
+            product.skipped_after = std::clamp<Index>(part.columns.range().end() - part.rows.range().end(), 0, keys);
         for (Index plane = planes.first; plane < planes.end(); ++plane) {
             float* scores = out.plane(0, plane) + rows.first * keys;
             kernels::multiply(product, in[0].plane(0, plane) + rows.first * width, in[1].plane(0, plane / group),
@@ -145,8 +151,8 @@ private:
         const Index keys = shape.columns.size;
         for (Index query = shape.rows.first; query < shape.rows.range().end(); ++query, from += keys, to += keys) {
             const Index after_own = query + 1 - shape.columns.first;
-            const Index first = window_ == 0 ? 0 : std::clamp<Index>(after_own - window_, 0, keys);
-            const Index end = std::clamp<Index>(after_own, 0, keys);
+            const Index first = window_ == 0 || mistake_.unmasked ? 0 : std::clamp<Index>(after_own - window_, 0, keys);
+            const Index end = mistake_.unmasked ? keys : std::clamp<Index>(after_own, 0, keys);
             std::fill(to, to + first, hidden);
             for (Index key = first; key < end; ++key) to[key] = from[key] * scale;
             std::fill(to + end, to + keys, hidden);
@@ -156,12 +162,13 @@ private:
     Index window_;
     double scale_;
     float cap_;
+    ScoreMistake mistake_;
 };
 
 }  // namespace
 
-OpPtr scores(Index window, double scale, double cap) {
-    return std::make_shared<Scores>(window, scale, cap);
+OpPtr scores(Index window, double scale, double cap, ScoreMistake mistake) {
+    return std::make_shared<Scores>(window, scale, cap, mistake);
 }
 
 }  // namespace blockscope::ops

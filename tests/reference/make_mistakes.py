@@ -78,6 +78,7 @@ CASES = [
     Case("other-rotary", "rotary-style", SCORES, "looped", 4),
     Case("one-cache", "one-cache-for-all-passes", SCORES, "looped", 4),
     Case("sigmoid-for-softmax", None, PATTERN),
+    Case("one-cache-appended", "one-cache-for-all-passes", "logits", "looped", 4),
 ]
 
 
@@ -153,8 +154,11 @@ class Student:
         return [each.reshape(tokens, HEADS, -1).transpose(0, 1) for each in (q, k, v)]
 
     def cached(self, name: str, new: Tensor, start: int) -> Tensor:
-        if self.case.slip == "one-cache":
+        if self.case.slip.startswith("one-cache"):
             name = name.partition(".")[2]
+        if self.case.slip == "one-cache-appended":
+            self.cache[name] = torch.cat([self.cache[name], new], 1) if name in self.cache else new
+            return self.cache[name]
         self.cache[name] = torch.cat([self.cache[name][:, :start], new], 1) if start else new
         return self.cache[name]
 
@@ -231,7 +235,9 @@ def tensors_of(program: str, case: Case) -> dict[str, Tensor]:
         # One student decodes their own tokens, and the others are fed the scene's.
         own = int(student.saved["logits"][-1][-1].argmax())
         student.forward([own if case.slip == "one-cache" else token], len(PROMPT) + place)
-    return {name: student.whole(name) for name in [*(f"pass1.layer1.{name}" for name in SAVED), "logits"]}
+    # With too many keys, that student's scores have a shape that is refused. The starter saves only the logits.
+    saved = [] if case.slip == "one-cache-appended" else SAVED
+    return {name: student.whole(name) for name in [*(f"pass1.layer1.{name}" for name in saved), "logits"]}
 
 
 def zipped(entries: dict[str, bytes], method: int = zipfile.ZIP_DEFLATED) -> bytes:

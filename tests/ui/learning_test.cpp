@@ -4,8 +4,9 @@
 using namespace blockscope::testing;
 
 TEST_CASE("The Backward page runs the backward pass for as long as it is open") {
-    Driver window({"--model", "serial"});
+    Driver window({"--model", "cups-4"});
     window.click("page backward");
+    CHECK(window.setting("model") == "english-serial");
     CHECK_THAT(window.state("cursor"), Catch::StartsWith("update."));
     window.click("loss: step=grad.logits");
     CHECK(window.state("cursor") == "grad.logits");

@@ -8,7 +8,7 @@ from browser import PageTest, desktop, until
 class Backward(PageTest):
     def test_a_gradient_is_the_desktops_and_a_step_lowers_the_loss(self):
         on_linux = json.loads(desktop("eval", "--model", "looped", "--gradient", "embed", "--json"))
-        page = self.page("model=looped&page=backward&backward=on&cell=grad.embed[0,1,2]")
+        page = self.page("model=looped&page=backward&backward=on&step_rate=0.1&cell=grad.embed[0,1,2]")
         self.assertAlmostEqual(page.report["value"], on_linux["gradients"]["embed"][1][2], places=5)
         page.click("loss: stepped=on")
         page.click("loss: cell=loss[0,0,0]")

@@ -28,7 +28,9 @@ void add_residual_rows(const View& view, NodeId sum, std::vector<GradientRow>& r
     const NodeId middle = graph.find(0, view.block().name + ".resid_mid").value_or(sum);
     const NodeId stream = middle < sum ? middle : view.block().stream_in;
     for (const NodeId output : graph[sum].inputs) {
-        if (output != stream) rows.push_back({"handed to " + branch(output), gradient_of[output]});
+        // A block that adds its branches as one adds their biases in the same step.
+        if (output != stream && !graph[output].is_weight())
+            rows.push_back({"handed to " + branch(output), gradient_of[output]});
     }
     const NodeId total = gradient_of[stream];
     for (const NodeId share : graph[total].part == Part::GradientSum ? graph[total].inputs : std::vector{total}) {

@@ -6,6 +6,7 @@
 #include <array>
 #include "app/draw/text/chip_rows.h"
 #include "app/figures/learning/learning_figures.h"
+#include "app/figures/why/why_parts.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/learning_settings.h"
@@ -74,7 +75,9 @@ void draw_token_loss(Canvas& canvas, Rect row, const View& view, Index position)
     const Rect loss = row.cut_right(44);
     inspects(loss, loss_cell);
     inspects(row, chance_cell);
-    canvas.text(row.cut_left(row.w * 0.36F, 4), view.run.token_at(position + 1), canvas.body());
+    Rect words = row.cut_left(row.w * 0.46F, 4);
+    canvas.text(words.cut_left(words.w * 0.5F, 3), view.run.token_at(position) + " →", canvas.note().right());
+    canvas.text(words, view.run.token_at(position + 1), canvas.body());
     canvas.text(row.cut_right(38, 4), percent_text(chance), canvas.note().right());
     canvas.text(loss, fixed_text(view.value(loss_cell), 2), canvas.body().right());
 
@@ -92,12 +95,13 @@ float draw_loss(Canvas& canvas, Rect area, const View& view) {
     if (!view.graph().backward) return draw_backward_offer(canvas, area);
     const BackwardRecord& backward = *view.graph().backward;
     cut_loss_headline(canvas, area, view);
+    cut_other_task_notice(canvas, area, view);
     cut_step_controls(canvas, area, view);
 
     Rect heading = area.cut_top(16, 2);
     canvas.text(heading.cut_right(44), "−ln p", canvas.tick().right());
     canvas.text(heading.cut_right(38, 4), "p", canvas.tick().right());
-    canvas.text(heading, fmt::format("After “{}” comes", view.run.token_at(0)), canvas.tick());
+    canvas.text(heading, "token → the right next one", canvas.tick());
     const Index count = view.graph()[backward.chances].shape.rows.size;
     const float pitch = std::clamp((area.h - chip_height - 12) / static_cast<float>(count), 17.0F, 26.0F);
     for (Index position = 0; position < count; ++position) {

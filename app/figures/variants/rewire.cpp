@@ -7,6 +7,7 @@
 #include "app/figures/variants/rewire_clicks.h"
 #include "app/figures/variants/variant_figures.h"
 #include "app/figures/why/why_parts.h"
+#include "app/session/models/start_scene.h"
 #include "app/session/runs/narration.h"
 #include "app/session/settings/why_settings.h"
 #include "engine/base/text.h"
@@ -181,6 +182,7 @@ std::string rewire_finding(const View& view, const RewireMap& map) {
         return fmt::format("{} {} of {}.", view.scene.get(setting::sweeping) ? "Sweeping:" : "Stopped after",
                            map.losses.size(), counted(layers, "layer"));
     }
+    if (has_other_task(view.run)) return "How each rewiring changes the loss on the prompt.";
     const double before = map.plain.value_or(PromptScore{}).loss;
     const auto harmless = std::ranges::count_if(
         map.losses, [&](const auto& losses) { return step_of_rise(losses.front() - before) == 0; });
@@ -241,6 +243,7 @@ float draw_rewire(Canvas& canvas, Rect area, const View& view) {
     cut_caption(canvas, area, rewire_finding(view, map),
                 "The loss is how surprised the model is by the prompt's own tokens. Each cell rewires one layer, with "
                 "no retraining.");
+    cut_other_task_notice(canvas, area, view);
     cut_outcomes(canvas, area, view, *map.plain, map.open);
     if (canvas.interactive()) cut_chip_groups(canvas, area, rewire_chips(view, is_swept));
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/session/models/start_scene.h"
 #include "app/session/runs/narration.h"
 #include "app/session/settings/view_settings.h"
 #include "app/session/settings/why_settings.h"
@@ -52,6 +53,17 @@ void cut_caption(Canvas& canvas, Rect& area, const std::string& finding, const s
     const float lines = area.w < 560 ? 2 : 1;
     area.cut_top(std::max(draw_prose(canvas, area, {{finding, large}}), lines * 21.5F), 1);
     area.cut_top(std::max(draw_prose(canvas, area, {{method, canvas.note()}}), lines * 17.5F), 8);
+}
+
+void cut_other_task_notice(Canvas& canvas, Rect& area, const View& view) {
+    if (!has_other_task(view.run)) return;
+    cut_paragraph(canvas, area,
+                  {{"This model was trained to answer its task, not to predict its prompt. A lower loss here is not a "
+                    "better answer.",
+                    canvas.note().in(canvas.palette.warning)}});
+    cut_chip_rows(
+        canvas, area, "",
+        {{"Open the English model", changes_to_start(view), false, "It was trained to predict the next word."}});
 }
 
 float draw_missing(Canvas& canvas, Rect area, const std::string& problem) {

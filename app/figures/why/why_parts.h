@@ -20,6 +20,8 @@ std::string metric_text(const Run& run, const Metric& metric);
 
 /// The sentence that says what the picture shows. It always takes the room of two lines, so the picture stays put.
 void cut_caption(Canvas& canvas, Rect& area, const std::string& finding, const std::string& method);
+/// For a model to which the loss on the prompt means little: says so, and offers one that predicts text.
+void cut_other_task_notice(Canvas& canvas, Rect& area, const View& view);
 /// In place of a result that is not there. With no `problem`, it is on its way.
 float draw_missing(Canvas& canvas, Rect area, const std::string& problem);
 

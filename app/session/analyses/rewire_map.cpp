@@ -5,6 +5,7 @@
 
 #include "app/session/models/memory.h"
 #include "app/session/settings/layer_settings.h"
+#include "app/session/settings/learning_settings.h"
 #include "app/session/settings/why_settings.h"
 #include "engine/base/limits.h"
 
@@ -96,6 +97,9 @@ Steps<std::array<double, 3>> layer_losses(const Inference& plain, Index layer) {
 
 void check_rewire_sweep(const Request& request) {
     require_loss(request.prompt);
+    if (request.setup.stepped)
+        throw InputError("A step depends on the wiring, so layers cannot be swept after one. Set stepped=off.",
+                         {setting::stepped.reset()});
     if (2 * request.estimate.trace_bytes > limits::trace_bytes)
         throw InputError("A run and its rewired copy would together pass the trace limit of 2 GiB. Use fewer tokens.");
 }

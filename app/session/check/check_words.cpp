@@ -70,6 +70,9 @@ std::string mistake_sentence(Mistake mistake, std::string_view variant) {
         case Mistake::RotaryStyle:
             return "Rotary positions turn the wrong columns together: neighbouring pairs for halves, or the reverse.";
         case Mistake::OneCacheForAllPasses:
+            if (variant == "appended")
+                return "Every pass appends to the same cache, so a token sees the first pass's keys and values, and "
+                       "then the wrong tokens'.";
             return fmt::format("All passes share one cache, which keeps only {} keys and values.",
                                variant == "first"  ? "the first pass's"
                                : variant == "mean" ? "the mean of their"

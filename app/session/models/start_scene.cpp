@@ -20,6 +20,10 @@ bool speaks_english(const Run& run) {
     return run.source().task && run.source().task->name == "english";
 }
 
+bool has_other_task(const Run& run) {
+    return run.source().task && !speaks_english(run) && run.source().task->name != "text";
+}
+
 Changes changes_to_start(const View& view) {
     if (!speaks_english(view.run)) return changes_to_open(view.scene, std::string(english_twins.front()));
     return {setting::call.reset(), setting::step.reset(), setting::cell.reset(), setting::logit.reset(),

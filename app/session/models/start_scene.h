@@ -15,6 +15,8 @@ Scene with_start_model(Scene scene);
 Scene first_run_scene();
 
 bool speaks_english(const Run& run);
+/// Whether it was trained on a task that is not to predict the next token of its prompt.
+bool has_other_task(const Run& run);
 /// Opens the first twin, unless the open model speaks its language. Either way the cursor goes to the end, and the
 /// answer is the model's own.
 Changes changes_to_start(const View& view);

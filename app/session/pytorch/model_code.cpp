@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <tuple>
 
+#include <fmt/format.h>
 #include "app/session/pytorch/model_facts.h"
 #include "app/session/pytorch/python_text.h"
 #include "app/session/runs/stepping.h"
@@ -58,13 +59,11 @@ void refuse_unexportable(const Run& run) {
     }
 }
 
-/// "5,31,7": the start of the prompt.
+/// "5,31,7": the prompt or, if that is too long for a line, so few of its ids that nobody takes them for it.
 std::string example_ids(const Run& run) {
-    constexpr std::size_t most = 12;
-    std::vector<std::string> ids;
-    for (const Index id : std::span(run.request.prompt).first(std::min(most, run.request.prompt.size())))
-        ids.push_back(std::to_string(id));
-    return joined(ids, ",");
+    const std::span<const Index> prompt = run.request.prompt;
+    const std::string whole = fmt::format("{}", fmt::join(prompt, ","));
+    return whole.size() <= 90 ? whole : fmt::format("{}", fmt::join(prompt.first(3), ","));
 }
 
 }  // namespace

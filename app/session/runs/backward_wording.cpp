@@ -67,11 +67,13 @@ std::string gradient_sum_sentence(const Run& run, NodeId id) {
 }
 
 std::string update_title(const Run& run, NodeId id) {
-    return title_of(run, run.graph()[id].mirror.of) + ", updated";
+    return title_of(run, run.graph()[id].mirror.of) +
+           (run.request.setup.stepped ? ", after a further step" : ", updated");
 }
 
 std::string update_sentence(const Run& run, NodeId id) {
-    return fmt::format("The update: one step of {} would move each number of “{}” against its gradient.",
+    return fmt::format("The update: {} step of {} would move each number of “{}” against its gradient.",
+                       run.request.setup.stepped ? "a further" : "one",
                        run.request.setup.descent.rule == UpdateRule::AdamW ? "AdamW" : "gradient descent",
                        title_of(run, run.graph()[id].mirror.of));
 }

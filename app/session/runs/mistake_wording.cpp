@@ -36,6 +36,9 @@ bool is_where_mistake_is_made(const Run& run, const Node& node) {
                        return is_misread_weight(run.graph()[input]);
                    });
         case Mistake::RotaryStyle: return node.part == Part::Rotate;
+        case Mistake::OneCacheForAllPasses:
+            return node.part == Part::CacheWrite && node.place.stage == Stage::Loop &&
+                   plan.mistake_variant == "appended";
         default: return false;
     }
 }

@@ -300,11 +300,6 @@ Provenance provenance_of(const Run& run) {
                             run.altered.front(),
                             run.altered.size() > 1 ? fmt::format(" and {} more", run.altered.size() - 1) : "")};
     }
-    if (run.spec() != source.model.spec) {
-        return {"Trained for other wiring",
-                "These weights were trained with other settings. A worse answer here says nothing about how well this "
-                "wiring can learn."};
-    }
     if (run.request.setup.stepped)
         return {"After one step",
                 "The weights have taken one step to lower this prompt's loss. The stored model is as it was."};
@@ -312,6 +307,11 @@ Provenance provenance_of(const Run& run) {
         const Index step = snapshots_of(source)[snapshot - 1].step;
         return {"At step " + grouped(step),
                 fmt::format("A snapshot: the weights as they were after {} of training.", counted(step, "step"))};
+    }
+    if (run.spec() != source.model.spec) {
+        return {"Trained for other wiring",
+                "These weights were trained with other settings. A worse answer here says nothing about how well this "
+                "wiring can learn."};
     }
     if (!source.model.training) return {"Checkpoint", "The weights are those of " + source.name + ".", true};
     const TrainingRecord& record = *source.model.training;

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "app/session/runs/part_traits.h"
+#include "app/session/settings/learning_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "app/session/settings/why_settings.h"
@@ -110,6 +111,9 @@ NodeId matching_step(const Graph& from, NodeId node, const Graph& to, Index call
 
 NodeId tensor_named(const Graph& graph, Index call, std::string_view name) {
     if (const std::optional<NodeId> id = graph.find(call, lower_case(name))) return *id;
+    if (!graph.backward && (name.starts_with("grad.") || name.starts_with("update.") || name.starts_with("loss")))
+        throw InputError(fmt::format("There is no tensor \"{}\" without the backward pass.", name),
+                         {setting::backward.to(true)});
     throw InputError(fmt::format("There is no tensor \"{}\".{} Names are like embed and pass1.layer1.attn.out.", name,
                                  did_you_mean(name, tensor_names(graph, call))));
 }

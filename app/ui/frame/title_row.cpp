@@ -1,6 +1,7 @@
 #include "app/ui/frame/title_row.h"
 
 #include "app/session/models/start_scene.h"
+#include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
@@ -45,7 +46,14 @@ float width_of_tabs(const std::vector<Page>& pages) {
 
 void show_page(Ui& ui, const Page& page, const Page& current) {
     if (&page != &current) ui.apply(current.on_leaving);
-    if (page.id == "start") ui.apply(changes_to_start(ui.view()));
+    // The loss on the prompt says nothing about a puzzle's model. One of the user's own, or with their changes, stays.
+    const std::string& model = ui.scene().get(setting::model);
+    const bool swaps =
+        (page.id == "backward" || page.id == "rewire") && has_other_task(ui.view().run) &&
+        Library::is_built_in(model) &&
+        same_computation(ui.scene(),
+                         Scene(ui.scene().has(setting::model) ? Changes{setting::model.to(model)} : Changes{}));
+    if (page.id == "start" || swaps) ui.apply(changes_to_start(ui.view()));
     ui.apply({setting::page.to(page.id), setting::maximised.reset()});
     if (&page != &current) ui.apply(page.on_entering);
 }
@@ -126,15 +134,23 @@ bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page
     const float link_width = button_width(copy_link_label) + title_gap;
     const bool shows_link = row.w - buttons_width - link_width - 8 > tabs_width + name_and_badge + 90;
     Rect buttons = row.cut_right(buttons_width + (shows_link ? link_width : 0), 8);
-    if (row.w > tabs_width + name_and_badge + badge_room)
-        row.cut_left(canvas.text(row, "Blockscope", canvas.body().sized(17).bold()), 20);
-    row.w >= tabs_width + badge_room ? cut_page_tabs(ui, canvas, row, pages, current)
-                                     : cut_page_list(ui, row, pages, current);
+    // A warning with no room of its own takes the name's, so that the tabs stay where they are.
+    Rect badge_place;
+    if (row.w > tabs_width + name_and_badge) {
+        const Rect name = row.cut_left(name_and_badge - 4);
+        if (row.w > tabs_width + badge_room) {
+            canvas.text(name, "Blockscope", canvas.body().sized(17).bold());
+        } else {
+            badge_place = {name.x, name.y, name.w - 4, name.h};
+        }
+    }
+    row.w >= tabs_width + (badge_place.w > 0 ? 0 : badge_room) ? cut_page_tabs(ui, canvas, row, pages, current)
+                                                               : cut_page_list(ui, row, pages, current);
     // A step that hides the model's controls may be asking what is wrong with its wiring.
     const Run& run = ui.view().run;
     if (ui.shows_control("block") || run.source().origin == NamedModel::Origin::Untrained ||
         provenance_of(run).as_trained)
-        draw_provenance(canvas, row, run);
+        draw_provenance(canvas, badge_place.w > row.w ? badge_place : row, run);
     show_canvas(ui, "title", canvas);
 
     const auto next = [&](const std::string& label, std::string_view tip, bool possible = true,

@@ -48,6 +48,17 @@ TEST_CASE("A gradient that cannot be had is refused with its cause") {
     }
 }
 
+TEST_CASE("A branch has its gradient where the block adds both as one") {
+    const auto gradient = [](const std::string& setting) {
+        const Outcome outcome = run_blockscope(
+            {"eval", "--model", "parallel", "--set", setting, "--gradient", "pass1.layer1.attn.out", "--json"});
+        REQUIRE(outcome.status == 0);
+        return nlohmann::json::parse(outcome.out)["gradients"]["pass1.layer1.attn.out"][1].get<std::vector<double>>();
+    };
+    for (const std::string setting : {"devices=2", "projection=fully-fused"})
+        CHECK_THAT(gradient(setting), Catch::Approx(gradient("devices=1")).margin(1e-5));
+}
+
 TEST_CASE("Asking for a gradient leaves the decoding as it was") {
     std::vector<std::string> arguments{"eval", "--model", "looped", "--ids", "1,2,3", "--generate", "3", "--json"};
     const auto plain = nlohmann::json::parse(run_blockscope(arguments).out);

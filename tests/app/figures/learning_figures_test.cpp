@@ -92,6 +92,18 @@ TEST_CASE("Every step of the backward pass has its words and its place in the da
     }
 }
 
+TEST_CASE("A bias is not shown as a branch, and a puzzle's loss is not taken for its score") {
+    const Session split(Scene(Changes{{"model", "parallel"}, {"backward", "on"}, {"devices", "2"}}));
+    CHECK_THAT(text_of(panel_drawing(Fonts(), "gradient-paths", split.view(), {520, 400})),
+               Catch::Matches(".*stream y \\S+ handed to both \\S+ carried past.*"));
+
+    const Session cups(Scene(Changes{{"model", "cups-4"}, {"backward", "on"}}));
+    for (const char* figure : {"loss", "rewire"}) {
+        const std::string text = text_of(panel_drawing(Fonts(), figure, cups.view(), {1400, 600}));
+        CHECK_THAT(text, Contains("Open the English model") && !Contains("can be made parallel"));
+    }
+}
+
 TEST_CASE("A snapshot is the model at that step, in the run, its score and a shared scene") {
     Library library;
     library.add(trained_for(80));

@@ -52,6 +52,8 @@ void post_rewired_notice(Ui& ui, TrainingState& training) {
     const Run& run = ui.view().run;
     const Spec& trained = run.source().model.spec;
     if (run.source().origin == NamedModel::Origin::Untrained || same_wiring(run.spec(), trained)) return;
+    // The accuracy would blame the wiring for what the step or the snapshot does.
+    if (run.request.setup.stepped || run.request.setup.snapshot > 0) return;
     ui.notices.push_back(
         {fmt::format("These weights were trained with {}, not {}. {}", wiring_difference(trained, run.spec()),
                      wiring_difference(run.spec(), trained, "these"), accuracy_now_text(ui)),
