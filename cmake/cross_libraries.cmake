@@ -75,10 +75,11 @@ block()
     add_library(zlib STATIC ${parts})
     target_include_directories(zlib SYSTEM PUBLIC ${zlib_SOURCE_DIR})
 
-    # It comes with zlib's source. It reads only from memory here, so it needs no functions for large files.
-    add_library(minizip STATIC ${zlib_SOURCE_DIR}/contrib/minizip/ioapi.c ${zlib_SOURCE_DIR}/contrib/minizip/unzip.c)
+    # It comes with zlib's source. It works only on memory here, so it needs no functions for large files.
+    add_library(minizip STATIC ${zlib_SOURCE_DIR}/contrib/minizip/ioapi.c ${zlib_SOURCE_DIR}/contrib/minizip/unzip.c
+        ${zlib_SOURCE_DIR}/contrib/minizip/zip.c)
     target_include_directories(minizip SYSTEM PUBLIC ${zlib_SOURCE_DIR}/contrib)
-    target_compile_definitions(minizip PRIVATE USE_FILE32API)
+    target_compile_definitions(minizip PRIVATE USE_FILE32API NOCRYPT)
     target_link_libraries(minizip PUBLIC zlib)
 
     add_library(spng STATIC ${spng_SOURCE_DIR}/spng/spng.c)

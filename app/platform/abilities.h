@@ -14,6 +14,8 @@ bool keeps_files();
 bool follows_opened_files();
 /// Whether a file that was saved is surely the user's. A download may be blocked or cancelled unseen.
 bool confirms_saves();
+/// Whether several files can be saved together. A browser renames them one by one, and holds back Python files.
+bool saves_folders();
 /// Whether Ctrl+S, F5 and the like are the program's to use.
 bool has_command_keys();
 /// Whether an HttpReply has the headers of the redirects that led to it.

@@ -48,6 +48,8 @@ NodeId KvCache::append_every_pass(Emitter& emit, std::string_view name, Slot& sl
     std::vector<NodeId> pieces;
     for (Index rows = 0; rows < seen; rows += emit.graph[pieces.back()].shape.rows.size)
         pieces.push_back(slot.appended[pieces.size()]);
+    // The new rows are written even where no token will see them.
+    if (pieces.back() != fresh) pieces.push_back(fresh);
     return slot.written = emit.op(name, Part::CacheWrite, Role::Attention, ops::first_rows(seen), std::move(pieces));
 }
 

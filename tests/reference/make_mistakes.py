@@ -232,9 +232,9 @@ def tensors_of(program: str, case: Case) -> dict[str, Tensor]:
     student = Student(case, {name: torch.tensor(rows).to(case.dtype) for name, rows in ours["tensors"].items()})
     student.forward(PROMPT, 0)
     for place, token in enumerate(ours["generated"][:-1]):
-        # One student decodes their own tokens, and the others are fed the scene's.
+        # Those with one cache decode their own tokens, and the others are fed the scene's.
         own = int(student.saved["logits"][-1][-1].argmax())
-        student.forward([own if case.slip == "one-cache" else token], len(PROMPT) + place)
+        student.forward([own if case.slip.startswith("one-cache") else token], len(PROMPT) + place)
     # With too many keys, that student's scores have a shape that is refused. The starter saves only the logits.
     saved = [] if case.slip == "one-cache-appended" else SAVED
     return {name: student.whole(name) for name in [*(f"pass1.layer1.{name}" for name in saved), "logits"]}

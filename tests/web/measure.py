@@ -137,7 +137,7 @@ def save_files(page):
     page.click("Save key")
     page.download("*.html")
     page.page_button("Close")
-    page.menu("Export")
+    page.menu("Export…")
     page.click("PNG")
     page.download("*.png")
     page.page_button("Close")

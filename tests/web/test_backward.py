@@ -1,8 +1,9 @@
-"""The backward pass, snapshots, and the way out to PyTorch."""
+"""The backward pass, snapshots, and the way to PyTorch and back."""
 
 import json
+import zipfile
 
-from browser import PageTest, desktop, until
+from browser import ROOT, PageTest, desktop, until
 
 
 class Backward(PageTest):
@@ -19,10 +20,20 @@ class Backward(PageTest):
         page.click("Start training")
         page.wait_for("watch run 1")
         page.click("watch run 1")
-        page.drag("snapshots: snapshot=21", -400)
+        page.drag("snapshots: snapshot=21", -270)
         until("the first snapshot", lambda: page.setting("snapshot") == "1")
 
     def test_the_export_downloads_the_desktops_code(self):
         page = self.page("model=six&page=pytorch")
         page.menu("Export to PyTorch")
-        self.assertIn("class Transformer(nn.Module)", page.download("*model.py").read_text())
+        desktop("export", "--model", "six", "--pytorch", page.folder / "desktop")
+        with zipfile.ZipFile(page.download("pytorch.zip")) as archive:
+            self.assertEqual(
+                archive.read("model.safetensors"), (page.folder / "desktop/model.safetensors").read_bytes()
+            )
+            self.assertIn(b"class Transformer(nn.Module)", archive.read("model.py"))
+
+    def test_dropped_tensors_are_checked(self):
+        page = self.page("model=serial&ids=0,1,3,5,2")
+        page.drop(ROOT / "tests/reference/mistakes/scale-by-width-serial-32.npz")
+        page.wait_for("check: mistake=scale-by-width")

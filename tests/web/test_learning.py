@@ -224,7 +224,7 @@ class Learning(PageTest):
 
     def test_figures_and_worksheets_are_downloads(self):
         page = self.page("model=six&maximised=heads")
-        page.menu("Export")
+        page.menu("Export…")
         page.click("SVG")
         desktop("figure", "--model", "six", "--panel", "heads", "--out", page.folder / "heads.svg")
         self.assertEqual(page.download("heads.svg").read_text(), (page.folder / "heads.svg").read_text())

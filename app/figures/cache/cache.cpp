@@ -5,6 +5,7 @@
 #include "app/draw/text/prose.h"
 #include "app/figures/cache/cache_entries.h"
 #include "app/figures/registry/figure.h"
+#include "app/session/check/check_words.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/cost_formulas.h"
@@ -129,6 +130,13 @@ void draw_cache_controls(Canvas& canvas, Rect row, const View& view) {
 }  // namespace
 
 float draw_cache(Canvas& canvas, Rect area, const View& view) {
+    if (const Plan& plan = view.run.plan(); plan.mistake_variant == "appended") {
+        cut_paragraph(canvas, area,
+                      {{mistake_sentence(plan.mistake, plan.mistake_variant) +
+                            " Its rows are not tokens, so they are not drawn here.",
+                        canvas.body()}});
+        return area.y;
+    }
     area.h = std::max(area.h, 230.0F);
     const float bottom = area.bottom();
     // A few layers get the whole width if there is height for the facts below them.

@@ -14,6 +14,10 @@ bool confirms_saves() {
     return true;
 }
 
+bool saves_folders() {
+    return true;
+}
+
 bool has_command_keys() {
     return true;
 }

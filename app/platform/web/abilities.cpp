@@ -18,6 +18,10 @@ bool confirms_saves() {
     return false;
 }
 
+bool saves_folders() {
+    return false;
+}
+
 bool has_command_keys() {
     return false;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <list>
 
+#include <utility>
 #include "app/model_files/model_files.h"
 #include "app/platform/files.h"
 #include "app/session/models/memory.h"
@@ -15,6 +16,7 @@
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "engine/formats/file_set.h"
+#include "engine/formats/zip_writer.h"
 
 namespace blockscope {
 namespace {
@@ -85,6 +87,23 @@ PytorchExport replace_export(std::vector<ExportedFile> files, const Path& folder
     return done;
 }
 
+Steps<std::vector<ExportedFile>> exported_files(const Run& run, const std::string& scene_toml) {
+    std::vector<ExportedFile> files;
+    files.push_back({std::string(exported_code_file), code_text(model_code(run))});
+    // The starter of a looped model has its own copy of all the weights.
+    const Index copies = run.spec().loops > 1 ? 2 : 1;
+    require_memory(checked_product(count_parameters(run.spec()), copies, Index{sizeof(float)}), "This export",
+                   "Export a smaller model, or use the desktop program.");
+
+    StateDict weights(run, module_layout(run.spec(), run.plan()));
+    co_await weights.add_model();
+    files.push_back({std::string(weights_file), std::move(weights).file()});
+    files.push_back({std::string(exported_scene_file), scene_toml});
+    std::vector<ExportedFile> starters = co_await starter_files(run);
+    for (ExportedFile& file : starters) files.push_back(std::move(file));
+    co_return files;
+}
+
 }  // namespace
 
 std::vector<std::string> pytorch_file_names() {
@@ -100,21 +119,16 @@ std::string pytorch_scene_text(const Library& library, const Scene& scene, const
 }
 
 Steps<PytorchExport> export_pytorch(RunPtr run, std::string scene_toml, Path folder) {
-    std::vector<ExportedFile> files;
-    files.push_back({std::string(exported_code_file), code_text(model_code(*run))});
     refuse_others_files(folder);
-    // The starter of a looped model has its own copy of all the weights.
-    const Index copies = run->spec().loops > 1 ? 2 : 1;
-    require_memory(checked_product(count_parameters(run->spec()), copies, Index{sizeof(float)}), "This export",
-                   "Export a smaller model, or use the desktop program.");
-
-    StateDict weights(*run, module_layout(run->spec(), run->plan()));
-    co_await weights.add_model();
-    files.push_back({std::string(weights_file), std::move(weights).file()});
-    files.push_back({std::string(exported_scene_file), std::move(scene_toml)});
-    std::vector<ExportedFile> starters = co_await starter_files(*run);
-    for (ExportedFile& file : starters) files.push_back(std::move(file));
+    std::vector<ExportedFile> files = co_await exported_files(*run, scene_toml);
     co_return replace_export(std::move(files), folder);
+}
+
+Steps<> export_pytorch_zip(RunPtr run, std::string scene_toml, Path file) {
+    std::vector<ExportedFile> files = co_await exported_files(*run, scene_toml);
+    ZipWriter zip;
+    for (ExportedFile& each : files) zip.add(each.name, std::exchange(each.bytes, {}));
+    write_file_atomically(file, std::move(zip).finish());
 }
 
 std::string export_summary(const PytorchExport& done, const Path& folder) {

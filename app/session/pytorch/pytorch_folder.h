@@ -26,6 +26,9 @@ std::string pytorch_scene_text(const Library& library, const Scene& scene, const
 /// writes any, if that is not possible or the run cannot be exported.
 Steps<PytorchExport> export_pytorch(RunPtr run, std::string scene_toml, Path folder);
 
+/// The same files as one zip file.
+Steps<> export_pytorch_zip(RunPtr run, std::string scene_toml, Path file);
+
 /// What was written and what was kept, in sentences.
 std::string export_summary(const PytorchExport& done, const Path& folder);
 

@@ -31,15 +31,16 @@ std::vector<const Page*> pages_in(const Section& section, const std::vector<Page
     return own;
 }
 
-/// With the longest list of pages, so that the row is laid out alike on every page.
-float width_of_tabs(const std::vector<Page>& pages) {
+/// With the list of pages that holds `current` or, without one, the longest: so the tabs lie alike on every page.
+float width_of_tabs(const std::vector<Page>& pages, const Page* current = nullptr) {
     float tabs = 0;
     float longest = 0;
     for (const Section& section : sections) {
         tabs += button_width(section.title) + title_gap;
         float list = section_rule_room;
         for (const Page* page : pages_in(section, pages)) list += button_width(page->title) + title_gap;
-        longest = std::max(longest, list);
+        if (current == nullptr || std::ranges::count(pages_in(section, pages), current) > 0)
+            longest = std::max(longest, list);
     }
     return tabs + longest;
 }
@@ -132,20 +133,22 @@ bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page
     constexpr float name_and_badge = 120;
     const float badge_room = provenance_of(ui.view().run).as_trained ? 0 : 90;
     const float link_width = button_width(copy_link_label) + title_gap;
-    const bool shows_link = row.w - buttons_width - link_width - 8 > tabs_width + name_and_badge + 90;
+    const float own_width = width_of_tabs(pages, &current);
+    const float room = row.w - buttons_width - 8;
+    const bool shows_link = room > tabs_width + name_and_badge && room - link_width > own_width + name_and_badge;
     Rect buttons = row.cut_right(buttons_width + (shows_link ? link_width : 0), 8);
     // A warning with no room of its own takes the name's, so that the tabs stay where they are.
     Rect badge_place;
-    if (row.w > tabs_width + name_and_badge) {
+    if (room > tabs_width + name_and_badge) {
         const Rect name = row.cut_left(name_and_badge - 4);
-        if (row.w > tabs_width + badge_room) {
+        if (row.w > own_width + badge_room) {
             canvas.text(name, "Blockscope", canvas.body().sized(17).bold());
         } else {
             badge_place = {name.x, name.y, name.w - 4, name.h};
         }
     }
-    row.w >= tabs_width + (badge_place.w > 0 ? 0 : badge_room) ? cut_page_tabs(ui, canvas, row, pages, current)
-                                                               : cut_page_list(ui, row, pages, current);
+    room >= tabs_width + badge_room ? cut_page_tabs(ui, canvas, row, pages, current)
+                                    : cut_page_list(ui, row, pages, current);
     // A step that hides the model's controls may be asking what is wrong with its wiring.
     const Run& run = ui.view().run;
     if (ui.shows_control("block") || run.source().origin == NamedModel::Origin::Untrained ||

@@ -108,7 +108,9 @@ TEST_CASE("Every op's backward pass agrees with finite differences") {
         std::set<std::tuple<std::string_view, Part, Index>> seen;
         for (const Node& node : builder.graph().nodes) {
             // A choice jumps, so it has no slope to compare with.
-            if (node.part == Part::Choice || usual_kinds.contains(std::string(node.op->kind()))) continue;
+            if (node.part == Part::Choice) continue;
+            const bool unmasked = node.part == Part::Scores && plan.mistake == Mistake::NoMask;
+            if (!unmasked && usual_kinds.contains(std::string(node.op->kind()))) continue;
             if (!seen.emplace(node.op->kind(), node.part, node.place.call).second) continue;
             kinds.emplace(node.op->kind());
             CAPTURE(seed, node.name, node.op->kind());
@@ -151,7 +153,7 @@ TEST_CASE("Every op's backward pass agrees with finite differences") {
                                          "expert-shares",
                                          "expert-matmul",
                                          "combine-experts",
-                                         "mistaken-scores",
+                                         "first-rows",
                                          "softmax-then-mask",
                                          "softmax-over-queries",
                                          "view-as-heads",

@@ -1,3 +1,4 @@
+#include <set>
 #include "app/platform/thread_pool.h"
 #include "support/catch.h"
 #include "support/random_models.h"

@@ -1,5 +1,6 @@
 #include "app/ui/pages/pytorch/pytorch_pages.h"
 
+#include "app/platform/abilities.h"
 #include "app/session/pytorch/model_code.h"
 #include "app/session/pytorch/pytorch_folder.h"
 #include "app/ui/frame/figure_panel.h"
@@ -12,6 +13,16 @@ namespace {
 constexpr const char* pytorch_export_label = "Export to PyTorch…";
 constexpr const char* pytorch_export_tip =
     "Saves model.py with its weights, and starters in which you write the main parts yourself.";
+
+/// Gives the sentence that says what was saved.
+Steps<std::string> export_and_say(RunPtr run, std::string scene_toml, Path place) {
+    if (saves_folders()) {
+        const PytorchExport done = co_await export_pytorch(run, scene_toml, place);
+        co_return export_summary(done, place);
+    }
+    co_await export_pytorch_zip(run, scene_toml, place);
+    co_return "Unpack " + place.filename().string() + " to get model.py, its weights and the starters.";
+}
 
 /// The Code figure under a button that exports it. It also owns that item of the File menu.
 class CodePanel final : public FigurePanel {
@@ -44,7 +55,9 @@ private:
         } catch (const InputError& error) {
             return report_later(ui, error.what());
         }
-        dialog_.ask({FileRequest::Mode::SaveFolder, "Export to PyTorch, in a folder", "pytorch"},
+        dialog_.ask(saves_folders()
+                        ? FileRequest{FileRequest::Mode::SaveFolder, "Export to PyTorch, in a folder", "pytorch"}
+                        : FileRequest{FileRequest::Mode::SaveFile, "Export to PyTorch", "pytorch.zip"},
                     [this](Ui& now, const Path& folder) { return start_export(now, folder); });
     }
 
@@ -56,7 +69,7 @@ private:
                       [=, this](Ui& now, const std::string& scene_toml) {
                           folder_ = folder;
                           export_ =
-                              now.session.scheduler().start([=] { return export_pytorch(run, scene_toml, folder); });
+                              now.session.scheduler().start([=] { return export_and_say(run, scene_toml, folder); });
                           export_.let_finish();
                       });
     }
@@ -68,7 +81,7 @@ private:
             return ui.wake_in(seconds_between_polls);
         }
         try {
-            receipt_.say(ui, export_summary(std::exchange(export_, {}).take(), folder_));
+            receipt_.say(ui, std::exchange(export_, {}).take());
         } catch (const InputError& error) {
             report_later(ui, error.what());
         } catch (const std::bad_alloc&) {
@@ -77,7 +90,7 @@ private:
     }
 
     FileDialog dialog_;
-    Future<PytorchExport> export_;
+    Future<std::string> export_;
     Path folder_;
     Receipt receipt_;
 };

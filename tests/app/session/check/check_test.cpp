@@ -231,7 +231,7 @@ TEST_CASE("Every panel draws every mistake, and the narration names it", "[check
             session.apply({{"backward", "off"}});
             const Run& run = *session.run();
             const bool only_rewires = mistake == Mistake::SerialForParallel || mistake == Mistake::ParallelForSerial ||
-                                      mistake == Mistake::OneCacheForAllPasses;
+                                      (mistake == Mistake::OneCacheForAllPasses && variant != "appended");
             CHECK(std::ranges::any_of(run.graph().steps, [&](NodeId id) {
                       return sentence_of(run, id).starts_with("Mistake: ");
                   }) != only_rewires);
