@@ -12,6 +12,7 @@
 #include "app/session/models/library.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
+#include "app/session/settings/check_settings.h"
 #include "app/session/settings/cost_settings.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/model_settings.h"
@@ -71,7 +72,7 @@ void refuse_files_in_link(const Scene& scene) {
         throw InputError(
             fmt::format("A link cannot name a file or a folder, as {} does with \"{}\".", key, name.substr(0, 80)));
     };
-    for (const auto& declared : {setting::course, setting::assignment, setting::train_text}) {
+    for (const auto& declared : {setting::course, setting::assignment, setting::train_text, setting::check_file}) {
         if (scene.has(declared)) refuse(declared.key, scene.get(declared));
     }
     std::vector<std::string> names = models_named(scene);
@@ -101,7 +102,8 @@ std::string page_address() {
 }
 
 std::string scene_link(const Scene& scene, std::string_view address) try {
-    Scene shared = with_cache_paths_short(scene).with({setting::assignment.reset(), setting::train_text.reset()});
+    Scene shared = with_cache_paths_short(scene).with(
+        {setting::assignment.reset(), setting::train_text.reset(), setting::check_file.reset()});
     if (!shared.is(setting::page, "lessons"))
         shared.apply({setting::course.reset(), setting::lesson.reset(), setting::lesson_step.reset(),
                       setting::glossary.reset()});

@@ -57,13 +57,20 @@ TEST_CASE("A bad link is refused with its cause", "[link]") {
     CHECK_THAT(refusal("#prompt=%C3"), Contains("not UTF-8"));
     CHECK_THAT(refusal("#version=2"), Contains("up to version 1"));
     CHECK_THAT(refusal("#prompt=" + std::string(max_link_characters, 'a')), Contains("limit of 1,000,000"));
-    for (const char* file : {"model=/home/run", "course=mine", "assignment=a.toml", "train_text=a.txt",
-                             "cost_model=../x", "compare=model%3D/home/run", "model=models--a--b/../../x"})
+    for (const char* file :
+         {"model=/home/run", "course=mine", "assignment=a.toml", "train_text=a.txt", "check_file=a.npz",
+          "cost_model=../x", "compare=model%3D/home/run", "model=models--a--b/../../x"})
         CHECK_THAT(refusal(std::string("#") + file), Contains("cannot name a file"));
     CHECK_THAT(refusal_of([] {
                    scene_link(Scene({{"page", "lessons"}, {"course", "/home/mine"}}), "");
                }),
                Contains("Save it as a file instead"));
+}
+
+TEST_CASE("A link does not give away where the checked file lies") {
+    const std::string link =
+        scene_link(Scene(Changes{{"model", "six"}, {"check_file", "/home/ada/mine.npz"}}), "page.html");
+    CHECK(link == "page.html#model=six");
 }
 
 }  // namespace blockscope

@@ -36,8 +36,7 @@ public:
         if (ui.is_first_frame) refresh_recent(ui);
         offer(ui, "Open…",
               "A scene, a lesson, an assignment, your exported work, your tensors, or a model's config.json. Dropping "
-              "a file or "
-              "folder on the window opens it too. (Ctrl+O)",
+              "a file or folder on the window opens it too. (Ctrl+O)",
               "o", &SceneMenu::ask_to_open);
         ui.file_menu.push_back({"Open a model…",
                                 "A real checkpoint: from a folder, from your Hugging Face cache, or as a download.",
