@@ -1,6 +1,8 @@
 #pragma once
 
-#include "app/session/settings/setup_field.h"
+// MinGW's GCC puts the first constant of each SetupField type in another section than the later ones. So that every
+// file agrees on which is first, `seed` must come before `snapshot`.
+#include "app/session/settings/model_settings.h"
 
 namespace blockscope {
 
