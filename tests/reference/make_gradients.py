@@ -63,7 +63,7 @@ def gradients(name: str, twice: bool = False) -> dict[str, object]:
     loss = loss_of(model)
     for stream in streams:
         stream.retain_grad()
-    loss.backward()  # type: ignore[no-untyped-call]
+    loss.backward()
 
     found = {"embed.tokens": first_rows(model.get_input_embeddings().get_parameter("weight").grad)}
     for number, stream in enumerate(streams, 1):
@@ -83,11 +83,11 @@ def after_one_step(rule: str, make: Callable[[list[dict[str, object]]], torch.op
     matrices = [weight for weight in model.parameters() if weight.dim() == 2]
     others = [weight for weight in model.parameters() if weight.dim() == 1]
     optimiser = make([{"params": matrices}, {"params": others, "weight_decay": 0.0}])
-    loss_of(model).backward()  # type: ignore[no-untyped-call]
+    loss_of(model).backward()
     optimiser.step()
     model.zero_grad()
     loss = loss_of(model)
-    loss.backward()  # type: ignore[no-untyped-call]
+    loss.backward()
     return {
         "checkpoint": "llama",
         "settings": ["stepped=on", f"optimiser={rule}", "step_rate=0.02"],

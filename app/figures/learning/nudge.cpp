@@ -22,7 +22,8 @@ Chart nudge_chart(const Palette& palette, const std::vector<double>& losses, dou
     };
     Series curve{"loss", palette.ink, {}, 2, false, true, 2};
     for (Index tenths = -max_nudge_tenths; tenths <= max_nudge_tenths; ++tenths) curve.points.push_back(point(tenths));
-    const auto [lowest, highest] = std::ranges::minmax(losses);
+    const double lowest = std::ranges::min(losses);
+    const double highest = std::ranges::max(losses);
     const double margin = std::max(0.15 * (highest - lowest), 1e-3);
     const double loss = point(0).y;
     const auto tangent_end = [&](double side) {

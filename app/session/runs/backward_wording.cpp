@@ -34,7 +34,7 @@ std::string residual_gradient_sentence(const Run& run, const Mirror& mirror) {
 std::string gradient_title(const Run& run, NodeId id) {
     const Graph& graph = run.graph();
     const Mirror& mirror = graph[id].mirror;
-    const std::string whole = "∇ " + title_of(run, mirror.of);
+    std::string whole = "∇ " + title_of(run, mirror.of);
     if (!is_share(graph, id)) return whole;
     if (graph[mirror.of].is_weight() && run.spec().loops > 1 && graph[id].place.pass >= 0)
         return fmt::format("{}, pass {}", whole, graph[id].place.pass + 1);
