@@ -13,6 +13,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/formats/json_value.h"
+#include "engine/formats/safetensors_header.h"
 
 namespace blockscope {
 namespace {
@@ -245,24 +246,13 @@ Checkpoint open_safetensors(ByteSource source) {
 }
 
 std::string to_safetensors(const Weights& weights) {
-    std::vector<std::string> entries;
-    std::size_t data_bytes = 0;
+    SafetensorsHeader header;
     for (const auto& [name, tensor] : weights) {
         const std::string_view type = !tensor->half ? "F32" : tensor->half->type == HalfType::F16 ? "F16" : "BF16";
-        const std::size_t first =
-            std::exchange(data_bytes, data_bytes + tensor->shape.size() * find_number_type(type)->bytes);
-        entries.push_back(fmt::format(R"({}:{{"dtype":"{}","shape":[{},{}],"data_offsets":[{},{}]}})",
-                                      json_string(name), type, tensor->shape.all_rows(), tensor->shape.columns.size,
-                                      first, data_bytes));
+        header.add(name, {tensor->shape.all_rows(), tensor->shape.columns.size}, type, find_number_type(type)->bytes);
     }
-    std::string header = "{" + joined(entries, ",") + "}";
-    // Readers that map the file want aligned numbers.
-    header.resize((header.size() + 7) / 8 * 8, ' ');
-
-    const auto length = std::bit_cast<std::array<char, length_field_bytes>>(std::uint64_t{header.size()});
-    std::string file(length.begin(), length.end());
-    file.reserve(file.size() + header.size() + data_bytes);
-    file += header;
+    std::string file = header.bytes();
+    file.reserve(file.size() + header.data_bytes());
     for (const auto& [name, tensor] : weights) {
         if (tensor->half) {
             append_halves(*tensor, file);

@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <set>
 #include <utility>
 
 #include "engine/base/text.h"
-#include "engine/formats/json_value.h"
 #include "engine/formats/npy.h"
 #include "engine/formats/safetensors.h"
+#include "engine/formats/safetensors_header.h"
 #include "engine/formats/zip_archive.h"
 
 namespace blockscope {
@@ -127,19 +127,13 @@ Steps<SavedTensors> read_saved_tensors(std::string name, std::string_view bytes)
 }
 
 std::string saved_tensors_file(const std::vector<SavedArray>& arrays) {
-    std::vector<std::string> entries;
+    SafetensorsHeader header;
     std::string data;
     for (const SavedArray& array : arrays) {
-        const std::size_t first = data.size();
+        header.add(array.name, array.shape);
         data.append(reinterpret_cast<const char*>(array.values.data()), array.values.size() * sizeof(float));
-        entries.push_back(fmt::format(R"({}:{{"dtype":"F32","shape":{},"data_offsets":[{},{}]}})",
-                                      json_string(array.name), stored_shape_text(array.shape), first, data.size()));
     }
-    std::string header = "{" + joined(entries, ",") + "}";
-    // Readers that map the file want aligned numbers.
-    header.resize((header.size() + 7) / 8 * 8, ' ');
-    const auto length = std::bit_cast<std::array<char, 8>>(std::uint64_t{header.size()});
-    return std::string(length.begin(), length.end()) + header + data;
+    return header.bytes() + data;
 }
 
 }  // namespace blockscope

@@ -9,9 +9,7 @@ Steps<Weights> updated_weights(const Inference& run) {
     const Range updates = graph.backward.value().updates;
     Weights weights = run.trace().weights();
     for (NodeId id = updates.first; id < updates.end(); ++id) {
-        const auto updated = std::make_shared<Tensor>(graph[id].shape);
-        std::ranges::copy(run.trace()[id].values(), updated->values.begin());
-        weights.at(graph[graph[id].mirror.of].name) = updated;
+        weights.at(graph[graph[id].mirror.of].name) = std::make_shared<Tensor>(in_floats(run.trace()[id]));
         co_await Pause();
     }
     co_return weights;

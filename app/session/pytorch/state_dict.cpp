@@ -5,10 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstdint>
-
-#include "engine/base/text.h"
-#include "engine/formats/safetensors.h"
 
 namespace blockscope {
 
@@ -54,11 +50,7 @@ void StateDict::add_activation(const std::string& name, NodeId id) {
 }
 
 std::string StateDict::file() && {
-    std::string header = "{" + joined(entries_, ",") + "}";
-    // Readers that map the file want aligned numbers.
-    header.resize((header.size() + 7) / 8 * 8, ' ');
-    const auto length = std::bit_cast<std::array<char, sizeof(std::uint64_t)>>(std::uint64_t{header.size()});
-    numbers_.insert(0, std::string(length.begin(), length.end()) + header);
+    numbers_.insert(0, header_.bytes());
     return std::move(numbers_);
 }
 
@@ -72,20 +64,13 @@ float StateDict::bias_of(const std::string& stem, Index column) const {
     return has(stem + ".bias") ? weight(stem + ".bias").at({0, 0, column}) : 0;
 }
 
-void StateDict::begin(const std::string& name, const std::vector<Index>& shape) {
-    Index bytes = sizeof(float);
-    for (const Index size : shape) bytes = checked_product(bytes, size);
-    entries_.push_back(fmt::format(R"("{}":{{"dtype":"F32","shape":{},"data_offsets":[{},{}]}})", name,
-                                   stored_shape_text(shape), numbers_.size(), std::ssize(numbers_) + bytes));
-}
-
 void StateDict::put(float value) {
     const auto bytes = std::bit_cast<std::array<char, sizeof(float)>>(value);
     numbers_.append(bytes.data(), bytes.size());
 }
 
 void StateDict::add_cells(const std::string& name, const TensorView& tensor, const std::vector<Index>& shape) {
-    begin(name, shape);
+    header_.add(name, shape);
     for (Index row = 0; row < tensor.shape.rows.size; ++row) {
         for (Index column = 0; column < tensor.shape.columns.size; ++column) put(tensor.at({0, row, column}));
     }
@@ -110,7 +95,7 @@ void StateDict::add_linear(const std::string& module, const std::vector<Outputs>
     const Index inputs = weight(pieces.front().stem + ".weight").shape.rows.size;
     Index outputs = 0;
     for (const Outputs& piece : pieces) outputs += piece.columns.size;
-    begin(module + ".weight", {outputs, inputs});
+    header_.add(module + ".weight", {outputs, inputs});
     for (const Outputs& piece : pieces) {
         const TensorView matrix = weight(piece.stem + ".weight");
         for (Index column = piece.columns.first; column < piece.columns.end(); ++column) {
@@ -118,7 +103,7 @@ void StateDict::add_linear(const std::string& module, const std::vector<Outputs>
         }
     }
     if (std::ranges::none_of(pieces, [&](const Outputs& piece) { return has(piece.stem + ".bias"); })) return;
-    begin(module + ".bias", {outputs});
+    header_.add(module + ".bias", {outputs});
     for (const Outputs& piece : pieces) {
         for (Index column = piece.columns.first; column < piece.columns.end(); ++column)
             put(bias_of(piece.stem, column));
@@ -137,14 +122,14 @@ void StateDict::add_fused(const std::string& module, const std::string& stem,
 void StateDict::add_stacked(const std::string& module, const std::string& first, const std::string& second) {
     const std::array matrices{weight(first + ".weight"), weight(second + ".weight")};
     const Index outputs = matrices[0].shape.columns.size;
-    begin(module + ".weight", {outputs, matrices[0].shape.rows.size + matrices[1].shape.rows.size});
+    header_.add(module + ".weight", {outputs, matrices[0].shape.rows.size + matrices[1].shape.rows.size});
     for (Index column = 0; column < outputs; ++column) {
         for (const TensorView& matrix : matrices) {
             for (Index row = 0; row < matrix.shape.rows.size; ++row) put(matrix.at({0, row, column}));
         }
     }
     if (!has(first + ".bias") && !has(second + ".bias")) return;
-    begin(module + ".bias", {outputs});
+    header_.add(module + ".bias", {outputs});
     for (Index column = 0; column < outputs; ++column) put(bias_of(first, column) + bias_of(second, column));
 }
 
@@ -169,7 +154,7 @@ void StateDict::add_heads(const std::string& module, const std::string& stem) {
     for (Index head = 0; head < spec.heads; ++head) {
         const std::string own = fmt::format("{}heads.{}.", module, head);
         if (spec.attention_sinks) {
-            begin(own + "sinks", {1});
+            header_.add(own + "sinks", {1});
             put(bias_of(stem + "sinks", head));
         }
         if (!layout_.own_q) continue;

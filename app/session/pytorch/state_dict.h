@@ -5,6 +5,7 @@
 
 #include "app/session/pytorch/module_layout.h"
 #include "app/session/runs/run.h"
+#include "engine/formats/safetensors_header.h"
 
 namespace blockscope {
 
@@ -41,8 +42,6 @@ private:
     /// 0 where there is no bias.
     float bias_of(const std::string& stem, Index column) const;
 
-    /// Its numbers must follow, by put().
-    void begin(const std::string& name, const std::vector<Index>& shape);
     void put(float value);
 
     void add_cells(const std::string& name, const TensorView& tensor, const std::vector<Index>& shape);
@@ -63,7 +62,8 @@ private:
 
     const Run& run_;
     ModuleLayout layout_;
-    std::vector<std::string> entries_;
+    /// Each tensor that is added to it must be followed by its numbers, through put().
+    SafetensorsHeader header_;
     std::string numbers_;
 };
 
