@@ -82,14 +82,16 @@ std::string why_no_hand_in(const std::string& file, const InputError& error) {
                : file + " is not a hand-in.";
 }
 
-/// Not part of the coroutine that calls it: there, the page's compiler let the error pass this handler by.
-[[gnu::noinline]] void read_zipped_hand_in(ZipArchive& zip, const ZipArchive::Entry& entry, const Course& course,
-                                           const Assignment* assignment, Submission& into) try {
-    refuse_large_text(into.file, entry.size, progress_file_bytes);
-    const std::string text = decode_text(zip.unpack(entry).finish(), into.file);
-    into.progress = progress_to_mark(parse_all_progress(text, into.file), course, assignment);
-} catch (const InputError& error) {
-    into.problem = why_no_hand_in(into.file, error);
+Steps<> read_zipped_hand_in(ZipArchive& zip, const ZipArchive::Entry& entry, const Course& course,
+                            const Assignment* assignment, Submission& into) {
+    try {
+        refuse_large_text(into.file, entry.size, progress_file_bytes);
+        Steps<std::string> unpacking = zip.unpack(entry);
+        const std::string text = decode_text(co_await unpacking, into.file);
+        into.progress = progress_to_mark(parse_all_progress(text, into.file), course, assignment);
+    } catch (const InputError& error) {
+        into.problem = why_no_hand_in(into.file, error);
+    }
 }
 
 Steps<std::vector<Submission>> read_class_folder(const Path& folder, const Course& course, const Assignment* assignment,
@@ -134,7 +136,7 @@ Steps<std::vector<Submission>> read_class_zip(std::string_view bytes, const std:
             if (each.lms) found.push_back(std::move(each));
             continue;
         }
-        read_zipped_hand_in(zip, *file.entry, course, assignment, each);
+        co_await read_zipped_hand_in(zip, *file.entry, course, assignment, each);
         found.push_back(std::move(each));
     }
     co_return found;

@@ -17,6 +17,14 @@
 namespace blockscope {
 namespace {
 
+Steps<> noting_problem(Steps<>& steps, std::string& problem) {
+    try {
+        co_await steps;
+    } catch (const InputError& error) {
+        problem = error.what();
+    }
+}
+
 /// Without an assignment: the exercises of the steps, and the extra ones that anyone tried. A retired exercise takes
 /// the place of its replacement if the class tried only the older one.
 Assignment whole_course_scheme(const Course& course, const std::vector<HandedIn>& students) {
@@ -220,11 +228,7 @@ private:
         };
         for (CheckedAttempt* each : attempts) {
             Steps<> checking = runner_.attempt_in_steps([&] { check(*each); });
-            try {
-                co_await checking;
-            } catch (const InputError& error) {
-                each->problem = error.what();
-            }
+            co_await noting_problem(checking, each->problem);
         }
     }
 
