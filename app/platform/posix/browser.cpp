@@ -9,7 +9,7 @@
 #include <system_error>
 #include <thread>
 
-#include "engine/base/index.h"
+#include "engine/base/error.h"
 
 namespace blockscope {
 

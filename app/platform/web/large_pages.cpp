@@ -2,7 +2,7 @@
 
 namespace blockscope {
 
-/// Windows gives them only to privileged users.
+/// WebAssembly has none.
 void prefer_large_pages(void* /*memory*/, Index /*bytes*/) {}
 
 }  // namespace blockscope

@@ -1,7 +1,7 @@
 #include "app/platform/browser.h"
 
 #include "app/platform/windows/win32.h"
-#include "engine/base/index.h"
+#include "engine/base/error.h"
 
 // It needs windows.h before it.
 #include <shellapi.h>

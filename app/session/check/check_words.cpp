@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "app/session/runs/narration.h"
-#include "engine/base/text.h"
 
 namespace blockscope {
 namespace {

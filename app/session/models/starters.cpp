@@ -1,4 +1,5 @@
 #include "app/session/models/starters.h"
+
 #include "app/platform/assets.h"
 #include "engine/formats/tokenizer_files.h"
 #include "engine/text/tokenizer.h"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <list>
-
 #include <utility>
+
 #include "app/model_files/model_files.h"
 #include "app/platform/files.h"
 #include "app/session/models/memory.h"

@@ -16,10 +16,10 @@ std::string sentence_of(const Run& run, NodeId id);
 /// on, which rotary positions allow. Otherwise empty.
 std::string context_caveat(const View& view);
 
-/// "pass 2 · layer 1", leaving out what the model has only one of. Empty if that is everything.
+/// "pass 2 · layer 1", leaving out what the model has only one of, but never all.
 std::string place_text(const Spec& spec, const Place& place);
 
-/// "4 heads × 5 × 8", or with `named` axes "4 heads × 5 tokens × 8 columns".
+/// "4 × 5 × 8", or with `named` axes "4 heads × 5 tokens × 8 columns".
 std::string shape_text(const Shape& shape, bool named = false);
 
 /// "head 2 · token 4 (on) · key 2 (cat)"

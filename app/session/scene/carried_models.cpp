@@ -2,20 +2,20 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "app/model_files/model_folder.h"
+#include "app/platform/folders.h"
 #include "app/session/compare/side_b.h"
+#include "app/session/runs/run_weights.h"
 #include "app/session/scene/base64.h"
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/learning_settings.h"
+#include "app/session/settings/model_settings.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "engine/formats/own_config.h"
 #include "engine/formats/safetensors.h"
-
-#include <utility>
-#include "app/platform/folders.h"
-#include "app/session/runs/run_weights.h"
-#include "app/session/settings/compare_settings.h"
-#include "app/session/settings/learning_settings.h"
-#include "app/session/settings/model_settings.h"
 #include "engine/train/evaluate.h"
 
 namespace blockscope {

@@ -5,7 +5,6 @@
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "app/session/settings/why_settings.h"
-#include "engine/base/text.h"
 
 namespace blockscope {
 

@@ -1,6 +1,7 @@
 #include "app/session/training/snapshots.h"
 
 #include <algorithm>
+
 #include "engine/formats/json_value.h"
 
 namespace blockscope {
