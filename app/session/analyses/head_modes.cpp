@@ -19,14 +19,6 @@ Index head_steps(const Graph& graph, const BlockRecord& block) {
     return steps;
 }
 
-Steps<Inference> run_in_other_mode(const Run& run) {
-    Setup setup = run.request.setup;
-    setup.plan.head_mode = run.plan().head_mode == HeadMode::Loop ? HeadMode::Batched : HeadMode::Loop;
-    Inference other = co_await setup.start(run.trace().weights());
-    for (Index call = 0; call < run.request.calls; ++call) co_await other.feed(run.fed_in(call));
-    co_return other;
-}
-
 }  // namespace
 
 Finding<HeadModeComparison> compare_head_modes(const View& view) {
@@ -35,9 +27,11 @@ Finding<HeadModeComparison> compare_head_modes(const View& view) {
     // The time goes into arithmetic or, with many heads in a loop, into the number of ops.
     const bool slow = run.request.estimate.flops > 20'000'000 ||
                       run.spec().executed_layers() * run.spec().heads * run.request.calls > 200;
+    Plan plan = run.request.setup.plan;
+    plan.head_mode = plan.head_mode == HeadMode::Loop ? HeadMode::Batched : HeadMode::Loop;
     const Finding<Inference> found =
         run.results.ask<Inference>(view.scheduler_if(slow), {"other head mode"},
-                                   [held = run.shared_from_this()] { return run_in_other_mode(*held); });
+                                   [held = run.shared_from_this(), plan] { return run_with_plan(*held, plan); });
     if (!found.current) return {.problem = found.problem};
     const Inference* other = found.value.get();
 

@@ -10,14 +10,10 @@
 namespace blockscope {
 namespace {
 
-/// Feeds the run's own tokens, so that the two stay comparable even where the other plan would choose differently.
 Steps<double> work_out_logit_gap(const Run& run, const Plan& plan) {
-    Setup setup = run.request.setup;
-    setup.plan = plan;
-    Inference other = co_await setup.start(run.trace().weights());
+    const Inference other = co_await run_with_plan(run, plan);
     double gap = 0;
     for (Index call = 0; call < run.request.calls; ++call) {
-        co_await other.feed(run.fed_in(call));
         const std::span<const float> ours = run.trace()[run.graph().calls[call].logits].values();
         const std::span<const float> theirs = other.trace()[other.graph().calls[call].logits].values();
         for (std::size_t i = 0; i < ours.size(); ++i) {

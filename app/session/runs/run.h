@@ -5,38 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "app/session/models/library.h"
+#include "app/session/runs/request.h"
 #include "app/session/runs/run_weights.h"
-#include "app/session/settings/setup.h"
 #include "engine/graph/mistake.h"
-#include "engine/graph/run_limits.h"
 #include "engine/model/layers.h"
 
 namespace blockscope {
 
 struct Comparison;
-struct SideB;
-
-/// A scene's computation, checked and not yet carried out.
-struct Request {
-    ModelPtr source;
-    Setup setup;
-    std::vector<Index> prompt;
-    /// The most forward passes; in a Run, those that were made.
-    Index calls = 1;
-    bool stop_at_end = true;
-    RunEstimate estimate;
-    /// Null unless the scene has a `compare` setting.
-    std::shared_ptr<const SideB> side_b;
-
-    /// Whether decoding stops once this token is chosen.
-    bool stops_at(Index token) const;
-    /// Whether it takes, with the runs that it is compared with, at most a few frames' time.
-    bool is_quick() const;
-};
-
-/// Throws an InputError if the scene cannot be run.
-Request prepare(Library& library, const Scene& scene);
 
 /// A scene, computed. It never changes, so views and threads can hold on to it.
 struct Run : std::enable_shared_from_this<Run> {
@@ -100,6 +76,9 @@ using RunPtr = std::shared_ptr<const Run>;
 /// Goes on from `earlier` if that is the same run with fewer calls. Of a run with interventions, only what follows them
 /// is computed; the rest is shared with the run without them.
 Steps<RunPtr> execute(const Request& request, const Run* earlier = nullptr);
+
+/// The run's weights and tokens under another plan, even where that would choose other tokens.
+Steps<Inference> run_with_plan(const Run& run, const Plan& plan);
 
 /// Where the weights come from, in a few words, and whether they still are as they were trained.
 struct Provenance {
