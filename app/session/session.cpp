@@ -5,7 +5,6 @@
 #include "app/session/compare/side_b.h"
 #include "app/session/models/library.h"
 #include "app/session/runs/stepping.h"
-#include "app/session/settings/compare_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 
@@ -27,7 +26,7 @@ Changes changes_between(const Scene& from, const Scene& to, const Include& inclu
 
 /// The scene's model or that of its B side, if it must be read from the disk.
 std::optional<std::string> model_to_wait_for(const Library& library, const Scene& scene) {
-    for (const Scene& side : {scene, scene.with(parse_b_changes(scene.get(setting::compare)))}) {
+    for (const Scene& side : {scene, with_b_changes(scene)}) {
         if (library.must_read(side.get(setting::model))) return side.get(setting::model);
     }
     return std::nullopt;

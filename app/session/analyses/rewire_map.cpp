@@ -1,9 +1,9 @@
 #include "app/session/analyses/rewire_map.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include "app/session/models/memory.h"
+#include "app/session/runs/prompts.h"
 #include "app/session/settings/layer_settings.h"
 #include "app/session/settings/learning_settings.h"
 #include "app/session/settings/why_settings.h"
@@ -46,7 +46,7 @@ void fill_rewire_map(RewireMap& map, const View& view) {
 
     // The model keeps the numbers, so they outlast the run. The trace that they come from ends with it.
     ResultCache& kept = *run->source().results;
-    const std::string key = fmt::format("{}; {}", fmt::join(run->request.prompt, " "), setup.key());
+    const std::string key = fmt::format("{}; {}", ids_text(run->request.prompt), setup.key());
     const auto ask = [&]<class Work>(const ResultKey& piece, bool may_start, const Work& work) {
         using Value = ResultOf<Work, const Inference&>;
         if (const std::optional<Finding<Value>> known = kept.known<Value>(piece)) return *known;

@@ -32,12 +32,6 @@ Steps<SweepRuns> make_sweep_runs(const Run& run, const std::vector<Index>& sourc
     co_return runs;
 }
 
-std::string ids_key(std::span<const Index> ids) {
-    std::string key;
-    for (const Index id : ids) key += fmt::format("{} ", id);
-    return key;
-}
-
 /// The model keeps a sweep's numbers, so they outlast the run. The traces that they come from end with it.
 class SweepPieces {
 public:
@@ -45,7 +39,7 @@ public:
         : run_(view.run.shared_from_this()),
           source_(question.source),
           key_(fmt::format("{} {}; {}; {}; {}", question.metric.answer, question.metric.against.value_or(-1),
-                           ids_key(run_->request.prompt), ids_key(source_),
+                           ids_text(run_->request.prompt), ids_text(source_),
                            run_->request.setup.without_interventions().key())) {
         // An op costs about as much time as this many FLOPs, beside its own.
         constexpr Index flops_an_op = 20'000;
@@ -61,7 +55,7 @@ public:
         if (const std::optional<Finding<Value>> known = kept.known<Value>(key)) return *known;
         if (!may_start) return {};
         const Finding<SweepRuns> runs = run_->results.ask<SweepRuns>(
-            scheduler_, {source_.empty() ? "ablation runs" : "patching runs", ids_key(source_), 1},
+            scheduler_, {source_.empty() ? "ablation runs" : "patching runs", ids_text(source_), 1},
             [run = run_, source = source_] { return make_sweep_runs(*run, source); });
         if (!runs.current) return {.problem = runs.problem};
         return kept.ask<Value>(scheduler_, key, [work, held = runs.value] { return work(*held); });

@@ -95,11 +95,6 @@ ListedIntervention describe_gain(const View& view, const GainScale& gain) {
             remove, visit_block(view, part)};
 }
 
-std::optional<CellRef> edited_cell(const Graph& graph, Index call, const Edit& edit) {
-    const std::string text = edits_text({edit});
-    return cell_at(graph, call, std::string_view(text).substr(0, text.rfind('=')));
-}
-
 ListedIntervention describe_edit(const View& view, const Edit& edit) {
     std::vector<Edit> others = view.run.request.setup.edits;
     std::erase(others, edit);
@@ -213,10 +208,7 @@ Changes edit_inspected(const View& view, std::optional<float> value) {
     std::vector<Edit> edits = view.run.request.setup.edits;
     std::erase_if(edits, [&](const Edit& edit) { return edited_cell(graph, call, edit) == cell; });
     if (value) edits.push_back(edit_of(graph, cell, *value));
-
-    std::vector<std::string> trail;
-    for (const CellRef& ref : view.focus.trail) trail.push_back(address_of(graph, ref));
-    return {setting::edits.to(edits_text(edits)), setting::cell.to(joined(trail, " > "))};
+    return {setting::edits.to(edits_text(edits)), setting::cell.to(trail_text(graph, view.focus.trail))};
 }
 
 }  // namespace blockscope

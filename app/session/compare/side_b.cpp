@@ -6,6 +6,7 @@
 
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/gains.h"
+#include "app/session/runs/prompts.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/learning_settings.h"
@@ -35,9 +36,7 @@ Change shared_prompt(const Request& a, const NamedModel& b) {
     const bool cuts_otherwise =
         other.tokenizer && vocabulary.tokenizer && other.typed_text(a.prompt) != vocabulary.typed_text(a.prompt);
     if (other.tokens != vocabulary.tokens || cuts_otherwise) return setting::prompt.to(vocabulary.typed_text(a.prompt));
-    std::vector<std::string> ids;
-    for (const Index id : a.prompt) ids.push_back(std::to_string(id));
-    return setting::ids.to(joined(ids, ","));
+    return setting::ids.to(ids_text(a.prompt));
 }
 
 /// The library keeps only the checkpoint last opened, and a comparison of two needs both.
@@ -131,9 +130,13 @@ Changes parse_b_changes(std::string_view text) {
     return changes;
 }
 
+Scene with_b_changes(const Scene& scene) {
+    return scene.with(parse_b_changes(scene.get(setting::compare)));
+}
+
 std::shared_ptr<const SideB> prepare_side_b(Library& library, const Scene& scene, const Request& a) {
     const auto side = std::make_shared<SideB>();
-    side->scene = scene.with(parse_b_changes(scene.get(setting::compare))).with({setting::compare.reset()});
+    side->scene = with_b_changes(scene).with({setting::compare.reset()});
     try {
         side->request = prepare_beside(library, side->scene, a);
         look_for_twin(library, *side, a, scene.is(setting::compare_weights, CompareWeights::Twin));
@@ -149,7 +152,7 @@ std::shared_ptr<const SideB> prepare_side_b(Library& library, const Scene& scene
 
 Changes change_b(const Scene& scene, const Changes& changes) {
     Changes shared;
-    Scene b = scene.with(parse_b_changes(scene.get(setting::compare)));
+    Scene b = with_b_changes(scene);
     bool sided = false;
     for (const Change& change : changes) {
         if (belongs_to_one_side(change.key)) {
@@ -166,7 +169,7 @@ Changes change_b(const Scene& scene, const Changes& changes) {
 Changes change_a(const View& view, const Changes& changes) {
     if (std::none_of(changes.begin(), changes.end(), [](const Change& one) { return belongs_to_one_side(one.key); }))
         return changes;
-    const Scene b = view.scene.with(parse_b_changes(view.scene.get(setting::compare)));
+    const Scene b = with_b_changes(view.scene);
     Changes all = changes;
     all.push_back(setting::compare.to(b_changes_text(sided_changes(view.scene.with(changes), b))));
     return all;
@@ -222,14 +225,14 @@ LinkedView::LinkedView(const View& a)
         scene_.set(setting::step.to(graph[matching_step(a.graph(), a.focus.cursor, graph, call)].name));
     scene_.set(setting::head.to(a.focus.head + 1));
 
-    std::vector<std::string> trail;
+    std::vector<CellRef> trail;
     for (const std::string_view address : split(a.scene.get(setting::cell), ">")) {
         std::optional<CellRef> ref = cell_at(graph, call, address);
         if (const std::optional<CellRef> ours = cell_at(a.graph(), call, address); !ref && ours)
             ref = counterpart(a.run.with_b->forward, *ours);
-        if (ref) trail.push_back(address_of(graph, *ref));
+        if (ref) trail.push_back(*ref);
     }
-    scene_.set(setting::cell.to(joined(trail, " > ")));
+    scene_.set(setting::cell.to(trail_text(graph, trail)));
     focus_ = focus_of(run_, scene_);
 }
 

@@ -25,6 +25,8 @@ struct SideB {
 /// "key=value; key=value". Throws an InputError for a setting or value that B cannot have.
 Changes parse_b_changes(std::string_view text);
 std::string b_changes_text(const Changes& changes);
+/// The scene with its own `compare` laid over it.
+Scene with_b_changes(const Scene& scene);
 
 /// Throws an InputError only if `compare` cannot be read.
 std::shared_ptr<const SideB> prepare_side_b(Library& library, const Scene& scene, const Request& a);

@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <tuple>
 
-#include <fmt/format.h>
 #include "app/session/pytorch/model_facts.h"
 #include "app/session/pytorch/python_text.h"
+#include "app/session/runs/prompts.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/check_settings.h"
 #include "app/session/settings/model_settings.h"
@@ -62,8 +62,8 @@ void refuse_unexportable(const Run& run) {
 /// "5,31,7": the prompt or, if that is too long for a line, so few of its ids that nobody takes them for it.
 std::string example_ids(const Run& run) {
     const std::span<const Index> prompt = run.request.prompt;
-    const std::string whole = fmt::format("{}", fmt::join(prompt, ","));
-    return whole.size() <= 90 ? whole : fmt::format("{}", fmt::join(prompt.first(3), ","));
+    const std::string whole = ids_text(prompt);
+    return whole.size() <= 90 ? whole : ids_text(prompt.first(3));
 }
 
 }  // namespace

@@ -222,9 +222,8 @@ void check_references(const Run& run, const Scene& scene) {
                 fmt::format("There is no cell \"{}\": write tensor[plane,row,column], each from 0.", address));
     }
     for (const Edit& edit : run.request.setup.edits) {
-        const std::string text = edits_text({edit});
-        if (!cell_at(graph, call, text.substr(0, text.find('='))))
-            throw InputError(fmt::format("The edit \"{}\" names no cell of this run.", text));
+        if (!edited_cell(graph, call, edit))
+            throw InputError(fmt::format("The edit \"{}\" names no cell of this run.", edits_text({edit})));
     }
 }
 
@@ -248,10 +247,9 @@ Changes select_cell(const View& view, CellRef ref, Index after) {
     const Node& node = graph[ref.node];
     Changes changes = view.reached(ref.node) ? Changes{} : move_to(view, step_at_or_before(graph, ref.node));
 
-    std::vector<std::string> trail;
-    for (Index i = 0; i < after; ++i) trail.push_back(address_of(graph, view.focus.trail[i]));
-    trail.push_back(address_of(graph, ref));
-    changes.push_back(setting::cell.to(joined(trail, " > ")));
+    std::vector<CellRef> trail(view.focus.trail.begin(), view.focus.trail.begin() + after);
+    trail.push_back(ref);
+    changes.push_back(setting::cell.to(trail_text(graph, trail)));
 
     if (node.shape.rows.axis == Axis::Token && !node.is_weight())
         changes.push_back(setting::token.to(node.shape.rows.first + ref.cell.row + 1));

@@ -1,6 +1,7 @@
 #include "app/session/runs/prompts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 
@@ -38,9 +39,7 @@ Change text_or_ids(const Vocabulary& vocabulary, std::span<const Index> ids, con
                    const TextSetting& as_ids) {
     const std::string text = vocabulary.typed_text(ids);
     if (std::ranges::equal(vocabulary.cut(text), ids, {}, &Piece::id)) return as_text.to(text);
-    std::vector<std::string> numbers;
-    for (const Index id : ids) numbers.push_back(std::to_string(id));
-    return as_ids.to(joined(numbers, ","));
+    return as_ids.to(ids_text(ids));
 }
 
 std::vector<Index> contrasting_prompt(const Task& task, std::vector<Index> ids) {
@@ -110,6 +109,10 @@ Changes change_prompt(const Change& prompt) {
             setting::patch.reset(),
             setting::merges.reset(),
             setting::sweeping.reset()};
+}
+
+std::string ids_text(std::span<const Index> ids) {
+    return fmt::format("{}", fmt::join(ids, ","));
 }
 
 Change prompt_of(const Vocabulary& vocabulary, std::span<const Index> ids) {

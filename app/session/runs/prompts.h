@@ -23,6 +23,8 @@ std::vector<Index> source_on_show(const View& view);
 
 /// Sets the prompt, and drops what belonged to the one before: decoded tokens, the selection and patches.
 Changes change_prompt(const Change& prompt);
+/// As `ids` takes them: "5,31,7".
+std::string ids_text(std::span<const Index> ids);
 /// As text if that reads back as these ids, and otherwise as ids.
 Change prompt_of(const Vocabulary& vocabulary, std::span<const Index> ids);
 Change source_prompt_of(const Vocabulary& vocabulary, std::span<const Index> ids);

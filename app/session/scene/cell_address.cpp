@@ -39,6 +39,12 @@ std::string address_of(const Graph& graph, const CellRef& ref) {
     return graph[ref.node].is_weight() ? address : fmt::format("{}@{}", address, graph[ref.node].place.call + 1);
 }
 
+std::string trail_text(const Graph& graph, const std::vector<CellRef>& trail) {
+    std::vector<std::string> addresses;
+    for (const CellRef& ref : trail) addresses.push_back(address_of(graph, ref));
+    return joined(addresses, " > ");
+}
+
 std::optional<CellRef> cell_at(const Graph& graph, Index call, std::string_view address) {
     const std::size_t at = address.find('@');
     const std::optional<Edit> parsed = parse_address(address.substr(0, at));
@@ -56,6 +62,10 @@ std::optional<CellRef> cell_at(const Graph& graph, Index call, std::string_view 
     std::optional<CellRef> found = in_call(call);
     for (Index other = 0; !found && other < std::ssize(graph.calls); ++other) found = in_call(other);
     return found;
+}
+
+std::optional<CellRef> edited_cell(const Graph& graph, Index call, const Edit& edit) {
+    return cell_at(graph, call, address_text(edit));
 }
 
 std::vector<Edit> parse_edits(std::string_view text) {

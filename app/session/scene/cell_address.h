@@ -32,6 +32,8 @@ struct Edit {
 // and the row of a tensor of tokens is the token's position. The call counts from 1 and may be left out.
 
 std::string address_of(const Graph& graph, const CellRef& ref);
+/// As the `cell` setting takes them: "address > address".
+std::string trail_text(const Graph& graph, const std::vector<CellRef>& trail);
 /// Nothing if the graph has no such cell. Without "@call", `call` is tried first and then the others.
 std::optional<CellRef> cell_at(const Graph& graph, Index call, std::string_view address);
 
@@ -40,5 +42,7 @@ std::vector<Edit> parse_edits(std::string_view text);
 std::string edits_text(const std::vector<Edit>& edits);
 /// The edit that would set this cell.
 Edit edit_of(const Graph& graph, const CellRef& ref, float value);
+/// The reverse, found as cell_at() finds it.
+std::optional<CellRef> edited_cell(const Graph& graph, Index call, const Edit& edit);
 
 }  // namespace blockscope

@@ -5,7 +5,6 @@
 #include <charconv>
 #include <set>
 
-#include "app/model_files/model_files.h"
 #include "app/platform/environment.h"
 #include "app/platform/folders.h"
 #include "app/session/hub/cache.h"
@@ -19,7 +18,6 @@
 #include "app/session/settings/training_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
-#include "engine/text/plain_text.h"
 
 namespace blockscope {
 namespace {
@@ -51,9 +49,7 @@ std::string url_decoded(std::string_view text, std::string_view what) {
         bytes += static_cast<char>(byte);
         at += 2;
     }
-    std::string characters;
-    for (std::size_t at = 0; at < bytes.size();) characters += to_utf8(next_character(bytes, at));
-    if (characters != bytes) throw InputError(fmt::format("In {}, the text is not UTF-8. It may be cut short.", what));
+    if (!is_utf8(bytes)) throw InputError(fmt::format("In {}, the text is not UTF-8. It may be cut short.", what));
     return bytes;
 }
 
