@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "app/ui/pages/present/focus_ring.h"
+#include "app/ui/widgets/focus_ring.h"
 
 namespace blockscope {
 namespace {

@@ -15,7 +15,6 @@
 #include "app/shell/display.h"
 #include "app/shell/gl_painter.h"
 #include "app/ui/frame/workspace.h"
-#include "app/ui/pages/course/step_view.h"
 #include "bench/timing.h"
 #include "engine/base/text.h"
 #include "support/scratch_home.h"
@@ -107,10 +106,8 @@ bool measure_pages(const Scene& scene, std::string_view wanted) {
     TimedWindow window(scene);
     bool met = true;
     for (const Page& page : make_contents().pages) {
-        std::vector<std::string> panels{""};
-        for (const PageColumn& column : page.columns) {
-            for (const PageColumn::Slot& slot : column.slots) panels.push_back(slot.panel);
-        }
+        std::vector<std::string> panels = page.panels();
+        panels.insert(panels.begin(), "");
         for (const std::string& panel : panels) {
             const std::string name = page.id + "/" + (panel.empty() ? "all" : panel);
             if (name.find(wanted) == std::string::npos) continue;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/catch.h"
-#include "support/driver.h"
+#include "support/forms.h"
 
 namespace blockscope::testing {
 
@@ -10,12 +10,6 @@ constexpr const char* sample_course = BLOCKSCOPE_TEST_DIR "/app/course/samples";
 /// In a window that was opened on `sample_course`: does every kind of step, with restarts, and finds it complete.
 inline void complete_sample_lesson(Driver& window) {
     const std::string folder = sample_course;
-    const auto answer = [&](const std::string& typed) {
-        window.click("answer");
-        window.press({"ctrl+a"});
-        window.type(typed);
-        window.press({"Return"});
-    };
     const auto go_on = [&] {
         REQUIRE(window.shows("verdict: correct"));
         window.click("lesson Next");
@@ -37,10 +31,10 @@ inline void complete_sample_lesson(Driver& window) {
     window.click("Parallel");
     window.click("page lessons");
     CHECK(window.shows("Return"));
-    answer("lots");
+    fill_in(window, "answer", "lots");
     CHECK(window.shows("verdict: unreadable"));
     window.click("Hint");
-    answer("6");
+    fill_in(window, "answer", "6");
     window.click("Return");
     CHECK(window.setting("block").empty());
     go_on();
@@ -49,7 +43,7 @@ inline void complete_sample_lesson(Driver& window) {
     CHECK_FALSE(window.shows("complete: lesson-version-1"));
     window.click("Resume");
     CHECK(window.setting("lesson_step") == "shape");
-    answer("4x6");
+    fill_in(window, "answer", "4x6");
     go_on();
 
     const int pitch = window.place_of("column 1").first - window.place_of("column 0").first;
@@ -67,7 +61,7 @@ inline void complete_sample_lesson(Driver& window) {
     window.click("heads: cell=pass1.layer1.attn.scores[1,");
     window.click("Check");
     CHECK(window.shows("verdict: wrong"));
-    answer("head 2, token 3, key 1");
+    fill_in(window, "answer", "head 2, token 3, key 1");
     go_on();
 
     window.click("Solution");

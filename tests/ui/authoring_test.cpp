@@ -1,20 +1,12 @@
 #include "support/catch.h"
-#include "support/driver.h"
+#include "support/forms.h"
 
 using blockscope::testing::Driver;
 
 TEST_CASE("A teacher starts a lesson, edits it while it is open, and prints it", "[authoring]") {
     Driver window;
-    const auto choose = [&](const std::string& name) {
-        window.click("dialog home");
-        window.click("dialog name");
-        window.press({"ctrl+a", "BackSpace"});
-        if (!name.empty()) window.type(name);
-        window.press({"Return"});
-    };
     window.click("File");
-    window.click("File: New lesson");
-    choose("mine.md");
+    give_path(window, "File: New lesson", "mine.md");
     window.click("lesson Next");
     REQUIRE(window.setting("lesson_step") == "try");
 
@@ -36,10 +28,8 @@ TEST_CASE("A teacher starts a lesson, edits it while it is open, and prints it",
     window.click("File");
     window.click("File: Worksheet");
     window.click("Variant +");
-    window.click("Save sheet");
-    choose("sheet.html");
-    window.click("Save key");
-    choose("key.html");
+    give_path(window, "Save sheet", "sheet.html");
+    give_path(window, "Save key", "key.html");
     window.wait_for("receipt: Saved " + (window.folder() / "home/key.html").string());
     CHECK(window.folder().read("home/sheet.html").find("Seed 2") != std::string::npos);
     CHECK(window.folder().read("home/key.html").find("Answer: ") != std::string::npos);
@@ -49,6 +39,7 @@ TEST_CASE("A teacher starts a lesson, edits it while it is open, and prints it",
     CHECK(window.setting("course").empty());
     window.click("File");
     window.click("File: Open course folder");
-    choose("");
+    window.click("dialog home");
+    window.click("dialog confirm");
     CHECK_FALSE(window.setting("course").empty());
 }

@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <chrono>
-#include <thread>
 
 #include "app/course/progress/progress_file.h"
 #include "app/course/progress/store.h"
@@ -124,8 +122,7 @@ TEST_CASE("Words still being typed survive a kill, and the last name is offered 
                    window.folder().read(entry.path().string()).find(words) != std::string::npos;
         });
     };
-    for (int i = 0; i < 600 && !saved("Half a thought"); ++i)
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    blockscope::testing::poll_until("the words to be saved", [&] { return saved("Half a thought"); });
     window.restart({"--set", "lesson=tour"});
     CHECK(saved("Half a thought"));
     CHECK_FALSE(saved("tour"));

@@ -1,24 +1,8 @@
-#include <chrono>
-#include <thread>
-
 #include "support/catch.h"
-#include "support/driver.h"
+#include "support/forms.h"
 
 using blockscope::testing::Driver;
 using Catch::Contains;
-
-namespace {
-
-void answer_dialog(Driver& window, const std::string& name) {
-    // The folder is reached by a click, since xdotool does not type its accent reliably.
-    window.click("dialog home");
-    window.click("dialog name");
-    window.press({"ctrl+a"});
-    window.type(name);
-    window.press({"Return"});
-}
-
-}  // namespace
 
 TEST_CASE("A scene is saved, copied, pasted and reopened, and the last one returns after a kill") {
     Driver window({"--model", "six"});
@@ -31,9 +15,7 @@ TEST_CASE("A scene is saved, copied, pasted and reopened, and the last one retur
     window.press({"ctrl+v"});
     CHECK(window.setting("loops") == "2");
 
-    const std::string last = "home/.local/share/blockscope/last-scene.toml";
-    for (int i = 0; i < 600 && window.folder().read(last).find("loops = 2") == std::string::npos; ++i)
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    window.wait_for_file("home/.local/share/blockscope/last-scene.toml", "loops = 2");
     window.restart();
     CHECK(window.setting("model") == "six");
     CHECK(window.setting("loops") == "2");
@@ -74,8 +56,7 @@ TEST_CASE("Collected steps outlive the window", "[present]") {
     std::filesystem::copy(BLOCKSCOPE_TEST_DIR "/samples/collected-v1.json", window.folder() / kept);
     window.restart({"--model", "six", "--set", "loops=3"});
     window.press({"ctrl+d"});
-    for (int i = 0; i < 600 && window.folder().read(kept).find("loops = 3") == std::string::npos; ++i)
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    window.wait_for_file(kept, "loops = 3");
 
     window.restart({"--model", "random"});
     window.click("File");

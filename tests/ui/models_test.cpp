@@ -2,7 +2,7 @@
 #include <fstream>
 
 #include "support/catch.h"
-#include "support/driver.h"
+#include "support/forms.h"
 
 using blockscope::testing::Driver;
 
@@ -13,11 +13,7 @@ constexpr const char* tiny_checkpoint = BLOCKSCOPE_TEST_DIR "/reference/checkpoi
 void choose_folder_at_home(Driver& window, const std::string& name) {
     window.click("File");
     window.click("File: Open a model…");
-    window.click("Choose a folder");
-    window.click("dialog home");
-    window.click("dialog name");
-    window.type(name);
-    window.press({"Return"});
+    give_path(window, "Choose a folder", name);
 }
 
 }  // namespace

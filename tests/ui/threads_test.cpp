@@ -50,8 +50,7 @@ TEST_CASE("With threads, the window's own never touches the user's files", "[thr
                                     {"ctrl+o", BLOCKSCOPE_TEST_DIR "/app/course/samples/"},
                                     {"ctrl+o", assignment}}) {
         window.press({key});
-        window.click("dialog home");
-        fill_in(window, "dialog name", path);
+        answer_dialog(window, path);
         if (path.ends_with('/')) window.click("dialog cancel");
     }
     fill_in(window, "student name", "Student");

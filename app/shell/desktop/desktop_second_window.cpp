@@ -31,10 +31,7 @@ void DesktopSecondWindow::move_to(std::optional<std::size_t> monitor) {
 }
 
 Point DesktopSecondWindow::pixels() const {
-    int width = 0;
-    int height = 0;
-    glfwGetFramebufferSize(window_, &width, &height);
-    return {static_cast<float>(width), static_cast<float>(height)};
+    return pixels_of(window_);
 }
 
 void DesktopSecondWindow::show(const Drawing& drawing, Point size, Colour background) {

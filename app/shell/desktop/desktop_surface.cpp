@@ -37,10 +37,7 @@ double DesktopSurface::now() const {
 }
 
 Point DesktopSurface::pixels() const {
-    int width = 0;
-    int height = 0;
-    glfwGetFramebufferSize(window_, &width, &height);
-    return {static_cast<float>(width), static_cast<float>(height)};
+    return pixels_of(window_);
 }
 
 float DesktopSurface::scale_for(Point pixels) const {

@@ -135,4 +135,11 @@ GLFWwindow* open_window_beside(GLFWwindow* first, const char* title) {
     return window;
 }
 
+Point pixels_of(GLFWwindow* window) {
+    int width = 0;
+    int height = 0;
+    glfwGetFramebufferSize(window, &width, &height);
+    return {static_cast<float>(width), static_cast<float>(height)};
+}
+
 }  // namespace blockscope

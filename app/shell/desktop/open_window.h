@@ -13,4 +13,6 @@ GLFWwindow* open_gl_window(Point size, bool visible);
 /// Another window, not yet shown, whose OpenGL shares its objects with that of `first`. Throws an InputError.
 GLFWwindow* open_window_beside(GLFWwindow* first, const char* title);
 
+Point pixels_of(GLFWwindow* window);
+
 }  // namespace blockscope

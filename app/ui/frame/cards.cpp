@@ -111,10 +111,7 @@ void draw_help_card(Ui& ui, Rect area, bool& open) {
     const float height = std::clamp(area.h - 130, 330.0F, 440.0F);
     begin_card(ui, "##help", {area.centre().x - width / 2, std::max(8.0F, (area.h - height - 110) / 2)}, width,
                ui.palette().faint_ink, true);
-    ImGui::AlignTextToFramePadding();
-    heading(ui, "Keys");
-    ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
-    if (button(ui, "Close##Close help", "(Esc)")) open = false;
+    open = card_heading(ui, "Keys", "help");
     Rect sheet{ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y, width - 24, height};
     Canvas canvas = ui.canvas(sheet);
     draw_shortcuts(canvas, sheet.cut_left(sheet.w / 2 - 6, 12), model_shortcuts);

@@ -33,4 +33,14 @@ void report_later(Ui& ui, std::string message) {
     ui.later([message = std::move(message)](Session& session) { session.report(message); });
 }
 
+void reporting_errors(Ui& ui, std::function<void(Session&)> action) {
+    ui.later([action = std::move(action)](Session& session) {
+        try {
+            action(session);
+        } catch (const InputError& error) {
+            session.report(error.what());
+        }
+    });
+}
+
 }  // namespace blockscope

@@ -48,5 +48,7 @@ private:
 
 /// Makes this the session's problem once the frame is done.
 void report_later(Ui& ui, std::string message);
+/// Runs `action` between frames; an InputError becomes the session's problem.
+void reporting_errors(Ui& ui, std::function<void(Session&)> action);
 
 }  // namespace blockscope

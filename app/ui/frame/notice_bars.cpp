@@ -20,8 +20,7 @@ void draw_notice(Ui& ui, Rect bar, const Notice& notice) {
     show_canvas(ui, "notice", canvas);
     ui.speak("notice", notice.text);
     for (const Offer& offer : notice.offers) {
-        place_at(row.cut_left(button_width(offer.label), 6));
-        if (button(ui, offer.label, offer.tip)) offer.take(ui);
+        if (left_button(ui, row, offer.label, offer.tip)) offer.take(ui);
     }
 }
 
@@ -37,8 +36,7 @@ void NoticeBars::cut_room(Ui& ui, Rect& window) {
 
     Rect page = top_ = window;
     page.cut_top(notice_height * static_cast<float>(std::max(rows_, ui.notices.size())));
-    const ImVec2 pointer = ImGui::GetIO().MousePos;
-    const bool holds_still = page.contains({pointer.x, pointer.y}) || ImGui::IsMouseDragging(0);
+    const bool holds_still = page.contains(pointer_position()) || ImGui::IsMouseDragging(0);
     if (!holds_still || ui.now < settled_at_) rows_ = ui.notices.size();
     window.cut_top(notice_height * static_cast<float>(rows_));
 }

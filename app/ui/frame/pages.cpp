@@ -1,11 +1,14 @@
 #include "app/ui/frame/figure_panel.h"
-#include "app/ui/pages/authoring/course_menu.h"
-#include "app/ui/pages/classroom/classroom.h"
-#include "app/ui/pages/models/model_panels.h"
-#include "app/ui/pages/pytorch/pytorch_pages.h"
-#include "app/ui/pages/worksheet/worksheet_menu.h"
 
 namespace blockscope {
+
+std::vector<std::string> Page::panels() const {
+    std::vector<std::string> ids;
+    for (const PageColumn& column : columns) {
+        for (const PageColumn::Slot& slot : column.slots) ids.push_back(slot.panel);
+    }
+    return ids;
+}
 
 Contents make_contents() {
     Contents contents;

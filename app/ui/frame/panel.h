@@ -25,6 +25,12 @@ public:
     bool has_card = true;
 };
 
+/// A panel that is on no page: it only adds to the File menu, and to the notices.
+class Background : public Panel {
+public:
+    void draw(Ui& /*ui*/, Rect /*area*/) final {}
+};
+
 /// A share of the page's width, holding panels that share its height.
 struct PageColumn {
     struct Slot {
@@ -50,6 +56,9 @@ struct Page {
     /// What choosing its tab changes, and choosing another from it.
     Changes on_entering;
     Changes on_leaving;
+
+    /// Their ids, column by column.
+    std::vector<std::string> panels() const;
 };
 
 /// All panels and pages. A later panel takes the place of an earlier one with its id.
@@ -63,12 +72,18 @@ Contents make_contents();
 void add_start(Contents& contents);
 void add_why(Contents& contents);
 void add_files(Contents& contents);
+void add_models(Contents& contents);
+void add_course_menu(Contents& contents);
+void add_worksheets(Contents& contents);
 void add_compare(Contents& contents);
 void add_learning(Contents& contents);
 void add_training(Contents& contents);
 void add_hardware(Contents& contents);
 void add_cost(Contents& contents);
 void add_course(Contents& contents);
+/// It uses the course and the progress of the Learn page, so that must be there first.
+void add_classroom(Contents& contents);
+void add_pytorch(Contents& contents);
 void add_check(Contents& contents);
 
 }  // namespace blockscope

@@ -13,14 +13,6 @@ constexpr float card_gap = 8;
 /// What a column and a card need on average; with less, the page becomes tabs.
 constexpr Point min_card{385, 235};
 
-std::vector<std::string> panels_of(const Page& page) {
-    std::vector<std::string> ids;
-    for (const PageColumn& column : page.columns) {
-        for (const PageColumn::Slot& slot : column.slots) ids.push_back(slot.panel);
-    }
-    return ids;
-}
-
 std::vector<PageColumn> even_columns(std::vector<std::vector<std::string>> panels) {
     std::erase(panels, std::vector<std::string>{});
     std::vector<PageColumn> columns;
@@ -99,7 +91,7 @@ void PanelLayout::draw_presented(Ui& ui, std::vector<std::vector<std::string>> c
 }
 
 void PanelLayout::draw(Ui& ui, Page& page, Rect area) {
-    const std::vector<std::string> ids = panels_of(page);
+    const std::vector<std::string> ids = page.panels();
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (ui.pressed(std::to_string(i + 1)))
             ui.apply({setting::maximised.to(ui.scene().is(setting::maximised, ids[i]) ? "" : ids[i])});
@@ -152,7 +144,7 @@ Page* PanelLayout::cut_lesson(Ui& ui, const Page& page, Rect& window) {
 }
 
 void PanelLayout::draw_columns(Ui& ui, Page& page, Rect area) {
-    const bool several = panels_of(page).size() > 1;
+    const bool several = page.panels().size() > 1;
     const float width = area.w - card_gap * static_cast<float>(page.columns.size() - 1);
     for (std::size_t c = 0; c < page.columns.size(); ++c) {
         std::vector<PageColumn::Slot>& slots = page.columns[c].slots;
@@ -181,7 +173,7 @@ Panel& PanelLayout::panel_of_open_tab(const Scene& scene, const Page& page) cons
 void PanelLayout::cut_tabs(Ui& ui, const Page& page, Rect& area) {
     const Panel* shown = &panel_of_open_tab(ui.scene(), page);
     Rect row{};
-    for (const std::string& id : panels_of(page)) {
+    for (const std::string& id : page.panels()) {
         const Panel& panel = *find(id);
         std::string label = panel.title.size() > 16 ? id : panel.title;
         label[0] = static_cast<char>(std::toupper(label[0]));

@@ -16,8 +16,7 @@ namespace blockscope {
 namespace {
 
 void draw_examples_menu(Ui& ui, Rect place, const Task& task) {
-    place_at(place);
-    if (button(ui, "▾##Examples", "Example prompts", Emphasis::Plain, place.w)) ImGui::OpenPopup("examples");
+    if (button_in(ui, place, "▾##Examples", "Example prompts")) ImGui::OpenPopup("examples");
     if (!begin_menu(ui, "examples")) return;
     for (const std::string& example : task.prompts) {
         if (ImGui::Selectable(example.c_str())) ui.apply(change_prompt(setting::prompt.to(example)));

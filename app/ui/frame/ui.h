@@ -2,11 +2,11 @@
 
 #include <functional>
 #include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <map>
 #include "app/draw/canvas/canvas.h"
 #include "app/draw/canvas/motion.h"
 #include "app/session/session.h"
@@ -128,6 +128,12 @@ public:
     bool pressed(std::string_view key, bool ctrl = false, bool shift = false) const {
         return std::any_of(keys.begin(), keys.end(),
                            [&](const KeyPress& k) { return k.key == key && k.ctrl == ctrl && k.shift == shift; });
+    }
+
+    /// Keeps this frame's keys from all that follows, and says whether there were any.
+    bool swallow_keys() {
+        // Pause is no shortcut: programs that drive the window use it as a mark.
+        return std::erase_if(keys, [](const KeyPress& press) { return press.key != "pause"; }) > 0;
     }
 
     /// "model", "block", "loops", "heads", "settings" or "prompt" in the top bar, or "transport".

@@ -72,7 +72,7 @@ void Workspace::cut_bars(Ui& ui, Rect& window) {
     bars = bars.inset(12, 2);
     const Rect title = bars.cut_top(32, 2);
     if (presenter.active()) {
-        presenter.draw_title(ui, title, page_of_figures(ui.scene()), help_open_, &panels_);
+        presenter.draw_title(ui, title, page_of_figures(ui.scene()), help_open_, panels_);
     } else if (draw_title_row(ui, title, pages_, current_page(ui.scene()), help_open_)) {
         ui.later([this](Session& session) { presenter.start(session); });
     }

@@ -5,8 +5,8 @@
 #include "app/ui/frame/panel_layout.h"
 #include "app/ui/frame/transport.h"
 #include "app/ui/pages/present/collector.h"
-#include "app/ui/pages/present/focus_ring.h"
 #include "app/ui/pages/present/presenter.h"
+#include "app/ui/widgets/focus_ring.h"
 #include "app/ui/widgets/settings_form.h"
 
 namespace blockscope {

@@ -258,8 +258,7 @@ void FileDialog::draw(Ui& ui) {
         ImGui::EndPopup();
     }
     ImGui::PopID();
-    // Pause is no shortcut: programs that drive the window use it as a mark.
-    std::erase_if(ui.keys, [](const KeyPress& press) { return press.key != "pause"; });
+    ui.swallow_keys();
 }
 
 }  // namespace blockscope

@@ -12,29 +12,40 @@
 
 namespace blockscope {
 
-void SettingsForm::draw_typed(Ui& ui, const Setting& setting, const std::string& current, float width) {
+std::optional<Change> SettingBoxes::draw(Ui& ui, const std::string& name, const Setting& setting,
+                                         const std::string& current, float width) {
     std::string text = typed_.key == setting.key ? typed_.value : current;
     ImGui::SetNextItemWidth(width);
-    if (value_box(ui, setting.key, text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {setting.key, text};
-    describe_item(ui, "setting " + setting.key, setting.help);
-    if (typed_.key == setting.key && !ImGui::IsItemActive()) ui.apply({std::exchange(typed_, {})});
+    if (value_box(ui, name, text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {setting.key, text};
+    describe_item(ui, name, setting.help);
+    if (typed_.key != setting.key || ImGui::IsItemActive()) return std::nullopt;
+    return std::exchange(typed_, {});
+}
+
+void setting_label(Ui& ui, const std::string& name, const Setting& setting, bool bold, float indent) {
+    const float left = ImGui::GetCursorPosX();
+    ImGui::AlignTextToFramePadding();
+    bold ? heading(ui, setting.label) : ImGui::TextUnformatted(setting.label.c_str());
+    describe_item(ui, name, setting.help);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(left + indent);
+}
+
+void follow_group(Ui& ui, const Setting& setting, Group& group) {
+    if (std::exchange(group, setting.group) == setting.group) return;
+    ImGui::Separator();
+    wrapped_text(std::string(title_of(group)), ui.palette().soft_ink);
 }
 
 void SettingsForm::draw_row(Ui& ui, const Setting& setting, float width) {
     const std::string current = setting.read ? setting.read(ui.view().run.request.setup) : ui.scene().text(setting);
     const float field = std::min(190.0F, width * 0.52F);
-    const float left = ImGui::GetCursorPosX();
-    ImGui::AlignTextToFramePadding();
-    if (ui.scene().has(setting)) {
-        heading(ui, setting.label);
-    } else {
-        ImGui::TextUnformatted(setting.label.c_str());
-    }
-    describe_item(ui, setting.label, setting.help);
-    ImGui::SameLine();
-    ImGui::SetCursorPosX(left + width - field);
+    setting_label(ui, setting.label, setting, ui.scene().has(setting), width - field);
 
     const std::string name = "setting " + setting.key;
+    const auto draw_typed = [&](float box) {
+        if (const auto typed = boxes_.draw(ui, name, setting, current, box)) ui.apply({*typed});
+    };
     if (setting.is_switch()) {
         bool on = current == "on";
         if (ImGui::Checkbox(("##" + setting.key).c_str(), &on)) ui.apply({{setting.key, on ? "on" : "off"}});
@@ -43,7 +54,7 @@ void SettingsForm::draw_row(Ui& ui, const Setting& setting, float width) {
         if (const auto chosen = dropdown(ui, name, current, setting.choices, setting.help, field))
             ui.apply({{setting.key, setting.choices[*chosen]}});
     } else if (setting.kind == Setting::Kind::Integer) {
-        draw_typed(ui, setting, current, field - 2 * (control_height + 2));
+        draw_typed(field - 2 * (control_height + 2));
         const Index value = std::min(parse_integer(current).value_or(0), Index{1} << 62);
         for (const Index step : {-1, 1}) {
             const std::string sign = step < 0 ? "−" : "+";
@@ -56,7 +67,7 @@ void SettingsForm::draw_row(Ui& ui, const Setting& setting, float width) {
             }
         }
     } else {
-        draw_typed(ui, setting, current, field);
+        draw_typed(field);
     }
 }
 
@@ -77,10 +88,7 @@ void SettingsForm::draw_card(Ui& ui, Rect area, bool& open) {
         // Without the bars there would be no way back to this form.
         if (setting.key == setting::embed.key) continue;
         if (setting.group == Group::Source || (!setting.computes() && setting.group != Group::Appearance)) continue;
-        if (std::exchange(group, setting.group) != setting.group) {
-            ImGui::Separator();
-            wrapped_text(std::string(title_of(group)), ui.palette().soft_ink);
-        }
+        follow_group(ui, setting, group);
         draw_row(ui, setting, width - 16);
     }
     ImGui::EndChild();

@@ -5,20 +5,34 @@
 
 namespace blockscope {
 
-/// Widgets for rows of the settings table. A typed value applies on Enter or on leaving its box, since half a number
+/// The boxes in which one form's settings are typed. A value counts on Enter or on leaving its box, since half a number
 /// is seldom a valid one.
+class SettingBoxes {
+public:
+    /// Draws one at ImGui's cursor, and gives what was typed in it once that counts.
+    std::optional<Change> draw(Ui& ui, const std::string& name, const Setting& setting, const std::string& current,
+                               float width);
+
+private:
+    /// What is being typed, and for which setting.
+    Change typed_;
+};
+
+/// Writes a setting's label, and leaves ImGui's cursor `indent` points along its line.
+void setting_label(Ui& ui, const std::string& name, const Setting& setting, bool bold, float indent);
+/// Heads the setting's group, unless that is `group` already.
+void follow_group(Ui& ui, const Setting& setting, Group& group);
+
+/// Every setting of the model and the run.
 class SettingsForm {
 public:
-    /// One row's label and widget at ImGui's cursor, `width` points wide in all.
-    void draw_row(Ui& ui, const Setting& setting, float width);
-    /// Every setting of the model and the run, in a card over the left of `area`.
+    /// In a card over the left of `area`.
     void draw_card(Ui& ui, Rect area, bool& open);
 
 private:
-    void draw_typed(Ui& ui, const Setting& setting, const std::string& current, float width);
+    void draw_row(Ui& ui, const Setting& setting, float width);
 
-    /// What is being typed, and for which setting.
-    Change typed_;
+    SettingBoxes boxes_;
 };
 
 }  // namespace blockscope

@@ -3,23 +3,14 @@
 #include <cmath>
 #include <utility>
 
-#include "app/ui/pages/present/focus_ring.h"
+#include "app/ui/widgets/focus_ring.h"
 
 namespace blockscope {
 namespace {
 
-Point pointer_position() {
-    return {ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y};
-}
-
 void list_regions(Ui& ui, const std::string& name, const Drawing& drawing) {
     for (const Drawing::Region& region : drawing.regions) {
-        std::string label = name + ":";
-        const Hit hit = region.at(region.rect.centre());
-        if (!hit.link.empty()) label += " " + hit.link;
-        for (const Change& change : hit.changes) {
-            if (!change.value.empty()) label += " " + change.key + "=" + change.value;
-        }
+        const std::string label = name_of_region(name, region.at(region.rect.centre()));
         if (label.size() > name.size() + 1) ui.controls.push_back({label, region.rect, region.is_cut});
     }
 }
@@ -69,6 +60,15 @@ void draw_window_shadow(Ui& ui) {
 
 }  // namespace
 
+std::string name_of_region(const std::string& canvas, const Hit& hit) {
+    std::string name = canvas + ":";
+    if (!hit.link.empty()) name += " " + hit.link;
+    for (const Change& change : hit.changes) {
+        if (!change.value.empty()) name += " " + change.key + "=" + change.value;
+    }
+    return name;
+}
+
 void place_at(Rect row) {
     ImGui::SetCursorScreenPos({std::round(row.x), std::round(row.centre().y - control_height / 2)});
 }
@@ -106,6 +106,21 @@ bool button(Ui& ui, const std::string& label, std::string_view tip, Emphasis emp
     ImGui::PopStyleVar(2);
     ImGui::PopStyleColor(4);
     return clicked;
+}
+
+bool left_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip, Emphasis emphasis) {
+    place_at(row.cut_left(button_width(label), 6));
+    return button(ui, label, tip, emphasis);
+}
+
+bool right_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip, Emphasis emphasis) {
+    place_at(row.cut_right(button_width(label), 6));
+    return button(ui, label, tip, emphasis);
+}
+
+bool button_in(Ui& ui, Rect box, const std::string& label, std::string_view tip, Emphasis emphasis) {
+    place_at(box);
+    return button(ui, label, tip, emphasis, box.w);
 }
 
 int stepper(Ui& ui, const std::string& label, const std::string& value, std::string_view tip, bool can_lower,
@@ -213,6 +228,13 @@ void begin_card(Ui& ui, const char* id, Point corner, float width, Colour border
                      ImGuiWindowFlags_AlwaysAutoResize | (takes_focus ? 0 : ImGuiWindowFlags_NoFocusOnAppearing));
     ImGui::PopStyleColor(2);
     draw_window_shadow(ui);
+}
+
+bool card_heading(Ui& ui, const std::string& title, const std::string& name, std::string_view close_tip) {
+    ImGui::AlignTextToFramePadding();
+    heading(ui, title);
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
+    return !button(ui, "Close##Close " + name, close_tip);
 }
 
 bool begin_menu(Ui& ui, const char* id) {

@@ -21,6 +21,13 @@ inline ImVec4 to_imgui(Colour colour) {
     return {colour.r / 255.0F, colour.g / 255.0F, colour.b / 255.0F, colour.a / 255.0F};
 }
 
+inline Point pointer_position() {
+    return {ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y};
+}
+
+/// For driving programs and the focus ring: "heads: cell=…".
+std::string name_of_region(const std::string& canvas, const Hit& hit);
+
 /// Puts the next widget at the left of `row`, centred vertically.
 void place_at(Rect row);
 /// Gives the last widget its name for driving programs and its tip.
@@ -31,6 +38,13 @@ enum class Emphasis { Plain, Strong, Quiet, Disabled };
 bool button(Ui& ui, const std::string& label, std::string_view tip = {}, Emphasis emphasis = Emphasis::Plain,
             float width = 0);
 float button_width(const std::string& label);
+/// A button taken off the left, or the right, of a row.
+bool left_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip,
+                 Emphasis emphasis = Emphasis::Plain);
+bool right_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip,
+                  Emphasis emphasis = Emphasis::Plain);
+/// A button as wide as `box`.
+bool button_in(Ui& ui, Rect box, const std::string& label, std::string_view tip, Emphasis emphasis = Emphasis::Plain);
 
 /// "Loops − 2 +". Gives −1 or +1 when a button is pressed.
 int stepper(Ui& ui, const std::string& label, const std::string& value, std::string_view tip, bool can_lower = true,
@@ -51,6 +65,8 @@ void show_scrolling(Ui& ui, const std::string& name, Rect area, const std::funct
 
 /// Starts a floating card of this width with its top left at `corner`. Always pair it with ImGui::End().
 void begin_card(Ui& ui, const char* id, Point corner, float width, Colour border, bool takes_focus = false);
+/// A card's first line, with a button that driving programs know as "Close NAME". Says whether the card stays open.
+bool card_heading(Ui& ui, const std::string& title, const std::string& name, std::string_view close_tip = "(Esc)");
 /// Starts a popup, if it is open, under the last widget. If it is true, end it with ImGui::EndPopup().
 bool begin_menu(Ui& ui, const char* id);
 /// Asks in the popup `id`, if that is open. Says whether `yes` was pressed; the other button is "Keep it".

@@ -1,5 +1,3 @@
-#include "app/ui/pages/authoring/course_menu.h"
-
 #include "app/course/format/lesson_template.h"
 #include "app/course/study/study.h"
 #include "app/platform/abilities.h"

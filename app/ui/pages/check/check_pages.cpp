@@ -28,14 +28,12 @@ public:
 
     void draw(Ui& ui, Rect area) override {
         Rect row = area.cut_top(control_height, 10);
-        const auto pressed = [&](const std::string& label, std::string_view tip) {
-            place_at(row.cut_left(button_width(label), 6));
-            return button(ui, label, tip);
-        };
-        if (pressed("Choose your file…", "A .safetensors or .npz file. You can also drop it on the window.")) ask();
+        if (left_button(ui, row, "Choose your file…",
+                        "A .safetensors or .npz file. You can also drop it on the window."))
+            ask();
         // A browser holds only a copy, which is the same however often it is read.
         if (ui.scene().has(setting::check_file) && follows_opened_files() &&
-            pressed("Check again", "Reads the file again, after your code has saved it anew."))
+            left_button(ui, row, "Check again", "Reads the file again, after your code has saved it anew."))
             ui.apply(changes_to_check(ui.scene(), ui.scene().get(setting::check_file)));
         FigurePanel::draw(ui, area);
     }

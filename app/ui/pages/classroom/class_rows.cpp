@@ -8,16 +8,6 @@
 
 namespace blockscope {
 
-bool left_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip, Emphasis emphasis) {
-    place_at(row.cut_left(button_width(label), 6));
-    return button(ui, label, tip, emphasis);
-}
-
-bool right_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip, Emphasis emphasis) {
-    place_at(row.cut_right(button_width(label), 6));
-    return button(ui, label, tip, emphasis);
-}
-
 bool text_row(Ui& ui, Rect row, const std::string& name, const char* hint, std::string& text, std::string_view tip) {
     place_at(row);
     ImGui::SetNextItemWidth(row.w);

@@ -6,12 +6,6 @@
 
 namespace blockscope {
 
-/// A button taken off the left, or the right, of a row.
-bool left_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip,
-                 Emphasis emphasis = Emphasis::Plain);
-bool right_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip,
-                  Emphasis emphasis = Emphasis::Plain);
-
 /// A line of text that fills the row. Says whether Enter was pressed in it.
 bool text_row(Ui& ui, Rect row, const std::string& name, const char* hint, std::string& text, std::string_view tip);
 

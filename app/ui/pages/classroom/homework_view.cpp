@@ -9,7 +9,6 @@
 #include "app/platform/environment.h"
 #include "app/session/settings/course_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
-#include "app/ui/pages/files/files.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -10,8 +10,8 @@
 #include "app/draw/text/prose.h"
 #include "app/session/scene/scene_file.h"
 #include "app/session/settings/course_settings.h"
+#include "app/ui/frame/errands.h"
 #include "app/ui/pages/classroom/class_rows.h"
-#include "app/ui/pages/files/files.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -7,20 +7,15 @@
 #include "app/session/compare/side_b.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/model_settings.h"
-#include "app/ui/widgets/text_box.h"
+#include "app/ui/frame/errands.h"
 #include "app/ui/widgets/widgets.h"
 
 namespace blockscope {
 namespace {
 
 void apply_to_b(Ui& ui, Changes changes) {
-    ui.later([changes = std::move(changes)](Session& session) {
-        try {
-            session.apply(change_b(session.scene(), changes));
-        } catch (const InputError& error) {
-            session.report(error.what());
-        }
-    });
+    reporting_errors(
+        ui, [changes = std::move(changes)](Session& session) { session.apply(change_b(session.scene(), changes)); });
 }
 
 std::string value_on_side(const Setting& setting, const Scene& scene, const Setup& setup) {
@@ -32,16 +27,7 @@ std::string value_on_side(const Setting& setting, const Scene& scene, const Setu
 void BForm::draw_row(Ui& ui, const Setting& setting, const std::string& current, bool differs, float width) {
     const std::string name = "B " + setting.key;
     const float field = width * 0.52F;
-    const float left = ImGui::GetCursorPosX();
-    ImGui::AlignTextToFramePadding();
-    if (differs) {
-        heading(ui, setting.label);
-    } else {
-        ImGui::TextUnformatted(setting.label.c_str());
-    }
-    describe_item(ui, "label of " + name, setting.help);
-    ImGui::SameLine();
-    ImGui::SetCursorPosX(left + width - field);
+    setting_label(ui, "label of " + name, setting, differs, width - field);
 
     std::vector<std::string> choices = setting.choices;
     if (setting.key == setting::model.key) {
@@ -50,13 +36,9 @@ void BForm::draw_row(Ui& ui, const Setting& setting, const std::string& current,
     if (!choices.empty()) {
         if (const auto chosen = dropdown(ui, name, current, choices, setting.help, field))
             apply_to_b(ui, {{setting.key, choices[*chosen]}});
-        return;
+    } else if (const auto typed = boxes_.draw(ui, name, setting, current, field)) {
+        apply_to_b(ui, {*typed});
     }
-    std::string text = typed_.key == setting.key ? typed_.value : current;
-    ImGui::SetNextItemWidth(field);
-    if (value_box(ui, name, text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {setting.key, text};
-    describe_item(ui, name, setting.help);
-    if (typed_.key == setting.key && !ImGui::IsItemActive()) apply_to_b(ui, {std::exchange(typed_, {})});
 }
 
 void BForm::draw(Ui& ui, Rect area) {
@@ -77,10 +59,7 @@ void BForm::draw(Ui& ui, Rect area) {
     Group group = Group::Source;
     for (const Setting& setting : all_settings()) {
         if (!belongs_to_one_side(setting.key)) continue;
-        if (std::exchange(group, setting.group) != setting.group) {
-            ImGui::Separator();
-            wrapped_text(std::string(title_of(group)), ui.palette().soft_ink);
-        }
+        follow_group(ui, setting, group);
         const std::string current = value_on_side(setting, scene, setup);
         draw_row(ui, setting, current, current != value_on_side(setting, a.scene, a.run.request.setup), width - 16);
     }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/session/settings/settings.h"
-#include "app/ui/frame/ui.h"
+#include "app/ui/widgets/settings_form.h"
 
 namespace blockscope {
 
@@ -13,8 +12,7 @@ public:
 private:
     void draw_row(Ui& ui, const Setting& setting, const std::string& current, bool differs, float width);
 
-    /// What is being typed, and for which setting.
-    Change typed_;
+    SettingBoxes boxes_;
 };
 
 }  // namespace blockscope

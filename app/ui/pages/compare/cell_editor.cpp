@@ -8,6 +8,7 @@
 #include "app/draw/text/chips.h"
 #include "app/session/compare/interventions.h"
 #include "app/session/runs/narration.h"
+#include "app/ui/frame/errands.h"
 #include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
@@ -36,10 +37,8 @@ void CellEditor::submit(Ui& ui) const {
     const std::optional<double> number = parse_real(typed_);
     if (number && std::abs(*number) < largest_edit)
         return ui.apply(edit_inspected(ui.view(), static_cast<float>(*number)));
-    ui.later([typed = typed_.substr(0, 60)](Session& session) {
-        session.report(
-            fmt::format("\"{}\" cannot be used: type a number such as 0.5 or -2, smaller than 1e30.", typed));
-    });
+    report_later(ui, fmt::format("\"{}\" cannot be used: type a number such as 0.5 or -2, smaller than 1e30.",
+                                 typed_.substr(0, 60)));
 }
 
 void CellEditor::draw(Ui& ui, Rect row) {

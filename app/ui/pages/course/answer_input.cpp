@@ -8,6 +8,7 @@
 #include "app/course/answers/options.h"
 #include "app/course/answers/ranges.h"
 #include "app/course/format/tensor_names.h"
+#include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/heatmap.h"
 #include "app/session/cost/costing.h"
 #include "app/session/runs/narration.h"
@@ -28,9 +29,9 @@ bool pressed_region(Ui& ui, Rect rect, const std::string& name, std::string_view
 }
 
 bool check_pressed(Ui& ui, Rect& row, bool possible) {
-    place_at(row.cut_right(button_width("Check") + 8, 6));
-    return button(ui, "Check", "An answer that cannot be read costs no attempt.",
-                  possible ? Emphasis::Strong : Emphasis::Disabled, button_width("Check") + 8);
+    return button_in(ui, row.cut_right(button_width("Check") + 8, 6), "Check",
+                     "An answer that cannot be read costs no attempt.",
+                     possible ? Emphasis::Strong : Emphasis::Disabled);
 }
 
 std::string first_move(const Exercise& goal) {
@@ -118,8 +119,8 @@ std::optional<std::string> AnswerInput::cut_options(Ui& ui, const TextSetter& se
     if (!ordering || study.solved()) return given;
     Rect row = area.cut_top(control_height, 9);
     if (check_pressed(ui, row, picked_.size() == question.options.size())) given = order_text(picked_);
-    place_at(row.cut_right(button_width("Clear"), 6));
-    if (button(ui, "Clear", "Starts the order again.", picked_.empty() ? Emphasis::Disabled : Emphasis::Plain))
+    if (right_button(ui, row, "Clear", "Starts the order again.",
+                     picked_.empty() ? Emphasis::Disabled : Emphasis::Plain))
         picked_.clear();
     canvas.text(row, "Click them from first to last.", canvas.note());
     return given;

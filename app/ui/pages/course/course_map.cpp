@@ -65,8 +65,8 @@ void CourseMap::draw_reset_popup(Ui& ui, Study& study) {
 }
 
 void CourseMap::draw_buttons(Ui& ui, Rect row, Study& study) {
-    place_at(row.cut_right(button_width("Start afresh"), 6));
-    if (button(ui, "Start afresh", "Clears your progress in the lessons, and keeps a copy.", Emphasis::Quiet))
+    if (right_button(ui, row, "Start afresh", "Clears your progress in the lessons, and keeps a copy.",
+                     Emphasis::Quiet))
         ImGui::OpenPopup("start afresh");
     draw_reset_popup(ui, study);
 
@@ -93,8 +93,7 @@ void CourseMap::draw_buttons(Ui& ui, Rect row, Study& study) {
         const std::string& title = lesson.title;
         std::string label = fmt::format("{}: {}##Resume", begun ? "Resume" : "Start", title);
         if (button_width(label) + button_width("Practise") + 12 > row.w) label = begun ? "Resume" : "Start##Resume";
-        place_at(row.cut_left(button_width(label), 6));
-        if (button(ui, label, title, Emphasis::Strong))
+        if (left_button(ui, row, label, title, Emphasis::Strong))
             ui.apply(
                 {setting::lesson.to(place->lesson), setting::lesson_step.to(place->step), setting::glossary.reset()});
     }

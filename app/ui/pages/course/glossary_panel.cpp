@@ -71,10 +71,8 @@ void GlossaryPanel::draw(Ui& ui, Rect area) {
         search_ = asked == "all" ? "" : asked;
     }
     Rect row = area.cut_top(control_height, 8);
-    if (ui.scene().has(setting::glossary)) {
-        place_at(row.cut_right(button_width("Close"), 6));
-        if (button(ui, "Close##Close glossary")) ui.apply({setting::glossary.reset()});
-    }
+    if (ui.scene().has(setting::glossary) && right_button(ui, row, "Close##Close glossary", ""))
+        ui.apply({setting::glossary.reset()});
     place_at(row);
     ImGui::SetNextItemWidth(row.w);
     text_box(ui, "look up", "Look up a term", search_);

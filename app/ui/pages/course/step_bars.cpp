@@ -16,11 +16,6 @@ Changes changes_to_map() {
 
 }  // namespace
 
-bool cut_step_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip, Emphasis emphasis) {
-    place_at(row.cut_left(button_width(label), 6));
-    return button(ui, label, tip, emphasis);
-}
-
 void draw_step_marks(Ui& ui, Rect row, const Study& study) {
     Canvas canvas = ui.canvas(row);
     if (const Sitting* test = study.sitting()) {
@@ -71,19 +66,19 @@ bool draw_step_footer(Ui& ui, Rect row, Study& study) {
     }
     if (lesson != nullptr) {
         const bool first = study.step_index() == 0;
-        if (cut_step_button(ui, row, "Back##lesson Back", "The step before. (Page Up)",
-                            first ? Emphasis::Disabled : Emphasis::Plain) ||
+        if (left_button(ui, row, "Back##lesson Back", "The step before. (Page Up)",
+                        first ? Emphasis::Disabled : Emphasis::Plain) ||
             (!first && ui.pressed("page-up")))
             ui.apply({setting::lesson_step.to(lesson->steps[study.step_index() - 1].id)});
     }
-    if (cut_step_button(ui, row, "Map##lesson Map", "All the lessons. Your place is kept.", Emphasis::Quiet))
+    if (left_button(ui, row, "Map##lesson Map", "All the lessons. Your place is kept.", Emphasis::Quiet))
         ui.apply(changes_to_map());
-    if (cut_step_button(ui, row, "Glossary##lesson Glossary", "Look up a term.", Emphasis::Quiet))
+    if (left_button(ui, row, "Glossary##lesson Glossary", "Look up a term.", Emphasis::Quiet))
         ui.apply({setting::glossary.to(ui.scene().has(setting::glossary) ? "" : "all")});
     const bool has_panels = ui.staging.panels && !ui.staging.panels->empty();
     return has_panels && row.w >= button_width("Reset") &&
-           cut_step_button(ui, row, "Reset##lesson Reset", "Puts the model and the cursor back as this step set them.",
-                           Emphasis::Quiet);
+           left_button(ui, row, "Reset##lesson Reset", "Puts the model and the cursor back as this step set them.",
+                       Emphasis::Quiet);
 }
 
 }  // namespace blockscope

@@ -11,8 +11,4 @@ void draw_step_marks(Ui& ui, Rect row, const Study& study);
 /// Back, Next and the other ways out of a step. Returns whether Reset was pressed.
 bool draw_step_footer(Ui& ui, Rect row, Study& study);
 
-/// A button at the left of `row`, which it takes off.
-bool cut_step_button(Ui& ui, Rect& row, const std::string& label, std::string_view tip,
-                     Emphasis emphasis = Emphasis::Plain);
-
 }  // namespace blockscope

@@ -117,26 +117,26 @@ void StepView::cut_help(Ui& ui, const TextSetter& setter, Rect& area, Study& stu
 
     Rect row = area.cut_top(control_height, 6);
     if (!study.finished() && study.terms().hints && help.hints < std::ssize(exercise.hints)) {
-        if (cut_step_button(ui, row, help.hints == 0 ? "Hint" : "Next hint##Hint", "One step towards the answer.")) {
+        if (left_button(ui, row, help.hints == 0 ? "Hint" : "Next hint##Hint", "One step towards the answer.")) {
             study.take_hint();
             news_ = "help";
         }
     } else if (!study.finished() && study.terms().solutions &&
-               cut_step_button(ui, row, "Show the solution##Solution",
-                               study.in_assignment() ? "An answer given after this earns no points."
-                                                     : "The answer, and how it is worked out.")) {
+               left_button(ui, row, "Show the solution##Solution",
+                           study.in_assignment() ? "An answer given after this earns no points."
+                                                 : "The answer, and how it is worked out.")) {
         study.reveal_solution();
         news_ = "help";
         ui.wake_in(0);
     }
     if (study.finished() && !shows_proof(study) && worked.proof != study.open()->scene) {
         const bool shown = expected_ == worked.proof;
-        if (cut_step_button(ui, row, shown ? "As before" : "Show me",
-                            shown ? "Puts the question's model back, to compare." : "Opens the proof in the model."))
+        if (left_button(ui, row, shown ? "As before" : "Show me",
+                        shown ? "Puts the question's model back, to compare." : "Opens the proof in the model."))
             set_scene(ui, study, shown ? study.open()->scene : worked.proof);
     }
     if (exercise.seeded() && !study.in_assignment() && study.sitting() == nullptr &&
-        cut_step_button(ui, row, "Another one", "The same exercise with other numbers.")) {
+        left_button(ui, row, "Another one", "The same exercise with other numbers.")) {
         wants_another_ = true;
         ui.wake_in(0);
     }
@@ -245,7 +245,7 @@ float StepView::draw_body(Ui& ui, Canvas& canvas, Rect area, Study& study) {
         setter.cut_box(area, over ? canvas.palette.good : canvas.palette.attention, over ? "✓ Done." : "Try it", "",
                        open.task);
         Rect row = over ? Rect{} : area.cut_top(control_height, 6);
-        if (!over && cut_step_button(ui, row, "Do it for me", "Makes the change that this step asks for."))
+        if (!over && left_button(ui, row, "Do it for me", "Makes the change that this step asks for."))
             set_scene(ui, study, open.done);
     }
     if (study.finished()) setter.cut(area, open.after);
@@ -271,8 +271,7 @@ void StepView::draw(Ui& ui, Rect area, Study& study) {
         (!explores || !runs_model_or_twin(ui.session, expected_.get(setting::model)))) {
         Rect row = area.cut_bottom(control_height, 6);
         Canvas canvas = ui.canvas(row);
-        place_at(row.cut_right(button_width("Return"), 6));
-        if (button(ui, "Return", "Puts the model back as this step set it."))
+        if (right_button(ui, row, "Return", "Puts the model back as this step set it."))
             set_scene(ui, study, resting_scene(study));
         canvas.text(row, "The model is no longer the one in this text.", canvas.note().in(canvas.palette.warning));
         show_canvas(ui, "wandered", canvas);
@@ -292,8 +291,8 @@ void StepView::draw(Ui& ui, Rect area, Study& study) {
         ImGui::SetCursorScreenPos(origin);
         keep_news_in_view(area, bottom);
         if (!news_.empty()) ui.wake_in(0);
-        const Point pointer{ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y};
-        const GlossaryTerm* term = ImGui::IsWindowHovered() ? term_at(canvas, study.course(), pointer) : nullptr;
+        const GlossaryTerm* term =
+            ImGui::IsWindowHovered() ? term_at(canvas, study.course(), pointer_position()) : nullptr;
         if (term != nullptr && !term->tensors.empty()) ui.staging.spotlit_tensors = term->tensors;
         return bottom;
     });

@@ -36,8 +36,7 @@ std::optional<std::string> TensorFileInput::cut(Ui& ui, Canvas& canvas, Rect& ar
     Rect row = area.cut_top(control_height, 6);
     const auto pressed = [&](const std::string& label, std::string_view tip, Emphasis emphasis) {
         if (row.w < button_width(label)) row = area.cut_top(control_height, 6);
-        place_at(row.cut_left(button_width(label), 6));
-        return button(ui, label, tip, emphasis);
+        return left_button(ui, row, label, tip, emphasis);
     };
     wants_inputs_ = pressed("Save the inputs…", "The tensors that your code starts from.", Emphasis::Plain);
     if (pressed("Choose your file…", "A .safetensors or .npz file. You can also drop it on the window.",

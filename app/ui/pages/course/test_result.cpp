@@ -4,7 +4,7 @@
 
 #include "app/draw/text/prose.h"
 #include "app/session/settings/course_settings.h"
-#include "app/ui/pages/course/step_bars.h"
+#include "app/ui/widgets/widgets.h"
 
 namespace blockscope {
 
@@ -38,9 +38,9 @@ void draw_test_result(Ui& ui, Rect area, const Study& study) {
     show_canvas(ui, "result", canvas);
     area.cut_top(12);
     Rect row = area.cut_top(control_height);
-    if (cut_step_button(ui, row, "Back to the map", "", passed ? Emphasis::Strong : Emphasis::Plain))
+    if (left_button(ui, row, "Back to the map", "", passed ? Emphasis::Strong : Emphasis::Plain))
         ui.apply({setting::lesson.reset(), setting::lesson_step.reset()});
-    if (cut_step_button(ui, row, "Take it again", "The same exercises, with numbers that you have not seen."))
+    if (left_button(ui, row, "Take it again", "The same exercises, with numbers that you have not seen."))
         ui.apply({setting::lesson_step.reset()});
 }
 

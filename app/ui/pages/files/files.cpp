@@ -1,7 +1,6 @@
 #include "app/ui/pages/files/files.h"
 
 #include "app/ui/widgets/widgets.h"
-#include "engine/base/text.h"
 
 namespace blockscope {
 
@@ -34,23 +33,6 @@ bool may_replace_texts(Ui& ui) {
     const bool typing = !ImGui::GetIO().InputQueueCharacters.empty();
     if (typing) ui.wake_in(0);
     return !typing;
-}
-
-bool card_heading(Ui& ui, const std::string& title, std::string_view close_tip) {
-    ImGui::AlignTextToFramePadding();
-    heading(ui, title);
-    ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
-    return !button(ui, "Close##Close " + lower_case(title), close_tip);
-}
-
-void reporting_errors(Ui& ui, std::function<void(Session&)> action) {
-    ui.later([action = std::move(action)](Session& session) {
-        try {
-            action(session);
-        } catch (const InputError& error) {
-            session.report(error.what());
-        }
-    });
 }
 
 void add_files(Contents& contents) {

@@ -5,12 +5,6 @@
 
 namespace blockscope {
 
-/// A panel that is on no page: it only adds to the File menu, and to the notices.
-class Background : public Panel {
-public:
-    void draw(Ui& /*ui*/, Rect /*area*/) final {}
-};
-
 /// Says for a few seconds that something was done.
 class Receipt {
 public:
@@ -34,12 +28,6 @@ private:
 
 /// False in a frame that brings typing, which a replaced text would lose; another frame is then asked for.
 bool may_replace_texts(Ui& ui);
-
-/// A card's first line. Says whether the card stays open.
-bool card_heading(Ui& ui, const std::string& title, std::string_view close_tip);
-
-/// Runs `action` between frames; an InputError becomes the session's problem.
-void reporting_errors(Ui& ui, std::function<void(Session&)> action);
 
 std::unique_ptr<Panel> scene_menu();
 std::unique_ptr<Panel> export_menu();

@@ -34,7 +34,7 @@ void SavingCard::update(Ui& ui) {
 void SavingCard::draw_card(Ui& ui) {
     const std::string name = lower_case(heading_);
     begin_card(ui, ("##" + name).c_str(), {ImGui::GetIO().DisplaySize.x, 80}, 520, ui.palette().faint_ink, true);
-    if (!card_heading(ui, heading_, "(Esc)")) open_ = false;
+    open_ = card_heading(ui, heading_, name);
     draw_inside(ui);
     ImGui::End();
 }

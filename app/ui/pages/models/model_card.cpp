@@ -75,10 +75,7 @@ void ModelCard::draw(Ui& ui) {
     const Colour soft = ui.palette().soft_ink;
     begin_card(ui, "##models", {(ImGui::GetIO().DisplaySize.x - model_card_width) / 2, 84}, model_card_width,
                ui.palette().faint_ink, true);
-    ImGui::AlignTextToFramePadding();
-    heading(ui, "Open a model");
-    ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
-    if (button(ui, "Close##Close models", "(Esc)")) open_ = false;
+    open_ = card_heading(ui, "Open a model", "models");
     if (model_row(ui, "Choose…##Choose a folder", "Click through your folders, or type a path.", Emphasis::Plain,
                   "A folder", "with config.json and model.safetensors. Or drop it on the window.")) {
         open_ = false;

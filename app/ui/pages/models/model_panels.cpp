@@ -4,7 +4,6 @@
 #include "app/session/models/shape_run.h"
 #include "app/session/settings/cost_settings.h"
 #include "app/session/settings/view_settings.h"
-#include "app/ui/pages/files/files.h"
 #include "app/ui/pages/models/scene_opener.h"
 
 namespace blockscope {

@@ -6,7 +6,6 @@
 #include "app/session/runs/narration.h"
 #include "app/session/settings/view_settings.h"
 #include "app/session/settings/why_settings.h"
-#include "app/ui/pages/files/files.h"
 #include "app/ui/pages/models/model_panels.h"
 #include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
@@ -25,10 +24,8 @@ public:
 
         const Run& run = ui.view().run;
         begin_card(ui, "##find token", {16, 112}, 380, ui.palette().faint_ink, true);
-        ImGui::AlignTextToFramePadding();
-        heading(ui, fmt::format("Find one of {}", counted(run.spec().vocabulary, "token")));
-        ImGui::SameLine(ImGui::GetContentRegionMax().x - button_width("Close"));
-        if (button(ui, "Close##Close search", "(Esc)") || ui.pressed("escape") || ui.pressed("text-escape"))
+        if (!card_heading(ui, fmt::format("Find one of {}", counted(run.spec().vocabulary, "token")), "search") ||
+            ui.pressed("escape") || ui.pressed("text-escape"))
             ui.apply({setting::find_token.reset(), setting::find_against.reset()});
         if (!was_open) ImGui::SetKeyboardFocusHere();
         ImGui::SetNextItemWidth(-1);

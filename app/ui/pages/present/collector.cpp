@@ -3,17 +3,16 @@
 #include <fmt/core.h>
 #include <imgui.h>
 
+#include <utility>
+
 #include "app/course/study/study.h"
 #include "app/platform/files.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
-#include "app/ui/pages/files/files.h"
-#include "app/ui/widgets/widgets.h"
-#include "engine/base/text.h"
-
-#include <utility>
 #include "app/session/settings/model_settings.h"
 #include "app/ui/widgets/text_box.h"
+#include "app/ui/widgets/widgets.h"
+#include "engine/base/text.h"
 
 namespace blockscope {
 namespace {
@@ -175,7 +174,7 @@ void Collector::draw_actions(Ui& ui, const Page& page, Presenter& presenter) {
 void Collector::draw_card(Ui& ui, Rect area, const Page& page, Presenter& presenter) {
     if (!open) return;
     begin_card(ui, "##demonstration", {area.right(), area.y}, 360, ui.palette().faint_ink);
-    open = card_heading(ui, "Demonstration", "The File menu brings it back. (Esc)");
+    open = card_heading(ui, "Demonstration", "demonstration", "The File menu brings it back. (Esc)");
     collector_field(ui, "demonstration title", "Title", "The demonstration's title", draft_->title);
     if (!draft_->steps.empty()) {
         ImGui::Separator();

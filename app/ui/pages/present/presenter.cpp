@@ -9,9 +9,9 @@
 #include "app/session/settings/view_settings.h"
 #include "app/ui/frame/panel_layout.h"
 #include "app/ui/frame/title_row.h"
-#include "app/ui/pages/present/overlay.h"
 #include "app/ui/pages/present/presenter_view.h"
 #include "app/ui/pages/present/slides.h"
+#include "app/ui/widgets/overlay.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/text.h"
 
@@ -19,14 +19,6 @@ namespace blockscope {
 namespace {
 
 constexpr std::size_t max_presented = 2;
-
-std::vector<std::string> panels_on(const Page& page) {
-    std::vector<std::string> ids;
-    for (const PageColumn& column : page.columns) {
-        for (const PageColumn::Slot& slot : column.slots) ids.push_back(slot.panel);
-    }
-    return ids;
-}
 
 /// Puts a panel first or second. An empty `id`, or the one that is second already, leaves the first alone.
 void present_panel(Ui& ui, const Page& page, std::size_t place, const std::string& id) {
@@ -37,14 +29,14 @@ void present_panel(Ui& ui, const Page& page, std::size_t place, const std::strin
     ui.apply({setting::presented.to(joined(ids, ",")), setting::maximised.reset()});
 }
 
-void draw_panel_choice(Ui& ui, Rect& row, const Page& page, const PanelLayout* panels) {
+void draw_panel_choice(Ui& ui, Rect& row, const Page& page, const PanelLayout& panels) {
     const auto title_of = [&](const std::string& id) {
-        const Panel* panel = panels != nullptr ? panels->find(id) : nullptr;
+        const Panel* panel = panels.find(id);
         return id.empty() ? "No second panel" : panel != nullptr ? panel->title : id;
     };
     std::vector<std::string> shown = presented_panels(ui.scene(), page);
     shown.resize(max_presented);
-    std::vector<std::string> ids = panels_on(page);
+    std::vector<std::string> ids = page.panels();
     const float room = (row.w - 110) / max_presented;
     for (std::size_t place = 0; place < max_presented; ++place) {
         if (place == 1) ids.insert(ids.begin(), "");
@@ -64,7 +56,7 @@ void draw_panel_choice(Ui& ui, Rect& row, const Page& page, const PanelLayout* p
 
 std::vector<std::string> presented_panels(const Scene& scene, const Page& page) {
     if (scene.has(setting::maximised)) return {scene.get(setting::maximised)};
-    const std::vector<std::string> known = panels_on(page);
+    const std::vector<std::string> known = page.panels();
     std::vector<std::string> ids;
     for (const std::string_view id : split(scene.get(setting::presented), ", ")) {
         if (ids.size() < max_presented && std::find(known.begin(), known.end(), id) != known.end())
@@ -159,11 +151,7 @@ void Presenter::follow_view(Ui& ui) {
 }
 
 void Presenter::follow_blank(Ui& ui) {
-    if (!blank_) return;
-    // Pause is no shortcut: programs that drive the window use it as a mark.
-    if (std::erase_if(ui.keys, [](const KeyPress& press) { return press.key != "pause"; }) > 0 ||
-        ImGui::IsMouseClicked(0))
-        blank_ = false;
+    if (blank_ && (ui.swallow_keys() || ImGui::IsMouseClicked(0))) blank_ = false;
 }
 
 void Presenter::turn(Ui& ui, bool forward) {
@@ -210,7 +198,7 @@ void Presenter::update(Ui& ui, const Page& page) {
     // The shell opens and closes the view's window before a frame.
     if (wants_view() != (view != nullptr)) ui.wake_in(0);
     if (slides_->lesson() == nullptr) {
-        const std::vector<std::string> ids = panels_on(page);
+        const std::vector<std::string> ids = page.panels();
         for (std::size_t i = 0; i < ids.size(); ++i) {
             for (const bool second : {false, true}) {
                 if (ui.pressed(std::to_string(i + 1), false, second)) present_panel(ui, page, second ? 1 : 0, ids[i]);
@@ -246,7 +234,7 @@ void Presenter::draw_menu(Ui& ui, bool& help_open) {
     ImGui::EndPopup();
 }
 
-void Presenter::draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, const PanelLayout* panels) {
+void Presenter::draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, const PanelLayout& panels) {
     const Lesson* lesson = slides_->lesson();
     Canvas canvas = ui.canvas(row);
     const Rect menu = row.cut_right(button_width("Menu"), 4);

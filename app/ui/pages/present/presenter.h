@@ -43,7 +43,7 @@ public:
     /// Follows the keys, and fills in `ui.staging`. Without a lesson, it presents `page`.
     void update(Ui& ui, const Page& page);
     /// `panels` gives the panels' titles.
-    void draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, const PanelLayout* panels = nullptr);
+    void draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, const PanelLayout& panels);
     /// Returns the panels, as columns for what is left of `area`.
     std::vector<std::vector<std::string>> cut_words(Ui& ui, Rect& area);
     /// Also brings the `view` up to date, after the slide's own figures have asked for their work.

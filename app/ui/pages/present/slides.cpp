@@ -7,9 +7,9 @@
 #include "app/course/format/tensor_names.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
+#include "app/ui/frame/errands.h"
 #include "app/ui/pages/course/step_staging.h"
 #include "app/ui/pages/course/text_view.h"
-#include "app/ui/pages/files/files.h"
 #include "app/ui/widgets/widgets.h"
 
 namespace blockscope {

@@ -1,5 +1,3 @@
-#include "app/ui/pages/pytorch/pytorch_pages.h"
-
 #include "app/platform/abilities.h"
 #include "app/session/pytorch/model_code.h"
 #include "app/session/pytorch/pytorch_folder.h"

@@ -110,13 +110,11 @@ void SentenceCard::draw_choices(Ui& ui, Canvas& canvas, Rect row) {
         canvas.text(row, row.w > 860 ? "Click a name, a thing or a colour to change it, or try:" : "Try:", style), 12);
     for (std::size_t i = 0; i < task->skills.size(); ++i) {
         const std::string& label = task->skills[i].question;
-        place_at(row.cut_left(button_width(label), 6));
-        if (button(ui, label, task->prompts[i],
-                   prompt_text(view) == task->prompts[i] ? Emphasis::Strong : Emphasis::Plain))
+        if (left_button(ui, row, label, task->prompts[i],
+                        prompt_text(view) == task->prompts[i] ? Emphasis::Strong : Emphasis::Plain))
             ui.apply(with_head_unchosen(change_prompt(setting::prompt.to(task->prompts[i]))));
     }
-    place_at(row.cut_left(button_width("Type your own")));
-    if (button(ui, "Type your own", "Any sentence made of this model's words. (/)")) {
+    if (left_button(ui, row, "Type your own", "Any sentence made of this model's words. (/)")) {
         typing_ = starts_typing_ = true;
         ui.wake_in(0);
     }

@@ -8,6 +8,7 @@
 #include "app/session/settings/training_settings.h"
 #include "app/session/training/experiment_results.h"
 #include "app/session/training/training_run.h"
+#include "app/ui/frame/errands.h"
 #include "app/ui/frame/figure_panel.h"
 #include "app/ui/pages/training/training_panels.h"
 #include "app/ui/widgets/widgets.h"
@@ -24,8 +25,7 @@ public:
     void update(Ui& ui) override {
         if (!worker_) return;
         const RerunProgress& progress = reruns_[running_] = worker_->progress();
-        if (!progress.failure.empty())
-            ui.later([message = progress.failure](Session& session) { session.report(message); });
+        if (!progress.failure.empty()) report_later(ui, progress.failure);
         if (progress.over) return worker_.reset();
         ui.wake_in(0.3);
     }
@@ -58,8 +58,7 @@ private:
     void draw_controls(Ui& ui, Rect row) {
         Canvas canvas = ui.canvas(row.inset(-2));
         const auto pressed = [&](Rect box, const std::string& label, std::string_view tip, Emphasis emphasis) {
-            place_at(box);
-            const bool clicked = button(ui, label, tip, emphasis, box.w);
+            const bool clicked = button_in(ui, box, label, tip, emphasis);
             if (clicked) ui.wake_in(0);
             return clicked;
         };

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <imgui.h>
 
-#include <utility>
-
 #include "app/draw/text/prose.h"
 #include "app/figures/training/task_board.h"
 #include "app/session/cost/cache_kinds.h"
@@ -14,7 +12,6 @@
 #include "app/session/training/experiment_results.h"
 #include "app/session/training/training_request.h"
 #include "app/session/training/twins.h"
-#include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
@@ -39,9 +36,8 @@ Index cut_train_stepper(Ui& ui, Canvas& canvas, Rect& area, const Setting& setti
                         Index higher) {
     Rect field = cut_train_row(canvas, area, setting);
     const auto pressed = [&](const std::string& sign, Rect box, Index to) {
-        place_at(box);
-        return button(ui, fmt::format("{0}##train {1} {0}", sign, setting.key), setting.help,
-                      to > 0 ? Emphasis::Plain : Emphasis::Disabled, box.w);
+        return button_in(ui, box, fmt::format("{0}##train {1} {0}", sign, setting.key), setting.help,
+                         to > 0 ? Emphasis::Plain : Emphasis::Disabled);
     };
     const bool lowered = pressed("−", field.cut_left(control_height), lower);
     const bool raised = pressed("+", field.cut_right(control_height), higher);
@@ -132,7 +128,7 @@ void TrainForm::cut_wiring(Ui& ui, Canvas& canvas, Rect& area, const TrainingSet
         try {
             ui.apply({change_wiring_to_train(ui.scene(), *setup.task, wiring)});
         } catch (const InputError& error) {
-            ui.later([message = std::string(error.what())](Session& session) { session.report(message); });
+            report_later(ui, error.what());
         }
     };
     const Setting& block = setting::block.row();
@@ -173,13 +169,9 @@ void TrainForm::cut_wiring(Ui& ui, Canvas& canvas, Rect& area, const TrainingSet
 }
 
 void TrainForm::cut_typed(Ui& ui, Canvas& canvas, Rect& area, const Setting& setting, const std::string& current) {
-    const std::string& key = setting.key;
     cut_train_row(canvas, area, setting);
-    std::string text = typed_.key == key ? typed_.value : current;
-    ImGui::SetNextItemWidth(train_field_width);
-    if (value_box(ui, key, text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = {key, text};
-    describe_item(ui, "setting " + key, setting.help);
-    if (typed_.key == key && !ImGui::IsItemActive()) ui.apply({std::exchange(typed_, {})});
+    if (const auto typed = boxes_.draw(ui, "setting " + setting.key, setting, current, train_field_width))
+        ui.apply({*typed});
 }
 
 float TrainForm::draw(Ui& ui, Rect area, FileDialog& dialog) {
@@ -193,8 +185,7 @@ float TrainForm::draw(Ui& ui, Rect area, FileDialog& dialog) {
         cut_typed(ui, canvas, area, setting::train_seed, std::to_string(setup->recipe.seed));
     }
     Rect row = area.cut_top(control_height, 6);
-    place_at(row.cut_right(button_width("Reset"), 6));
-    if (button(ui, "Reset##train reset", "Back to the task's own model and recipe.", Emphasis::Quiet))
+    if (right_button(ui, row, "Reset##train reset", "Back to the task's own model and recipe.", Emphasis::Quiet))
         ui.apply({setting::train_set.reset(), setting::train_steps.reset(), setting::train_rate.reset(),
                   setting::train_seed.reset()});
     if (setup_)

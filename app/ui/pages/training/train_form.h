@@ -5,6 +5,7 @@
 
 #include "app/platform/scheduler.h"
 #include "app/ui/widgets/file_dialog.h"
+#include "app/ui/widgets/settings_form.h"
 #include "engine/train/trainer.h"
 
 namespace blockscope {
@@ -34,8 +35,7 @@ private:
     std::optional<TrainingSetup> setup_;
     std::string problem_;
     std::string seed_note_;
-    /// What is being typed, and for which setting.
-    Change typed_;
+    SettingBoxes boxes_;
 };
 
 }  // namespace blockscope

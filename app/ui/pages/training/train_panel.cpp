@@ -131,8 +131,7 @@ private:
 
     void draw_delete_button(Ui& ui, Rect place, const UserRun& run) {
         const std::string name = fmt::format("delete run {}", run.number);
-        place_at(place);
-        if (button(ui, "Delete##" + name, "Runs are kept until you delete them.", Emphasis::Quiet, place.w))
+        if (button_in(ui, place, "Delete##" + name, "Runs are kept until you delete them.", Emphasis::Quiet))
             ImGui::OpenPopup(name.c_str());
         if (confirmed(ui, name, fmt::format("Delete run {} for good?", run.number), "Delete it")) delete_run(ui, run);
     }
@@ -173,8 +172,7 @@ private:
     void cut_controls(Ui& ui, Canvas& canvas, Rect& area) {
         Rect row = area.cut_top(control_height, 6);
         const auto pressed = [&](const std::string& label, std::string_view tip, Emphasis emphasis, float width) {
-            place_at(row.cut_left(width, 6));
-            const bool clicked = button(ui, label, tip, emphasis, width);
+            const bool clicked = button_in(ui, row.cut_left(width, 6), label, tip, emphasis);
             if (clicked) ui.wake_in(0);
             return clicked;
         };
@@ -201,9 +199,9 @@ private:
         }
         row.cut_left(6);
         if (!training_.runs().empty()) {
-            place_at(row.cut_right(button_width("Clear runs"), 6));
-            if (button(ui, "Clear runs", "Hides these curves until the next start. The models stay in the model menu.",
-                       Emphasis::Quiet))
+            if (right_button(ui, row, "Clear runs",
+                             "Hides these curves until the next start. The models stay in the model menu.",
+                             Emphasis::Quiet))
                 ui.later([this](Session& /*session*/) { training_.clear(); });
         }
         if (row.w > 480)
@@ -236,19 +234,15 @@ private:
         const Rect open = row.cut_right(56, 4);
         const Rect watch = row.cut_right(62, 12);
         if (run.progress.history && !run.progress.history->snapshots.empty()) {
-            place_at(watch);
-            if (button(ui, fmt::format("Watch##watch run {}", run.number), "Scrub through this run's training.",
-                       Emphasis::Plain, watch.w))
+            if (button_in(ui, watch, fmt::format("Watch##watch run {}", run.number),
+                          "Scrub through this run's training."))
                 open_trained_run(ui, run, "snapshots");
         }
         if (run.progress.model) {
-            place_at(open);
-            if (button(ui, fmt::format("Open##open run {}", run.number), "Opens this model in every panel.",
-                       latest ? Emphasis::Strong : Emphasis::Plain, open.w))
+            if (button_in(ui, open, fmt::format("Open##open run {}", run.number), "Opens this model in every panel.",
+                          latest ? Emphasis::Strong : Emphasis::Plain))
                 open_trained_run(ui, run);
-            place_at(save);
-            if (button(ui, fmt::format("Save…##save run {}", run.number), "Saves it as a model folder.",
-                       Emphasis::Plain, save.w))
+            if (button_in(ui, save, fmt::format("Save…##save run {}", run.number), "Saves it as a model folder."))
                 ask_where_to_save(run);
             draw_delete_button(ui, remove, run);
         }

@@ -1,5 +1,3 @@
-#include "app/ui/pages/worksheet/worksheet_menu.h"
-
 #include <fmt/core.h>
 
 #include <set>

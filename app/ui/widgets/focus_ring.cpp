@@ -1,4 +1,4 @@
-#include "app/ui/pages/present/focus_ring.h"
+#include "app/ui/widgets/focus_ring.h"
 
 #include <imgui.h>
 #include <imgui_internal.h>
@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-#include "app/ui/pages/present/overlay.h"
+#include "app/ui/widgets/overlay.h"
 #include "app/ui/widgets/widgets.h"
 
 namespace blockscope {
@@ -132,11 +132,7 @@ void FocusRing::add_regions(const std::string& name, const Drawing& drawing) {
         if (!aim) continue;
         const Drawing::Region& region = drawing.regions[i];
         const Hit hit = region.at(*aim);
-        Stop stop{name + ":", region.rect, *aim, {}, ImGui::GetCurrentWindowRead()};
-        if (!hit.link.empty()) stop.name += " " + hit.link;
-        for (const Change& change : hit.changes) {
-            if (!change.value.empty()) stop.name += " " + change.key + "=" + change.value;
-        }
+        Stop stop{name_of_region(name, hit), region.rect, *aim, {}, ImGui::GetCurrentWindowRead()};
         if (hit.outline.w > 0 && hit.outline.w * hit.outline.h < region.rect.w * region.rect.h * 0.75F) {
             stop.cell = {hit.outline.w, hit.outline.h};
             if (region.rect.contains(hit.outline.centre())) stop.aim = hit.outline.centre();

@@ -1,4 +1,4 @@
-#include "app/ui/pages/present/overlay.h"
+#include "app/ui/widgets/overlay.h"
 
 #include <imgui.h>
 #include <imgui_internal.h>
