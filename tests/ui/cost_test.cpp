@@ -29,3 +29,22 @@ TEST_CASE("A user costs a real model, overlays another and opens a miniature", "
     window.press({"ctrl+z"});
     CHECK(window.setting("model") == "six");
 }
+
+TEST_CASE("The badge shows only beside what the weights compute", "[cost]") {
+    Driver window({"--model", "six"}, "1600x900");
+    CHECK(window.shows("badge: Untrained"));
+    window.click("page hardware");
+    CHECK(window.shows("badge: Untrained"));
+    window.click("hardware schedule");
+    CHECK_FALSE(window.shows("badge"));
+    window.click("page cost");
+    CHECK_FALSE(window.shows("badge"));
+
+    const auto lesson = window.folder().write("a.md",
+                                              "# A\n## Words\n```toml step\npanels = []\n```\nOne.\n## Figure\n```toml "
+                                              "step\npanels = ['heads']\nscene = { model = 'six' }\n```\nTwo.\n");
+    window.restart({lesson.string()});
+    CHECK_FALSE(window.shows("badge"));
+    window.click("lesson Next");
+    CHECK(window.shows("badge: Untrained"));
+}

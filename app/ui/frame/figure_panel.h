@@ -13,6 +13,7 @@ public:
         id = figure_.id;
         title = figure_.title;
         help = figure_.help;
+        shows_run = figure_.shows_the_run;
     }
 
     std::string subtitle(const Ui& ui) const override { return figure_.subtitle(ui.view()); }

@@ -23,6 +23,8 @@ public:
     std::string help;
     /// False for a panel that draws cards of its own.
     bool has_card = true;
+    /// Whether it shows what the open model's weights compute.
+    bool shows_run = false;
 };
 
 /// A panel that is on no page: it only adds to the File menu, and to the notices.

@@ -186,6 +186,7 @@ void PanelLayout::cut_tabs(Ui& ui, const Page& page, Rect& area) {
 }
 
 void PanelLayout::draw_card(Ui& ui, Panel& panel, Rect card, bool can_maximise) {
+    ui.shows_run = ui.shows_run || panel.shows_run;
     if (!panel.has_card) return panel.draw(ui, card);
     Canvas canvas = ui.canvas(card.inset(-2));
     canvas.fill(card, canvas.palette.card, 8);

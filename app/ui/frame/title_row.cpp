@@ -106,8 +106,9 @@ void draw_file_menu(Ui& ui) {
 
 }  // namespace
 
-void draw_provenance(Canvas& canvas, Rect row, const Run& run) {
-    const Provenance provenance = provenance_of(run);
+void draw_provenance(Ui& ui, Canvas& canvas, Rect row) {
+    if (!ui.showed_run) return;
+    const Provenance provenance = provenance_of(ui.view().run);
     const Colour colour = provenance.as_trained ? canvas.palette.soft_ink : canvas.palette.warning;
     const TextStyle style = canvas.note().in(colour).bold().centred();
     if (canvas.width(provenance.label, style) + 18 > row.w) return;
@@ -115,6 +116,7 @@ void draw_provenance(Canvas& canvas, Rect row, const Run& run) {
     canvas.fill(badge, canvas.palette.tint(colour), 11);
     canvas.text(badge, provenance.label, style);
     canvas.tip(badge, provenance.detail);
+    if (ui.lists_controls) ui.controls.push_back({"badge: " + provenance.label, badge});
 }
 
 void toggle_contrast(Ui& ui) {
@@ -146,7 +148,7 @@ bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page
     Rect badge_place;
     if (room > tabs_width + name_and_badge) {
         const Rect name = row.cut_left(name_and_badge - 4);
-        if (row.w > own_width + badge_room) {
+        if (row.w > own_width + (ui.showed_run ? badge_room : 0)) {
             canvas.text(name, "Blockscope", canvas.body().sized(17).bold());
         } else {
             badge_place = {name.x, name.y, name.w - 4, name.h};
@@ -154,7 +156,7 @@ bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page
     }
     room >= tabs_width + badge_room ? cut_page_tabs(ui, canvas, row, pages, current)
                                     : cut_page_list(ui, row, pages, current);
-    if (shows_badge) draw_provenance(canvas, badge_place.w > row.w ? badge_place : row, run);
+    if (shows_badge) draw_provenance(ui, canvas, badge_place.w > row.w ? badge_place : row);
     show_canvas(ui, "title", canvas);
 
     const auto next = [&](const std::string& label, std::string_view tip, bool possible = true,

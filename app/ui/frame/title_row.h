@@ -11,8 +11,8 @@ constexpr const char* copy_link_label = "Copy link";
 /// pressed.
 bool draw_title_row(Ui& ui, Rect row, const std::vector<Page>& pages, const Page& current, bool& help_open);
 
-/// A badge at the right of `row`, if it fits, that says whether the model is as it was trained.
-void draw_provenance(Canvas& canvas, Rect row, const Run& run);
+/// A badge at the right of `row`, if it fits, that says whether the weights behind the panels are as they were trained.
+void draw_provenance(Ui& ui, Canvas& canvas, Rect row);
 
 void toggle_contrast(Ui& ui);
 

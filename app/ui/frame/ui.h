@@ -177,6 +177,9 @@ public:
     std::string opened_tensors;
     /// Is presented once this frame is done.
     std::optional<MistakeSlide> mistake_to_present;
+    /// Whether a panel has shown what the open model's weights compute: in this frame so far, and in the last one.
+    bool shows_run = false;
+    bool showed_run = false;
     /// Whether a box shows the open problem itself, so that it needs no card.
     bool problem_is_shown = false;
     /// Whether another window has changed a text, which the box being typed in must then show.

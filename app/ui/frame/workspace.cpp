@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 #include "app/session/settings/view_settings.h"
 #include "app/ui/frame/cards.h"
@@ -206,12 +207,15 @@ void Workspace::frame(Ui& ui, Rect window) {
                      ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar(2);
 
+    ui.showed_run = showed_run_;
     presenter.follow_blank(ui);
     focus_ring.begin_frame(ui);
     follow_keys(ui);
     const Rect area = presenter.active() ? draw_presentation(ui, window) : draw_page(ui, window);
     if (presenter.active() || !ui.scene().get(setting::embed)) notices_.draw(ui);
     ImGui::End();
+    // The badge is drawn before the panels that it is about.
+    if (std::exchange(showed_run_, ui.shows_run) != ui.shows_run) ui.wake_in(0);
 
     if (settings_open_ && ui.shows_control("settings")) settings_.draw_card(ui, area, settings_open_);
     if (!presenter.active()) collector_.draw_card(ui, area, page_of_figures(ui.scene()), presenter);

@@ -54,6 +54,7 @@ private:
     bool help_open_ = false;
     double pointer_moved_ = 0;
     bool is_first_frame_ = true;
+    bool showed_run_ = false;
     /// For a look at what other windows have saved.
     bool look_due_ = false;
     double looked_ = 0;

@@ -155,6 +155,7 @@ void AnswerInput::cut_matrix(Ui& ui, Canvas& canvas, Rect& area, const Study& st
                         canvas.palette.tint(hue(owner_), 0.35F)},
                        {", or type the columns.", canvas.note()}});
     }
+    ui.shows_run = true;
     const Rect bands = area.cut_top(18, 2);
     const Rect grid =
         area.cut_top(std::min(120.0F, (area.w > 600 ? 20.0F : 15.0F) * static_cast<float>(tensor.shape.rows.size)));

@@ -34,6 +34,7 @@ public:
             if (button(ui, label, tab->help, tab == current ? Emphasis::Strong : Emphasis::Plain))
                 ui.apply({setting::hardware_view.to(tab->id)});
         }
+        ui.shows_run = ui.shows_run || current->shows_run;
         current->draw(ui, area);
     }
 

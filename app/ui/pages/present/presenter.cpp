@@ -240,7 +240,7 @@ void Presenter::draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, 
     const Rect menu = row.cut_right(button_width("Menu"), 4);
     if (lesson == nullptr) {
         draw_panel_choice(ui, row, page, panels);
-        draw_provenance(canvas, row, ui.view().run);
+        draw_provenance(ui, canvas, row);
     } else {
         const Rect onward = row.cut_right(62, 2);
         const Rect backward = row.cut_right(control_height, 6);
@@ -251,8 +251,7 @@ void Presenter::draw_title(Ui& ui, Rect row, const Page& page, bool& help_open, 
         TextStyle style = canvas.body().sized(22).bold();
         style.size *= std::clamp((row.w - 2) / std::max(canvas.width(title, style), 1.0F), 0.7F, 1.0F);
         row.cut_left(canvas.text(row, title, style), 10);
-        if (!ui.staging.panels.value().empty() && !(ui.staging.plain && provenance_of(ui.view().run).as_trained))
-            draw_provenance(canvas, row, ui.view().run);
+        if (!ui.staging.plain || !provenance_of(ui.view().run).as_trained) draw_provenance(ui, canvas, row);
 
         place_at(backward);
         if (button(ui, "←##slide back", "(Page Up)", Emphasis::Quiet)) turn(ui, false);

@@ -83,6 +83,7 @@ public:
         title = "Start";
         help = "A sentence, where its last word looks, and how the model is wired.";
         has_card = false;
+        shows_run = true;
     }
 
     void update(Ui& ui) override {
