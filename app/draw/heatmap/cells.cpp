@@ -27,6 +27,10 @@ void draw_cell_number(Canvas& canvas, Rect cell, float value, float scale) {
     if (size < 1e4F) canvas.text(cell.centre(), fixed_text(value, size < 9.995F ? 2 : size < 99.95F ? 1 : 0), style);
 }
 
+Index index_at(float share, Index count) {
+    return std::clamp<Index>(static_cast<Index>(share * static_cast<float>(count)), 0, count - 1);
+}
+
 /// `count` indices spread evenly over a range.
 std::vector<Index> spread_over(Range range, Index count) {
     std::vector<Index> indices(count);
@@ -92,6 +96,18 @@ Rect cell_rect(Rect grid, Index rows, Index columns, Range row, Range column) {
     return {grid.x + w * column.first, grid.y + h * row.first, w * column.size, h * row.size};
 }
 
+Rect span_of_columns(Rect bar, Range columns, Index total) {
+    return cell_rect(bar, 1, total, {0, 1}, columns);
+}
+
+Index column_under(Rect grid, Index columns, Point at) {
+    return index_at((at.x - grid.x) / grid.w, columns);
+}
+
+std::pair<Index, Index> cell_under(Rect grid, Index rows, Index columns, Point at) {
+    return {index_at((at.y - grid.y) / grid.h, rows), column_under(grid, columns, at)};
+}
+
 bool is_masked(float value) {
     return std::isinf(value) && value < 0;
 }
@@ -124,6 +140,14 @@ void draw_cell_rows(Canvas& canvas, Rect grid, Index rows, Index columns, float 
         }
         if (cell.x < numbered_cell.x || cell.y < numbered_cell.y) break;
     }
+}
+
+void draw_cells(Canvas& canvas, Rect grid, Index rows, Index columns, float scale,
+                const std::function<float(Index, Index)>& value) {
+    draw_cell_rows(canvas, grid, rows, columns, scale,
+                   [&](Index row, std::span<const Index> at, std::span<float> values) {
+                       for (std::size_t i = 0; i < at.size(); ++i) values[i] = value(row, at[i]);
+                   });
 }
 
 }  // namespace blockscope

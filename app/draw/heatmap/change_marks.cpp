@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "app/draw/heatmap/cells.h"
 #include "app/session/compare/comparison.h"
 
 namespace blockscope {
@@ -48,7 +49,7 @@ void mark_changed_cells(Canvas& canvas, Rect grid, const View& view, const Sheet
         for (Index column = 0; column < sheet.columns; ++column) {
             const CellRef ref = sheet.at(row, column);
             if (!value_before(view.run, ref)) continue;
-            const Rect box{grid.x + cell.x * column, grid.y + cell.y * row, cell.x, cell.y};
+            const Rect box = cell_rect(grid, sheet.rows, sheet.columns, {row, 1}, {column, 1});
             mark_changed_corner(canvas, box.inset(0.5F), size,
                                 Palette::ink_on(canvas.palette.value(view.value(ref) / scale)));
         }

@@ -4,7 +4,6 @@
 
 #include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/change_marks.h"
-#include "app/draw/heatmap/matrix_zoom.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
 #include "app/session/settings/view_settings.h"
@@ -153,14 +152,6 @@ Rect fit_grid(Rect area, Index rows, Index columns, Align align) {
     return {area.x + (align == Align::Centre ? (area.w - size.x) / 2 : 0), area.y, size.x, size.y};
 }
 
-void draw_cells(Canvas& canvas, Rect grid, Index rows, Index columns, float scale,
-                const std::function<float(Index, Index)>& value) {
-    draw_cell_rows(canvas, grid, rows, columns, scale,
-                   [&](Index row, std::span<const Index> at, std::span<float> values) {
-                       for (std::size_t i = 0; i < at.size(); ++i) values[i] = value(row, at[i]);
-                   });
-}
-
 void draw_heatmap(Canvas& canvas, Rect grid, const View& view, const Sheet& sheet, float scale, Index trail) {
     if (!canvas.shows(grid) || grid.w <= 0 || grid.h <= 0) return;
     if (view.reached(sheet.node)) {
@@ -180,10 +171,7 @@ void annotate_heatmap(Canvas& canvas, Rect grid, const View& view, const Sheet& 
     if (!canvas.plain || view.scene.has(setting::cell)) outline_lit(canvas, grid, view, sheet);
 
     canvas.hit(grid, [grid, view, sheet, trail](Point at) {
-        const Index row =
-            std::clamp<Index>(static_cast<Index>((at.y - grid.y) / grid.h * sheet.rows), 0, sheet.rows - 1);
-        const Index column =
-            std::clamp<Index>(static_cast<Index>((at.x - grid.x) / grid.w * sheet.columns), 0, sheet.columns - 1);
+        const auto [row, column] = cell_under(grid, sheet.rows, sheet.columns, at);
         const CellRef ref = sheet.at(row, column);
         return Hit{
             select_cell(view, ref, trail),

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "app/draw/canvas/canvas.h"
+#include "app/draw/heatmap/cells.h"
 #include "app/session/runs/focus.h"
 
 namespace blockscope {
@@ -53,10 +54,6 @@ void draw_heatmap(Canvas& canvas, Rect grid, const View& view, const Sheet& shee
 /// All of that but the cells' colours and numbers, for a figure that has drawn those itself.
 void annotate_heatmap(Canvas& canvas, Rect grid, const View& view, const Sheet& sheet, Index trail = 0);
 
-/// The same look for numbers that are not a tensor's. `value(row, column)`
-void draw_cells(Canvas& canvas, Rect grid, Index rows, Index columns, float scale,
-                const std::function<float(Index, Index)>& value);
-
 /// Writes what the rows or columns are beside a grid, as many as fit, with the chosen token in bold.
 void label_rows(Canvas& canvas, Rect grid, const View& view, const Dim& rows, float width);
 void label_columns(Canvas& canvas, Rect grid, const View& view, const Dim& columns);
@@ -69,6 +66,9 @@ std::string axes_text(const Dim& rows, const Dim& columns);
 /// Draws the colour scale at the right of `row`, and takes it off. `signed_values` is false for shares from 0 to 1.
 void cut_legend(Canvas& canvas, Rect& row, float scale, bool signed_values = true);
 void cut_legend(Canvas& canvas, Rect& row, std::string_view low, std::string_view high, bool signed_values = true);
+
+/// Where draw_matrix puts the cells of a matrix without a title.
+Rect matrix_grid(const Canvas& canvas, Rect area, const View& view, const Sheet& sheet);
 
 /// A heat map with its title, labelled axes and legend, fitted into `area`.
 void draw_matrix(Canvas& canvas, Rect area, const View& view, const Sheet& sheet, std::string_view title,

@@ -21,13 +21,18 @@ std::shared_ptr<const KnownScales> known_scales(const Run& run) {
     });
 }
 
+/// A stride with no factor in common with the size does not keep to a few columns.
+Index sampling_stride(Index least, Index size) {
+    while (std::gcd(least, size) > 1) ++least;
+    return least;
+}
+
 /// A weight in half precision is not widened whole: of a large one, evenly spaced cells stand for the rest.
 std::vector<float> cells_for_scale(const TensorView& weight) {
     constexpr Index most = 1000;
     const Index size = weight.shape.size();
     const Index columns = weight.shape.columns.size;
-    Index stride = (size + most - 1) / most;
-    while (std::gcd(stride, size) > 1) ++stride;
+    const Index stride = sampling_stride((size + most - 1) / most, size);
     std::vector<float> cells;
     for (Index i = 0; i < size; i += stride) cells.push_back(weight.at({0, i / columns, i % columns}));
     return cells;
@@ -76,13 +81,11 @@ bool colours_saturate(const View& view) {
 
 float saturating_scale(const View& view, std::span<const float> values, Index percent) {
     if (!colours_saturate(view) || values.empty()) return scale_of(values);
-    // A stride with no factor in common with the size does not keep to a few columns.
-    constexpr std::size_t samples = 1024;
-    std::size_t stride = values.size() / samples + 1;
-    while (std::gcd(stride, values.size()) > 1) ++stride;
+    constexpr Index samples = 1024;
+    const Index stride = sampling_stride(std::ssize(values) / samples + 1, std::ssize(values));
     std::vector<float> sizes;
     sizes.reserve(samples);
-    for (std::size_t i = 0; i < values.size(); i += stride) sizes.push_back(std::abs(values[i]));
+    for (Index i = 0; i < std::ssize(values); i += stride) sizes.push_back(std::abs(values[i]));
     std::erase_if(sizes, [](float size) { return !std::isfinite(size); });
     if (sizes.empty()) return scale_of(values);
     const auto max = sizes.begin() + (std::ssize(sizes) - 1) * percent / 100;

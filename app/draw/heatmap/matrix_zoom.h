@@ -9,7 +9,4 @@ namespace blockscope {
 /// Like draw_matrix. A matrix too large to show its numbers zooms and pans down to them, by the `matrix_zoom` setting.
 void draw_zoomable_matrix(Canvas& canvas, Rect area, const View& view, const Sheet& whole, std::string_view title);
 
-/// Where draw_matrix puts the cells of a matrix without a title.
-Rect matrix_grid(const Canvas& canvas, Rect area, const View& view, const Sheet& sheet);
-
 }  // namespace blockscope

@@ -29,16 +29,4 @@ void cut_chip_rows(Canvas& canvas, Rect& area, std::string_view label, const std
     cut_chip_groups(canvas, area, {{std::string(label), chips}}, 4);
 }
 
-void cut_section(Canvas& canvas, Rect& area, std::string_view title, std::string tip) {
-    Rect row = area.cut_top(18, 2);
-    canvas.tip(row, std::move(tip));
-    row.cut_left(canvas.text(row, title, canvas.note().in(canvas.palette.ink).bold()), 8);
-    canvas.fill({row.x, row.centre().y, row.w, 1}, canvas.palette.rule);
-}
-
-void cut_bullet(Canvas& canvas, Rect& area, const std::vector<Span>& spans) {
-    draw_prose(canvas, area, {{"•", spans.front().style.in(canvas.palette.soft_ink)}});
-    area.cut_top(draw_prose(canvas, {area.x + 12, area.y, area.w - 12, 0}, spans), 3);
-}
-
 }  // namespace blockscope

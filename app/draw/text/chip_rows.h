@@ -19,10 +19,4 @@ void cut_chip_groups(Canvas& canvas, Rect& area, const std::vector<ChipGroup>& g
 /// The same for one group.
 void cut_chip_rows(Canvas& canvas, Rect& area, std::string_view label, const std::vector<Chip>& chips);
 
-/// A small heading over a rule, taken off the top of `area`.
-void cut_section(Canvas& canvas, Rect& area, std::string_view title, std::string tip);
-
-/// A paragraph that hangs from a bullet.
-void cut_bullet(Canvas& canvas, Rect& area, const std::vector<Span>& spans);
-
 }  // namespace blockscope

@@ -35,7 +35,7 @@ std::vector<Chip> chips_about(std::string_view topic, std::vector<Chip> chips);
 
 float chips_width(const Canvas& canvas, const std::vector<Chip>& chips);
 /// Draws a row of chips at the left or right of `row`, and takes them off it. An exported figure has no buttons,
-/// and names the active one in plain words.
+/// and names the active one in words. A plain one has neither.
 void cut_chips(Canvas& canvas, Rect& row, const std::vector<Chip>& chips, Align side = Align::Left);
 
 }  // namespace blockscope

@@ -176,4 +176,24 @@ void cut_paragraph(Canvas& canvas, Rect& area, const std::vector<Span>& spans, f
     area.cut_top(draw_prose(canvas, area, spans), gap);
 }
 
+void cut_section(Canvas& canvas, Rect& area, std::string_view title, std::string tip) {
+    Rect row = area.cut_top(18, 2);
+    canvas.tip(row, std::move(tip));
+    row.cut_left(canvas.text(row, title, canvas.note().in(canvas.palette.ink).bold()), 8);
+    canvas.fill({row.x, row.centre().y, row.w, 1}, canvas.palette.rule);
+}
+
+void cut_bullet(Canvas& canvas, Rect& area, const std::vector<Span>& spans) {
+    draw_prose(canvas, area, {{"•", spans.front().style.in(canvas.palette.soft_ink)}});
+    area.cut_top(draw_prose(canvas, {area.x + 12, area.y, area.w - 12, 0}, spans), 3);
+}
+
+void write_fitting(Canvas& canvas, Rect box, std::initializer_list<std::string> texts, const TextStyle& style) {
+    for (const std::string& text : texts) {
+        if (canvas.width(text, style) > box.w - 2) continue;
+        canvas.text(box, text, style);
+        return;
+    }
+}
+
 }  // namespace blockscope

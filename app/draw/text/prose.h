@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -39,5 +40,14 @@ float prose_width(const Canvas& canvas, const std::vector<Span>& spans);
 
 /// Sets a paragraph at the top of `area`, and takes it and the gap off.
 void cut_paragraph(Canvas& canvas, Rect& area, const std::vector<Span>& spans, float gap = 4);
+
+/// A small heading over a rule, taken off the top of `area`.
+void cut_section(Canvas& canvas, Rect& area, std::string_view title, std::string tip);
+
+/// A paragraph that hangs from a bullet.
+void cut_bullet(Canvas& canvas, Rect& area, const std::vector<Span>& spans);
+
+/// Writes the first of the texts that fits in `box`, if any does.
+void write_fitting(Canvas& canvas, Rect box, std::initializer_list<std::string> texts, const TextStyle& style);
 
 }  // namespace blockscope

@@ -1,5 +1,7 @@
 #include "app/figures/basics/basics_figures.h"
 #include "app/figures/basics/number_rows.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 
 namespace blockscope {
 namespace {
@@ -17,8 +19,7 @@ float draw_additions(Canvas& canvas, Rect area, const View& view) {
         canvas.text(row.cut_left(22, 4), sign, style.sized(18).in(palette.ink).centred());
         draw_number_row(canvas, row, view, {node}, view.focus.token_row, colour);
     };
-    canvas.text(area.cut_top(22, 10),
-                "The row of “" + view.run.token_at(view.focus.token) + "” on its way through the block",
+    canvas.text(area.cut_top(22, 10), "The row of " + quoted_token(view) + " on its way through the block",
                 canvas.body().sized(15).bold());
     cut_row("", "x, the stream going in", block.stream_in, palette.stream);
     cut_row("+", "attention's output", block.attention_out, palette.attention);

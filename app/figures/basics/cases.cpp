@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "app/draw/text/prose.h"
 #include "app/figures/basics/basics_figures.h"
-#include "app/figures/why/why_parts.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/session/runs/narration.h"
 
 namespace blockscope {
@@ -93,8 +95,8 @@ float draw_cases(Canvas& canvas, Rect area, const View& view) {
 
 Figure cases_figure() {
     return {"cases", "Case by case",
-            "The model on each of its task's example prompts. For XOR those are all the cases.",
-            [](const View& view) { return wiring_summary(view.run.spec()); }, enlarged_figure<draw_cases>};
+            "The model on each of its task's example prompts. For XOR those are all the cases.", wiring_subtitle,
+            enlarged_figure<draw_cases>};
 }
 
 }  // namespace blockscope

@@ -1,7 +1,8 @@
+#include "app/draw/canvas/magnify.h"
 #include "app/figures/basics/basics_figures.h"
+#include "app/figures/common/captions.h"
 #include "app/figures/training/pass_answers.h"
 #include "app/figures/training/task_board.h"
-#include "app/figures/why/why_parts.h"
 
 namespace blockscope {
 namespace {
@@ -20,7 +21,7 @@ float draw_cups_figure(Canvas& canvas, Rect area, const View& view) {
 
 Figure cups_figure() {
     return {"cups", "Follow the cups", "Each shuffle, how the cups then stand, and what the model says.",
-            [](const View& view) { return wiring_summary(view.run.spec()); }, draw_cups_figure};
+            wiring_subtitle, draw_cups_figure};
 }
 
 }  // namespace blockscope

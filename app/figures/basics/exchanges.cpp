@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "app/figures/basics/basics_figures.h"
-#include "app/figures/why/why_parts.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -71,8 +72,8 @@ float draw_exchanges(Canvas& canvas, Rect area, const View& view) {
 
 Figure exchanges_figure() {
     return {"exchanges", "Where the devices must meet",
-            "One block over several devices, reduced to its branches and all-reduces.",
-            [](const View& view) { return wiring_summary(view.run.spec()); }, enlarged_figure<draw_exchanges>};
+            "One block over several devices, reduced to its branches and all-reduces.", wiring_subtitle,
+            enlarged_figure<draw_exchanges>};
 }
 
 }  // namespace blockscope

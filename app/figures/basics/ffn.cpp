@@ -7,7 +7,8 @@
 #include "app/draw/chart/chart.h"
 #include "app/figures/basics/basics_figures.h"
 #include "app/figures/basics/number_rows.h"
-#include "app/figures/why/why_parts.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/session/runs/narration.h"
 #include "engine/base/text.h"
 #include "engine/ops/op.h"
@@ -72,7 +73,7 @@ float draw_ffn(Canvas& canvas, Rect area, const View& view) {
     const std::string bend = title_of(view.run, *bent);
     const std::vector<Index>& ids = view.run.inference.ids();
     const std::string text = ids.size() <= 4 ? " in “" + view.run.source().model.vocabulary.decode(ids) + "”" : "";
-    cut_row("It reads the row of “" + view.run.token_at(view.focus.token) + "”" + text, *in, palette.stream);
+    cut_row("It reads the row of " + quoted_token(view) + text, *in, palette.stream);
     if (gated)
         cut_row(fmt::format("Gate: a matrix makes {} numbers", wide), view.graph()[*bent].inputs[0], palette.ffn);
     if (!gated) cut_row(fmt::format("1  Widen: a matrix makes {} numbers", wide), *up, palette.ffn);

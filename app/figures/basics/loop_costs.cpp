@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "app/figures/basics/basics_figures.h"
-#include "app/figures/why/why_parts.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/session/cost/costing.h"
 #include "app/session/runs/narration.h"
 #include "engine/base/text.h"

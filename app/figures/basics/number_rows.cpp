@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/heatmap.h"
 #include "app/session/runs/narration.h"
 #include "app/session/settings/view_settings.h"
@@ -13,6 +14,15 @@ namespace {
 
 constexpr float narrowest_number = 37;
 constexpr float widest_number = 52;
+
+bool is_asked_about(const View& view, const CellRef& ref) {
+    return view.scene.has(setting::cell) && view.focus.trail.back() == ref;
+}
+
+/// Whether the cell that the scene names is computed from this one.
+bool is_operand(const View& view, const CellRef& ref) {
+    return view.scene.has(setting::cell) && !is_asked_about(view, ref) && view.focus.lit.contains(ref);
+}
 
 template <class CellAt>
 void draw_numbers(Canvas& canvas, Rect area, const View& view, Index count, Colour colour, const CellAt& cell_at) {
@@ -31,8 +41,7 @@ void draw_numbers(Canvas& canvas, Rect area, const View& view, Index count, Colo
     draw_cells(canvas, area, 1, count, scale, [&](Index /*row*/, Index i) { return values[i]; });
     canvas.text(label, scale_text(view.graph()[node], scale), canvas.tick());
     canvas.hit(area, [area, view, count, cell_at](Point at) {
-        const auto under = static_cast<Index>((at.x - area.x) / area.w * static_cast<float>(count));
-        const CellRef ref = cell_at(std::clamp<Index>(under, 0, count - 1));
+        const CellRef ref = cell_at(column_under(area, count, at));
         return Hit{select_cell(view, ref), fmt::format("{}: {}\nTeal is negative, and brown positive.",
                                                        cell_text(view.run, ref), number_text(view.value(ref)))};
     });
@@ -46,14 +55,6 @@ const BlockRecord& block_of_token(const View& view) {
 
 std::optional<NodeId> tensor_of_block(const View& view, std::string_view name) {
     return view.graph().find(view.focus.token_call, fmt::format("{}.{}", block_of_token(view).name, name));
-}
-
-bool is_asked_about(const View& view, const CellRef& ref) {
-    return view.scene.has(setting::cell) && view.focus.trail.back() == ref;
-}
-
-bool is_operand(const View& view, const CellRef& ref) {
-    return view.scene.has(setting::cell) && !is_asked_about(view, ref) && view.focus.lit.contains(ref);
 }
 
 void draw_number(Canvas& canvas, Rect box, const View& view, const CellRef& ref, Colour colour) {

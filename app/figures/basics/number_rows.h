@@ -13,10 +13,6 @@ const BlockRecord& block_of_token(const View& view);
 /// That block's tensor of this name, such as "ffn.up".
 std::optional<NodeId> tensor_of_block(const View& view, std::string_view name);
 
-/// Whether the scene names this cell, and whether the one that it names is computed from it.
-bool is_asked_about(const View& view, const CellRef& ref);
-bool is_operand(const View& view, const CellRef& ref);
-
 /// A box with a number to two decimals, or "?" past the cursor. The cell that the scene names is ringed, and its
 /// operands are shaded. A click inspects it.
 void draw_number(Canvas& canvas, Rect box, const View& view, const CellRef& ref, Colour colour);

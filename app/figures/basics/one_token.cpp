@@ -2,6 +2,8 @@
 
 #include "app/figures/basics/basics_figures.h"
 #include "app/figures/basics/number_rows.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/session/runs/narration.h"
 
 namespace blockscope {
@@ -31,7 +33,7 @@ float draw_one_token(Canvas& canvas, Rect area, const View& view) {
     const float vector = std::clamp((area.w - 310) / 2, 76.0F, view.run.spec().head_width > 2 ? 220.0F : 104.0F);
     const float pitch = std::clamp((area.h - 130) / static_cast<float>(end - first), 20.0F, 34.0F);
     const TextStyle heading = canvas.body().in(blue).bold();
-    const std::string word = "“" + view.run.token_at(view.focus.token) + "”";
+    const std::string word = quoted_token(view);
 
     const KeyColumns top(area.cut_top(28, 14), vector);
     canvas.text(top.token, "query", heading.right());
@@ -70,8 +72,7 @@ float draw_one_token(Canvas& canvas, Rect area, const View& view) {
 Figure one_token_figure() {
     return {"one-token", "Attention for one token",
             "The chosen head's query, keys, scores, attention weights and values, for the chosen token.",
-            [](const View& view) { return block_and_token(view) + " · head " + std::to_string(view.focus.head + 1); },
-            enlarged_figure<draw_one_token>};
+            block_token_and_head, enlarged_figure<draw_one_token>};
 }
 
 }  // namespace blockscope

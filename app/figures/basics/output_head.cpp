@@ -6,6 +6,8 @@
 
 #include "app/figures/basics/basics_figures.h"
 #include "app/figures/basics/number_rows.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/session/runs/narration.h"
 #include "engine/base/text.h"
 #include "engine/graph/sampling.h"
@@ -58,8 +60,7 @@ float draw_output_head(Canvas& canvas, Rect area, const View& view) {
     const HeadColumns top(area.cut_top(pitch - 2, 10));
     canvas.text(top.word, "last row", heading.right());
     draw_number_row(canvas, top.column, view, {call.final_norm}, row, palette.stream);
-    canvas.text(Point{top.logit.x, top.logit.centre().y},
-                "the finished row of “" + view.run.token_at(view.focus.token) + "”", canvas.note());
+    canvas.text(Point{top.logit.x, top.logit.centre().y}, "the finished row of " + quoted_token(view), canvas.note());
 
     const HeadColumns titles(area.cut_top(16, 3));
     canvas.text(titles.word, "next word", heading.right());
@@ -100,8 +101,7 @@ float draw_output_head(Canvas& canvas, Rect area, const View& view) {
 
 Figure output_head_figure() {
     return {"output-head", "From the last row to the next word",
-            "The output head gives each token a logit, and softmax turns the logits into probabilities.",
-            [](const View& view) { return "after “" + view.run.token_at(view.focus.token) + "”"; },
+            "The output head gives each token a logit, and softmax turns the logits into probabilities.", after_token,
             enlarged_figure<draw_output_head, 300>};
 }
 

@@ -4,7 +4,8 @@
 
 #include "app/draw/text/prose.h"
 #include "app/figures/basics/basics_figures.h"
-#include "app/figures/why/why_parts.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -57,8 +58,7 @@ float draw_overlap(Canvas& canvas, Rect area, const View& view) {
 Figure overlap_figure() {
     return {"overlap", "One after the other, or together",
             "When each branch of this block could run, in a serial and in a parallel wiring.",
-            [](const View& /*view*/) { return std::string("the earliest that each can start"); },
-            enlarged_figure<draw_overlap>};
+            fixed_subtitle("the earliest that each can start"), enlarged_figure<draw_overlap>};
 }
 
 }  // namespace blockscope

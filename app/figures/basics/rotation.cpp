@@ -6,7 +6,8 @@
 
 #include "app/figures/basics/basics_figures.h"
 #include "app/figures/basics/number_rows.h"
-#include "app/figures/why/why_parts.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/session/runs/narration.h"
 
 namespace blockscope {
@@ -85,8 +86,7 @@ float draw_rotation(Canvas& canvas, Rect area, const View& view) {
 
 Figure rotation_figure() {
     return {"rotation", "Rotary positions",
-            "How far RoPE turns the first pairs of the chosen head's query, token by token.",
-            [](const View& view) { return block_and_token(view) + " · head " + std::to_string(view.focus.head + 1); },
+            "How far RoPE turns the first pairs of the chosen head's query, token by token.", block_token_and_head,
             enlarged_figure<draw_rotation, 280>};
 }
 

@@ -6,6 +6,7 @@
 #include "app/draw/text/prose.h"
 #include "app/figures/basics/basics_figures.h"
 #include "app/figures/basics/number_rows.h"
+#include "app/figures/common/enlarged.h"
 #include "app/session/runs/narration.h"
 
 namespace blockscope {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "app/figures/common/captions.h"
 #include "app/figures/registry/figure.h"
 #include "app/session/compare/interventions.h"
 #include "app/session/settings/view_settings.h"
@@ -18,10 +19,10 @@ std::vector<Figure> compare_figures() {
     return {
         {"compare", "Side by side",
          "Two scenes with one prompt and one cursor. B is A with some changes, so the top bar changes both.",
-         [](const View& /*view*/) { return std::string("one prompt, one cursor"); },
+         fixed_subtitle("one prompt, one cursor"),
          [](Canvas& canvas, Rect area, const View& view) { return draw_side_by_side(canvas, canvas, area, view); }},
         {"differences", "Differences", "What differs between A and B: settings, answers, and every number on the way.",
-         [](const View& /*view*/) { return std::string("B against A"); }, draw_differences},
+         fixed_subtitle("B against A"), draw_differences},
         {"interventions", "Interventions",
          "Switch a part off, scale a norm or set a number by hand, and see what that changes.",
          [](const View& view) {

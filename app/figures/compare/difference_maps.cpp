@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/gap_scale.h"
 #include "app/draw/heatmap/heatmap.h"
 #include "app/draw/text/chip_rows.h"
@@ -13,32 +14,31 @@
 namespace blockscope {
 namespace {
 
+std::optional<float> value_in_b(const View& a, const CellRef& ref) {
+    const Comparison& comparison = *a.run.with_b;
+    const std::optional<CellRef> theirs = counterpart(comparison.forward, ref);
+    if (!theirs) return std::nullopt;
+    return comparison.other->trace()[theirs->node].at(theirs->cell);
+}
+
 void draw_difference(Canvas& canvas, Rect grid, const View& a, const Sheet& sheet, float scale, float unit) {
-    const auto b_value = [&comparison = *a.run.with_b](const CellRef& ref) -> std::optional<float> {
-        const std::optional<CellRef> theirs = counterpart(comparison.forward, ref);
-        if (!theirs) return std::nullopt;
-        return comparison.other->trace()[theirs->node].at(theirs->cell);
-    };
     draw_cells(canvas, grid, sheet.rows, sheet.columns, scale / unit, [&](Index row, Index column) {
         const CellRef ref = sheet.at(row, column);
-        const std::optional<float> theirs = b_value(ref);
+        const std::optional<float> theirs = value_in_b(a, ref);
         // Hatched: masked, or not in B.
         return !theirs || std::isinf(*theirs) ? -INFINITY : value_gap(a.value(ref), *theirs) / unit;
     });
     canvas.outline(grid, canvas.palette.rule);
     canvas.hit(grid, [=, view = a](Point at) {
-        const Point cell{grid.w / static_cast<float>(sheet.columns), grid.h / static_cast<float>(sheet.rows)};
-        const Index row = std::clamp<Index>(static_cast<Index>((at.y - grid.y) / cell.y), 0, sheet.rows - 1);
-        const Index column = std::clamp<Index>(static_cast<Index>((at.x - grid.x) / cell.x), 0, sheet.columns - 1);
+        const auto [row, column] = cell_under(grid, sheet.rows, sheet.columns, at);
         const CellRef ref = sheet.at(row, column);
         const float ours = view.value(ref);
-        const std::optional<float> theirs = b_value(ref);
+        const std::optional<float> theirs = value_in_b(view, ref);
         const std::string sum = theirs ? fmt::format("B {} − A {} = {}", number_text(*theirs, 7), number_text(ours, 7),
                                                      number_text(value_gap(ours, *theirs)))
                                        : "B has no such cell.";
-        return Hit{select_cell(view, ref),
-                   sum + "\n" + cell_text(view.run, ref),
-                   {grid.x + cell.x * column, grid.y + cell.y * row, cell.x, cell.y}};
+        return Hit{select_cell(view, ref), sum + "\n" + cell_text(view.run, ref),
+                   cell_rect(grid, sheet.rows, sheet.columns, {row, 1}, {column, 1})};
     });
 }
 
@@ -49,9 +49,8 @@ float difference_scale(const View& a, const Sheet& sheet) {
     const Index cells = sheet.rows * sheet.columns;
     for (Index i = 0; colours_saturate(a) && i < cells; i += cells / 4096 * 2 + 1) {
         const CellRef ref = sheet.at(i / sheet.columns, i % sheet.columns);
-        const std::optional<CellRef> theirs = counterpart(comparison.forward, ref);
-        const float gap =
-            theirs ? value_gap(a.value(ref), comparison.other->trace()[theirs->node].at(theirs->cell)) : 0;
+        const std::optional<float> theirs = value_in_b(a, ref);
+        const float gap = theirs ? value_gap(a.value(ref), *theirs) : 0;
         if (gap != 0) gaps.push_back(gap);
     }
     return gaps.empty() ? scale_of({&comparison.forward[sheet.node].largest, 1}) : saturating_scale(a, gaps);

@@ -4,14 +4,15 @@
 
 #include <cmath>
 
+#include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/gap_scale.h"
 #include "app/draw/heatmap/heatmap.h"
 #include "app/draw/text/chip_rows.h"
-#include "app/figures/hardware/pieces.h"
+#include "app/draw/text/prose.h"
 #include "app/session/compare/branch_gaps.h"
 #include "app/session/compare/comparison.h"
+#include "app/session/models/shape_run.h"
 #include "app/session/runs/narration.h"
-#include "app/session/runs/stepping.h"
 #include "app/session/settings/view_settings.h"
 
 namespace blockscope {
@@ -76,23 +77,17 @@ void cut_gap_map(Canvas& canvas, Rect& area, const View& view, const Comparison*
     label_rows(canvas, grid, view, rows, labels);
     label_writers(canvas, grid, view, columns);
     canvas.hit(grid, [=](Point at) {
-        const auto cell_of = [](float share, Index count) {
-            return std::clamp<Index>(static_cast<Index>(share * static_cast<float>(count)), 0, count - 1);
-        };
-        const Index row = cell_of((at.y - grid.y) / grid.h, rows.size);
-        const Index column = cell_of((at.x - grid.x) / grid.w, columns);
+        const auto [row, column] = cell_under(grid, rows.size, columns, at);
         const float gap = found->gaps[row * columns + column];
         const std::string what = column >= reached ? "not computed yet"
                                  : gap < 0         ? "the other run has no such numbers"
                                  : gap == 0        ? "exactly equal"
                                                    : "the largest gap is " + number_text(gap, 3);
         const Index token = rows.first + row + 1;
-        Changes visit = move_to(view, step_at_or_before(view.graph(), found->writers[column]));
+        Changes visit = move_to_node(view, found->writers[column]);
         visit.push_back(setting::token.to(token));
-        const float pitch = grid.h / static_cast<float>(rows.size);
-        return Hit{
-            visit, fmt::format("{}, at token {}: {}.", writer_words(view, column), token, what),
-            span_of_columns({grid.x, grid.y + pitch * static_cast<float>(row), grid.w, pitch}, {column, 1}, columns)};
+        return Hit{visit, fmt::format("{}, at token {}: {}.", writer_words(view, column), token, what),
+                   cell_rect(grid, rows.size, columns, {row, 1}, {column, 1})};
     });
 
     Rect foot = area.cut_top(15);

@@ -9,8 +9,8 @@
 #include "app/figures/compare/part_map.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/interventions.h"
+#include "app/session/models/shape_run.h"
 #include "app/session/runs/narration.h"
-#include "app/session/runs/stepping.h"
 
 namespace blockscope {
 namespace {
@@ -31,13 +31,12 @@ void cut_first_effect(Canvas& canvas, Rect& area, const View& view) {
                            "block the FFN does not read it.";
         }
         const TextStyle style = canvas.note().in(canvas.palette.ink);
-        cut_paragraph(
-            canvas, area,
-            {{"In ", style},
-             {place_text(spec, block.place), style.bold(),
-              Hit{move_to(view, step_at_or_before(view.graph(), block.stream_out)), "Show this block in the dataflow."},
-              Span::Script::None, canvas.palette.tint(canvas.palette.stream)},
-             {", the first block affected, " + effect, style}});
+        cut_paragraph(canvas, area,
+                      {{"In ", style},
+                       {place_text(spec, block.place), style.bold(),
+                        Hit{move_to_node(view, block.stream_out), "Show this block in the dataflow."},
+                        Span::Script::None, canvas.palette.tint(canvas.palette.stream)},
+                       {", the first block affected, " + effect, style}});
         return;
     }
 }

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "app/draw/chart/bar.h"
 #include "app/draw/text/chip_rows.h"
 #include "app/figures/output/answer.h"
 #include "app/figures/training/task_board.h"
@@ -46,10 +47,7 @@ std::vector<Index> likeliest_in_either(const Run& first, const Run& second, Inde
 
 void draw_chance_bar(Canvas& canvas, Rect cell, float chance) {
     canvas.text(cell.cut_right(42, 4), fixed_text(100 * chance, 1) + "%", canvas.note().in(canvas.palette.ink).right());
-    Rect bar = cell.inset(0, cell.h * 0.22F);
-    canvas.fill(bar, canvas.palette.well, 2);
-    bar.w *= std::fmax(0.0F, chance);
-    canvas.fill(bar, canvas.palette.stream, 2);
+    draw_share_bar(canvas, cell.inset(0, cell.h * 0.22F), chance, canvas.palette.stream);
 }
 
 /// "9 5 4": what the model chose in all its calls, up to an end token at which it stops.

@@ -7,11 +7,11 @@
 
 #include "app/draw/heatmap/change_marks.h"
 #include "app/draw/text/chip_rows.h"
-#include "app/figures/hardware/pieces.h"
+#include "app/draw/text/prose.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/interventions.h"
+#include "app/session/models/shape_run.h"
 #include "app/session/runs/narration.h"
-#include "app/session/runs/stepping.h"
 #include "app/session/settings/compare_settings.h"
 #include "engine/base/text.h"
 
@@ -106,7 +106,7 @@ public:
         for (const BlockRecord& block : view_.call().blocks) {
             const Place& place = block.place;
             if (place.stage != stage || place.layer != layer || place.pass > std::max<Index>(0, shown.pass)) continue;
-            canvas_.hit(name, Hit{move_to(view_, step_at_or_before(view_.graph(), block.stream_out)),
+            canvas_.hit(name, Hit{move_to_node(view_, block.stream_out),
                                   "Go to this layer. Its norms are then under this table."});
         }
         draw_part(whole.cut_left(branch, 3), {stage, layer, "attn", pass_}, -1);

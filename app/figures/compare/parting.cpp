@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include "app/draw/heatmap/cells.h"
 #include "app/draw/text/chip_rows.h"
 #include "app/draw/text/prose.h"
 #include "app/figures/compare/differences.h"
 #include "app/session/compare/comparison.h"
+#include "app/session/models/shape_run.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/view_settings.h"
@@ -31,7 +33,7 @@ private:
 
     Span link_to(const Parting& parting) const {
         const View& side = parting.in_other ? b_ : a_;
-        Changes changes = move_to(side, step_at_or_before(side.graph(), parting.node));
+        Changes changes = move_to_node(side, parting.node);
         changes.push_back(setting::cell.to(address_of(side.graph(), {parting.node, gap_at(parting).worst})));
         const Colour colour = canvas_.palette.role(side.graph()[parting.node].role);
         return {op_words(side.run, parting.node) + (parting.in_other ? " of B" : ""), plain().in(colour).bold(),
@@ -91,17 +93,13 @@ private:
     void cut_gap_strip(Rect& area) {
         const Range steps = steps_in(a_.graph(), a_.call().nodes);
         const Rect strip = area.cut_top(12, 7);
-        const float pitch = strip.w / static_cast<float>(steps.size);
-        const auto slot_of = [=](Index step) {
-            return Rect{strip.x + pitch * static_cast<float>(step - steps.first), strip.y, pitch, strip.h};
-        };
+        const auto slot_of = [=](Index step) { return span_of_columns(strip, {step - steps.first, 1}, steps.size); };
         for (Index step = steps.first; step < steps.end(); ++step)
             draw_gap_mark(slot_of(step), comparison_.forward[a_.graph().steps[step]]);
         const float x = slot_of(a_.focus.step).centre().x;
         canvas_.arrow_head({x, strip.bottom() + 9}, {x, strip.bottom() + 1}, canvas_.palette.ink, 5);
         canvas_.hit(strip, [=, view = a_](Point at) {
-            const Index step =
-                steps.first + std::clamp<Index>(static_cast<Index>((at.x - strip.x) / pitch), 0, steps.size - 1);
+            const Index step = steps.first + column_under(strip, steps.size, at);
             const NodeId id = view.graph().steps[step];
             const TensorGap& gap = view.run.with_b->forward[id];
             const std::string what = gap.compared == 0    ? "only A has this op"

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/figures/common/captions.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -13,10 +14,6 @@ std::string cost_subtitle(const View& view) {
     return fmt::format("decoding token {} · counted from shapes", grouped(shown->report.query.context));
 }
 
-std::string catalogue_subtitle(const View& /*view*/) {
-    return "real models, newest first";
-}
-
 }  // namespace
 
 std::vector<Figure> cost_figures() {
@@ -25,8 +22,8 @@ std::vector<Figure> cost_figures() {
              "from its shape, so no weights are needed.",
              cost_subtitle, draw_cost, false},
             {"catalogue", "Catalogue",
-             "The shapes of real models. Click one to cost it, or tick it to add it to the plots.", catalogue_subtitle,
-             draw_catalogue, false}};
+             "The shapes of real models. Click one to cost it, or tick it to add it to the plots.",
+             fixed_subtitle("real models, newest first"), draw_catalogue, false}};
 }
 
 }  // namespace blockscope

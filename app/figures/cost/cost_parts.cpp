@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/draw/chart/bar.h"
 #include "app/figures/cost/cost_figures.h"
 #include "engine/base/text.h"
 
@@ -34,13 +35,11 @@ std::string share_of_total(double share) {
     return fmt::format("{:.{}f}%", 100 * share, share < 0.0995 || (share > 0.995 && share < 1) ? 1 : 0);
 }
 
-void draw_share_bar(Canvas& canvas, Rect cell, Index amount, Index total, Colour colour, float exact_width) {
+void draw_part_share(Canvas& canvas, Rect cell, Index amount, Index total, Colour colour, float exact_width) {
     if (exact_width > 0) canvas.text(cell.cut_left(exact_width, 8), grouped(amount), canvas.note().right());
     const Rect label = cell.cut_right(36, 3);
-    const Rect track = cell.inset(0, cell.h * 0.22F);
-    canvas.fill(track, canvas.palette.well, 2);
     const double share = static_cast<double>(amount) / static_cast<double>(total);
-    canvas.fill({track.x, track.y, track.w * static_cast<float>(share), track.h}, colour, 2);
+    draw_share_bar(canvas, cell.inset(0, cell.h * 0.22F), share, colour);
     canvas.text(label, amount == 0 ? "–" : share_of_total(share), canvas.tick().right());
 }
 
@@ -71,9 +70,9 @@ void cut_cost_parts(Canvas& canvas, Rect& area, const Cost& cost, bool in_full) 
         canvas.tip(row, fmt::format("{}\n{} parameters, {} FLOPs.", look.help, grouped(part.parameters),
                                     grouped(part.decode_flops)));
         canvas.text(row.cut_left(name_width), exact ? name_of(part.part) : look.short_name, canvas.note().in(colour));
-        draw_share_bar(canvas, row.cut_left(column, 12), part.parameters, cost.parameters, colour,
-                       exact_width(cost.parameters));
-        draw_share_bar(canvas, row, part.decode_flops, cost.decode_flops, colour, exact_width(cost.decode_flops));
+        draw_part_share(canvas, row.cut_left(column, 12), part.parameters, cost.parameters, colour,
+                        exact_width(cost.parameters));
+        draw_part_share(canvas, row, part.decode_flops, cost.decode_flops, colour, exact_width(cost.decode_flops));
     }
     if (exact) {
         canvas.fill({area.x, area.y, area.w, 1}, canvas.palette.rule);

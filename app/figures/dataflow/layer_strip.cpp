@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "app/figures/dataflow/flow_box.h"
-#include "app/session/runs/stepping.h"
+#include "app/session/models/shape_run.h"
 
 namespace blockscope {
 namespace {
@@ -17,7 +17,7 @@ Changes move_to_block(const View& view, const BlockRecord& block) {
         const std::string name = block.name + view.cursor().name.substr(view.block().name.size());
         node = view.graph().find(view.focus.call, name).value_or(node);
     }
-    return move_to(view, step_at_or_before(view.graph(), node));
+    return move_to_node(view, node);
 }
 
 }  // namespace

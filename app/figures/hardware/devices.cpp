@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/heatmap.h"
 #include "app/draw/text/prose.h"
 #include "app/figures/hardware/device_rows.h"
@@ -168,7 +169,6 @@ std::string sharding_reason(const Spec& spec, Index devices) {
 
 std::vector<Span> sharding_story(const Canvas& canvas, const View& view) {
     const Finding<double> found = gap_from_one_device(view);
-    const double* logit_gap = found.current ? found.value.get() : nullptr;
     const Graph& graph = view.graph();
     const Range nodes = view.call().nodes;
     Index bytes = 0;
@@ -188,7 +188,7 @@ std::vector<Span> sharding_story(const Canvas& canvas, const View& view) {
                          graph.count(nodes, Part::AllReduce), format_bytes(static_cast<double>(bytes))),
              canvas.body(), Hit{{}, "Sent by all the devices together, at 4 bytes a value."}},
             {"Largest logit gap from one device: ", canvas.body(), method},
-            {found.current ? number_text(*logit_gap, 2) : why_unmeasured(found), canvas.body().bold(), method},
+            {found.current ? number_text(*found.value, 2) : why_unmeasured(found), canvas.body().bold(), method},
             {found.current ? cause : "", canvas.body()}};
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "app/draw/heatmap/cells.h"
 #include "app/draw/text/prose.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"

@@ -1,24 +1,18 @@
 #include <fmt/core.h>
 
-#include <array>
-#include <cmath>
-
 #include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/heatmap.h"
 #include "app/draw/text/prose.h"
+#include "app/figures/hardware/fusion_counts.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
 #include "app/session/runs/narration.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
-#include "engine/cost/units.h"
 #include "engine/graph/fused_layout.h"
 
 namespace blockscope {
 namespace {
-
-constexpr float count_row_height = 19;
-constexpr float count_table_height = 8 * count_row_height + 4;
 
 bool is_fused(const View& view) {
     return view.run.plan().projection != Projection::Separate;
@@ -28,10 +22,6 @@ NodeId stored_matrix(const View& view, Part matrix) {
     const Place& place = view.block().place;
     return view.graph().weights.at(
         fmt::format("{}.{}.weight", layer_name(place.stage, place.layer), matrix_name(matrix)));
-}
-
-float weight_scale(const View& view, NodeId matrix) {
-    return *view.run.remember(fmt::format("fusion scale {}", matrix), [&] { return saturating_scale(view, matrix); });
 }
 
 std::vector<Span> fusion_story(const Canvas& canvas, const View& view, const FusedMatrix& first) {
@@ -113,11 +103,8 @@ void draw_weight_piece(Canvas& canvas, Rect box, const View& view, Part matrix, 
     if (!colours_saturate(view)) return draw_heatmap(canvas, box, view, sheet, scale);
     const auto sample = view.run.remember(fmt::format("fusion sample {}", sheet.node),
                                           [&] { return WeightSample(view.run.trace()[sheet.node]); });
-    draw_cell_rows(canvas, box, WeightSample::rows, sample->columns, scale,
-                   [&](Index row, std::span<const Index> columns, std::span<float> values) {
-                       for (std::size_t i = 0; i < columns.size(); ++i)
-                           values[i] = sample->values[row * sample->columns + columns[i]];
-                   });
+    draw_cells(canvas, box, WeightSample::rows, sample->columns, scale,
+               [&](Index row, Index column) { return sample->values[row * sample->columns + column]; });
     annotate_heatmap(canvas, box, view, sheet);
 }
 
@@ -168,7 +155,7 @@ void draw_input_matrices(Canvas& canvas, Rect area, const View& view, const std:
         columns += group.columns();
         gaps += gap * static_cast<float>(group.pieces.size() - 1);
         for (const FusedPiece& piece : group.pieces)
-            scale = std::max(scale, weight_scale(view, stored_matrix(view, piece.matrix)));
+            scale = std::max(scale, saturating_scale(view, stored_matrix(view, piece.matrix)));
     }
     Rect foot = area.cut_bottom(15, 20);
     cut_saturating_legend(canvas, foot, view, scale);
@@ -185,112 +172,7 @@ void draw_input_matrices(Canvas& canvas, Rect area, const View& view, const std:
     }
 }
 
-struct WiringCounts {
-    Block block = Block::Serial;
-    BlockCounts separate;
-    BlockCounts fused;
-    BlockCounts fully_fused;
-
-    std::array<Index, 7> rows() const {
-        return {fused.norms, separate.input_matmuls,  fused.input_matmuls, fully_fused.weight_matmuls,
-                fused.flops, fused.matrix_parameters, fused.parameters};
-    }
-};
-
-std::vector<WiringCounts> count_wirings(Spec spec, Range tokens) {
-    std::vector<WiringCounts> counts;
-    for (const Block block : {Block::Serial, Block::ParallelTwoNorms, Block::Parallel}) {
-        spec.block = block;
-        counts.push_back({block, count_block(spec, {}, tokens),
-                          count_block(spec, {.projection = Projection::Fused}, tokens),
-                          count_block(spec, {.projection = Projection::FullyFused}, tokens)});
-    }
-    return counts;
-}
-
-void draw_count_table(Canvas& canvas, Rect area, const View& view) {
-    const Palette& palette = canvas.palette;
-    const Range tokens = view.call().tokens;
-    const auto wirings = view.run.remember(fmt::format("wiring counts {}", view.focus.call),
-                                           [&] { return count_wirings(view.layer(), tokens); });
-    const std::array<std::pair<std::string, std::string>, 7> labels{{
-        {"Norms", "Norm ops in one block."},
-        {"Input matmuls, separate", "Matmuls that read a norm's output. Two more write to the stream."},
-        {"Input matmuls, fused", "The same, with all joined that read the same vector."},
-        {"All matmuls, fully fused",
-         "All of the block's matmuls with weights, if the two that write to the stream are joined too where they can "
-         "be."},
-        {"FLOPs for " + counted(tokens.size, "token"),
-         "Of all the block's matrix products; a multiply-add counts as 2."},
-        {"Matrix parameters", "The numbers in the block's matrices."},
-        {"All parameters", "With the norms' own, and any biases."},
-    }};
-    area.h = count_table_height;
-    const float column_width = std::min(110.0F, (area.w - 150) / 3);
-    Rect names = area.cut_left(std::min(190.0F, area.w - 3 * column_width));
-    const Rect corner = names.cut_top(count_row_height, 4);
-    canvas.tip(corner, "Counted on the graph of one block on one device, built at this model's shape for each wiring.");
-    canvas.text(corner, "One block", canvas.body().bold());
-    for (const auto& [label, tip] : labels) {
-        const Rect cell = names.cut_top(count_row_height);
-        canvas.tip(cell, tip);
-        canvas.text(cell, label, canvas.note());
-    }
-
-    const std::vector<Chip> headings = block_chips(view.run).chips;
-    for (std::size_t i = 0; i < wirings->size(); ++i) {
-        Rect column = area.cut_left(column_width);
-        if (headings[i].active) canvas.fill(column, palette.well, 5);
-        canvas.hit(column,
-                   Hit{headings[i].changes, "Counts below the serial block's are in bold. Click to run this wiring."});
-        column = column.inset(5, 0);
-        write_fitting(canvas, column.cut_top(count_row_height, 4), {headings[i].label, "2 norms"},
-                      canvas.note().in(palette.ink).bold().right());
-        const auto counts = (*wirings)[i].rows();
-        for (std::size_t row = 0; row < counts.size(); ++row) {
-            const TextStyle style = canvas.note().in(palette.ink).right();
-            write_fitting(canvas, column.cut_top(count_row_height),
-                          {grouped(counts.at(row)), format_count(static_cast<double>(counts.at(row)))},
-                          counts.at(row) < wirings->front().rows().at(row) ? style.bold() : style);
-        }
-    }
-    canvas.fill({corner.x, corner.bottom() + 1, area.x - corner.x, 1}, palette.rule);
-}
-
-/// The quartiles as a bar and the median as a dot, on an axis with 1 in its middle and a ratio and its inverse alike.
-void draw_ratio_spread(Canvas& canvas, Rect row, const Quartiles& ratio) {
-    const double reach = 1.3 * std::max({std::abs(std::log(ratio.low)), std::abs(std::log(ratio.high)), 0.05});
-    canvas.text(row.cut_left(76), "fused slower", canvas.tick());
-    canvas.text(row.cut_right(72), "fused faster", canvas.tick().right());
-    const auto x_of = [&](double value) {
-        return row.centre().x + static_cast<float>(std::log(value) / reach) * row.w / 2;
-    };
-    const float y = row.centre().y;
-    canvas.line({{row.x, y}, {row.right(), y}}, canvas.palette.rule);
-    canvas.fill({x_of(ratio.low), y - 4, x_of(ratio.high) - x_of(ratio.low), 8}, canvas.palette.faint_ink, 2);
-    canvas.line({{x_of(1), y - 7}, {x_of(1), y + 7}}, canvas.palette.ink);
-    canvas.dot({x_of(ratio.median), y}, 3.5F, canvas.palette.ink);
-    canvas.text(Point{x_of(1), y + 14}, "1", canvas.tick().centred());
-    canvas.tip(row, "The dot is the median ratio. Half of the rounds lie in the bar.");
-}
-
 }  // namespace
-
-void cut_fusion_timing(Canvas& canvas, Rect& area, const FusionTrial& trial, const FusionTiming& timing) {
-    const Quartiles& ratio = timing.ratio;
-    const std::string verdict = !timing.clear()    ? "not clear of 1, so it may be noise"
-                                : ratio.median > 1 ? "fused is faster here"
-                                                   : "fused is slower here";
-    cut_paragraph(canvas, area,
-                  {{fmt::format("Separate ÷ fused = {:.3f}: {}. ", ratio.median, verdict),
-                    canvas.note().in(canvas.palette.ink).bold()},
-                   {fmt::format("{} against {}; half of {} rounds gave {:.3f} to {:.3f}. A processor says "
-                                "nothing about an accelerator.",
-                                format_seconds(timing.separate_seconds.median),
-                                format_seconds(timing.fused_seconds.median), trial.rounds, ratio.low, ratio.high),
-                    canvas.note()}});
-    draw_ratio_spread(canvas, area.cut_top(14, 13), ratio);
-}
 
 float draw_fusion(Canvas& canvas, Rect area, const View& view, const std::function<float(Rect)>& draw_timing) {
     if (cut_refusal_of_variant(canvas, area, view)) return area.y;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/figures/common/captions.h"
 #include "app/figures/registry/figure.h"
 #include "app/session/runs/narration.h"
 #include "engine/base/text.h"
@@ -24,10 +25,6 @@ std::string port_subtitle(const View& view) {
     return "stored in " + counted(view.run.plan().devices, "shard");
 }
 
-std::string schedule_subtitle(const View& /*view*/) {
-    return "a simulation, not of the open model";
-}
-
 float draw_fusion_untimed(Canvas& canvas, Rect area, const View& view) {
     return draw_fusion(canvas, area, view, {});
 }
@@ -44,7 +41,7 @@ std::vector<Figure> hardware_figures() {
         {"port", "Porting bug", "A fused matrix that is read in the wrong order gives a model that runs and is wrong.",
          port_subtitle, draw_port},
         {"schedule", "Schedule", "A simulated timeline of one block, serial above parallel, on a made-up machine.",
-         schedule_subtitle, draw_schedule, false},
+         fixed_subtitle("a simulation, not of the open model"), draw_schedule, false},
     };
 }
 

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
 #include "app/draw/canvas/canvas.h"
 #include "app/session/hardware/measurements.h"
 #include "app/session/runs/focus.h"
 
-/// Each draws as Figure::draw does. A measurement that is missing is still being taken.
+/// Each draws as Figure::draw does.
 namespace blockscope {
 
 /// `draw_timing`, if there is one, fills the room that is kept for the timing and returns the y at which it ended.

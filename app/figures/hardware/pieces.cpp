@@ -1,5 +1,8 @@
 #include "app/figures/hardware/pieces.h"
 
+#include <fmt/core.h>
+
+#include "app/draw/heatmap/cells.h"
 #include "app/session/hardware/measurements.h"
 #include "app/session/runs/part_traits.h"
 #include "app/session/settings/model_settings.h"
@@ -46,14 +49,6 @@ ChipGroup device_chips(const Run& run) {
     return group;
 }
 
-void write_fitting(Canvas& canvas, Rect box, std::initializer_list<std::string> texts, const TextStyle& style) {
-    for (const std::string& text : texts) {
-        if (canvas.width(text, style) > box.w - 2) continue;
-        canvas.text(box, text, style);
-        return;
-    }
-}
-
 std::string matrix_title(Part matrix) {
     return std::string(traits_of(matrix).weights);
 }
@@ -79,11 +74,6 @@ void draw_column_band(Canvas& canvas, Rect band, Part matrix, const std::string&
     Rect lines = band.inset(0, (band.h - 30) / 2);
     write_fitting(canvas, lines.cut_top(16), {letter}, style.sized(14).bold());
     write_fitting(canvas, lines, {detail}, style);
-}
-
-Rect span_of_columns(Rect bar, Range columns, Index total) {
-    const float pitch = bar.w / static_cast<float>(total);
-    return {bar.x + pitch * static_cast<float>(columns.first), bar.y, pitch * static_cast<float>(columns.size), bar.h};
 }
 
 void number_edges(Canvas& canvas, Rect bar, const std::vector<Index>& edges, Index total, const TextStyle& style) {

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <vector>
 
 #include "app/draw/text/chip_rows.h"
-#include "app/session/runs/run.h"
+#include "app/session/runs/focus.h"
 
 /// What the hardware figures have in common.
 namespace blockscope {
@@ -17,18 +16,12 @@ ChipGroup block_chips(const Run& run);
 /// A count that does not divide the model says why in its tip.
 ChipGroup device_chips(const Run& run);
 
-/// Writes the first of the texts that fits in `box`, if any does.
-void write_fitting(Canvas& canvas, Rect box, std::initializer_list<std::string> texts, const TextStyle& style);
-
 /// For Part::Query, Key, Value, FfnGate and FfnUp: "Q" or "FFN up"; "q" or "f"; a shade of the branch's colour.
 std::string matrix_title(Part matrix);
 std::string matrix_initial(Part matrix);
 Colour matrix_colour(const Palette& palette, Part matrix);
 /// A run of a matrix's columns in its colour, with its letter and, where there is room, `detail` after that.
 void draw_column_band(Canvas& canvas, Rect band, Part matrix, const std::string& detail);
-
-/// The part of `bar` that these columns take, if all of it stands for `total`.
-Rect span_of_columns(Rect bar, Range columns, Index total);
 
 /// Writes each column's number under its left edge in `bar`, leaving out those that would run into the one before.
 void number_edges(Canvas& canvas, Rect bar, const std::vector<Index>& edges, Index total, const TextStyle& style);

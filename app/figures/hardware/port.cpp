@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "app/draw/chart/bar.h"
+#include "app/draw/heatmap/cells.h"
 #include "app/draw/text/prose.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
@@ -183,10 +185,8 @@ void cut_accuracy_bar(Canvas& canvas, Rect& area, const View& view, Port port, s
     canvas.text(row.cut_left(14), running ? "▸" : "", style);
     canvas.text(row.cut_left(106), port == Port::Correct ? "Shard by shard" : "As one matrix", style);
     canvas.text(row.cut_right(52, 6), accuracy ? fmt::format("{:.1f}%", 100 * *accuracy) : "…", style.right());
-    Rect bar = row.inset(0, 3);
-    canvas.fill(bar, palette.well, 3);
-    bar.w *= static_cast<float>(accuracy.value_or(0));
-    canvas.fill(bar, running ? palette.stream : palette.tint(palette.stream, 0.35F), 3);
+    draw_share_bar(canvas, row.inset(0, 3), accuracy.value_or(0),
+                   running ? palette.stream : palette.tint(palette.stream, 0.35F), 3);
 }
 
 void cut_port_scores(Canvas& canvas, Rect& area, const View& view) {

@@ -6,10 +6,11 @@
 #include <array>
 #include <cmath>
 
-#include "app/figures/hardware/pieces.h"
+#include "app/draw/heatmap/cells.h"
+#include "app/draw/text/prose.h"
+#include "app/session/models/shape_run.h"
 #include "app/session/runs/narration.h"
 #include "app/session/runs/part_traits.h"
-#include "app/session/runs/stepping.h"
 
 namespace blockscope {
 namespace {
@@ -66,9 +67,8 @@ void offer_step(Canvas& canvas, Rect box, const View& view, NodeId id) {
 }  // namespace
 
 Hit step_hit(const View& view, NodeId id, const std::string& lead) {
-    return {move_to(view, step_at_or_before(view.graph(), id)),
-            fmt::format("{}{}, {}\n{}", lead, title_of(view.run, id), shape_text(view.graph()[id].shape, true),
-                        sentence_of(view.run, id))};
+    return {move_to_node(view, id), fmt::format("{}{}, {}\n{}", lead, title_of(view.run, id),
+                                                shape_text(view.graph()[id].shape, true), sentence_of(view.run, id))};
 }
 
 void draw_step_box(Canvas& canvas, Rect box, const View& view, NodeId id, std::initializer_list<std::string> texts) {

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <string_view>
-
 #include "app/draw/canvas/canvas.h"
 #include "app/session/runs/focus.h"
 #include "app/session/settings/view_settings.h"
 
 namespace blockscope {
 
-/// Every head's "slices" (Q, K and V), "scores", "pattern" or "output". If not all heads fit, those around the chosen
-/// one are shown.
+/// Every head's Q, K and V, or its scores, pattern or output. If not all heads fit, the page with the chosen one.
 void draw_heads_at_stage(Canvas& canvas, Rect area, const View& view, HeadsView stage);
 
 /// A row for each head with all its stages. Returns where it ended.

@@ -4,7 +4,7 @@
 
 #include "app/draw/heatmap/heatmap.h"
 #include "app/draw/text/chip_rows.h"
-#include "app/figures/basics/basics_figures.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/learning/learning_figures.h"
 #include "app/session/runs/narration.h"
 #include "engine/interpret/residual.h"

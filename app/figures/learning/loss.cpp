@@ -1,15 +1,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
-#include <array>
+#include "app/draw/chart/bar.h"
 #include "app/draw/text/chip_rows.h"
-#include "app/figures/basics/basics_figures.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/learning/learning_figures.h"
 #include "app/figures/why/why_parts.h"
+#include "app/session/models/shape_run.h"
 #include "app/session/runs/narration.h"
-#include "app/session/runs/stepping.h"
 #include "app/session/settings/learning_settings.h"
 
 namespace blockscope {
@@ -87,10 +89,7 @@ void draw_token_loss(Canvas& canvas, Rect row, const View& view, Index position)
     canvas.text(loss, fixed_text(view.value(loss_cell), 2), canvas.body().right());
 
     const Rect track = row.inset(0, (row.h - 10) / 2);
-    canvas.fill(track, canvas.palette.well, 2);
-    if (chance > 0)
-        canvas.fill({track.x, track.y, track.w * chance, track.h},
-                    view.reached(backward.chances) ? canvas.palette.good : canvas.palette.rule, 2);
+    draw_share_bar(canvas, track, chance, view.reached(backward.chances) ? canvas.palette.good : canvas.palette.rule);
     if (const auto& before = view.run.before_step; before && std::isfinite(before->chances[position]))
         canvas.fill({track.x + track.w * before->chances[position] - 1, track.y - 3, 2, track.h + 6},
                     canvas.palette.ink);
@@ -115,8 +114,7 @@ float draw_loss(Canvas& canvas, Rect area, const View& view) {
 
     if (!canvas.interactive()) return area.y;
     const auto go_to = [&](std::string label, NodeId id) {
-        return Chip{std::move(label), move_to(view, step_at_or_before(view.graph(), id)), false,
-                    sentence_of(view.run, id)};
+        return Chip{std::move(label), move_to_node(view, id), false, sentence_of(view.run, id)};
     };
     area.cut_top(6);
     cut_chip_rows(canvas, area, "Go to",
@@ -131,7 +129,7 @@ Figure loss_figure() {
     return {"loss", "Loss",
             "How well the model predicts each token of the prompt from those before it, and what one step of learning "
             "does to that.",
-            [](const View& /*view*/) { return std::string("How wrong is it?"); }, enlarged_if_plain<draw_loss>};
+            fixed_subtitle("How wrong is it?"), enlarged_if_plain<draw_loss>};
 }
 
 }  // namespace blockscope

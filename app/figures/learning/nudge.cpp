@@ -5,9 +5,10 @@
 
 #include "app/draw/chart/chart.h"
 #include "app/draw/text/chip_rows.h"
-#include "app/figures/basics/basics_figures.h"
+#include "app/draw/text/prose.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/learning/learning_figures.h"
-#include "app/figures/why/why_parts.h"
 #include "app/session/analyses/nudge.h"
 #include "app/session/runs/narration.h"
 #include "app/session/settings/learning_settings.h"

@@ -5,7 +5,8 @@
 
 #include "app/draw/chart/chart.h"
 #include "app/draw/text/chip_rows.h"
-#include "app/figures/basics/basics_figures.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/learning/learning_figures.h"
 #include "app/figures/training/curves.h"
 #include "app/session/settings/learning_settings.h"
@@ -110,8 +111,7 @@ Changes changes_to_snapshot(const Run& run, Index place) {
 Figure snapshots_figure() {
     return {"snapshots", "Snapshots",
             "A model's training, with a slider that puts its weights at any point into every panel.",
-            [](const View& /*view*/) { return std::string("When did it learn that?"); },
-            enlarged_if_plain<draw_snapshots, 260>};
+            fixed_subtitle("When did it learn that?"), enlarged_if_plain<draw_snapshots, 260>};
 }
 
 }  // namespace blockscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ struct Figure {
     std::string id;
     std::string title;
     std::string help;
-    std::string (*subtitle)(const View& view);
+    std::function<std::string(const View& view)> subtitle;
     /// Fits itself to `area` and returns the y at which it ended. If that is below the area, the panel scrolls.
     float (*draw)(Canvas& canvas, Rect area, const View& view);
     /// False for a figure about something other than the open model.

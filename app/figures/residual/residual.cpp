@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/change_marks.h"
 #include "app/draw/heatmap/heatmap.h"
 #include "app/draw/text/chips.h"
@@ -10,8 +11,8 @@
 #include "app/figures/registry/figure.h"
 #include "app/session/analyses/stream_table.h"
 #include "app/session/compare/comparison.h"
+#include "app/session/models/shape_run.h"
 #include "app/session/runs/narration.h"
-#include "app/session/runs/stepping.h"
 #include "app/session/settings/view_settings.h"
 
 namespace blockscope {
@@ -199,7 +200,7 @@ private:
         const TextStyle style = type_.in(row.place.head >= 0 || row.place.layer < 0 ? palette_.ink : colour);
         canvas_.text(name, writer_name(row), chosen ? style.bold() : style);
         if (row.added_at != no_node) {
-            Changes changes = move_to(view_, step_at_or_before(view_.graph(), row.added_at));
+            Changes changes = move_to_node(view_, row.added_at);
             if (row.place.head >= 0) changes.push_back(setting::head.to(row.place.head + 1));
             canvas_.hit(name, Hit{changes, "Go to the step that adds this to the stream."});
         }
@@ -213,8 +214,7 @@ private:
             if (row.vector_changed) mark_changed_corner(canvas_, strip, 6, palette_.ink);
             // The table is held, since the row is a part of it.
             canvas_.hit(strip, [strip, &row, table = table_](Point at) {
-                const Index column = std::min<Index>(static_cast<Index>((at.x - strip.x) / strip.w * row.vector.size()),
-                                                     std::ssize(row.vector) - 1);
+                const Index column = column_under(strip, std::ssize(row.vector), at);
                 return Hit{{},
                            fmt::format("{}'s share of column {}: {}", writer_name(row), column,
                                        number_text(row.vector[column]))};

@@ -1,4 +1,6 @@
-#include "app/figures/basics/basics_figures.h"
+#include "app/draw/canvas/magnify.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/registry/figure.h"
 #include "app/figures/start/next_word.h"
 #include "app/figures/start/wiring.h"
@@ -19,8 +21,7 @@ std::vector<Figure> start_figures() {
     return {{"wiring", "How it is wired", "The blocks along the residual stream, with the model's guess after each.",
              wiring_sentence, draw_wiring_figure},
             {"next-word", "The next word", "The text up to the chosen token, and the likeliest tokens after it.",
-             [](const View& view) { return "after “" + view.run.token_at(view.focus.token) + "”"; },
-             enlarged_figure<draw_text_and_next_word>}};
+             after_token, enlarged_figure<draw_text_and_next_word>}};
 }
 
 }  // namespace blockscope

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/figures/common/captions.h"
 #include "app/figures/start/model_figures.h"
 #include "app/figures/why/why_parts.h"
 #include "app/session/runs/narration.h"
@@ -146,7 +147,7 @@ std::string wiring_sentence(const View& view) {
         return serial ? "Each FFN reads what attention has just written."
                       : "Attention and the FFN read the same input, side by side.";
     }
-    const std::string word = quoted_word(view.run, view.run.inference.ids()[view.focus.token]);
+    const std::string word = quoted_token(view);
     if (view.focus.cursor < view.block().nodes.first)
         return fmt::format("{} enters as a row of {}.", word, counted(spec.width, "number"));
     if (!serial) return fmt::format("Attention and the FFN both read {}, and both add to it.", word);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "app/draw/chart/bar.h"
 #include "app/draw/chart/chart.h"
 #include "app/draw/chart/line_colour.h"
 #include "engine/base/text.h"
@@ -113,9 +114,7 @@ Chart accuracy_chart(const Palette& palette, const Task& task, const std::vector
 }
 
 void draw_progress_bar(Canvas& canvas, Rect row, double share) {
-    const Rect track{row.x, row.centre().y - 3, row.w, 6};
-    canvas.fill(track, canvas.palette.well, 3);
-    if (share > 0) canvas.fill({track.x, track.y, track.w * static_cast<float>(share), track.h}, canvas.palette.ink, 3);
+    draw_share_bar(canvas, row.inset(0, row.h / 2 - 3), share, canvas.palette.ink, 3);
 }
 
 }  // namespace blockscope

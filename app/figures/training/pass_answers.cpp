@@ -4,9 +4,9 @@
 
 #include "app/figures/output/answer.h"
 #include "app/session/analyses/pass_answers.h"
+#include "app/session/models/shape_run.h"
 #include "app/session/results/result_cache.h"
 #include "app/session/runs/narration.h"
-#include "app/session/runs/stepping.h"
 
 namespace blockscope {
 namespace {
@@ -50,8 +50,7 @@ void draw_pass_answer(Canvas& canvas, Rect cell, const View& view, const PassAns
         if (!mark.empty()) canvas.text(cell.cut_right(11), mark, canvas.tick().in(verdict).right());
         if (reached) canvas.text(cell, view.run.word(answer.token), canvas.tick().in(palette.ink).bold().centred());
     }
-    canvas.hit(whole, Hit{move_to(view, step_at_or_before(view.graph(), answer.node)),
-                          tip + "\nClick to go to the end of this pass."});
+    canvas.hit(whole, Hit{move_to_node(view, answer.node), tip + "\nClick to go to the end of this pass."});
 }
 
 }  // namespace

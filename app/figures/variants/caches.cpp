@@ -4,8 +4,10 @@
 
 #include "app/draw/chart/chart.h"
 #include "app/draw/heatmap/heatmap.h"
+#include "app/draw/text/chip_rows.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/variants/variant_figures.h"
-#include "app/figures/why/why_parts.h"
 #include "app/session/cost/cache_kinds.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/model_settings.h"
@@ -129,8 +131,7 @@ float draw_caches(Canvas& canvas, Rect area, const View& view) {
 Figure caches_figure() {
     return {"caches", "Smaller caches",
             "Full, grouped-query, sliding-window and latent attention, by what each keeps of a token.",
-            [](const View& /*view*/) { return std::string("What must a token leave behind?"); },
-            magnified_figure<draw_caches>};
+            fixed_subtitle("What must a token leave behind?"), magnified_figure<draw_caches>};
 }
 
 }  // namespace blockscope

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/heatmap.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/variants/variant_figures.h"
 #include "app/figures/why/why_parts.h"
 #include "app/session/runs/narration.h"
@@ -73,13 +76,11 @@ void draw_routing_row(Canvas& canvas, Rect row, const View& view, const RoutedTo
     const Experts& experts = view.run.spec().experts;
     const float pitch = row.w / static_cast<float>(experts.count);
     const auto cell = [&](Index expert) {
-        return Rect{row.x + pitch * static_cast<float>(expert), row.y, pitch, row.h}.inset(std::min(1.5F, pitch / 8),
-                                                                                           1.5F);
+        return span_of_columns(row, {expert, 1}, experts.count).inset(std::min(1.5F, pitch / 8), 1.5F);
     };
     canvas.fill(row.inset(0, 1.5F), canvas.palette.well, 3);
-    canvas.hit(row, [view, row, pitch, scores = token.block.expert_scores, at = token.row](Point pointer) {
-        const Index expert =
-            std::clamp<Index>(static_cast<Index>((pointer.x - row.x) / pitch), 0, view.run.spec().experts.count - 1);
+    canvas.hit(row, [view, row, scores = token.block.expert_scores, at = token.row](Point pointer) {
+        const Index expert = column_under(row, view.run.spec().experts.count, pointer);
         const CellRef score{scores, {0, at, expert}};
         return Hit{select_cell(view, score), fmt::format("Expert {} scores {}, and is not chosen.", expert + 1,
                                                          number_text(view.value(score), 3))};
@@ -170,8 +171,7 @@ float draw_experts(Canvas& canvas, Rect area, const View& view) {
 
 Figure experts_figure() {
     return {"experts", "Experts", "A mixture of experts: a router sends each token to a few of the layer's FFNs.",
-            [](const View& /*view*/) { return std::string("Which expert does each token go to?"); },
-            magnified_figure<draw_experts>};
+            fixed_subtitle("Which expert does each token go to?"), magnified_figure<draw_experts>};
 }
 
 }  // namespace blockscope

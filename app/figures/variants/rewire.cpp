@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/variants/rewire_clicks.h"
 #include "app/figures/variants/variant_figures.h"
 #include "app/figures/why/why_parts.h"
@@ -267,8 +269,7 @@ float draw_rewire(Canvas& canvas, Rect area, const View& view) {
 Figure rewire_figure() {
     return {"rewire", "Rewire",
             "Makes any layer parallel, runs it twice or skips it, and measures what that does to the loss.",
-            [](const View& /*view*/) { return std::string("Which layers care how they are wired?"); },
-            magnified_figure<draw_rewire>};
+            fixed_subtitle("Which layers care how they are wired?"), magnified_figure<draw_rewire>};
 }
 
 }  // namespace blockscope

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/figures/why/why_parts.h"
 #include "app/session/settings/check_settings.h"
 #include "app/session/settings/layer_settings.h"
 #include "app/session/settings/view_settings.h"
@@ -13,6 +14,12 @@
 
 namespace blockscope {
 namespace {
+
+/// "layer 4", "layers 4–6"
+std::string layers_text(Range layers) {
+    return layers.size == 1 ? fmt::format("layer {}", layers.end())
+                            : fmt::format("layers {}–{}", layers.first + 1, layers.end());
+}
 
 /// The end of this layer in its first pass or, if it is skipped, of the nearest that runs.
 std::string step_near(const Spec& spec, Index layer) {
@@ -33,11 +40,6 @@ std::string step_near(const Spec& spec, Index layer) {
 std::string_view rewire_words(const Spec& spec, Rewire how) {
     if (how == Rewire::Parallel) return spec.block == Block::Serial ? "made parallel" : "made serial";
     return how == Rewire::Twice ? "run twice" : "skipped";
-}
-
-std::string layers_text(Range layers) {
-    return layers.size == 1 ? fmt::format("layer {}", layers.end())
-                            : fmt::format("layers {}–{}", layers.first + 1, layers.end());
 }
 
 bool is_rewired(const Spec& spec, Range layers, Rewire how) {
@@ -100,12 +102,7 @@ std::vector<ChipGroup> rewire_chips(const View& view, bool is_swept) {
     Changes back = changes_to_rewiring(view, {});
     if (!back.empty())
         back.insert(back.end(), {setting::step.reset(), setting::cell.reset(), setting::chosen_layer.reset()});
-    const bool goes_on = view.scene.get(setting::sweeping);
-    return {ways,
-            {"", {{"Put all back", back, false, "Takes back all rewiring."}}},
-            {"",
-             {{goes_on ? "Cancel" : "Go on", is_swept ? Changes{} : Changes{setting::sweeping.to(!goes_on)}, false,
-               std::string(setting::sweeping.help)}}}};
+    return {ways, {"", {{"Put all back", back, false, "Takes back all rewiring."}}}, sweep_chips(view, is_swept)};
 }
 
 }  // namespace blockscope

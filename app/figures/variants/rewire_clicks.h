@@ -10,9 +10,6 @@ namespace blockscope {
 /// "made parallel", "run twice", "skipped"; "made serial" in a parallel model.
 std::string_view rewire_words(const Spec& spec, Rewire how);
 
-/// "layer 4", "layers 4–6"
-std::string layers_text(Range layers);
-
 bool is_rewired(const Spec& spec, Range layers, Rewire how);
 
 /// Rewires these layers, or puts them back if they are so already, and takes the dataflow there. Empty if that is not

@@ -4,6 +4,8 @@
 
 #include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/heatmap.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/why/layer_map.h"
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
@@ -132,8 +134,7 @@ float draw_all_heads(Canvas& canvas, Rect area, const View& view) {
 
 Figure all_heads_figure() {
     return {"all-heads", "All heads", "Every head at a glance, or ranked by what it is measured to do.",
-            [](const View& /*view*/) { return std::string("What does each head do?"); },
-            magnified_figure<draw_all_heads>};
+            fixed_subtitle("What does each head do?"), magnified_figure<draw_all_heads>};
 }
 
 }  // namespace blockscope

@@ -7,6 +7,8 @@
 
 #include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/heatmap.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/why/layer_map.h"
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
@@ -162,7 +164,7 @@ Figure attention_figure() {
     return {
         "attention", "Attention",
         "Where a token looks. Until you choose a layer and a head, it shows the head that adds most to the next word.",
-        [](const View& /*view*/) { return std::string("Where does a word look?"); }, magnified_figure<draw_attention>};
+        fixed_subtitle("Where does a word look?"), magnified_figure<draw_attention>};
 }
 
 }  // namespace blockscope

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/why/layer_map.h"
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
@@ -57,8 +59,7 @@ float draw_attribution(Canvas& canvas, Rect area, const View& view) {
         metric.of(run.trace()[view.graph().calls[view.focus.token_call].logits].row(view.focus.token_row));
     cut_caption(
         canvas, area,
-        fmt::format("After {}, {} is {}.", quoted_word(run, run.inference.ids()[view.focus.token]),
-                    metric_text(run, metric), fixed_text(total, 2, true)),
+        fmt::format("After {}, {} is {}.", quoted_token(view), metric_text(run, metric), fixed_text(total, 2, true)),
         fmt::format("It is a sum of what each part writes: {}. A part's effect on later parts counts as theirs.",
                     sums_by_writer(*parts.value)));
     return draw_layer_map(canvas, area, view, map);
@@ -69,8 +70,7 @@ float draw_attribution(Canvas& canvas, Rect area, const View& view) {
 Figure attribution_figure() {
     return {"attribution", "This or that",
             "Splits the difference between two logits among the heads and FFNs that wrote it.",
-            [](const View& /*view*/) { return std::string("Why this word rather than that?"); },
-            magnified_figure<draw_attribution>};
+            fixed_subtitle("Why this word rather than that?"), magnified_figure<draw_attribution>};
 }
 
 }  // namespace blockscope

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "app/draw/chart/bar.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/why/point_labels.h"
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
@@ -55,9 +58,7 @@ float draw_neighbours(Canvas& canvas, Rect area, const Run& run, const Neighbour
         Rect row = area.cut_top(24);
         canvas.hit(row, centre_on(run, neighbour.token));
         canvas.text(row.cut_right(40, 6), fixed_text(neighbour.cosine, 2), canvas.body().right());
-        const Rect track = row.cut_right(row.w * 0.4F, 6).inset(0, 7);
-        canvas.fill(track, canvas.palette.well, 2);
-        canvas.fill({track.x, track.y, track.w * neighbour.cosine, track.h}, canvas.palette.soft_ink, 2);
+        draw_share_bar(canvas, row.cut_right(row.w * 0.4F, 6).inset(0, 7), neighbour.cosine, canvas.palette.soft_ink);
         canvas.text(row, run.word(neighbour.token), canvas.body());
     }
     return area.y;
@@ -99,8 +100,7 @@ float draw_embeddings(Canvas& canvas, Rect area, const View& view) {
 Figure embeddings_figure() {
     return {"embeddings", "Embeddings",
             "A map of the rows that the tokens start as. A flat map distorts, so the list gives the true neighbours.",
-            [](const View& /*view*/) { return std::string("Which words does the model treat alike?"); },
-            magnified_figure<draw_embeddings>};
+            fixed_subtitle("Which words does the model treat alike?"), magnified_figure<draw_embeddings>};
 }
 
 }  // namespace blockscope

@@ -51,8 +51,7 @@ float draw_ranking(Canvas& canvas, Rect area, const LayerMap& map, float scale) 
         const float value = map.values[at];
         Rect row = area.cut_top(pitch);
         canvas.hit(row, map.hit(cell));
-        const bool marked = map.marked && map.marked->block == cell.block && map.marked->column == cell.column;
-        const TextStyle style = marked ? canvas.body().bold() : canvas.body();
+        const TextStyle style = map.marked == cell ? canvas.body().bold() : canvas.body();
         canvas.text(row.cut_right(48, 6), map.are_shares ? percent_text(value) : fixed_text(value, 2, true),
                     style.right());
         const Rect track = row.cut_right(std::max(row.w - names - 10, 24.0F), 8).inset(0, 6);
@@ -74,13 +73,6 @@ std::vector<std::string> head_columns(const Spec& spec) {
 std::optional<MapCell> largest_cell(const LayerMap& map) {
     const std::vector<Index> order = largest_first(map, 1);
     return order.empty() ? std::nullopt : std::optional(cell_of(map, order.front()));
-}
-
-MapCell cell_under(Rect grid, Index rows, Index columns, Point at) {
-    const auto along = [](float share, Index count) {
-        return std::clamp<Index>(static_cast<Index>(share * static_cast<float>(count)), 0, count - 1);
-    };
-    return {along((at.y - grid.y) / grid.h, rows), along((at.x - grid.x) / grid.w, columns)};
 }
 
 void cut_block_labels(Canvas& canvas, Rect& rows, const Run& run) {
@@ -153,9 +145,9 @@ float draw_layer_map(Canvas& canvas, Rect area, const View& view, const LayerMap
         canvas.outline(cell_rect(grid, blocks, columns, {map.marked->block, 1}, {map.marked->column, 1}),
                        canvas.palette.ink, 2.2F);
     canvas.hit(grid, [grid, blocks, columns, hit = map.hit](Point at) {
-        const MapCell cell = cell_under(grid, blocks, columns, at);
-        Hit found = hit(cell);
-        found.outline = cell_rect(grid, blocks, columns, {cell.block, 1}, {cell.column, 1});
+        const auto [block, column] = cell_under(grid, blocks, columns, at);
+        Hit found = hit({block, column});
+        found.outline = cell_rect(grid, blocks, columns, {block, 1}, {column, 1});
         return found;
     });
     Rect foot{own.x, grid.bottom() + 6, std::max(own.w, std::min(area.w, 380.0F)), 16};

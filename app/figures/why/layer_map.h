@@ -12,6 +12,8 @@ namespace blockscope {
 struct MapCell {
     Index block = 0;
     Index column = 0;
+
+    bool operator==(const MapCell&) const = default;
 };
 
 /// A number for each layer and head, or for each layer and token.
@@ -45,7 +47,5 @@ float block_label_width(const Canvas& canvas, const Run& run);
 /// Writes a label over each of the columns that share `area`'s width, on several lines if they are narrow, and takes
 /// them off. Where even that is too little, only some get one.
 void cut_column_labels(Canvas& canvas, Rect& area, std::span<const std::string> labels, Index bold = -1);
-/// The row and column of `grid` that hold the point.
-MapCell cell_under(Rect grid, Index rows, Index columns, Point at);
 
 }  // namespace blockscope

@@ -4,6 +4,8 @@
 
 #include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/heatmap.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/why/layer_map.h"
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
@@ -77,8 +79,7 @@ std::string lens_finding(const View& view, const Finding<LensGrid>& column) {
     while (from > 0 && (*column.value)[from - 1].front().answer_rank == 1) --from;
     if (from == std::ssize(*column.value))
         return fmt::format("{} ends at rank {}.", answer, grouped(column.value->back().front().answer_rank));
-    return fmt::format("After {}, the model's guess is {} from {} on.",
-                       quoted_word(view.run, view.run.inference.ids()[view.focus.token]), answer,
+    return fmt::format("After {}, the model's guess is {} from {} on.", quoted_token(view), answer,
                        block_label(view.run, from));
 }
 
@@ -133,8 +134,7 @@ float draw_lens(Canvas& canvas, Rect area, const View& view) {
 
 Figure lens_figure() {
     return {"lens", "Logit lens", "What the model would guess after each layer, at each token.",
-            [](const View& /*view*/) { return std::string("In which layer does the answer appear?"); },
-            magnified_figure<draw_lens>};
+            fixed_subtitle("In which layer does the answer appear?"), magnified_figure<draw_lens>};
 }
 
 }  // namespace blockscope

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
 #include "app/session/runs/prompts.h"
@@ -114,8 +116,7 @@ float draw_merges(Canvas& canvas, Rect area, const View& view) {
 
 Figure merges_figure() {
     return {"merges", "Tokens", "How byte-pair encoding cuts the prompt into tokens, one merge at a time.",
-            [](const View& /*view*/) { return std::string("How does text become tokens?"); },
-            magnified_figure<draw_merges>};
+            fixed_subtitle("How does text become tokens?"), magnified_figure<draw_merges>};
 }
 
 }  // namespace blockscope

@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "app/draw/chart/bar.h"
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/why/point_labels.h"
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
@@ -148,9 +151,7 @@ float draw_scores(Canvas& canvas, Rect area, const View& view, const HeadInPlane
     for (const HeadInPlane::Key& each : head.keys) {
         const Rect track = draw_row(canvas.body(), view.run.token_at(each.position), fixed_text(each.score, 2),
                                     percent_text(each.weight));
-        canvas.fill(track, canvas.palette.well, 2);
-        canvas.fill({track.x, track.y, track.w * std::clamp(each.weight, 0.0F, 1.0F), track.h},
-                    canvas.palette.attention, 2);
+        draw_share_bar(canvas, track, each.weight, canvas.palette.attention);
     }
     area.cut_top(6);
     cut_paragraph(canvas, area,
@@ -222,8 +223,7 @@ float draw_query_key(Canvas& canvas, Rect area, const View& view) {
 Figure query_key_figure() {
     return {"query-key", "Query and key",
             "A head of width 2, drawn as arrows. Moving the query edits the run, so every panel follows.",
-            [](const View& /*view*/) { return std::string("How does a head choose where to look?"); },
-            magnified_figure<draw_query_key>};
+            fixed_subtitle("How does a head choose where to look?"), magnified_figure<draw_query_key>};
 }
 
 }  // namespace blockscope

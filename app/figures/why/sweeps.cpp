@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "app/figures/common/captions.h"
+#include "app/figures/common/enlarged.h"
 #include "app/figures/why/layer_map.h"
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
@@ -50,7 +52,7 @@ LayerMap map_of_sweep(const View& view, const SweepQuestion& question, const Swe
     };
     map.hit = [view, question, swept, name_of = map.name_of, marked = map.marked](MapCell cell) {
         const Index at = cell.block * swept.columns + cell.column;
-        const bool is_open = marked && marked->block == cell.block && marked->column == cell.column;
+        const bool is_open = marked == cell;
         const std::string result = at < std::ssize(swept.values) ? fmt::format("the preference goes from {} to {}.",
                                                                                number_text(swept.ends.front().metric),
                                                                                number_text(swept.values[at]))
@@ -61,15 +63,6 @@ LayerMap map_of_sweep(const View& view, const SweepQuestion& question, const Swe
                         result, is_open ? "go back to the untouched run" : "open that run in every panel")};
     };
     return map;
-}
-
-/// It keeps its place when the sweep ends, so that the map does not move.
-ChipGroup progress_chips(const View& view, const SweepMap& swept) {
-    const bool goes_on = view.scene.get(setting::sweeping);
-    const Chip chip{goes_on ? "Cancel" : "Go on",
-                    swept.is_whole() ? Changes{} : Changes{setting::sweeping.to(!goes_on)}, false,
-                    std::string(setting::sweeping.help)};
-    return {"", {chip}};
 }
 
 std::string sweep_finding(const View& view, const SweepQuestion& question, const SweepMap& swept, const LayerMap& map) {
@@ -102,7 +95,7 @@ float draw_ablation(Canvas& canvas, Rect area, const View& view) {
     const SweepQuestion question{Site::Kind::Head, metric_after_prompt(view)};
     const SweepMap swept = sweep_map(view, question);
     std::vector<ChipGroup> groups = metric_chips(view, question.metric, std::ssize(view.run.request.prompt) - 1);
-    groups.push_back(progress_chips(view, swept));
+    groups.push_back(sweep_chips(view, swept.is_whole()));
     cut_chip_groups(canvas, area, groups);
     return draw_sweep(canvas, area, view, question, swept);
 }
@@ -173,7 +166,7 @@ float draw_patching(Canvas& canvas, Rect area, const View& view) {
                      swept.ends.empty() ? std::nullopt : std::optional(swept.ends.back().likeliest));
     groups.push_back({"Patch", setting_chips(setting::sweep_over, over,
                                              {{SweepOver::Heads, "heads"}, {SweepOver::Stream, "layers and tokens"}})});
-    groups.push_back(progress_chips(view, swept));
+    groups.push_back(sweep_chips(view, swept.is_whole()));
     cut_chip_groups(canvas, area, groups);
     return draw_sweep(canvas, area, view, question, swept);
 }
@@ -183,16 +176,14 @@ float draw_patching(Canvas& canvas, Rect area, const View& view) {
 Figure ablation_figure() {
     return {"ablation", "Which heads?",
             "Ablation: mutes each head in turn, and measures what that does to the answer after the prompt.",
-            [](const View& /*view*/) { return std::string("Which heads matter for this answer?"); },
-            magnified_figure<draw_ablation>};
+            fixed_subtitle("Which heads matter for this answer?"), magnified_figure<draw_ablation>};
 }
 
 Figure patching_figure() {
     return {"patching", "Patching",
             "Activation patching: puts pieces of another prompt's run into this one, and measures what each does to "
             "the answer.",
-            [](const View& /*view*/) { return std::string("What carries the difference between two prompts?"); },
-            magnified_figure<draw_patching>};
+            fixed_subtitle("What carries the difference between two prompts?"), magnified_figure<draw_patching>};
 }
 
 }  // namespace blockscope

@@ -47,15 +47,6 @@ std::string metric_text(const Run& run, const Metric& metric) {
                        metric.against ? "that of " + quoted_word(run, *metric.against) : "the mean logit");
 }
 
-void cut_caption(Canvas& canvas, Rect& area, const std::string& finding, const std::string& method) {
-    const TextStyle large = canvas.body().sized(15).bold();
-    if (canvas.plain) return cut_paragraph(canvas, area, {{finding, large}}, 10);
-    // A narrow panel wraps them, and keeps room for that.
-    const float lines = area.w < 560 ? 2 : 1;
-    area.cut_top(std::max(draw_prose(canvas, area, {{finding, large}}), lines * 21.5F), 1);
-    area.cut_top(std::max(draw_prose(canvas, area, {{method, canvas.note()}}), lines * 17.5F), 8);
-}
-
 void cut_other_task_notice(Canvas& canvas, Rect& area, const View& view) {
     if (!has_other_task(view.run)) return;
     cut_paragraph(canvas, area,
@@ -65,13 +56,6 @@ void cut_other_task_notice(Canvas& canvas, Rect& area, const View& view) {
     cut_chip_rows(
         canvas, area, "",
         {{"Open the English model", changes_to_start(view), false, "It was trained to predict the next word."}});
-}
-
-float draw_missing(Canvas& canvas, Rect area, const std::string& problem) {
-    canvas.drawing.is_unfinished = canvas.drawing.is_unfinished || problem.empty();
-    const Colour colour = problem.empty() ? canvas.palette.soft_ink : canvas.palette.warning;
-    cut_paragraph(canvas, area, {{problem.empty() ? "Working it out…" : problem, canvas.body().sized(14).in(colour)}});
-    return area.y;
 }
 
 std::vector<ChipGroup> metric_chips(const View& view, const Metric& metric, Index position, std::optional<Index> also) {
@@ -115,6 +99,13 @@ std::vector<ChipGroup> head_chips(const View& view, HeadChoice chosen) {
     const bool are_passes = spec.executed_layers() == spec.loops && spec.loops > 1;
     return {{are_passes ? "Pass" : "Layer", number_chips(spec.executed_layers(), chosen.block, layer)},
             {"Head", number_chips(spec.heads, chosen.head, head)}};
+}
+
+ChipGroup sweep_chips(const View& view, bool is_whole) {
+    const bool goes_on = view.scene.get(setting::sweeping);
+    return {"",
+            {{goes_on ? "Cancel" : "Go on", is_whole ? Changes{} : Changes{setting::sweeping.to(!goes_on)}, false,
+              std::string(setting::sweeping.help)}}};
 }
 
 }  // namespace blockscope

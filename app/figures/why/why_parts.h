@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "app/draw/canvas/magnify.h"
 #include "app/draw/text/chip_rows.h"
 #include "app/session/analyses/why.h"
 
@@ -18,12 +17,8 @@ std::string head_label(const Run& run, HeadChoice head);
 /// "the logit of “Mary” minus that of “John”"
 std::string metric_text(const Run& run, const Metric& metric);
 
-/// The sentence that says what the picture shows. It always takes the room of two lines, so the picture stays put.
-void cut_caption(Canvas& canvas, Rect& area, const std::string& finding, const std::string& method);
 /// For a model to which the loss on the prompt means little: says so, and offers one that predicts text.
 void cut_other_task_notice(Canvas& canvas, Rect& area, const View& view);
-/// In place of a result that is not there. With no `problem`, it is on its way.
-float draw_missing(Canvas& canvas, Rect area, const std::string& problem);
 
 /// For the tokens that a metric is about, among the likeliest after this position of the untouched run, and `also`.
 std::vector<ChipGroup> metric_chips(const View& view, const Metric& metric, Index position,
@@ -31,11 +26,7 @@ std::vector<ChipGroup> metric_chips(const View& view, const Metric& metric, Inde
 /// For the layer and the head.
 std::vector<ChipGroup> head_chips(const View& view, HeadChoice chosen);
 
-/// Enlarges a figure that has room to spare.
-template <float (*Draw)(Canvas&, Rect, const View&)>
-float magnified_figure(Canvas& canvas, Rect area, const View& view) {
-    return draw_magnified(canvas, area, magnification(area, canvas.plain ? Point{640, 330} : Point{1000, 420}),
-                          [&](Rect inside) { return Draw(canvas, inside, view); });
-}
+/// Stops a sweep, or goes on with it. It keeps its place when the sweep ends, so that the map does not move.
+ChipGroup sweep_chips(const View& view, bool is_whole);
 
 }  // namespace blockscope
