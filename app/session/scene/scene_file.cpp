@@ -43,7 +43,11 @@ std::string portable_path(const Path& model, const Path& folder) {
 }  // namespace
 
 Scene read_scene(const Path& path) {
-    return parse_received_scene(read_text_file(path), path.string(), path.parent_path());
+    const std::string text = read_text_file(path);
+    if (trimmed(with_plain_scene_spaces(text)).empty())
+        throw InputError(
+            fmt::format("{} is empty. A scene has at least one line, such as version = 1.", path.string()));
+    return parse_received_scene(text, path.string(), path.parent_path());
 }
 
 Scene parse_received_scene(std::string_view text, const std::string& name, const Path& folder) {

@@ -7,7 +7,7 @@ namespace blockscope {
 
 constexpr Index scene_version = 1;
 
-/// A TOML file of settings. A model's path in it is taken from the file's own folder.
+/// A TOML file of settings, which may not be blank. A model's path in it is taken from the file's own folder.
 Scene read_scene(const Path& path);
 
 /// The same from text; `name` is for messages.

@@ -3,8 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 
 #include "app/platform/path.h"
+#include "app/session/settings/compare_settings.h"
+#include "app/session/settings/cost_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
@@ -74,6 +78,12 @@ std::string_view likely_cause(std::string_view line) {
     return "";
 }
 
+std::string_view list_separator(const Setting& setting) {
+    constexpr std::array with_semicolons{setting::edits.key, setting::gains.key, setting::compare.key,
+                                         setting::cost_set.key};
+    return std::ranges::count(with_semicolons, setting.key) > 0 ? ";" : ",";
+}
+
 std::string toml_value_text(const toml::node& node, std::string_view separator) {
     if (const auto* text = node.as_string()) return text->get();
     if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
@@ -133,7 +143,7 @@ Changes changes_from(const toml::table& table, const TomlSource& source) {
             };
             if (std::any_of(changes.begin(), changes.end(), clashes))
                 throw InputError(setting.key + " is given twice.");
-            std::string value = toml_value_text(node, setting.key == setting::edits.key ? ";" : ",");
+            std::string value = toml_value_text(node, list_separator(setting));
             if (setting.key == setting::model.key) value = path_as_meant(value);
             changes.push_back({setting.key, value.empty() ? "" : setting.canonical(value)});
         } catch (const InputError& error) {

@@ -25,7 +25,8 @@ toml::table parse_toml(std::string_view text, const TomlSource& source);
 /// a backslash was read as an escape, as in "runs\new".
 std::string path_as_meant(std::string written);
 
-/// Reads a table of settings, checking each key and value. A list stands for its items with commas between.
+/// Reads a table of settings, checking each key and value. A list stands for its items with commas between, or
+/// semicolons where the setting takes those.
 Changes changes_from(const toml::table& table, const TomlSource& source);
 
 }  // namespace blockscope

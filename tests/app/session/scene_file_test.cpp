@@ -1,6 +1,7 @@
 #include "app/session/scene/scene_file.h"
-
 #include "app/platform/files.h"
+#include "app/session/compare/comparison.h"
+#include "app/session/cost/costing.h"
 #include "app/session/session.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
@@ -58,6 +59,28 @@ TEST_CASE("A bad scene is refused with its line and cause") {
     }));
     CHECK_THROWS_WITH(read_scene(folder.write("bad.toml", "# a scene\n" + text)),
                       Contains("bad.toml, line 2") && Contains(cause));
+}
+
+TEST_CASE("A blank scene file is refused by name, and one that only keeps the defaults opens") {
+    const ScratchFolder folder;
+    for (const char* blank : {"", " \t\r\n\n", "\xEF\xBB\xBF", "\u00a0\n"})
+        CHECK_THROWS_WITH(read_scene(folder.write("blank.toml", blank)), Contains("blank.toml is empty"));
+    for (const char* plain : {"version = 1", "# A Blockscope scene\n"})
+        CHECK(read_scene(folder.write("plain.toml", plain)) == Scene());
+}
+
+TEST_CASE("A list in a scene has the separator that its setting takes") {
+    const Session session(parse_scene(R"(model = "looped"
+        mute = ["layer1.ffn", "layer1.attn.head1"]
+        gains = ["layer1.attn.norm=2", "final_norm=3"]
+        compare = ["block=parallel", "loops=2"]
+        cost_set = ["layers=24", "devices=2"])",
+                                      "lists"));
+    const Run& run = *session.run();
+    CHECK(run.plan().mute == std::vector<std::string>{"layer1.ffn", "layer1.attn.head1"});
+    CHECK(run.request.setup.gains == std::vector<GainScale>{{"layer1.attn.norm", 2}, {"final_norm", 3}});
+    CHECK(run.with_b->other->spec().loops == 2);
+    CHECK(shown_cost(session.view())->report.query.spec.layers == 24);
 }
 
 TEST_CASE("The manual names every setting") {
