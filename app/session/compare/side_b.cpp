@@ -8,6 +8,7 @@
 #include "app/session/compare/gains.h"
 #include "app/session/runs/prompts.h"
 #include "app/session/runs/stepping.h"
+#include "app/session/settings/check_settings.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/learning_settings.h"
 #include "app/session/settings/model_settings.h"
@@ -203,6 +204,7 @@ std::vector<SettingDifference> setting_differences(const Request& a, const Reque
     for (const Setting& setting : all_settings()) {
         if (setting.read) note(setting.key, setting.read(a.setup), setting.read(b.setup));
     }
+    note(setting::mistake_variant.row().key, a.setup.plan.mistake_variant, b.setup.plan.mistake_variant);
     note(setting::mute.row().key, joined(a.setup.plan.mute, ", "), joined(b.setup.plan.mute, ", "));
     note(setting::edits.row().key, edits_text(a.setup.edits), edits_text(b.setup.edits));
     note(setting::gains.row().key, gains_text(a.setup.gains), gains_text(b.setup.gains));

@@ -86,6 +86,20 @@ TEST_CASE("Each one-click comparison is set up, with twins where wirings differ"
     }
 }
 
+TEST_CASE("Two forms of one mistake are a difference, which outlasts sharing the weights", "[compare]") {
+    Session session(Scene({{"model", "six"},
+                           {"mistake", "no-residual"},
+                           {"mistake_variant", "attn"},
+                           {"compare", "mistake_variant=ffn"}}));
+    const std::vector<SettingDifference> found =
+        setting_differences(session.run()->request, session.run()->with_b->other->request);
+    REQUIRE(found.size() == 1);
+    CHECK((found[0].key == "mistake_variant" && found[0].a == "attn" && found[0].b == "ffn"));
+    REQUIRE(session.apply(share_weights(session.view())));
+    REQUIRE(session.run()->with_b);
+    CHECK(session.run()->with_b->other->plan().mistake_variant == "ffn");
+}
+
 TEST_CASE("An impossible B says why and an unreadable one is refused", "[compare]") {
     Session session(Scene({{"model", "six"}, {"compare", "heads=4"}}));
     const SideB& side = *session.run()->request.side_b;
