@@ -1,11 +1,7 @@
-#include "app/platform/files.h"
-
-#include <sys/resource.h>
 #include <sys/stat.h>
 
-#include <csignal>
-
-#include "app/platform/storage.h"
+#include "app/platform/file_size_limit.h"
+#include "app/platform/files.h"
 #include "engine/base/random.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
@@ -25,24 +21,6 @@ std::string utf16_bytes(std::u16string_view text, bool big_endian) {
     }
     return bytes;
 }
-
-/// Makes writes past `bytes` fail, as they do on a full disk.
-class FileSizeLimit {
-public:
-    explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
-        getrlimit(RLIMIT_FSIZE, &earlier_);
-        const rlimit limit{bytes, earlier_.rlim_max};
-        setrlimit(RLIMIT_FSIZE, &limit);
-    }
-    ~FileSizeLimit() {
-        setrlimit(RLIMIT_FSIZE, &earlier_);
-        std::signal(SIGXFSZ, handler_);
-    }
-
-private:
-    void (*handler_)(int);
-    rlimit earlier_{};
-};
 
 TEST_CASE("Text reads the same however it was saved", "[io]") {
     const std::string clean = "name = \"Zoë 😀\"\n\nx = 1\n";

@@ -1,8 +1,6 @@
-#include <sys/resource.h>
 #include <unistd.h>
 
-#include <csignal>
-
+#include "app/platform/file_size_limit.h"
 #include "app/session/hub/pretend_hub.h"
 #include "support/catch.h"
 
@@ -17,14 +15,10 @@ TEST_CASE("A download that the disk will not take is refused with its cause", "[
         CHECK_THAT(hub.refusal(), Contains(::geteuid() == 0 ? "(not refused)" : "Permission denied"));
     }
     SECTION("a disk that fills up on the way") {
-        rlimit usual{};
-        ::getrlimit(RLIMIT_FSIZE, &usual);
-        const rlimit small{5000, usual.rlim_max};
-        const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-        ::setrlimit(RLIMIT_FSIZE, &small);
-        const std::string message = hub.refusal();
-        ::setrlimit(RLIMIT_FSIZE, &usual);
-        std::signal(SIGXFSZ, handler);
+        const std::string message = refusal_of([&] {
+            const FileSizeLimit limit(5000);
+            hub.download();
+        });
         CHECK_THAT(message, Contains("cannot be written"));
         hub.download();
         CHECK(hub.has_whole_model());

@@ -1,9 +1,7 @@
 #include <fmt/core.h>
 
-#include "app/platform/storage.h"
 #include "app/session/cost/costing.h"
-#include "app/session/hub/hash.h"
-#include "app/session/hub/loopback_server.h"
+#include "app/session/hub/pretend_hub.h"
 #include "app/session/models/model_fetch.h"
 #include "app/session/models/scene_load.h"
 #include "app/session/settings/model_settings.h"
@@ -22,11 +20,6 @@ namespace {
 
 Scene scene_of_model(const Path& path) {
     return Scene(Changes{{"model", path.string()}});
-}
-
-std::string tiny_gpt2_file(std::string_view name) {
-    const ByteSource source = open_file(reference_checkpoint("gpt2") / name);
-    return source.read({0, source.size});
 }
 
 std::optional<Path> await_fetch(Scheduler& scheduler, ModelFetch& fetch) {
@@ -58,7 +51,7 @@ TEST_CASE("A model is read for a scene, and a bad one leaves the scene", "[model
     REQUIRE(session.library().must_read(tiny.get(setting::model)));
 
     const ScratchFolder folder;
-    folder.write("config.json", tiny_gpt2_file("config.json"));
+    folder.write("config.json", PretendHub::file("config.json"));
     folder.write("model.safetensors", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
     CHECK_THROWS_WITH(load_and_open(session, scene_of_model(folder.path)), Contains("LFS"));
     CHECK(session.scene().is(setting::model, "six"));
@@ -162,48 +155,25 @@ TEST_CASE("Ouro's exit gate has its score in the Output panel, pass by pass", "[
 }
 
 TEST_CASE("A download starts only when asked, and carries on after it breaks off", "[models]") {
-    const std::string config = tiny_gpt2_file("config.json");
-    const std::string weights = tiny_gpt2_file("model.safetensors");
-    const std::size_t half = weights.size() / 2;
-    const auto tag_header = [](std::string_view name) {
-        const ByteSource file =
-            open_file(std::filesystem::path(BLOCKSCOPE_TEST_DIR "/reference/checkpoints/gpt2") / name);
-        return fmt::format("ETag: \"{}\"\r\n", hub_hash_like(std::string(64, '0'), file).finish());
-    };
-    const LoopbackServer server([&](const std::string& request) {
-        const auto asks = [&](std::string_view text) { return request.find(text) != std::string::npos; };
-        const auto reply = [](int status, const std::string& headers, const std::string& body) {
-            return fmt::format(
-                "HTTP/1.1 {} X\r\nConnection: close\r\nX-Repo-Commit: abc\r\n{}Content-Length: {}\r\n\r\n{}", status,
-                headers, body.size(), body);
-        };
-        if (asks("/config.json")) return reply(200, tag_header("config.json"), config);
-        if (!asks("model.safetensors")) return reply(404, "", "");
-        if (asks(fmt::format("Range: bytes={}-", half))) {
-            return reply(206,
-                         fmt::format("Content-Range: bytes {}-{}/{}\r\n", half, weights.size() - 1, weights.size()),
-                         weights.substr(half));
-        }
-        const std::string whole = reply(200, tag_header("model.safetensors"), weights);
-        return whole.substr(0, whole.size() - (weights.size() - half));
-    });
-    const ScratchFolder cache;
+    PretendHub hub;
+    hub.fault = HubFault::CutOff;
     Scheduler scheduler(GENERATE(Threads::On, Threads::Off));
-    ModelFetch fetch({cache.path, server.url()}, "tiny/gpt2");
+    ModelFetch fetch(hub.settings, "tiny/gpt2");
     fetch.download(scheduler);
     fetch.poll();
-    CHECK(server.requests().empty());
+    CHECK(hub.server.requests().empty());
 
     fetch.ask(scheduler);
     CHECK_FALSE(await_fetch(scheduler, fetch));
-    CHECK(fetch.bytes() == std::ssize(config) + std::ssize(weights));
-    CHECK(cache.entries() == 0);
+    CHECK(fetch.bytes() == std::ssize(hub.config) + std::ssize(hub.weights));
+    CHECK(hub.folder.entries() == 0);
 
     fetch.download(scheduler);
     CHECK_FALSE(await_fetch(scheduler, fetch));
     CHECK_FALSE(fetch.failure().empty());
-    CHECK(fetch.bytes_present() >= static_cast<Index>(half));
+    CHECK(fetch.bytes_present() == fetch.bytes() - 1000);
 
+    hub.fault = HubFault::None;
     fetch.download(scheduler);
     Session session{Scene{}};
     CHECK(load_and_open(session, scene_of_model(await_fetch(scheduler, fetch).value().native())));
