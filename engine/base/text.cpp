@@ -29,7 +29,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 template <class Number, class Read>
 std::optional<Number> parse_all(std::string_view text, Read read) {
-    if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     Number number{};
     const auto [end, error] = read(text.data(), text.data() + text.size(), number);
     if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
@@ -121,6 +121,13 @@ std::string to_utf8(char32_t character) {
     std::array<utf8proc_uint8_t, 4> bytes{};
     const utf8proc_ssize_t length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes.data());
     return {bytes.begin(), bytes.begin() + length};
+}
+
+std::string excerpt(std::string_view text, Index count) {
+    std::string start;
+    std::size_t end = 0;
+    while (end < text.size() && count-- > 0) start += to_utf8(next_character(text, end));
+    return end < text.size() ? start + "…" : start;
 }
 
 std::vector<Index> nearest_in_spelling(std::string_view typed, const std::vector<std::string>& candidates,

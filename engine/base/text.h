@@ -31,6 +31,8 @@ bool is_utf8(std::string_view bytes);
 /// Reads the UTF-8 character at `offset` and moves past it. A broken byte reads as U+FFFD.
 char32_t next_character(std::string_view text, std::size_t& offset);
 std::string to_utf8(char32_t character);
+/// For quoting a user's text in a message: its first `count` characters as valid UTF-8, and "…" if there are more.
+std::string excerpt(std::string_view text, Index count);
 
 /// The `count` candidates that are spelt most like `typed`, nearest first. Those that start with it come before all.
 std::vector<Index> nearest_in_spelling(std::string_view typed, const std::vector<std::string>& candidates, Index count);

@@ -33,14 +33,6 @@ Index deepest_nesting(std::string_view text) {
     return deepest;
 }
 
-/// The first `count` characters, as valid UTF-8.
-std::string json_excerpt(std::string_view text, Index count) {
-    std::string excerpt;
-    std::size_t end = 0;
-    while (end < text.size() && count-- > 0) excerpt += to_utf8(next_character(text, end));
-    return end < text.size() ? excerpt + "…" : excerpt;
-}
-
 /// What a word processor or a Windows path may have done to the text at or just before this place.
 std::string_view likely_json_cause(std::string_view text, std::size_t place) {
     const std::size_t line_end = place < 2 ? std::string_view::npos : text.rfind('\n', place - 2);
@@ -71,7 +63,7 @@ JsonValue JsonValue::parse(std::string_view text, std::string_view file) {
         const std::string_view what = error.what();
         const std::string_view after_code = what.substr(what.find(' ') + 1);
         const auto* syntax = dynamic_cast<const nlohmann::json::parse_error*>(&error);
-        throw InputError(fmt::format("{} is not valid JSON: {}.{}", file, json_excerpt(after_code, 200),
+        throw InputError(fmt::format("{} is not valid JSON: {}.{}", file, excerpt(after_code, 200),
                                      syntax != nullptr ? likely_json_cause(text, syntax->byte) : ""));
     }
 }
@@ -151,7 +143,7 @@ std::string JsonValue::word() const {
 }
 
 std::string JsonValue::statement() const {
-    return fmt::format("{} is {}", key_.empty() ? "the content" : key_, json_excerpt(node_->value.dump(), 80));
+    return fmt::format("{} is {}", key_.empty() ? "the content" : key_, excerpt(node_->value.dump(), 80));
 }
 
 void JsonValue::refuse(std::string_view objection) const {

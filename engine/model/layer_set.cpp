@@ -22,7 +22,7 @@ LayerSet LayerSet::parse(std::string_view text, std::string_view name) {
         const Index last = dash == std::string_view::npos ? first : parse_integer(piece.substr(dash + 1)).value_or(0);
         if (first < 1 || last < first) {
             throw InputError(fmt::format("{} has \"{}\", but takes layers counted from 1, such as 2 or 2,5-7.", name,
-                                         piece.substr(0, 40)));
+                                         excerpt(piece, 40)));
         }
         const Range layers{first - 1, last - first + 1};
         if (set.count(layers) > 0) throw InputError(fmt::format("{} has \"{}\" more than once.", name, piece));

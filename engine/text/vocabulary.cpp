@@ -117,14 +117,13 @@ std::vector<Index> Vocabulary::encode(std::string_view prompt) const {
             ids.push_back(*piece.id);
             continue;
         }
+        const std::string_view typed = prompt.substr(piece.bytes.first, piece.bytes.size);
         if (tokenizer) {
             throw InputError(fmt::format("Token {} of the prompt, {}, is a {} that this model has no token for.",
-                                         ids.size() + 1,
-                                         visible_bytes(prompt.substr(piece.bytes.first, piece.bytes.size)),
+                                         ids.size() + 1, visible_bytes(typed),
                                          tokenizer->is_byte_level() ? "byte" : "character"));
         }
-        const std::string what = fmt::format("Token {} of the prompt, \"{}\",", ids.size() + 1,
-                                             prompt.substr(piece.bytes.first, std::min<Index>(piece.bytes.size, 60)));
+        const std::string what = fmt::format("Token {} of the prompt, \"{}\",", ids.size() + 1, excerpt(typed, 60));
         if (tokenization == Tokenization::Ids) {
             throw InputError(what +
                              " is not a token id. This model's tokens have no names: give ids such as 5, 31, 7." +
@@ -132,8 +131,7 @@ std::vector<Index> Vocabulary::encode(std::string_view prompt) const {
         }
         if (has_many_words()) {
             std::vector<std::string> nearest;
-            for (const Index id : nearest_in_spelling(prompt.substr(piece.bytes.first, piece.bytes.size), tokens, 5))
-                nearest.push_back(tokens[id]);
+            for (const Index id : nearest_in_spelling(typed, tokens, 5)) nearest.push_back(tokens[id]);
             throw InputError(fmt::format("{} is not among this model's {}. The nearest are: {}", what,
                                          counted(std::ssize(tokens), "word"), joined(nearest, " ")));
         }
@@ -179,7 +177,7 @@ std::string Vocabulary::label(Index id) const {
 
 std::vector<Index> Vocabulary::search(std::string_view query, Index ids, Index max) const {
     enum class Match { Id, Exact, Alike, Start, Within };
-    const Index number = parse_integer(trimmed(query)).value_or(-1);
+    const Index number = parse_integer(query).value_or(-1);
     const std::string exact = with_real_blanks(query);
     const std::string wanted = lower_case(exact);
     const Index named = std::min<Index>(ids, tokenizer ? std::ssize(tokenizer->bytes) : std::ssize(tokens));
