@@ -7,7 +7,20 @@
 namespace blockscope {
 namespace {
 
-/// What `node` would give with these rows in place of its first input.
+LensReading lens_reading(std::span<const float> logits, Index answer) {
+    const std::vector<float> chances = sampling_chances(logits, {});
+    const Index likeliest = choose_token(logits, {}, 0);
+    const Index above = std::ranges::count_if(logits, [&](float logit) { return logit > logits[answer]; });
+    return {likeliest, chances[likeliest], above + 1, chances[answer]};
+}
+
+}  // namespace
+
+std::vector<NodeId> head_steps(const CallRecord& call) {
+    if (call.logits == call.head) return {call.head};
+    return {call.head, call.logits};
+}
+
 Steps<Tensor> run_node_on(const Node& node, const Trace& trace, const TensorView& rows) {
     std::vector<TensorView> in = trace.inputs(node);
     in.front() = rows;
@@ -21,28 +34,14 @@ Steps<Tensor> run_node_on(const Node& node, const Trace& trace, const TensorView
     co_return out;
 }
 
-LensReading lens_reading(std::span<const float> logits, Index answer) {
-    const std::vector<float> chances = sampling_chances(logits, {});
-    const Index likeliest = choose_token(logits, {}, 0);
-    const Index above = std::ranges::count_if(logits, [&](float logit) { return logit > logits[answer]; });
-    return {likeliest, chances[likeliest], above + 1, chances[answer]};
-}
-
-}  // namespace
-
 Steps<Tensor> logit_lens(const Graph& graph, const Trace& trace, Index call, const TensorView& stream) {
     const CallRecord& record = graph.calls.at(call);
-    const Tensor normed = co_await run_node_on(graph[record.final_norm], trace, stream);
-    const TensorView rows = normed.view();
-    co_return co_await head_logits(graph, trace, call, rows);
-}
-
-Steps<Tensor> head_logits(const Graph& graph, const Trace& trace, Index call, const TensorView& normed) {
-    const CallRecord& record = graph.calls.at(call);
-    Tensor raw = co_await run_node_on(graph[record.head], trace, normed);
-    if (record.logits == record.head) co_return raw;
-    const TensorView rows = raw.view();
-    co_return co_await run_node_on(graph[record.logits], trace, rows);
+    Tensor result = co_await run_node_on(graph[record.final_norm], trace, stream);
+    for (const NodeId id : head_steps(record)) {
+        const TensorView rows = result.view();
+        result = co_await run_node_on(graph[id], trace, rows);
+    }
+    co_return result;
 }
 
 Steps<std::vector<std::vector<LensReading>>> lens_grid(const Graph& graph, const Trace& trace, Range tokens,
@@ -90,15 +89,6 @@ std::vector<NodeId> early_pass_ends(const CallRecord& call) {
             ends.push_back(call.blocks[i].stream_out);
     }
     return ends;
-}
-
-std::vector<Tensor> logits_after_each_pass(const Graph& graph, const Trace& trace, Index call) {
-    const CallRecord& record = graph.calls.at(call);
-    std::vector<Tensor> logits;
-    for (const NodeId stream : early_pass_ends(record))
-        logits.push_back(logit_lens(graph, trace, call, trace[stream]).finish());
-    std::ranges::copy(trace[record.logits].values(), logits.emplace_back(graph[record.logits].shape).values.begin());
-    return logits;
 }
 
 }  // namespace blockscope

@@ -11,8 +11,11 @@ namespace blockscope {
 /// [batch, rows, width] → [batch, rows, vocabulary]
 Steps<Tensor> logit_lens(const Graph& graph, const Trace& trace, Index call, const TensorView& stream);
 
-/// The head alone, on rows that have been through the final norm.
-Steps<Tensor> head_logits(const Graph& graph, const Trace& trace, Index call, const TensorView& normed);
+/// The nodes that lead from the final norm to the logits.
+std::vector<NodeId> head_steps(const CallRecord& call);
+
+/// What a norm, the head or its scaling would give with these rows in place of its first input.
+Steps<Tensor> run_node_on(const Node& node, const Trace& trace, const TensorView& rows);
 
 /// What the lens reads from one row of the stream.
 struct LensReading {
@@ -32,9 +35,5 @@ Steps<Tensor> logit_lens(const Graph& graph, const Trace& trace, std::span<const
 
 /// The stream as each pass but the last leaves it.
 std::vector<NodeId> early_pass_ends(const CallRecord& call);
-
-/// The answer after each pass of a looped model: logits, [batch, tokens, vocabulary]. The last are the call's own;
-/// earlier ones skip any coda.
-std::vector<Tensor> logits_after_each_pass(const Graph& graph, const Trace& trace, Index call);
 
 }  // namespace blockscope

@@ -44,7 +44,7 @@ Site site_named(const Spec& spec, Index tokens, std::string_view name) {
     throw InputError(
         fmt::format("There is no \"{}\" to patch. In this run the last head is {}, and the last row of the "
                     "stream is {}.",
-                    name.substr(0, 60), site_name(spec, {Site::Kind::Head, last, spec.heads - 1}),
+                    excerpt(name, 60), site_name(spec, {Site::Kind::Head, last, spec.heads - 1}),
                     site_name(spec, {Site::Kind::Stream, last, tokens - 1})),
         {{"patch", ""}});
 }
@@ -70,14 +70,16 @@ Steps<std::vector<double>> sweep(const Inference& run, const Inference* source, 
         co_await rerun;
         std::ranges::copy(trace[call.final_norm].row(call.tokens.last()), last_rows.mutable_view().row(i).begin());
     }
-    const TensorView normed = last_rows.view();
-    Tensor logits = co_await head_logits(graph, run.trace(), 0, normed);
-    for (const AppliedIntervention& edit : run.trace().applied()) {
-        if (edit.node == call.logits && edit.cells.rows.contains(call.tokens.last()))
-            replace_slice(logits.mutable_view(), {.columns = edit.cells.columns}, edit.replacement);
+    for (const NodeId id : head_steps(call)) {
+        const TensorView rows = last_rows.view();
+        last_rows = co_await run_node_on(graph[id], run.trace(), rows);
+        for (const AppliedIntervention& edit : run.trace().applied()) {
+            if (edit.node == id && edit.cells.rows.contains(call.tokens.last()))
+                replace_slice(last_rows.mutable_view(), {.columns = edit.cells.columns}, edit.replacement);
+        }
     }
     std::vector<double> values(sites.size());
-    for (Index i = 0; i < std::ssize(sites); ++i) values[i] = metric.of(logits.view().row(i));
+    for (Index i = 0; i < std::ssize(sites); ++i) values[i] = metric.of(last_rows.view().row(i));
     co_return values;
 }
 

@@ -14,8 +14,6 @@ struct Evaluation {
     /// Mean cross-entropy in nats, over all targets.
     double loss = 0;
     Index examples = 0;
-    /// Of logits_after_each_pass(); the last is `accuracy`.
-    std::vector<double> accuracy_after_pass;
     /// The accuracy of each of the task's skills.
     std::vector<double> skills;
 };

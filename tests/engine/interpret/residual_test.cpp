@@ -84,10 +84,15 @@ TEST_CASE("A head's contribution is what muting that head takes from attention's
     CHECK(largest_gap(third.vector, taken) < 1e-5);
 }
 
-TEST_CASE("Stopping after one pass predicts what a model with one loop does") {
-    const Inference looped = run_text(Spec{.loops = 3, .norm_between_passes = true}, {}, 0);
-    const std::vector<NodeId> ends = early_pass_ends(looped.graph().calls[0]);
+TEST_CASE("The answer after a pass is that of the same model with fewer loops") {
+    Random random(GENERATE(range(0, 10)));
+    Spec spec = random_spec(random);
+    spec.coda_layers = 0;
+    spec.loops = 3;
+    const Inference whole = run_text(spec, {});
+    const std::vector<NodeId> ends = early_pass_ends(whole.graph().calls.back());
     REQUIRE(ends.size() == 2);
-    const Tensor early = logit_lens(looped.graph(), looped.trace(), ends, 3).finish();
-    CHECK(largest_gap(early.view().row(0), run_text(Spec{}, {}, 0).logits()) < 1e-5);
+    const Tensor early = logit_lens(whole.graph(), whole.trace(), ends, 0).finish();
+    for (spec.loops = 1; spec.loops < 3; ++spec.loops)
+        CHECK(largest_gap(early.view().row(spec.loops - 1), run_text(spec, {}).logits()) < 1e-5);
 }

@@ -42,6 +42,12 @@ TEST_CASE("A sweep gives what a whole run with each patch gives, however the wor
     CHECK(sum == Approx(metric.of(run.logits(0))).margin(1e-4));
 }
 
+TEST_CASE("A sweep keeps an edit of the head's output in a model that scales its logits") {
+    const Inference run = run_text(Spec{.logit_scale = 0.5}, {}, 0,
+                                   {set_cell("raw_logits", {0, 3, 2}, 10), set_cell("logits", {0, 3, 4}, 1)});
+    CHECK(sweep(run, nullptr, {Site{}}, {2, 4}).finish().front() == 0.5 * 10 - 1);
+}
+
 TEST_CASE("The lens and attention read a decoded token as they read the same token in a prompt") {
     const int seed = GENERATE(range(0, 12));
     Random random(seed);

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "engine/interpret/logit_lens.h"
 #include "engine/train/trainer.h"
 #include "support/catch.h"
 #include "support/random_models.h"
@@ -60,19 +59,6 @@ TEST_CASE("Evaluation in batches equals decoding one example at a time, under an
         losses.insert(batched.loss);
     }
     CHECK(losses.size() == cases.size());
-}
-
-TEST_CASE("The answer after a pass is that of the same model with fewer loops") {
-    Random random(GENERATE(range(0, 10)));
-    Spec spec = random_spec(random);
-    spec.coda_layers = 0;
-    spec.loops = 3;
-    const Inference whole = run_text(spec, {});
-    const std::vector<Tensor> after = logits_after_each_pass(whole.graph(), whole.trace(), 2);
-    REQUIRE(after.size() == 3);
-    for (spec.loops = 1; spec.loops <= 3; ++spec.loops) {
-        CHECK(largest_gap(after[spec.loops - 1].values, run_text(spec, {}).logits()) < 1e-6);
-    }
 }
 
 TEST_CASE("A score counts what its task asks for") {
