@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "engine/base/index.h"
 #include "engine/base/steps.h"
@@ -27,5 +29,11 @@ struct ByteSource {
         co_return read(range);
     }
 };
+
+/// The bytes must outlive it.
+inline ByteSource source_in_memory(std::string name, std::string_view bytes) {
+    return {std::move(name), std::ssize(bytes),
+            [bytes](Range range) { return std::string(bytes.substr(range.first, range.size)); }};
+}
 
 }  // namespace blockscope

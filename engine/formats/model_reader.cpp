@@ -62,8 +62,7 @@ Model load_model_from_memory(std::string_view name, std::string_view config_json
     const std::string config_name = fmt::format("{}/{}", name, config_file);
     const JsonValue config = JsonValue::parse(decode_text(config_json, config_name), config_name);
     if (safetensors.empty()) return assemble_model(config).finish();
-    const ByteSource source{fmt::format("{}/{}", name, weights_file), std::ssize(safetensors),
-                            [=](Range range) { return std::string(safetensors.substr(range.first, range.size)); }};
+    const ByteSource source = source_in_memory(fmt::format("{}/{}", name, weights_file), safetensors);
     const auto open = [&] { return open_safetensors(source); };
     return assemble_model(config, source.name, open).finish();
 }

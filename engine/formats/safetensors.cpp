@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cmath>
 #include <cstring>
 #include <utility>
@@ -13,61 +11,20 @@
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/formats/json_value.h"
+#include "engine/formats/precision.h"
 #include "engine/formats/safetensors_header.h"
 
 namespace blockscope {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "safetensors files are little-endian");
-
 /// A file is the header's length, the header in JSON, then the tensors' bytes.
 constexpr Index length_field_bytes = 8;
 
-template <class Number>
-Number number_at(const char* bytes) {
-    Number number{};
-    std::memcpy(&number, bytes, sizeof number);
-    return number;
-}
-
-float from_f32(const char* bytes) {
-    return number_at<float>(bytes);
-}
-
-float from_f64(const char* bytes) {
-    return static_cast<float>(number_at<double>(bytes));
-}
-
-template <HalfType Type>
-float from_half(const char* bytes) {
-    return widen(Type, number_at<Half>(bytes));
-}
-
-/// Returns whether all are finite. One loop per type lets the compiler inline `decode`.
-template <float (*decode)(const char*), std::size_t width>
-bool decode_all(std::string_view bytes, float* values) {
-    bool finite = true;
-    for (std::size_t at = 0; at < bytes.size() / width; ++at) {
-        values[at] = decode(bytes.data() + at * width);
-        finite &= std::isfinite(values[at]);
-    }
-    return finite;
-}
-
-struct NumberType {
-    std::string_view name;
-    Index bytes;
-    bool (*decode)(std::string_view bytes, float* values);
-};
-
-constexpr std::array<NumberType, 4> number_types{{{"F32", 4, decode_all<from_f32, 4>},
-                                                  {"F16", 2, decode_all<from_half<HalfType::F16>, 2>},
-                                                  {"BF16", 2, decode_all<from_half<HalfType::BF16>, 2>},
-                                                  {"F64", 8, decode_all<from_f64, 8>}}};
-
-const NumberType* find_number_type(std::string_view name) {
-    const auto found = std::ranges::find(number_types, name, &NumberType::name);
-    return found == number_types.end() ? nullptr : &*found;
+/// `start` must hold the whole length field.
+std::uint64_t declared_header_length(const std::string& start) {
+    std::uint64_t length = 0;
+    std::memcpy(&length, start.data(), sizeof length);
+    return length;
 }
 
 [[noreturn]] void refuse_cut_off(const ByteSource& file, Index needed) {
@@ -79,7 +36,7 @@ Index header_length(const ByteSource& file) {
     if (file.size <= length_field_bytes) refuse_cut_off(file, length_field_bytes + 2);
     const std::string start = file.read({0, length_field_bytes + 1});
     if (start.back() != '{') throw InputError(fmt::format("{} is not a safetensors file.", file.name));
-    const auto length = number_at<std::uint64_t>(start.data());
+    const std::uint64_t length = declared_header_length(start);
     if (length > limits::header_bytes) {
         throw InputError(fmt::format("{} declares a header of {} bytes, over the limit of {} MiB.", file.name, length,
                                      limits::header_bytes >> 20U));
@@ -103,9 +60,9 @@ StoredTensor header_entry(const std::string& name, const JsonValue& entry, Index
     if (offsets.size() != 2 || offsets[0] > offsets[1]) entry.at("data_offsets").refuse("must be [begin, end].");
     StoredTensor tensor{name, entry.at("dtype").text(), header_numbers(entry.at("shape")), file,
                         Range{data_start + offsets[0], offsets[1] - offsets[0]}};
-    if (const NumberType* type = find_number_type(tensor.type)) {
+    if (const std::optional<Precision> precision = precision_of_dtype(tensor.type)) {
         // In doubles, which cannot overflow and are exact for any file that fits on a disk.
-        auto needed = static_cast<double>(type->bytes);
+        auto needed = static_cast<double>(bytes_per_number(*precision));
         for (const Index size : tensor.shape) needed *= static_cast<double>(size);
         if (needed != static_cast<double>(tensor.bytes.size)) {
             entry.at("data_offsets")
@@ -159,21 +116,22 @@ Steps<std::vector<float>> StoredTensor::read() const {
 }
 
 Steps<std::vector<float>> StoredTensor::read(Range part) const {
-    const NumberType* number = find_number_type(type);
-    if (number == nullptr) {
+    const std::optional<Precision> precision = precision_of_dtype(type);
+    if (!precision) {
         throw InputError(
             fmt::format("{}: {} holds {} numbers. Blockscope reads F32, F16, BF16 and F64, not quantised weights.",
                         file->name, name, type));
     }
     constexpr Index chunk_bytes = 1 << 16;
-    const Range wanted{bytes.first + part.first * number->bytes, part.size * number->bytes};
+    const Index width = bytes_per_number(*precision);
+    const Range wanted{bytes.first + part.first * width, part.size * width};
     std::vector<float> values = reserved_floats(part.size);
     for (Index first = wanted.first; first < wanted.end(); first += chunk_bytes) {
         const Range range{first, std::min(chunk_bytes, wanted.end() - first)};
         const std::string chunk = co_await file->read_in_steps(range);
         const std::size_t done = values.size();
-        values.resize(done + chunk.size() / number->bytes);
-        if (number->decode(chunk, &values[done])) continue;
+        values.resize(done + chunk.size() / width);
+        if (decode_floats(chunk, *precision, &values[done])) continue;
         const auto bad = std::ranges::find_if(values, [](float x) { return !std::isfinite(x); });
         refuse_number(part.first + (bad - values.begin()), *bad);
     }
@@ -182,8 +140,8 @@ Steps<std::vector<float>> StoredTensor::read(Range part) const {
 }
 
 Index StoredTensor::count() const {
-    const NumberType* number = find_number_type(type);
-    return number != nullptr ? bytes.size / number->bytes : 0;
+    const std::optional<Precision> precision = precision_of_dtype(type);
+    return precision ? bytes.size / bytes_per_number(*precision) : 0;
 }
 
 std::optional<HalfType> StoredTensor::half_type() const {
@@ -212,7 +170,7 @@ bool is_half_precision(const Checkpoint& checkpoint) {
 void refuse_other_formats(const ByteSource& source) {
     const std::string start = source.read({0, std::min<Index>(source.size, 64)});
     if (std::ssize(start) > length_field_bytes && start[length_field_bytes] == '{' &&
-        number_at<std::uint64_t>(start.data()) <= limits::header_bytes) {
+        declared_header_length(start) <= limits::header_bytes) {
         return;
     }
     const auto refuse = [&](std::string_view what) { throw InputError(fmt::format("{} is {}", source.name, what)); };
@@ -249,7 +207,7 @@ std::string to_safetensors(const Weights& weights) {
     SafetensorsHeader header;
     for (const auto& [name, tensor] : weights) {
         const std::string_view type = !tensor->half ? "F32" : tensor->half->type == HalfType::F16 ? "F16" : "BF16";
-        header.add(name, {tensor->shape.all_rows(), tensor->shape.columns.size}, type, find_number_type(type)->bytes);
+        header.add(name, {tensor->shape.all_rows(), tensor->shape.columns.size}, type);
     }
     std::string file = header.bytes();
     file.reserve(file.size() + header.data_bytes());

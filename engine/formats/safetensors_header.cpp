@@ -9,12 +9,12 @@
 
 #include "engine/base/text.h"
 #include "engine/formats/json_value.h"
+#include "engine/formats/precision.h"
 
 namespace blockscope {
 
-void SafetensorsHeader::add(const std::string& name, const std::vector<Index>& shape, std::string_view type,
-                            Index bytes_per_number) {
-    Index size = bytes_per_number;
+void SafetensorsHeader::add(const std::string& name, const std::vector<Index>& shape, std::string_view type) {
+    Index size = bytes_per_number(precision_of_dtype(type).value());
     for (const Index extent : shape) size = checked_product(size, extent);
     const Index first = std::exchange(data_bytes_, checked_sum(data_bytes_, size));
     entries_.push_back(fmt::format(R"({}:{{"dtype":"{}","shape":[{}],"data_offsets":[{},{}]}})", json_string(name),

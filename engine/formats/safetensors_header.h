@@ -11,8 +11,7 @@ namespace blockscope {
 /// The start of a safetensors file, for tensors whose numbers will follow it in the order in which they were added.
 class SafetensorsHeader {
 public:
-    void add(const std::string& name, const std::vector<Index>& shape, std::string_view type = "F32",
-             Index bytes_per_number = sizeof(float));
+    void add(const std::string& name, const std::vector<Index>& shape, std::string_view type = "F32");
 
     /// Its length, and then its JSON.
     std::string bytes() const;

@@ -1,21 +1,13 @@
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/base/steps.h"
+#include "engine/formats/precision.h"
 
 namespace blockscope {
-
-/// From the finest to the coarsest.
-enum class Precision { Float64, Float32, Float16, BFloat16 };
-constexpr std::array<std::string_view, 4> names(Precision /*tag*/) {
-    return {"float64", "float32", "float16", "bfloat16"};
-}
-
-Index bytes_per_number(Precision precision);
 
 /// A tensor that another program saved, with any number of axes.
 struct SavedArray {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <utility>
 
@@ -57,18 +56,14 @@ Steps<std::vector<SavedArray>> arrays_of_npz(const std::string& file, std::strin
 }
 
 Precision precision_of_stored(const StoredTensor& tensor, std::string_view file) {
-    constexpr std::array<std::string_view, 4> types{"F64", "F32", "F16", "BF16"};
-    const auto at = std::ranges::find(types, tensor.type) - types.begin();
-    if (at < std::ssize(types)) return static_cast<Precision>(at);
+    if (const std::optional<Precision> precision = precision_of_dtype(tensor.type)) return *precision;
     throw InputError(fmt::format("{}: {} holds {}, not floating-point numbers of 16, 32 or 64 bits.", file, tensor.name,
                                  tensor.type));
 }
 
 /// The numbers are decoded here, since a model's reader refuses the −∞ of masked scores.
 Steps<std::vector<SavedArray>> arrays_of_safetensors(const std::string& file, std::string_view bytes) {
-    const ByteSource source{file, std::ssize(bytes),
-                            [bytes](Range range) { return std::string(bytes.substr(range.first, range.size)); }};
-    const Checkpoint stored = open_safetensors(source);
+    const Checkpoint stored = open_safetensors(source_in_memory(file, bytes));
     if (std::ssize(stored) > limits::saved_tensors) {
         throw InputError(fmt::format("{} has {} entries, over the limit of {}.", file, stored.size(),
                                      grouped(limits::saved_tensors)));

@@ -32,10 +32,9 @@ Spec spec_for_halves(bool tied = true) {
 }
 
 Weights read_half_bytes(const Spec& spec, const std::string& bytes, Index threads = 0) {
-    const ByteSource source{"file", std::ssize(bytes),
-                            [&](Range range) { return bytes.substr(range.first, range.size); }};
     ThreadPool pool(threads);
-    return read_own_weights(open_safetensors(source), "file", spec).finish(threads > 0 ? &pool : nullptr);
+    return read_own_weights(open_safetensors(source_in_memory("file", bytes)), "file", spec)
+        .finish(threads > 0 ? &pool : nullptr);
 }
 
 Inference run_three_calls(const Spec& spec, const Plan& plan, const Weights& weights,

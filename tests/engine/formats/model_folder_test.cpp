@@ -1,12 +1,13 @@
 #include "app/model_files/model_folder.h"
 
-#include <bit>
 #include <cmath>
 
+#include "app/model_files/model_files.h"
 #include "engine/base/random.h"
 #include "engine/formats/safetensors.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
+#include "support/half_checkpoints.h"
 #include "support/pauses.h"
 #include "support/scratch_folder.h"
 
@@ -16,8 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_literals;
 using Catch::Matchers::Contains;
-
-constexpr std::string_view shard_index = "model.safetensors.index.json";
 
 /// A reference checkpoint that the test may damage.
 struct CheckpointCopy : ScratchFolder {
@@ -36,14 +35,9 @@ struct CheckpointCopy : ScratchFolder {
     }
 };
 
-std::string safetensors_bytes(const std::string& header, const std::string& data) {
-    const auto length = std::bit_cast<std::array<char, 8>>(std::uint64_t{header.size()});
-    return std::string(length.begin(), length.end()) + header + data;
-}
-
 std::vector<float> read_tensor_t(const std::string& header, const std::string& data) {
-    const ScratchFolder folder;
-    return open_safetensors(open_file(folder.write("f", safetensors_bytes(header, data)))).at("t").read().finish();
+    const std::string bytes = testing::with_header_length(header) + data;
+    return open_safetensors(source_in_memory("f", bytes)).at("t").read().finish();
 }
 
 /// Differs from a default Spec in every field.
@@ -169,7 +163,7 @@ TEST_CASE("The weights are those that were named, whatever lies beside them", "[
             CHECK(same_numbers(load_model(copy.path / name).finish().weights, tuned));
     }
     SECTION("an index under another name") {
-        fs::rename(copy.path / shard_index, copy.path / "other.safetensors.index.json");
+        fs::rename(copy.path / shard_index_file, copy.path / "other.safetensors.index.json");
         fs::rename(copy.path / "tuned.safetensors", copy.path / "model.safetensors");
         CHECK(same_numbers(load_model(copy.path / "model-00001-of-00002.safetensors").finish().weights, sharded));
         name_weights("other.safetensors.index.json");
@@ -186,7 +180,7 @@ TEST_CASE("The weights are those that were named, whatever lies beside them", "[
     SECTION("an adapter is not passed over in silence") {
         copy.write("adapter_config.json", "{}");
         CHECK_THAT(copy.refusal(), Contains("adapter_config.json describes an adapter"));
-        CHECK(same_numbers(load_model(copy.path / shard_index).finish().weights, sharded));
+        CHECK(same_numbers(load_model(copy.path / shard_index_file).finish().weights, sharded));
     }
 }
 
@@ -194,7 +188,7 @@ TEST_CASE("A shard's tensor counts even if the index leaves it out", "[io]") {
     const CheckpointCopy copy("qwen2");
     const Model whole = load_model(copy.path).finish();
     fs::rename(copy.path / "model.safetensors", copy.path / "a.safetensors");
-    copy.write(shard_index, R"({"weight_map": {"model.norm.weight": "a.safetensors"}})");
+    copy.write(shard_index_file, R"({"weight_map": {"model.norm.weight": "a.safetensors"}})");
     CHECK(same_numbers(load_model(copy.path).finish().weights, whole.weights));
 }
 
@@ -278,18 +272,18 @@ TEST_CASE("A checkpoint that contradicts its config is refused with the tensor's
 TEST_CASE("Bad shards are refused by name", "[io]") {
     const CheckpointCopy copy("llama-sharded");
     const std::string first = "model-00001-of-00002.safetensors";
-    const std::string index = copy.read(shard_index);
+    const std::string index = copy.read(shard_index_file);
     const std::vector<std::array<std::string, 2>> cases{
         {"../" + first, "may not leave the model's folder"},
         {Path(copy.path / first).string(), "may not leave the model's folder"},
         {"model-00003.safetensors", "model-00003.safetensors is missing"},
         {"model-00002-of-00002.safetensors", "does not hold the tensor"}};
     for (const auto& [shard, message] : cases) {
-        copy.write(shard_index, index);
-        copy.replace(shard_index, first, shard);
+        copy.write(shard_index_file, index);
+        copy.replace(shard_index_file, first, shard);
         CHECK_THAT(copy.refusal(), Contains(message));
     }
-    fs::remove(copy.path / shard_index);
+    fs::remove(copy.path / shard_index_file);
     CHECK_THAT(copy.refusal(), Contains("model.safetensors.index.json does not exist"));
 }
 
