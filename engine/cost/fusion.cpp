@@ -9,7 +9,6 @@ namespace {
 void count_op(BlockCounts& counts, const Node& node) {
     if (node.role == Role::Norm) ++counts.norms;
     if (node.part == Part::AllReduce) ++counts.all_reduces;
-    if (node.part == Part::Scores || node.part == Part::Mix) ++counts.context_matmuls;
     if (node.op->kind() != "matmul") return;
     ++counts.weight_matmuls;
     if (node.part != Part::AttentionOut && node.part != Part::FfnDown && node.part != Part::FusedOut)

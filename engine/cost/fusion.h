@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "engine/graph/graph.h"
@@ -15,8 +14,6 @@ struct BlockCounts {
     Index input_matmuls = 0;
     /// Those and the one or two that write to the stream.
     Index weight_matmuls = 0;
-    /// The scores and the mixing, which use no weights.
-    Index context_matmuls = 0;
     Index all_reduces = 0;
     Index flops = 0;
     Index matrix_parameters = 0;

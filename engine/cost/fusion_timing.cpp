@@ -143,9 +143,8 @@ Steps<FusionTiming> time_fusion(FusionTrial trial) {
         if (round % 2 == 1) separate_times.push_back(separate.seconds_each(repeats));
         ratios.push_back(separate_times.back() / fused_times.back());
     }
-    co_return FusionTiming{quartiles(separate_times), quartiles(fused_times),
-                           quartiles(ratios),         repeats,
-                           trial_flops(trial),        separate.largest_difference(fused)};
+    co_return FusionTiming{quartiles(separate_times), quartiles(fused_times), quartiles(ratios), trial_flops(trial),
+                           separate.largest_difference(fused)};
 }
 
 }  // namespace blockscope

@@ -27,8 +27,6 @@ struct FusionTiming {
     Quartiles fused_seconds;
     /// Separate ÷ fused, round by round; above 1, fused is faster.
     Quartiles ratio;
-    /// Products timed in one round, each way.
-    Index repeats = 0;
     /// The same either way.
     Index flops = 0;
     /// Between the two ways' results.

@@ -92,7 +92,7 @@ Steps<ExperimentResult> run_experiment(const Experiment& experiment,
                 const StepReport step = co_await trainer.step();
                 const double share = static_cast<double>(step.step) / static_cast<double>(setup.recipe.steps);
                 const double done = (work_done + share * work) / all_work;
-                if (progress) progress({result, run.measurements.at(0), seed, step, done});
+                if (progress) progress({result, step, done});
             }
             co_await measure_run(trainer, run.measurements, points);
             points = points.subspan(run.measurements.size());

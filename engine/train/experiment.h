@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "engine/train/trainer.h"
@@ -74,8 +73,6 @@ struct ExperimentResult {
 struct ExperimentProgress {
     const ExperimentResult& so_far;
     /// Of the run in hand.
-    const Measurement& measurement;
-    Index seed = 0;
     StepReport step;
     /// Of the whole experiment's arithmetic, from 0 to 1.
     double done = 0;

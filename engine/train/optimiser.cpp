@@ -7,6 +7,18 @@
 #include <numbers>
 
 namespace blockscope {
+namespace {
+
+/// One cycle: a straight rise to the peak, then half a cosine down towards 0. `step` counts from 0.
+double learning_rate(const Recipe& recipe, Index step) {
+    const double rising = std::floor(recipe.warm_up * static_cast<double>(recipe.steps));
+    const auto now = static_cast<double>(step);
+    if (now < rising) return recipe.peak_rate * (now + 1) / rising;
+    const double fallen = (now - rising) / std::max(1.0, static_cast<double>(recipe.steps) - rising);
+    return recipe.peak_rate * (1 + std::cos(std::numbers::pi * fallen)) / 2;
+}
+
+}  // namespace
 
 void validate(const Recipe& recipe) {
     const auto within = [](std::string_view what, auto value, decltype(value) min, decltype(value) max) {
@@ -23,14 +35,6 @@ void validate(const Recipe& recipe) {
     within("The clipping length", recipe.clip, 1e-6, 1e12);
     within("The starting scale of attention", recipe.attention_start, 0, 100);
     within("The starting scale of the embeddings", recipe.embedding_start, 0, 100);
-}
-
-double learning_rate(const Recipe& recipe, Index step) {
-    const double rising = std::floor(recipe.warm_up * static_cast<double>(recipe.steps));
-    const auto now = static_cast<double>(step);
-    if (now < rising) return recipe.peak_rate * (now + 1) / rising;
-    const double fallen = (now - rising) / std::max(1.0, static_cast<double>(recipe.steps) - rising);
-    return recipe.peak_rate * (1 + std::cos(std::numbers::pi * fallen)) / 2;
 }
 
 void Optimiser::add(std::span<float> weight, bool decays) {

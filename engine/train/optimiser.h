@@ -10,9 +10,6 @@ namespace blockscope {
 /// Throws an InputError that names a setting which makes no sense.
 void validate(const Recipe& recipe);
 
-/// One cycle: a straight rise to the peak, then half a cosine down towards 0. `step` counts from 0.
-double learning_rate(const Recipe& recipe, Index step);
-
 /// AdamW, with the whole gradient clipped to the recipe's length first.
 class Optimiser {
 public:

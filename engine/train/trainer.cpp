@@ -120,8 +120,7 @@ Steps<StepReport> Trainer::step(std::span<const Example> examples) {
         by_weight.push_back(node == graph.weights.end() ? std::span<const float>() : gradients_.of(node->second));
     }
 
-    const double rate = learning_rate(setup_.recipe, steps_++);
-    const StepReport report{steps_, score.loss(), score.accuracy(), rate, optimiser_.step(by_weight), score.skills};
+    const StepReport report{++steps_, score.loss(), score.accuracy(), optimiser_.step(by_weight), score.skills};
     watch_for_divergence(report);
     co_return report;
 }

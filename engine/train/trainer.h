@@ -32,7 +32,6 @@ struct StepReport {
     Index step = 0;
     double loss = 0;
     double accuracy = 0;
-    double rate = 0;
     /// Before clipping.
     double gradient_length = 0;
     std::vector<Tally> skills;

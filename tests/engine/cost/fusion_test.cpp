@@ -17,10 +17,10 @@ TEST_CASE("A block's counts match a hand count", "[hardware]") {
     };
     using enum Block;
     using enum Projection;
-    CHECK(counts(Serial, Separate, 1) == BlockCounts{2, 4, 6, 2, 0, flops, matrices, matrices + 64});
-    CHECK(counts(Serial, Fused, 2) == BlockCounts{2, 2, 4, 2, 2, flops, matrices, matrices + 64});
-    CHECK(counts(ParallelTwoNorms, Fused, 2) == BlockCounts{2, 2, 4, 2, 1, flops, matrices, matrices + 64});
-    CHECK(counts(Parallel, Fused, 4) == BlockCounts{1, 1, 3, 2, 1, flops, matrices, matrices + 32});
+    CHECK(counts(Serial, Separate, 1) == BlockCounts{2, 4, 6, 0, flops, matrices, matrices + 64});
+    CHECK(counts(Serial, Fused, 2) == BlockCounts{2, 2, 4, 2, flops, matrices, matrices + 64});
+    CHECK(counts(ParallelTwoNorms, Fused, 2) == BlockCounts{2, 2, 4, 1, flops, matrices, matrices + 64});
+    CHECK(counts(Parallel, Fused, 4) == BlockCounts{1, 1, 3, 1, flops, matrices, matrices + 32});
 }
 
 TEST_CASE("A parallel block saves no arithmetic, and its split points are the graph's", "[hardware]") {
