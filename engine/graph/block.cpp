@@ -202,8 +202,7 @@ private:
         const std::vector<NodeId> ffn = emit_.graph[ffn_.partials[device]].inputs;
         const NodeId hidden =
             emit_.op("hidden", Part::JoinedBranches, Role::Shared, ops::concatenate(), {attn[0], ffn[0]});
-        const std::string name =
-            fmt::format("{}.{}fused_out.weight", emit_.layer(), sharded() ? fmt::format("device{}.", device + 1) : "");
+        const std::string name = fmt::format("{}.{}fused_out.weight", emit_.layer(), emit_.device());
         const NodeId weight = emit_.arranged(name, {Part::FusedOut}, ops::stack_rows(), {attn[1], ffn[1]});
         return emit_.op("fused_out", Part::FusedOut, Role::Shared, ops::matmul(), {hidden, weight});
     }

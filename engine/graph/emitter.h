@@ -46,6 +46,8 @@ public:
     bool muted(std::string_view part) const { return is_muted(plan, place, part); }
     /// "layer2": the stem of the current block's weight names.
     std::string layer() const { return layer_name(place.stage, place.layer); }
+    /// "device2.", or nothing outside a device's piece of the work.
+    std::string device() const { return place.device < 0 ? "" : "device" + std::to_string(place.device + 1) + "."; }
 
     /// Restores the prefix and the place when it ends.
     class Scope {

@@ -116,8 +116,7 @@ NodeId Projector::joined(const std::string& name, const std::string& suffix) {
     if (std::count(pieces.begin(), pieces.end(), no_node) == std::ssize(pieces)) return no_node;
     for (std::size_t i = 0; i < pieces.size(); ++i) pieces[i] = or_zeros(pieces[i], held(matrices_[i]).size);
 
-    const std::string device = emit_.place.device < 0 ? "" : fmt::format("device{}.", emit_.place.device + 1);
-    return emit_.arranged(fmt::format("{}.{}{}{}", emit_.layer(), device, name, suffix),
+    return emit_.arranged(fmt::format("{}.{}{}{}", emit_.layer(), emit_.device(), name, suffix),
                           {Part::Fused, emit_.graph[pieces.front()].weight.kind}, ops::concatenate(), pieces);
 }
 

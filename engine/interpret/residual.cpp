@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+
 #include "engine/ops/ops.h"
 
 namespace blockscope {
@@ -135,10 +136,6 @@ double exact_dot(std::span<const float> a, std::span<const float> b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus{}, std::multiplies<double>{});
 }
 
-double mean_of_values(std::span<const float> values) {
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
 /// How much each of the head's outputs counts in the measured logit. A soft cap's ratio is taken from the run, as a
 /// norm's divisor is.
 Tensor logit_coefficients(const Inference& run, const CallRecord& call, Index row, std::span<const float> shares) {
@@ -198,13 +195,12 @@ Steps<LogitSplit> split_logit(const Inference& run, Index call, Index row, Index
 }
 
 double mean_logit(const Inference& run, Index call, Index row) {
-    return mean_of_values(run.trace()[run.graph().calls[call].logits].row(row));
+    const std::span<const float> logits = run.trace()[run.graph().calls[call].logits].row(row);
+    return std::accumulate(logits.begin(), logits.end(), 0.0) / static_cast<double>(logits.size());
 }
 
 double vector_length(std::span<const float> vector) {
-    double squares = 0;
-    for (const float value : vector) squares += static_cast<double>(value) * value;
-    return std::sqrt(squares);
+    return std::sqrt(exact_dot(vector, vector));
 }
 
 }  // namespace blockscope

@@ -3,34 +3,10 @@
 
 #include "engine/kernels/kernels.h"
 #include "engine/ops/mistaken_ops.h"
+#include "engine/ops/softmax_share.h"
 
 namespace blockscope::ops {
 namespace {
-
-/// One cell's share after exp among `all`, which holds it too. Its total is added to the working.
-Expr share_among(Explanation& working, Inputs in, const Cell& own, const std::vector<Cell>& all) {
-    const Cell largest = *std::ranges::max_element(all, {}, [&](const Cell& cell) { return in[0].at(cell); });
-    // Shifting changes nothing but the size of the numbers, so it is shown only where they would be unwieldy.
-    const bool shifted = std::abs(in[0].at(largest)) > 8;
-    const auto raised = [&](const Cell& cell) {
-        const Expr score = expr::operand(in, 0, cell);
-        return expr::apply(Expr::Function::Exp, shifted ? score - expr::operand(in, 0, largest) : score);
-    };
-    std::vector<Expr> terms{raised(own)};
-    for (const Cell& cell : all) {
-        if (cell != own && !std::isinf(in[0].at(cell))) terms.push_back(raised(cell));
-    }
-    const Expr total = working.define("total", expr::sum(std::move(terms)));
-    return raised(own) / total;
-}
-
-/// The cells of this one's row or, `down`, of its column.
-std::vector<Cell> cells_in_line(const Shape& shape, Cell cell, bool down) {
-    std::vector<Cell> line;
-    Index& along = down ? cell.row : cell.column;
-    for (along = 0; along < (down ? shape.rows.size : shape.columns.size); ++along) line.push_back(cell);
-    return line;
-}
 
 class SoftmaxThenMask final : public Op {
 public:
@@ -59,7 +35,7 @@ public:
         if (hidden(in[0].shape, cell.row, cell.column))
             return explanation(expr::constant(0), "Set to 0 after softmax. Its share is lost to the row.");
         Explanation working;
-        const Expr share = share_among(working, in, cell, cells_in_line(in[0].shape, cell, false));
+        const Expr share = softmax_share(working, in, cell).expr;
         return working.conclude(share, "Its share of the whole row after exp. Later tokens count in the total.");
     }
 
@@ -67,8 +43,7 @@ public:
         const Shape& shape = at.out_shape();
         Explanation working;
         const Expr mean = working.define("mean", at.weighted_gradient(cell.plane, cell.row));
-        const Expr share =
-            working.define("share", share_among(working, at.in, cell, cells_in_line(shape, cell, false)));
+        const Expr share = working.define("share", softmax_share(working, at.in, cell).expr);
         if (hidden(shape, cell.row, cell.column))
             return working.conclude(-(share * mean),
                                     "Its own share was set to 0, but it still takes from the others' shares.");
@@ -125,7 +100,7 @@ public:
                                "A masked score gets no share at all.");
         }
         Explanation working;
-        const Expr share = share_among(working, in, cell, cells_in_line(in[0].shape, cell, true));
+        const Expr share = softmax_share(working, in, cell, true).expr;
         return working.conclude(share, "Its share of its column after exp, so that the column sums to 1.");
     }
 

@@ -1,9 +1,9 @@
-#include <algorithm>
 #include <cmath>
 
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
 #include "engine/ops/row_wise.h"
+#include "engine/ops/softmax_share.h"
 
 namespace blockscope::ops {
 namespace {
@@ -23,29 +23,15 @@ public:
     }
 
     Explanation explain(Inputs in, const Cell& cell) const override {
-        const auto x = [&](Index column) { return expr::operand(in, 0, {cell.plane, cell.row, column}); };
         if (std::isinf(in[0].at(cell))) {
-            return explanation(expr::apply(Expr::Function::Exp, x(cell.column)),
+            return explanation(expr::apply(Expr::Function::Exp, expr::operand(in, 0, cell)),
                                "A masked score gets no share at all.");
         }
-        const std::span<const float> row = in[0].row(cell.plane * in[0].shape.rows.size + cell.row);
-        const Index largest = std::max_element(row.begin(), row.end()) - row.begin();
-        // Shifting changes nothing but the size of the numbers, so it is shown only where they would be unwieldy.
-        const bool shifted = std::abs(row[largest]) > 8;
-        const auto raised = [&](Index column) {
-            return expr::apply(Expr::Function::Exp, shifted ? x(column) - x(largest) : x(column));
-        };
-
-        // The cell's own term comes first, since a long sum may be shown only in part.
-        std::vector<Expr> terms{raised(cell.column)};
-        for (Index column = 0; column < std::ssize(row); ++column) {
-            if (column != cell.column && !std::isinf(row[column])) terms.push_back(raised(column));
-        }
         Explanation working;
-        const Expr total = working.define("total", expr::sum(std::move(terms)));
-        return working.conclude(raised(cell.column) / total,
-                                shifted ? "Its share of the row after exp; a common shift changes no share."
-                                        : "This number's share of its row after exp, so that the row sums to 1.");
+        const SoftmaxShare share = softmax_share(working, in, cell);
+        return working.conclude(share.expr,
+                                share.shifted ? "Its share of the row after exp; a common shift changes no share."
+                                              : "This number's share of its row after exp, so that the row sums to 1.");
     }
 
     Explanation explain_gradient(const GradientOperands& at, Index /*input*/, const Cell& cell) const override {

@@ -33,6 +33,17 @@ std::size_t cluster_end(std::string_view text, std::size_t at) {
     return at;
 }
 
+template <class Replace>
+PromptPart with_each_byte_as(const PromptPart& part, const Replace& replace) {
+    PromptPart result;
+    for (std::size_t at = 0; at < part.text.size(); ++at) {
+        result.text += replace(part.text[at]);
+        result.origins.resize(result.text.size(), part.origins[at]);
+    }
+    result.origins.push_back(part.origins.back());
+    return result;
+}
+
 }  // namespace
 
 PromptPart PromptPart::whole(std::string_view prompt) {
@@ -68,23 +79,12 @@ PromptPart PromptPart::after(std::string_view prefix) const {
 }
 
 PromptPart PromptPart::with_space_marks() const {
-    PromptPart result;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        result.text += text[at] == ' ' ? space_mark : std::string_view(text).substr(at, 1);
-        result.origins.resize(result.text.size(), origins[at]);
-    }
-    result.origins.push_back(origins.back());
-    return result;
+    return with_each_byte_as(*this,
+                             [](char byte) { return byte == ' ' ? std::string(space_mark) : std::string(1, byte); });
 }
 
 PromptPart PromptPart::spelt() const {
-    PromptPart result;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        result.text += spell_byte(text[at]);
-        result.origins.resize(result.text.size(), origins[at]);
-    }
-    result.origins.push_back(origins.back());
-    return result;
+    return with_each_byte_as(*this, spell_byte);
 }
 
 }  // namespace blockscope

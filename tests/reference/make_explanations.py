@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from make_references import OURO, PROMPT, ROOT, Ouro
+from make_references import OURO, PROMPT, ROOT, Ouro, layers_of
 from safetensors.torch import load_file
 from torch import Tensor
 from transformers import AutoModelForCausalLM
@@ -49,7 +49,7 @@ class HookedModel:
         self.model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32, attn_implementation="eager")
         self.answer, self.against = answer, against
         self.heads = self.model.config.num_attention_heads
-        self.layers = list(next(each for each in self.model.modules() if isinstance(each, torch.nn.ModuleList)))
+        self.layers = list(layers_of(self.model))
         attentions = [child(layer, "attn", "attention", "self_attn") for layer in self.layers]
         self.out_matrices = [child(each, "c_proj", "out_proj", "dense", "o_proj") for each in attentions]
         self.down_matrices = [child(each.mlp, "c_proj", "fc_out", "dense_4h_to_h", "down_proj") for each in self.layers]

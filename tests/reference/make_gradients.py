@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import torch
 import transformers
-from make_references import PROMPT, ROOT
+from make_references import PROMPT, ROOT, layers_of
 from make_rewirings import run_twice
 from torch import Tensor
 from torch.nn import Module
@@ -36,10 +36,6 @@ def load(name: str) -> PreTrainedModel:
     # The row of a padding token would otherwise get no gradient from its lookup.
     model.get_input_embeddings().padding_idx = None
     return model
-
-
-def layers_of(model: Module) -> torch.nn.ModuleList:
-    return next(module for module in model.modules() if isinstance(module, torch.nn.ModuleList))
 
 
 def loss_of(model: Module) -> Tensor:

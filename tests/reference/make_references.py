@@ -321,6 +321,10 @@ def decode_greedily(next_logits: Callable[[list[int]], Tensor]) -> tuple[list[in
     return ids[len(PROMPT) :], torch.stack(rows)
 
 
+def layers_of(model: torch.nn.Module) -> torch.nn.ModuleList:
+    return next(module for module in model.modules() if isinstance(module, torch.nn.ModuleList))
+
+
 def record_layers(model: torch.nn.Module, tensors: Tensors) -> None:
     """Hooks that copy what enters and leaves each layer and each of its branches."""
 
@@ -331,8 +335,7 @@ def record_layers(model: torch.nn.Module, tensors: Tensors) -> None:
 
         module.register_forward_hook(hook, with_kwargs=True)
 
-    layers = next(module for module in model.modules() if isinstance(module, torch.nn.ModuleList))
-    for number, layer in enumerate(layers, start=1):
+    for number, layer in enumerate(layers_of(model), start=1):
         stem = f"pass1.layer{number}"
         parts = dict(layer.named_children())
         attention = next(parts[name] for name in ("attn", "attention", "self_attn", "self_attention") if name in parts)

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 import transformers
-from make_references import PROMPT, ROOT
+from make_references import PROMPT, ROOT, layers_of
 from torch import Tensor
 from torch.nn import Module
 from torch.utils.hooks import RemovableHandle
@@ -65,7 +65,7 @@ def losses(name: str) -> dict[str, object]:
     model = AutoModelForCausalLM.from_pretrained(
         ROOT / name, dtype=torch.float32, attn_implementation="eager", experts_implementation="eager"
     )
-    layers = next(module for module in model.modules() if isinstance(module, torch.nn.ModuleList))
+    layers = layers_of(model)
     ids = torch.tensor([PROMPT])
 
     def loss(hooks: list[RemovableHandle]) -> float:
