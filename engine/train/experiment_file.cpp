@@ -19,7 +19,7 @@ std::vector<Index> read_seeds(const JsonValue& list) {
 }
 
 Index read_result_count(const JsonValue& value) {
-    if (value.integer() < 0) value.refuse("must be 0 or more");
+    if (value.integer() < 0) value.refuse("must be 0 or more.");
     return value.integer();
 }
 
@@ -32,11 +32,11 @@ ResultPoint read_result_point(const JsonValue& json) {
                       .seeds = read_seeds(json.at("seeds")),
                       .diverged_seeds = read_seeds(json.at("diverged_seeds"))};
     for (const JsonValue& accuracy : json.at("accuracies").items()) {
-        if (accuracy.real() < 0 || accuracy.real() > 1) accuracy.refuse("must be from 0 to 1");
+        if (accuracy.real() < 0 || accuracy.real() > 1) accuracy.refuse("must be from 0 to 1.");
         point.accuracies.push_back(accuracy.real());
     }
     if (point.accuracies.size() != point.seeds.size())
-        json.at("accuracies").refuse("must hold one number for each seed");
+        json.at("accuracies").refuse("must hold one number for each seed.");
     return point;
 }
 
@@ -69,14 +69,14 @@ std::string write_experiment_result(const ExperimentResult& result) {
 ExperimentResult read_experiment_result(std::string_view json, std::string_view file) {
     const JsonValue root = JsonValue::parse(decode_text(json, file), file);
     if (root.at("version").integer() != result_format_version) {
-        root.at("version").refuse(fmt::format("this program reads version {}", result_format_version));
+        root.at("version").refuse(fmt::format("this program reads version {}.", result_format_version));
     }
     ExperimentResult result{root.at("experiment").text(),
                             root.at("method").text(),
                             {},
                             read_result_count(root.at("runs_done")),
                             read_result_count(root.at("runs"))};
-    if (result.runs_done > result.runs) root.at("runs_done").refuse("cannot be more than runs");
+    if (result.runs_done > result.runs) root.at("runs_done").refuse("cannot be more than runs.");
     for (const JsonValue& point : root.at("points").items()) result.points.push_back(read_result_point(point));
     return result;
 }
