@@ -7,7 +7,6 @@
 
 #include "app/model_files/model_files.h"
 #include "app/platform/files.h"
-#include "engine/base/text.h"
 #include "engine/formats/end_tokens.h"
 #include "engine/formats/own_config.h"
 #include "engine/formats/tokenizer_files.h"

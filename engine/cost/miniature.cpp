@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <utility>
+
 #include "engine/base/text.h"
 
 namespace blockscope {

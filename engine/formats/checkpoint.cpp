@@ -6,7 +6,6 @@
 #include <set>
 
 #include "engine/base/large_pages.h"
-#include "engine/base/text.h"
 #include "engine/formats/half_reader.h"
 #include "engine/model/fused_order.h"
 

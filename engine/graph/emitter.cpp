@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <stdexcept>
+
 #include "engine/graph/mistake.h"
 #include "engine/model/layers.h"
 #include "engine/ops/ops.h"

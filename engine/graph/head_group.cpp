@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <utility>
 
-#include <cmath>
 #include "engine/graph/mistake.h"
 #include "engine/ops/mistaken_ops.h"
 #include "engine/ops/ops.h"

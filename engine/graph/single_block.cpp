@@ -1,4 +1,5 @@
 #include "engine/graph/single_block.h"
+
 #include "engine/model/layers.h"
 
 namespace blockscope {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "engine/graph/inference.h"
 
 namespace blockscope {

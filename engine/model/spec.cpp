@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
-#include "engine/base/text.h"
+#include <algorithm>
 
 namespace blockscope {
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <optional>
 #include "engine/base/enum_names.h"
 #include "engine/base/index.h"
 #include "engine/model/layer_set.h"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <iterator>
+
 #include "engine/base/random.h"
 #include "engine/model/layers.h"
 

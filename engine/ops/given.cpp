@@ -1,6 +1,6 @@
 #include <algorithm>
-
 #include <stdexcept>
+
 #include "engine/ops/ops.h"
 
 namespace blockscope::ops {

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
 

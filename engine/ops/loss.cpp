@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 #include "engine/ops/after_forward.h"
 #include "engine/ops/ops.h"

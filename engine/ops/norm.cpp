@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <numeric>
-
 #include <functional>
+#include <numeric>
 #include <optional>
+
 #include "engine/kernels/kernels.h"
 #include "engine/ops/ops.h"
 #include "engine/ops/row_wise.h"

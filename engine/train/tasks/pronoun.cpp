@@ -1,4 +1,5 @@
 #include <array>
+
 #include "engine/train/tasks/tasks.h"
 
 namespace blockscope::tasks {

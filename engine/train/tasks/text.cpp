@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "engine/base/limits.h"
 #include "engine/base/text.h"
-#include "engine/text/plain_text.h"
 #include "engine/train/tasks/tasks.h"
 
 namespace blockscope {

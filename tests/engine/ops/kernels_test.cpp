@@ -1,6 +1,7 @@
 #include "engine/kernels/kernels.h"
 
 #include <numbers>
+
 #include "app/platform/thread_pool.h"
 #include "engine/ops/ops.h"
 #include "support/catch.h"

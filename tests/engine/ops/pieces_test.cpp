@@ -1,4 +1,5 @@
 #include <set>
+
 #include "app/platform/thread_pool.h"
 #include "support/catch.h"
 #include "support/random_models.h"

@@ -3,7 +3,6 @@
 #include "app/model_files/model_folder.h"
 #include "engine/graph/inference.h"
 #include "engine/train/evaluate.h"
-#include "engine/train/trainer.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 

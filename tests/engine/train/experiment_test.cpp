@@ -1,7 +1,6 @@
 #include "engine/train/experiment.h"
 
 #include "engine/train/experiment_file.h"
-#include "engine/train/experiment_list.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <map>
 
 #include "engine/train/tasks/english/stories.h"
