@@ -5,8 +5,8 @@
 #include "app/course/answers/typed_text.h"
 #include "app/course/format/course_images.h"
 #include "app/course/worksheet/mathml.h"
-#include "app/draw/export/svg.h"
 #include "app/session/scene/base64.h"
+#include "engine/text/markup.h"
 
 namespace blockscope {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/course/answers/typed_text.h"
-#include "app/draw/export/svg.h"
+#include "engine/text/markup.h"
 
 namespace blockscope {
 namespace {

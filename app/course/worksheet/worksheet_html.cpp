@@ -7,9 +7,9 @@
 #include "app/course/worksheet/page_style.h"
 #include "app/course/worksheet/paper_figures.h"
 #include "app/course/worksheet/worksheet.h"
-#include "app/draw/export/svg.h"
 #include "app/session/settings/settings.h"
 #include "engine/base/text.h"
+#include "engine/text/markup.h"
 
 namespace blockscope {
 namespace {
@@ -24,9 +24,10 @@ std::string escape_css(std::string_view text) {
 
 /// A step's own title may state the answer.
 std::string_view paper_title_of(ExerciseKind kind) {
-    constexpr std::array titles{"Choose one",       "Work it out",         "Give the shape",
-                                "Find the columns", "Put in order",        "Circle it",
-                                "Work it by hand",  "Change the settings", "Find the fault"};
+    constexpr std::array titles{"Choose one",     "Work it out",   "Give the shape",  "Find the columns",
+                                "Put in order",   "Circle it",     "Work it by hand", "Change the settings",
+                                "Find the fault", "Write the code"};
+    static_assert(titles.size() == names(ExerciseKind{}).size());
     return titles.at(static_cast<std::size_t>(kind));
 }
 

@@ -2,7 +2,7 @@
 
 #include "app/course/classroom/assignment/assignment.h"
 #include "app/course/exercises/question.h"
-#include "app/draw/export/svg.h"
+#include "engine/text/markup.h"
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"
@@ -185,4 +185,9 @@ question = "Why do heads share out the columns?"
     for (const std::string& piece : {"3 points · seed " + std::to_string(seed), std::string("Zoë &lt;b&gt;"),
                                      std::string("Why do heads share out the columns?")})
         CHECK(sheet_has(folder.read("z.html"), piece));
+}
+
+TEST_CASE("An exercise that is answered with a file is printed too", "[worksheet]") {
+    CHECK(sheet_has(printed_sheet({"pytorch"}), "(the name of your file)"));
+    CHECK(sheet_has(printed_sheet({"pytorch", "--key"}), "Answer: a file whose tensors match"));
 }
