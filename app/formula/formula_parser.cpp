@@ -222,7 +222,13 @@ private:
         return inside;
     }
 
-    bool at_term() const { return next_is("[[") && rest().find("]]") != std::string_view::npos; }
+    /// A term's name holds no bracket, so [[1, 2], [3, 4]] is none.
+    bool at_term() const {
+        const std::size_t end = next_is("[[") ? rest().find("]]") : std::string_view::npos;
+        if (end == std::string_view::npos) return false;
+        const std::size_t mark = rest().find_first_of("[]|", 2);
+        return mark == end || rest()[mark] == '|';
+    }
 
     Node term() {
         const std::size_t start = at_;
@@ -251,7 +257,9 @@ private:
     Node typed_root() {
         take("√");
         Node under;
-        if (is_any_letter(character_at(at_)) || is_ascii_digit(character_at(at_))) {
+        if (is_tex_ && next_is("{")) {
+            under = atom(true);
+        } else if (is_any_letter(character_at(at_)) || is_ascii_digit(character_at(at_))) {
             under = word_or_sign();
             add_scripts(under);
         }
@@ -337,16 +345,24 @@ private:
         return node;
     }
 
+    /// As in \\[4pt], which asks for room that the rows have anyway.
+    void take_row_gap() {
+        const std::size_t unit = rest().find_first_not_of("-.0123456789", 1);
+        if (!next_is("[") || unit == 1 || unit == std::string_view::npos) return;
+        for (const std::string_view ending : {"pt]", "em]", "ex]", "mm]", "cm]", "in]"}) {
+            if (!rest().substr(unit).starts_with(ending)) continue;
+            at_ += unit + ending.size();
+            return;
+        }
+    }
+
     Node table(std::string_view alignment) {
         Node all{.kind = Kind::Table, .text = std::string(alignment), .parts = {{}}};
         while (true) {
             all.parts.back().parts.push_back(row());
             if (take("\\\\")) {
                 all.parts.emplace_back();
-                // As in \\[4pt], which asks for room that the rows have anyway.
-                if (next_is("[") && is_ascii_digit(character_at(at_ + 1)) && rest().find(']') < 8 &&
-                    is_ascii_letter(character_at(at_ + rest().find(']') - 1)))
-                    at_ += rest().find(']') + 1;
+                take_row_gap();
             } else if (!take("&")) {
                 break;
             }
@@ -376,7 +392,8 @@ private:
             fail(start, fmt::format("There is no environment \"{}\". Use {}.", name, listed(names)));
         }
         const Shape& shape = found->second;
-        const std::string alignment = name == "array" ? bare_words("\\begin{array}") : shape.alignment;
+        std::string alignment = name == "array" ? bare_words("\\begin{array}") : shape.alignment;
+        std::erase(alignment, ' ');
         if (alignment.empty() || alignment.find_first_not_of("lcr") != std::string::npos)
             fail(start, "The columns of an array can only be l, c and r.");
         Node cells = table(alignment);
@@ -396,6 +413,7 @@ private:
 
     Node root(std::size_t start) {
         Node index;
+        take_spaces();
         if (take("[")) {
             index = row("]");
             if (!take("]")) fail(start, "The [ after \\sqrt has no ].");
@@ -425,7 +443,8 @@ private:
     Node big_delimiter(std::string_view name, const std::string& owner) {
         const std::string sign = delimiter(owner);
         const float ems = (name.starts_with('B') ? 1.8F : 1.2F) + (name.substr(2).starts_with("gg") ? 1.2F : 0);
-        return {.kind = Kind::Fenced, .role = typed_symbol(sign).role, .text = sign, .parts = {{}}, .ems = ems};
+        const Role role = sign.empty() ? Role::Ordinary : typed_symbol(sign).role;
+        return {.kind = Kind::Fenced, .role = role, .text = sign, .parts = {{}}, .ems = ems};
     }
 
     Node command() {

@@ -59,9 +59,7 @@ public:
             case Kind::Scripts: {
                 const std::string below = script("_", node.parts[1]);
                 const std::string above = script("^", node.parts[2]);
-                const bool holds = node.parts[0].kind != Kind::Row && node.parts[0].kind != Kind::Fraction;
-                return (holds || !is_tex_ ? part(0) : operand(node.parts[0], in_script)) +
-                       (node.superscript_first ? above + below : below + above);
+                return base(node.parts[0], in_script) + (node.superscript_first ? above + below : below + above);
             }
             case Kind::Fenced: return node.text + part(0) + node.closing;
             case Kind::Accent: return accented(node.text, part(0));
@@ -108,13 +106,25 @@ private:
         return text;
     }
 
+    static const FormulaNode& unwrapped(const FormulaNode& node) {
+        return node.kind == Kind::Row && node.parts.size() == 1 ? unwrapped(node.parts[0]) : node;
+    }
+
     /// In brackets, unless it is one thing.
     std::string operand(const FormulaNode& node, bool in_script) const {
-        const FormulaNode* only = &node;
-        while (only->kind == Kind::Row && only->parts.size() == 1) only = only->parts.data();
+        const FormulaNode& only = unwrapped(node);
         const std::string text = spell(node, in_script);
-        const bool several = only->parts.size() > 1 && (only->kind == Kind::Row || only->kind == Kind::Fraction);
-        return several || (only->kind == Kind::Symbol && text.find(' ') != std::string::npos) ? "(" + text + ")" : text;
+        const bool several = only.parts.size() > 1 && (only.kind == Kind::Row || only.kind == Kind::Fraction);
+        return several || (only.kind == Kind::Symbol && text.find(' ') != std::string::npos) ? "(" + text + ")" : text;
+    }
+
+    /// What stands before a script.
+    std::string base(const FormulaNode& node, bool in_script) const {
+        if (!is_tex_) return spell(node, in_script);
+        // Else it would read as the root of a power.
+        if (unwrapped(node).kind == Kind::Root) return "(" + spell(node, in_script) + ")";
+        return node.kind == Kind::Row || node.kind == Kind::Fraction ? operand(node, in_script)
+                                                                     : spell(node, in_script);
     }
 
     std::string script(const std::string& mark, const FormulaNode& node) const {

@@ -36,6 +36,12 @@ TEST_CASE("TeX reads as plain text with the brackets that its layout stood for",
         {R"(-\log p \approx \hat{y}\cdot\alpha)", "-log p ≈ hat(y) · α"},
         {R"(\sqrt{x+1} \in \mathbb{R}^{n \times d})", "√(x + 1) ∈ ℝ^(n×d)"},
         {R"(\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix})", "[1, 2; 3, 4]"},
+        {R"(\sqrt{x}^2 \neq \sqrt{x^2})", "(√x)^2 ≠ √x^2"},
+        {R"(\sqrt [3]{x})", "(3)√x"},
+        {R"(\pi = √{x+1})", "π = √(x + 1)"},
+        {R"(\pi = [[1, 2], [3, 4]])", "π = [[1, 2], [3, 4]]"},
+        {R"(\pi \\[-2pt] b \\[10.25em] c \\[2n])", "π; b; c; [2n]"},
+        {R"(\begin{array}{c c} a & b \end{array})", "a, b"},
         {R"(x \text{ if } y)", "x if y"}};
     for (const auto& [source, words] : rows) CHECK(formula_in_words(source) == words);
 }
