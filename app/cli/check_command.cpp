@@ -81,7 +81,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.scene(scene_);
         arguments.text("--tensors", file_, "A .safetensors or .npz file of tensors under the scene's names", true);
-        arguments.flag("--json", json_, "Prints one JSON object");
+        arguments.json(json_);
     }
 
     int run() override {

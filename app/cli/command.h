@@ -37,6 +37,7 @@ public:
     void list(const std::string& name, std::vector<std::string>& into, const std::string& help, bool several = false);
     void integer(const std::string& name, std::optional<Index>& into, Index min, const std::string& help,
                  bool required = false);
+    void json(bool& into) { flag("--json", into, "Prints one JSON object"); }
     /// "--size 1280x720"
     void size(Point& into, const std::string& help);
     /// `--set` alone.
@@ -70,11 +71,16 @@ std::unique_ptr<Command> rewire_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> figure_command();
 std::unique_ptr<Command> export_command();
-
-using Commands = std::vector<std::unique_ptr<Command>>;
-void add_cost_commands(Commands& commands);
-void add_training_commands(Commands& commands);
-void add_course_commands(Commands& commands);
+std::unique_ptr<Command> cost_command();
+std::unique_ptr<Command> train_command();
+std::unique_ptr<Command> lessons_list_command();
+std::unique_ptr<Command> lessons_check_command();
+std::unique_ptr<Command> lessons_show_command();
+std::unique_ptr<Command> lessons_new_command();
+std::unique_ptr<Command> exercise_command();
+std::unique_ptr<Command> worksheet_command();
+std::unique_ptr<Command> pack_command();
+std::unique_ptr<Command> mark_command();
 
 /// The whole program.
 int run_command_line(int count, const char* const* words);

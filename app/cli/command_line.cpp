@@ -17,14 +17,11 @@ namespace {
 
 std::vector<std::unique_ptr<Command>> all_commands() {
     std::vector<std::unique_ptr<Command>> commands;
-    commands.push_back(window_command());
-    commands.push_back(eval_command());
-    commands.push_back(explain_command());
-    commands.push_back(rewire_command());
-    commands.push_back(check_command());
-    commands.push_back(figure_command());
-    commands.push_back(export_command());
-    for (const auto add : {add_cost_commands, add_training_commands, add_course_commands}) add(commands);
+    for (const auto make :
+         {window_command, eval_command, explain_command, rewire_command, check_command, figure_command, export_command,
+          cost_command, train_command, lessons_list_command, lessons_check_command, lessons_show_command,
+          lessons_new_command, exercise_command, worksheet_command, pack_command, mark_command})
+        commands.push_back(make());
     return commands;
 }
 

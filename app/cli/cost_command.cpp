@@ -73,7 +73,7 @@ public:
         arguments.scene(scene_);
         arguments.integer("--context", context_, 1, "The number of the token being decoded", true);
         arguments.integer("--cache-bits", cache_bits_, 1, "Bits for each cached value, up to 64; 16 by default");
-        arguments.flag("--json", json_, "Prints one JSON object");
+        arguments.json(json_);
     }
 
     int run() override {
@@ -98,8 +98,8 @@ private:
 
 }  // namespace
 
-void add_cost_commands(Commands& commands) {
-    commands.push_back(std::make_unique<CostCommand>());
+std::unique_ptr<Command> cost_command() {
+    return std::make_unique<CostCommand>();
 }
 
 }  // namespace blockscope

@@ -85,7 +85,7 @@ public:
         arguments.list("--tensor", tensors_, "Also prints this tensor, a row per token; may be repeated");
         arguments.list("--gradient", gradients_,
                        "Also prints the prompt's loss, and its gradient for these tensors or weights", true);
-        arguments.flag("--json", json_, "Prints one JSON object");
+        arguments.json(json_);
     }
 
     int run() override {

@@ -1,4 +1,4 @@
-#include "app/cli/course_commands.h"
+#include "app/cli/command.h"
 #include "app/cli/json_output.h"
 #include "app/course/exercises/question.h"
 #include "app/course/exercises/tensor_answers.h"
@@ -25,7 +25,7 @@ public:
         arguments.text("--tensors", tensors_, "Checks this .safetensors or .npz file as the answer");
         arguments.flag("--hints", hints_, "Also prints the hints");
         arguments.flag("--solution", solution_, "Also prints the answer and how it is worked out");
-        arguments.flag("--json", json_, "Prints one JSON object");
+        arguments.json(json_);
     }
 
     int run() override {

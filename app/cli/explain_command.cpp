@@ -90,7 +90,7 @@ public:
         arguments.text("--source-ids", source_ids_, "Also patches from the run of this prompt, such as 5,31,7");
         arguments.text("--source-prompt", source_prompt_, "The same, as text");
         arguments.flag("--ablate", ablate_, "Also mutes each head in turn");
-        arguments.flag("--json", json_, "Prints one JSON object");
+        arguments.json(json_);
     }
 
     int run() override {

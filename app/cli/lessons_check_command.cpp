@@ -1,4 +1,4 @@
-#include "app/cli/course_commands.h"
+#include "app/cli/command.h"
 #include "app/cli/json_output.h"
 #include "app/course/study/course_check.h"
 #include "app/platform/files.h"
@@ -22,7 +22,7 @@ public:
         arguments.text("course", path_, "A folder of lessons, or one lesson; by default the built-in course");
         arguments.integer("--seeds", seeds_, 1, "Tries each seeded exercise with this many seeds; 20 by default");
         arguments.flag("--fit", fit_, "Also reports each panel that would have to be scrolled at 1280 × 720");
-        arguments.flag("--json", json_, "Prints one JSON object");
+        arguments.json(json_);
     }
 
     int run() override {

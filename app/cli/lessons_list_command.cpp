@@ -1,4 +1,4 @@
-#include "app/cli/course_commands.h"
+#include "app/cli/command.h"
 #include "app/cli/json_output.h"
 #include "app/course/format/course.h"
 
@@ -35,7 +35,7 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.text("course", path_, "A folder of lessons, or one lesson; by default the built-in course");
-        arguments.flag("--json", json_, "Prints one JSON object");
+        arguments.json(json_);
     }
 
     int run() override {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "app/cli/authoring_commands.h"
+#include "app/cli/command.h"
 #include "app/course/format/lesson_template.h"
 
 namespace blockscope {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "app/cli/course_commands.h"
+#include "app/cli/command.h"
 #include "app/course/format/course.h"
 #include "app/course/study/lesson_text.h"
 #include "app/course/study/open_step.h"

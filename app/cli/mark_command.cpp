@@ -2,9 +2,9 @@
 #include <cstdio>
 #include <utility>
 
-#include "app/cli/course_commands.h"
+#include "app/cli/command.h"
 #include "app/cli/json_output.h"
-#include "app/course/classroom/marking/marker.h"
+#include "app/course/classroom/marking/marking_job.h"
 #include "app/course/classroom/sheet/filled_sheet.h"
 #include "app/platform/files.h"
 #include "app/platform/folders.h"
@@ -146,21 +146,20 @@ public:
         arguments.text("--sheet-out", sheet_out_, "Where to write that sheet with the grades in it");
         arguments.text("--column", column_,
                        "The sheet's column to fill in; by default the grade's, or the one named like the assignment");
-        arguments.flag("--json", json_, "Prints one JSON object");
+        arguments.json(json_);
     }
 
     int run() override {
         check_sheet_options();
-        std::optional<Assignment> assignment;
-        if (!assignment_.empty()) assignment = read_assignment(assignment_);
-        const Course course = load_course(course_.empty() && assignment ? assignment->course.string() : course_);
-        for (const std::string& problem : course.problems) fmt::print(stderr, "{}\n", problem);
+        const MarkingJob job(assignment_, course_);
+        for (const std::string& problem : job.course.problems) fmt::print(stderr, "{}\n", problem);
         // What is wrong with the sheet is said before the slow part.
         std::optional<GradingSheet> sheet;
         if (!sheet_.empty()) sheet = read_grading_sheet(sheet_);
-        const GradeColumn column = sheet ? choose_column(*sheet, assignment ? assignment->title : "") : GradeColumn();
+        const GradeColumn column =
+            sheet ? choose_column(*sheet, job.assignment ? job.assignment->title : "") : GradeColumn();
 
-        ClassMarks marks = finish_with_bar(mark_class(path_, course, assignment ? &*assignment : nullptr));
+        ClassMarks marks = finish_with_bar(job.mark(path_));
         if (marks.students.empty()) throw InputError(fmt::format("{} holds no handed-in files.", path_));
         if (sheet) marks.inputs.emplace_back(sheet_);
         refuse_to_replace_input(out_, marks.inputs);

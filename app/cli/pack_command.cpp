@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "app/cli/course_commands.h"
+#include "app/cli/command.h"
 #include "app/course/package/pack.h"
 #include "app/platform/folders.h"
 

@@ -36,7 +36,7 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.scene(scene_);
-        arguments.flag("--json", json_, "Prints one JSON object");
+        arguments.json(json_);
     }
 
     int run() override {

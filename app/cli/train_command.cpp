@@ -64,7 +64,7 @@ public:
         arguments.text("--rate", rate_, "The peak learning rate, and not the recipe's");
         arguments.text("--text", text_, "For the task text: the file to learn from");
         arguments.text("--out", out_, "The model folder to write", true);
-        arguments.flag("--json", json_, "Prints one JSON object");
+        arguments.json(json_);
     }
 
     int run() override {
@@ -142,8 +142,8 @@ private:
 
 }  // namespace
 
-void add_training_commands(Commands& commands) {
-    commands.push_back(std::make_unique<TrainCommand>());
+std::unique_ptr<Command> train_command() {
+    return std::make_unique<TrainCommand>();
 }
 
 }  // namespace blockscope

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "app/cli/authoring_commands.h"
+#include "app/cli/command.h"
 #include "app/course/exercises/question.h"
 #include "app/course/worksheet/worksheet.h"
 #include "app/platform/files.h"
@@ -49,9 +49,7 @@ private:
     std::vector<const Lesson*> lessons_meant(const Course& course, const std::string& word) {
         if (course.find_lesson(word) != nullptr || parse_integer(word) || !is_course_path(word))
             return {&course.lesson_named(word)};
-        const Course& own = read_.emplace_back(load_course(word));
-        if (!own.problems.empty()) throw InputError(own.problems.front());
-        if (own.lessons.empty()) throw InputError(word + " holds terms, but no lesson.");
+        const Course& own = read_.emplace_back(load_sound_course(word));
         std::vector<const Lesson*> all;
         for (const Lesson& lesson : own.lessons) all.push_back(&lesson);
         return all;

@@ -14,10 +14,6 @@ bool is_markdown_name(const Path& path) {
     return lower_case(path.extension().string()) == ".md";
 }
 
-bool is_glossary_name(const Path& path) {
-    return lower_case(path.filename().string()).starts_with("glossary");
-}
-
 std::vector<Path> markdown_files_in(const Path& folder) {
     std::vector<Path> files = list_folder(folder);
     std::erase_if(files, [](const Path& file) {
@@ -196,6 +192,10 @@ std::vector<Path> course_files(const Path& path) {
     return files;
 }
 
+bool is_glossary_name(const Path& path) {
+    return lower_case(path.filename().string()).starts_with("glossary");
+}
+
 bool is_course_path(const Path& path) {
     if (!is_folder(path)) return is_markdown_name(path);
     return !exists(path / "config.json") && !markdown_files_in(path).empty();
@@ -226,6 +226,13 @@ Course load_course(const Path& path) {
     std::sort(course.glossary.begin(), course.glossary.end(),
               [](const GlossaryTerm& a, const GlossaryTerm& b) { return lower_case(a.name) < lower_case(b.name); });
     course.images = CourseImages(course);
+    return course;
+}
+
+Course load_sound_course(const Path& path) {
+    Course course = load_course(path);
+    if (!course.problems.empty()) throw InputError(course.problems.front());
+    if (course.lessons.empty()) throw InputError(path.string() + " holds terms, but no lesson.");
     return course;
 }
 

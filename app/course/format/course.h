@@ -47,9 +47,12 @@ struct Course {
 /// lesson file there.
 Course load_course(const Path& path = {});
 
+/// The same, but it also throws if any file cannot be read, or none is a lesson.
+Course load_sound_course(const Path& path);
 /// The files that load_course() reads, in order.
 std::vector<Path> course_files(const Path& path);
 
+bool is_glossary_name(const Path& path);
 /// Whether this is a Markdown file, or a folder that has some and is not a model's.
 bool is_course_path(const Path& path);
 

@@ -96,8 +96,7 @@ Path write_lesson_template(const Path& path) {
     const bool names_file = lower_case(path.extension().string()) == ".md";
     Path folder = names_file ? path.parent_path() : path;
     if (folder.empty()) folder = ".";
-    const std::string name = lower_case(path.filename().string());
-    if (names_file && (name.starts_with("glossary") || name == "readme.md"))
+    if (names_file && (is_glossary_name(path) || lower_case(path.filename().string()) == "readme.md"))
         throw InputError(
             fmt::format("{}: a file of this name is not read as a lesson. Choose another.", path.string()));
     make_folder(folder);

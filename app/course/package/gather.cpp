@@ -63,9 +63,7 @@ public:
     }
 
     GatheredPackage course(const Path& path) && {
-        const Course read = load_course(path);
-        if (!read.problems.empty()) throw InputError(read.problems.front());
-        if (read.lessons.empty()) throw InputError(path.string() + " holds terms, but no lesson.");
+        const Course read = load_sound_course(path);
         add_course(read);
         if (!read.units.empty()) files()[std::string(units_file)] = read_input(path / units_file);
         const Path whole = resolved(path);
@@ -162,8 +160,7 @@ private:
     void add_course(const Course& course) {
         for (const Lesson& lesson : course.lessons) add_lesson(lesson);
         for (const Path& file : course.files) {
-            const std::string name = file.filename().string();
-            if (lower_case(name).starts_with("glossary")) files()[name] = read_input(file);
+            if (is_glossary_name(file)) files()[file.filename().string()] = read_input(file);
         }
         const Path folder = course.files.front().parent_path();
         for (const Path& image : course_image_files(course))

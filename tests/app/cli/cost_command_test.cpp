@@ -1,6 +1,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "app/cli/printed_json.h"
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"
@@ -9,14 +10,6 @@ using blockscope::ScratchFolder;
 using namespace blockscope::testing;
 
 namespace {
-
-nlohmann::json costed_by_command(std::vector<std::string> words) {
-    words.insert(words.begin(), {"cost", "--json"});
-    const Outcome outcome = run_blockscope(words);
-    INFO(outcome.errors);
-    REQUIRE(outcome.status == 0);
-    return nlohmann::json::parse(outcome.out);
-}
 
 void check_refused_with(const std::vector<std::string>& words, const std::string& cause) {
     const Outcome outcome = run_blockscope(words);
@@ -28,7 +21,7 @@ void check_refused_with(const std::vector<std::string>& words, const std::string
 }  // namespace
 
 TEST_CASE("cost gives Ouro's figures to the digit", "[cost]") {
-    const auto looped = costed_by_command({"--model", "OURO-2.6B", "--context", "8192", "--set", "cache=last"});
+    const auto looped = printed_json("cost", {"--model", "OURO-2.6B", "--context", "8192", "--set", "cache=last"});
     CHECK(looped["parameters"] == 2'667'974'657);
     CHECK(looped["decode_flops"] == 32'816'234'496);
     CHECK(looped["cache_bytes"] == 3'221'225'472);
@@ -41,22 +34,22 @@ TEST_CASE("cost gives Ouro's figures to the digit", "[cost]") {
 }
 
 TEST_CASE("cost counts the parts that cannot be run", "[cost]") {
-    CHECK(costed_by_command({"--model", "huginn", "--context", "1"})["parameters"] == 3'564'976'800);
-    CHECK(costed_by_command({"--model", "deepseek-v3", "--context", "1000", "--cache-bits", "8"})["cache_bytes"] ==
+    CHECK(printed_json("cost", {"--model", "huginn", "--context", "1"})["parameters"] == 3'564'976'800);
+    CHECK(printed_json("cost", {"--model", "deepseek-v3", "--context", "1000", "--cache-bits", "8"})["cache_bytes"] ==
           576 * 61 * 1000);
 }
 
 TEST_CASE("cost agrees with what eval ran", "[cost]") {
     const Outcome outcome = run_blockscope({"eval", "--model", "mini-ouro-1.4b", "--ids", "5,31,7", "--json"});
     const auto ran = nlohmann::json::parse(outcome.out);
-    const auto costed = costed_by_command({"--model", "mini-ouro-1.4b", "--context", "3", "--cache-bits", "32"});
+    const auto costed = printed_json("cost", {"--model", "mini-ouro-1.4b", "--context", "3", "--cache-bits", "32"});
     CHECK(costed["parameters"] == ran["parameters"]);
     CHECK(costed["cache_bytes"] == ran["cache_bytes"]);
 }
 
 TEST_CASE("cost has none of a run's limits, and is exact past 2^53", "[cost]") {
-    const auto huge = costed_by_command(
-        {"--model", "palm-540b", "--context", "1000001", "--set", "loops=1001", "--set", "layers=10001"});
+    const auto huge = printed_json(
+        "cost", {"--model", "palm-540b", "--context", "1000001", "--set", "loops=1001", "--set", "layers=10001"});
     CHECK(huge["cache_bytes"].get<std::int64_t>() == std::int64_t{1001} * 2 * 10'001 * 256 * 1'000'001 * 2);
 }
 
@@ -67,7 +60,7 @@ TEST_CASE("cost reads a folder's config and never its weights", "[cost]") {
         << R"("model_type": "gpt2", "n_layer": 12, "n_embd": 768, "n_head": 12, "n_positions": 1024, "vocab_size": 50257})";
     std::ofstream(folder / "model.safetensors") << "not a checkpoint";
     for (const auto& path : {folder.path, folder.path / "config.json"})
-        CHECK(costed_by_command({"--model", path.string(), "--context", "8"})["parameters"] == 124'439'808);
+        CHECK(printed_json("cost", {"--model", path.string(), "--context", "8"})["parameters"] == 124'439'808);
 }
 
 TEST_CASE("cost refuses what it cannot count, and says why", "[cost]") {

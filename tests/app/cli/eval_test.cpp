@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "app/cli/printed_json.h"
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"
@@ -9,29 +10,17 @@ using namespace blockscope;
 using namespace blockscope::testing;
 using Catch::Contains;
 
-namespace {
-
-nlohmann::json evaluated(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {"eval", "--json"});
-    const Outcome outcome = run_blockscope(arguments);
-    INFO(outcome.errors);
-    REQUIRE(outcome.status == 0);
-    return nlohmann::json::parse(outcome.out);
-}
-
-}  // namespace
-
 TEST_CASE("eval reports a decoded run") {
-    const nlohmann::json result = evaluated({"--model",    "random",
-                                             "--set",      "loops=3",
-                                             "--set",      "block=parallel",
-                                             "--set",      "devices=2",
-                                             "--ids",      "5,31,7",
-                                             "--generate", "3",
-                                             "--tensor",   "pass2.layer1.resid_pre",
-                                             "--tensor",   "pass2.layer1.attn.out",
-                                             "--tensor",   "pass2.layer1.ffn.out",
-                                             "--tensor",   "pass2.layer1.resid_post"});
+    const nlohmann::json result = printed_json("eval", {"--model",    "random",
+                                                        "--set",      "loops=3",
+                                                        "--set",      "block=parallel",
+                                                        "--set",      "devices=2",
+                                                        "--ids",      "5,31,7",
+                                                        "--generate", "3",
+                                                        "--tensor",   "pass2.layer1.resid_pre",
+                                                        "--tensor",   "pass2.layer1.attn.out",
+                                                        "--tensor",   "pass2.layer1.ffn.out",
+                                                        "--tensor",   "pass2.layer1.resid_post"});
     CHECK(result["ids"] == nlohmann::json{5, 31, 7});
     const std::vector<double> logits = result["logits"];
     CHECK(result["generated"].size() == 3);
@@ -51,10 +40,10 @@ TEST_CASE("eval reports a decoded run") {
 TEST_CASE("Later arguments override earlier ones") {
     const ScratchFolder folder;
     const std::string scene = folder.write("scène.toml", "model = \"random\"\nloops = 2\nprompt = \"abc\"\n").string();
-    CHECK(evaluated({scene})["cache_bytes"] == 2 * 2 * 2 * 32 * 3 * 4);
-    CHECK(evaluated({scene, "--set", "loops=5", "--set", "loops=3", "--ids", "1"})["cache_bytes"] ==
+    CHECK(printed_json("eval", {scene})["cache_bytes"] == 2 * 2 * 2 * 32 * 3 * 4);
+    CHECK(printed_json("eval", {scene, "--set", "loops=5", "--set", "loops=3", "--ids", "1"})["cache_bytes"] ==
           3 * 2 * 2 * 32 * 4);
-    CHECK(evaluated({scene, "--ids", "9,9", "--prompt", "b"})["ids"] == nlohmann::json{1});
+    CHECK(printed_json("eval", {scene, "--ids", "9,9", "--prompt", "b"})["ids"] == nlohmann::json{1});
 }
 
 TEST_CASE("Bad input exits with 2, names the cause and prints no result") {

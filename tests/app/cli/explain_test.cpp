@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "app/cli/printed_json.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 #include "support/program.h"
@@ -9,13 +10,6 @@ using namespace blockscope::testing;
 using Catch::Contains;
 
 namespace {
-
-nlohmann::json printed_json(const std::vector<std::string>& arguments) {
-    const Outcome outcome = run_blockscope(arguments);
-    INFO(outcome.errors);
-    REQUIRE(outcome.status == 0);
-    return nlohmann::json::parse(outcome.out);
-}
 
 void check_grid(const nlohmann::json& ours, const nlohmann::json& theirs) {
     REQUIRE(ours.size() == theirs.size());
@@ -32,10 +26,10 @@ TEST_CASE("explain gives the lens, attribution and sweeps of PyTorch's hooks") {
     REQUIRE(reference["models"].size() == 6);
     for (const auto& [name, expected] : reference["models"].items()) {
         INFO(name << " with " << arrangement);
-        const nlohmann::json ours =
-            printed_json({"explain", "--model", reference_checkpoint(name), "--set", arrangement, "--ids",
-                          reference["ids"].dump(), "--source-ids", reference["source_ids"].dump(), "--answer",
-                          reference["answer"].dump(), "--against", reference["against"].dump(), "--ablate", "--json"});
+        const nlohmann::json ours = printed_json(
+            "explain", {"--model", reference_checkpoint(name), "--set", arrangement, "--ids", reference["ids"].dump(),
+                        "--source-ids", reference["source_ids"].dump(), "--answer", reference["answer"].dump(),
+                        "--against", reference["against"].dump(), "--ablate"});
         for (const char* key : {"metric", "source_metric"})
             CHECK(ours[key].get<double>() == Approx(expected[key].get<double>()).margin(1e-4));
         CHECK(ours["lens"] == expected["lens"]);
@@ -56,14 +50,14 @@ TEST_CASE("explain gives the lens, attribution and sweeps of PyTorch's hooks") {
 
 TEST_CASE("A scene with a patch has the logits of that cell of the sweep") {
     const std::vector<std::string> scene{"--model", "english-looped", "--set",
-                                         "source_prompt=Mary and John went to the park. Mary gave a ball to", "--json"};
-    const auto with = [&](std::vector<std::string> words) {
+                                         "source_prompt=Mary and John went to the park. Mary gave a ball to"};
+    const auto with = [&](const std::string& command, std::vector<std::string> words) {
         words.insert(words.end(), scene.begin(), scene.end());
-        return printed_json(words);
+        return printed_json(command, words);
     };
-    const nlohmann::json swept = with({"explain", "--answer", "41", "--against", "49"})["patching"];
+    const nlohmann::json swept = with("explain", {"--answer", "41", "--against", "49"})["patching"];
     const auto difference = [&](const std::string& site) {
-        const std::vector<double> logits = with({"eval", "--set", "patch=" + site})["logits"];
+        const std::vector<double> logits = with("eval", {"--set", "patch=" + site})["logits"];
         return logits[41] - logits[49];
     };
     CHECK(difference("pass3.layer1.attn.head2") == Approx(swept["heads"][2][1].get<double>()).margin(1e-4));

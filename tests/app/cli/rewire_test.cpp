@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "app/cli/printed_json.h"
 #include "support/catch.h"
 #include "support/fixtures.h"
 #include "support/program.h"
@@ -11,11 +12,8 @@ using Catch::Contains;
 namespace {
 
 nlohmann::json rewired(const std::string& checkpoint, const std::string& setting) {
-    const Outcome outcome = run_blockscope(
-        {"rewire", "--model", reference_checkpoint(checkpoint), "--set", setting, "--ids", "5,31,7,0,18,7", "--json"});
-    INFO(outcome.errors);
-    REQUIRE(outcome.status == 0);
-    return nlohmann::json::parse(outcome.out);
+    return printed_json("rewire",
+                        {"--model", reference_checkpoint(checkpoint), "--set", setting, "--ids", "5,31,7,0,18,7"});
 }
 
 }  // namespace

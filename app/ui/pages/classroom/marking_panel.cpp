@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "app/course/classroom/marking/marker.h"
+#include "app/course/classroom/marking/marking_job.h"
 #include "app/draw/text/prose.h"
 #include "app/figures/training/curves.h"
 #include "app/platform/files.h"
@@ -62,30 +62,35 @@ struct MarkedClass {
 
 /// Without an assignment's file, the whole course.
 Steps<std::shared_ptr<const MarkedClass>> mark_files(const Path& files, const Path& file, const Path& open_course) {
-    const std::optional<Assignment> assignment = file.empty() ? std::nullopt : std::optional(read_assignment(file));
-    const Path course_path = assignment ? assignment->course : open_course;
-    const Course course = load_course(course_path);
-    const Assignment* const assigned = assignment ? &*assignment : nullptr;
+    const MarkingJob job(file, file.empty() ? open_course : Path());
     const auto marked = std::make_shared<MarkedClass>();
-    marked->course = course_path.string();
-    marked->marks = co_await mark_class(files, course, assigned);
+    marked->course = job.course_path.string();
+    marked->marks = co_await job.mark(files);
     co_return marked;
+}
+
+using SheetPtr = std::shared_ptr<const GradingSheet>;
+
+SheetPtr read_shared_sheet(const Path& path) {
+    return std::make_shared<GradingSheet>(read_grading_sheet(path));
 }
 
 /// What came of filling in the LMS's sheet.
 struct SheetOutcome {
+    /// As it was read.
+    SheetPtr sheet;
     /// The columns to choose from.
     std::vector<std::string> headings;
     std::optional<FilledSheet> filled;
     std::string problem;
 };
 
-SheetOutcome try_to_fill(const Path& path, const std::string& column, const ClassMarks& marks) {
+SheetOutcome try_to_fill(const Path& path, const SheetPtr& known, const std::string& column, const ClassMarks& marks) {
     SheetOutcome outcome;
     try {
-        const GradingSheet sheet = read_grading_sheet(path);
-        outcome.headings = grade_headings(sheet);
-        outcome.filled = fill_sheet(sheet, grade_column(sheet, column, marks.title), marks);
+        outcome.sheet = known ? known : read_shared_sheet(path);
+        outcome.headings = grade_headings(*outcome.sheet);
+        outcome.filled = fill_sheet(*outcome.sheet, grade_column(*outcome.sheet, column, marks.title), marks);
     } catch (const InputError& error) {
         outcome.problem = error.what();
     }
@@ -208,11 +213,11 @@ private:
                           "Moodle's grading worksheet, or Canvas's exported gradebook.")) {
             dialog_.ask({FileRequest::Mode::OpenFile, "The LMS's grading sheet", "", {".csv"}},
                         [this](Ui& /*ui*/, const Path& path) {
-                            return errand([path] { read_grading_sheet(path); },
-                                          [this, path](Ui& now) {
+                            return errand([path] { return read_shared_sheet(path); },
+                                          [this, path](Ui& now, const SheetPtr& sheet) {
                                               sheet_ = path;
                                               column_.clear();
-                                              start_filling(now);
+                                              start_filling(now, sheet);
                                           });
                         });
         }
@@ -227,7 +232,7 @@ private:
                     dropdown(ui, "sheet column", outcome_.filled ? outcome_.filled->column : "Choose the column",
                              outcome_.headings, "The column that takes the grades.", width)) {
                 column_ = outcome_.headings[*chosen];
-                start_filling(ui);
+                start_filling(ui, outcome_.sheet);
             }
         }
         canvas.text(row, sheet_.empty() ? "Optional: it is filled in, for you to upload" : sheet_.filename().string(),
@@ -254,15 +259,18 @@ private:
             });
     }
 
-    /// Forgets the sheet as it was filled, and fills it again if there are marks for it.
-    void start_filling(Ui& ui) {
+    /// Forgets the sheet as it was filled, and fills it again if there are marks for it. Unless it is `known`,
+    /// it is read afresh.
+    void start_filling(Ui& ui, SheetPtr known = nullptr) {
         outcome_ = {};
         heights_ = {};
         filling_ = {};
         ui.wake_in(0);
         if (!marked_ || marked_->marks.marked() == 0 || sheet_.empty()) return;
-        filling_ = ui.session.scheduler().start(
-            [path = sheet_, column = column_, marked = marked_] { return try_to_fill(path, column, marked->marks); });
+        filling_ =
+            ui.session.scheduler().start([path = sheet_, sheet = std::move(known), column = column_, marked = marked_] {
+                return try_to_fill(path, sheet, column, marked->marks);
+            });
     }
 
     Path assignment_;
