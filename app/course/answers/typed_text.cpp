@@ -101,6 +101,12 @@ std::string plain_answer(std::string_view typed) {
     return with_latin_x(std::move(plain));
 }
 
+std::string valid_utf8(std::string_view text, std::size_t max_bytes) {
+    std::string valid;
+    for (std::size_t at = 0; at < text.size() && at < max_bytes;) valid += to_utf8(next_character(text, at));
+    return valid;
+}
+
 std::string quoted_answer(std::string_view text) {
     std::string start;
     std::size_t end = 0;

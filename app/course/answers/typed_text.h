@@ -21,6 +21,8 @@ void check_answer_length(std::string_view typed);
 /// Checked and folded, with ";" between lines and without a leading "=" or a closing full stop. A Cyrillic "х" that is
 /// in no word is an "x".
 std::string plain_answer(std::string_view typed);
+/// With U+FFFD for each broken byte, and without the characters that begin at `max_bytes` or later.
+std::string valid_utf8(std::string_view text, std::size_t max_bytes = std::string_view::npos);
 /// In quotes, and cut short if it is long.
 std::string quoted_answer(std::string_view text);
 

@@ -1,4 +1,4 @@
-// The grammar of expressions. PEGTL is slow to compile, so no other file includes it.
+// The grammar of expressions. PEGTL is slow to compile, so no header includes it.
 #include <fmt/core.h>
 
 #include <tao/pegtl.hpp>

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "app/course/answers/typed_text.h"
 #include "app/course/format/addresses.h"
 #include "app/course/format/course.h"
 #include "app/course/format/rich_text.h"
@@ -92,7 +93,7 @@ CourseImage read_course_image(const Path& folder, std::string_view name) {
         return read_image_file(image_file(folder, name));
     } catch (const InputError& error) {
         constexpr std::size_t longest_name = 120;
-        return {fmt::format("The image \"{}\" {}", name.substr(0, longest_name), error.what())};
+        return {fmt::format("The image \"{}\" {}", valid_utf8(name, longest_name), error.what())};
     }
 }
 

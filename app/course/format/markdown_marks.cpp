@@ -29,7 +29,7 @@ private:
 
     char letter(std::size_t at) const { return at < source_.size() ? source_[at] : '\n'; }
     bool is_space(std::size_t at) const { return letter(at) == ' ' || letter(at) == '\n' || letter(at) == '\t'; }
-    bool is_digit(std::size_t at) const { return letter(at) >= '0' && letter(at) <= '9'; }
+    bool is_digit(std::size_t at) const { return is_ascii_digit(letter(at)); }
     bool is_alphanumeric(std::size_t at) const { return std::isalnum(static_cast<unsigned char>(letter(at))) != 0; }
     std::size_t line_end(std::size_t from) const { return std::min(source_.find('\n', from), source_.size()); }
     std::string_view line_at(std::size_t from) const {

@@ -6,23 +6,16 @@
 #include "app/session/scene/base64.h"
 #include "engine/base/text.h"
 #include "engine/formats/zip_writer.h"
+#include "engine/text/markup.h"
 
 namespace blockscope {
 namespace {
 
-/// For HTML and for XML, which has no way to write a control character. SCORM's schema allows 200 characters.
+/// SCORM's schema allows 200 characters.
 std::string title_as_markup(std::string_view title) {
-    std::string markup;
-    std::size_t at = 0;
-    for (int count = 0; count < 200 && at < title.size(); ++count) {
-        const char32_t character = next_character(title, at);
-        if (character == '&' || character == '<' || character == '>') {
-            markup += fmt::format("&#{};", static_cast<int>(character));
-        } else {
-            markup += to_utf8(character < ' ' || character == 0xFFFE || character == 0xFFFF ? U' ' : character);
-        }
-    }
-    return markup;
+    std::size_t end = 0;
+    for (int count = 0; count < 200 && end < title.size(); ++count) next_character(title, end);
+    return escape_markup(title.substr(0, end));
 }
 
 }  // namespace

@@ -10,11 +10,9 @@
 namespace blockscope {
 namespace {
 
-/// Valid UTF-8, as the file will give it back.
-std::string storable_text(std::string_view text, std::size_t max_bytes = longest_answer_bytes) {
-    std::string valid;
-    for (std::size_t at = 0; at < text.size() && at < max_bytes;) valid += to_utf8(next_character(text, at));
-    return valid;
+/// As the file will give it back.
+std::string storable_text(std::string_view text) {
+    return valid_utf8(text, longest_answer_bytes);
 }
 
 std::int64_t seconds_since_1970() {
@@ -61,7 +59,7 @@ void ProgressStore::see_solution(const QuestionKey& question) {
 
 void ProgressStore::record_attempt(Attempt attempt) {
     const bool is_file = attempt.typed.starts_with(tensor_answer_prefix);
-    attempt.typed = storable_text(attempt.typed, is_file ? 2 * tensor_answer_file_bytes : longest_answer_bytes);
+    attempt.typed = valid_utf8(attempt.typed, is_file ? 2 * tensor_answer_file_bytes : longest_answer_bytes);
     attempt.time = seconds_since_1970();
     change([attempt](Progress& progress) {
         progress.attempts.push_back(attempt);
@@ -70,7 +68,7 @@ void ProgressStore::record_attempt(Attempt attempt) {
 }
 
 void ProgressStore::explain(const QuestionKey& question, const OpenAnswer& before, OpenAnswer after) {
-    after.text = storable_text(after.text, after.text.size());
+    after.text = valid_utf8(after.text);
     after.time = seconds_since_1970();
     change([question, before, after](Progress& progress) {
         OpenAnswer& kept = progress.explanations[question];

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/course/answers/typed_text.h"
 #include "app/course/classroom/assignment/attached_scene.h"
 #include "app/course/progress/progress_file.h"
 #include "app/platform/files.h"
@@ -65,8 +66,7 @@ Progress export_hand_in(SavedProfile& saved, const Assignment* assignment, const
 std::string hand_in_file_name(std::string_view title, std::string_view name) {
     const auto safe = [](std::string_view text) {
         constexpr std::size_t max_bytes = 80;
-        std::string start;
-        for (std::size_t at = 0; at < text.size() && at < max_bytes;) start += to_utf8(next_character(text, at));
+        const std::string start = valid_utf8(text, max_bytes);
         const std::vector<std::string_view> words = split(start, " \t\n/\\:*?\"<>|.");
         return joined({words.begin(), words.end()}, " ");
     };

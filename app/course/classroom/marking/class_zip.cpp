@@ -4,23 +4,10 @@
 
 #include <algorithm>
 
+#include "app/course/answers/typed_text.h"
 #include "engine/base/error.h"
-#include "engine/base/text.h"
 
 namespace blockscope {
-namespace {
-
-/// Some programs on Windows write backslashes, and names in a code page that the archive does not name.
-std::string zipped_name(std::string_view bytes) {
-    std::string name;
-    for (std::size_t at = 0; at < bytes.size();) {
-        const char32_t character = next_character(bytes, at);
-        name += character == '\\' ? "/" : to_utf8(character);
-    }
-    return name;
-}
-
-}  // namespace
 
 std::vector<ZippedFile> zipped_files(const ZipArchive& zip, std::string_view zip_name) {
     std::vector<ZippedFile> all;
@@ -32,7 +19,8 @@ std::vector<ZippedFile> zipped_files(const ZipArchive& zip, std::string_view zip
                 fmt::format("{} unpacks to more than the limit of {} GiB. Unpack it yourself, and mark the folder.",
                             zip_name, max_class_zip_bytes >> 30));
         }
-        all.push_back({zipped_name(entry.name), &entry});
+        // Some programs on Windows write backslashes, and names in a code page that the archive does not name.
+        all.push_back({with_replaced(valid_utf8(entry.name), "\\", "/"), &entry});
     }
     std::ranges::stable_sort(all, {}, &ZippedFile::name);
     std::vector<ZippedFile> files;

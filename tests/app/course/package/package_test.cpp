@@ -183,5 +183,5 @@ TEST_CASE("pack refuses what would not work, and writes nothing", "[package]") {
     const Path source = folder.write("a.toml", "title = '</title>&'\n[[explain]]\nquestion = 'Why?'");
     CHECK_THROWS_WITH(pack(source, page, page), Contains("would replace"));
     pack(source, folder / "a.html", page);
-    CHECK_THAT(folder.read("a.html"), Contains("<title>&#60;/title&#62;&#38;</title>"));
+    CHECK_THAT(folder.read("a.html"), Contains("<title>&lt;/title&gt;&amp;</title>"));
 }
