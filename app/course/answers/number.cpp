@@ -201,19 +201,21 @@ Reading<TypedNumber> read_number(std::string_view typed, const NumberForm& form)
     return reading_or_problem([&] { return number_reading(typed, form); });
 }
 
-bool matches(const TypedNumber& number, double expected, const NumberTolerance& tolerance) {
+bool matches(const TypedNumber& number, double expected, double tolerance) {
     if (!std::isfinite(expected)) return false;
     if (is_same_number(number.value, expected)) return true;
     if (number.integer) return false;
-    const double allowed = std::max(tolerance.absolute, tolerance.relative * std::abs(expected));
+    constexpr double relative = 0.001;
+    constexpr int digits = 3;
+    const double allowed = std::max(tolerance, relative * std::abs(expected));
     if (std::abs(number.value - expected) <= allowed * (1 + 1e-9)) return true;
     if (number.step == 0 || expected == 0) return false;
     const double leading_power = std::floor(std::log10(std::abs(expected / number.scale)));
-    const double coarsest_step = number.scale * std::pow(10.0, leading_power + 1 - tolerance.digits);
+    const double coarsest_step = number.scale * std::pow(10.0, leading_power + 1 - digits);
     return rounds_to(expected, number.value, std::min(number.step, coarsest_step));
 }
 
-bool matches_with_prefix_swapped(const TypedNumber& number, double expected, const NumberTolerance& tolerance) {
+bool matches_with_prefix_swapped(const TypedNumber& number, double expected, double tolerance) {
     TypedNumber swapped = number;
     swapped.value *= number.swapped_prefix;
     swapped.scale *= number.swapped_prefix;
@@ -223,7 +225,7 @@ bool matches_with_prefix_swapped(const TypedNumber& number, double expected, con
     return number.swapped_prefix != 1 && !matches(number, expected, tolerance) && matches(swapped, expected, tolerance);
 }
 
-bool is_rounded_too_far(const TypedNumber& number, double expected, const NumberTolerance& tolerance) {
+bool is_rounded_too_far(const TypedNumber& number, double expected, double tolerance) {
     // 10 for 12 is more likely a mistake than a rounding.
     const bool near = std::abs(number.value - expected) <= 0.05 * std::abs(expected);
     return near && rounds_to(expected, number.value, number.step) && !matches(number, expected, tolerance);

@@ -31,23 +31,15 @@ struct TypedNumber {
     double swapped_prefix = 1;
 };
 
-/// A number is right if it passes any one of the three. Counts ignore them all.
-struct NumberTolerance {
-    double relative = 0.001;
-    /// In the form's unit. For a result worked from rounded digits.
-    double absolute = 0;
-    /// The expected number, correctly rounded to this many significant digits or more, in the unit that was typed.
-    int digits = 3;
-};
-
 Reading<TypedNumber> read_number(std::string_view typed, const NumberForm& form = {});
 
-/// `expected` is in the form's unit.
-bool matches(const TypedNumber& number, double expected, const NumberTolerance& tolerance = {});
+/// A count must be exact. Any other number may be off by `tolerance` or by a thousandth, or be rounded to three
+/// significant digits in the unit that was typed. `expected` and `tolerance` are in the form's unit.
+bool matches(const TypedNumber& number, double expected, double tolerance = 0);
 /// Wrong, but right had GB and GiB (or MB and MiB, and so on) been swapped.
-bool matches_with_prefix_swapped(const TypedNumber& number, double expected, const NumberTolerance& tolerance = {});
+bool matches_with_prefix_swapped(const TypedNumber& number, double expected, double tolerance = 0);
 /// Wrong only because it is rounded too far: "33" for 32.816, or "229k" for a count of 229,376.
-bool is_rounded_too_far(const TypedNumber& number, double expected, const NumberTolerance& tolerance = {});
+bool is_rounded_too_far(const TypedNumber& number, double expected, double tolerance = 0);
 
 /// As one would type it, with the unit: "229,376 parameters", "32.816 GFLOP". It reads back as a match.
 std::string number_text(double value, const NumberForm& form);

@@ -12,9 +12,9 @@
 namespace blockscope {
 namespace {
 
-NumberTolerance tolerance_for(const Exercise& exercise) {
+double tolerance_for(const Exercise& exercise) {
     const double last_digit = exercise.kind == ExerciseKind::Cell ? std::pow(10.0, -exercise.decimals) : 0;
-    return {.absolute = exercise.tolerance.value_or(last_digit) * (1 + 1e-6)};
+    return exercise.tolerance.value_or(last_digit) * (1 + 1e-6);
 }
 
 ReadAnswer read_number_answer(const Question& question, std::string_view typed) {
@@ -23,7 +23,7 @@ ReadAnswer read_number_answer(const Question& question, std::string_view typed) 
     const Reading<TypedNumber> reading = read_number(typed, form);
     if (!reading.value) return {.problem = reading.problem};
     const TypedNumber number = *reading.value;
-    const NumberTolerance tolerance = tolerance_for(exercise);
+    const double tolerance = tolerance_for(exercise);
     // Worked exactly, or from the digits that are printed.
     const auto gives = [&question, number, tolerance](const Passage& answer) {
         const LessonScope printed = question.scope.rounded(question.exercise->decimals);

@@ -35,7 +35,7 @@ std::string echo_of(const Reading<Value>& reading) {
     return reading ? reading.read_as : "?";
 }
 
-auto number_judge(const NumberForm& form, double expected, NumberTolerance tolerance = {}) {
+auto number_judge(const NumberForm& form, double expected, double tolerance = 0) {
     return [=](const std::string& typed) -> std::string {
         const std::optional<TypedNumber> number = read_number(typed, form).value;
         if (!number) return "?";
@@ -91,8 +91,7 @@ TEST_CASE("a real number needs three digits, and an ambiguous comma is asked abo
     check_all_give(number_judge(per_token, 32.816234496), "right", {"32.8 GFLOP per token"});
     CHECK(read_number("32,816").problem == "\"32,816\" could mean 32.816 or 32816. Type the one that you mean.");
     check_all_give(number_judge({}, 0.1004), "right", {"0.100", ".1", "10%"});
-    check_all_give(number_judge({}, 0.731, {.absolute = 0.01}), "right",
-                   {"0.74", "e/(1+e)", "exp(1)/(exp(1)+1)", "0,725"});
+    check_all_give(number_judge({}, 0.731, 0.01), "right", {"0.74", "e/(1+e)", "exp(1)/(exp(1)+1)", "0,725"});
     check_all_give(number_judge({}, 1.5), "right",
                    {"3/2", "1½", "1 1/2", "3 ÷ 2", "√9/2", "3(1/2)", "3*2^-1", "1.5x", "log2(8)/2"});
     check_all_give(number_judge({"ms"}, 1.5), "right", {"1500 µs", "1500us", "0.0015 seconds"});

@@ -82,6 +82,6 @@ TEST_CASE("Counts in English words read back", "[answers]") {
         const std::string typed = in_english(count, trial % 2 == 0 ? "-" : " ", trial % 3 == 0 ? "and " : "");
         CAPTURE(typed);
         const std::optional<TypedNumber> number = read_number(typed, {"tokens", true}).value;
-        CHECK((number && matches(*number, count, {}) && !matches(*number, count + 1, {})));
+        CHECK((number && matches(*number, count) && !matches(*number, count + 1)));
     }
 }
