@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "app/course/answers/options.h"
+#include "app/course/answers/typed_text.h"
 #include "app/course/exercises/answer_forms.h"
 #include "app/course/exercises/tensor_answers.h"
 #include "engine/base/text.h"
@@ -27,6 +28,15 @@ NumberForm number_form_of(const Question& question) {
     const bool amount = takes("1 GiB") || takes("1 GFLOP") || takes("1 ms") || exercise.unit == "%";
     return {exercise.unit,
             exercise.kind == ExerciseKind::Number && !exercise.tolerance && !amount && answer == std::round(answer)};
+}
+
+std::string how_to_give_amount(std::string unit) {
+    if (unit.empty() || unit == "times") return "Give a number";
+    // "million parameters" becomes "millions of parameters".
+    const std::string first = unit.substr(0, unit.find(' '));
+    if (is_among(first, {"thousand", "million", "billion", "trillion"}))
+        unit.insert(first.size(), first == unit ? "s" : "s of");
+    return "Answer in " + unit;
 }
 
 void deal_options(Question& question) {
@@ -69,7 +79,7 @@ std::string Question::how_to_answer() const {
         case ExerciseKind::Tensors: return how_to_hand_in_tensors(*this);
         case ExerciseKind::Number: break;
     }
-    const std::string what = form.unit.empty() ? "Give a number" : "Answer in " + form.unit;
+    const std::string what = how_to_give_amount(form.unit);
     if (exercise->tolerance > 0.0) return fmt::format("{}, to within {}.", what, *exercise->tolerance);
     return what + (form.integer || exercise->tolerance ? ", exactly." : ", to three significant digits.");
 }

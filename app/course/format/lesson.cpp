@@ -1,5 +1,6 @@
 #include "app/course/format/lesson.h"
 
+#include "app/course/answers/typed_text.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
@@ -38,6 +39,14 @@ std::optional<std::size_t> Lesson::find_step(std::string_view name) const {
     const Index counted_from_one = parse_integer(name).value_or(0);
     if (counted_from_one < 1 || counted_from_one > std::ssize(steps)) return std::nullopt;
     return counted_from_one - 1;
+}
+
+std::string exercise_title(const Lesson& lesson, const Exercise& exercise) {
+    for (const LessonStep& step : lesson.steps) {
+        const Exercise* own = lesson.exercise_of(step);
+        if (own != nullptr && (own == &exercise || own->id == exercise.replaced_by.text)) return step.title;
+    }
+    return "More practice: " + (exercise.title.empty() ? with_replaced(exercise.id, "-", " ") : exercise.title);
 }
 
 }  // namespace blockscope

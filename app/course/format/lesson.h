@@ -63,6 +63,8 @@ struct Exercise {
     Backdrop backdrop;
     /// Only for practice and worksheets: no step shows it.
     bool extra = false;
+    /// What an extra one is known by, if its author says.
+    std::string title;
     /// A choice that is never marked or recorded. Its answer is what then happens.
     bool is_prediction = false;
     /// Offered nowhere, but still posed and marked when its id is named. It is also `extra`.
@@ -159,6 +161,9 @@ struct Lesson {
         return step.exercise ? &exercises[*step.exercise] : nullptr;
     }
 };
+
+/// What an exercise is known by: its step's title or, if it has no step, its own or else its id as words.
+std::string exercise_title(const Lesson& lesson, const Exercise& exercise);
 
 /// The palette's colour that a term carries.
 enum class TermColour { None, Stream, Norm, Attention, Ffn, Link };

@@ -117,6 +117,7 @@ Exercise read_exercise(BlockReader& reader, const Backdrop& of_lesson, const Bac
     exercise.grade = reader.choice("grade", ExerciseGrade::Easy);
     exercise.retired = reader.flag("retired");
     exercise.extra = reader.flag("extra") || exercise.retired;
+    if (exercise.extra) exercise.title = trimmed(reader.text("title").text);
     exercise.replaced_by = reader.text("replaced_by");
     exercise.replaced_by.text = lower_case(trimmed(exercise.replaced_by.text));
     if (!exercise.replaced_by.empty() && !exercise.retired)
@@ -155,7 +156,7 @@ void read_step_block(BlockReader& reader, LessonStep& step) {
     read_backdrop(reader, step.backdrop);
     step.notes = reader.text("notes");
     step.introduces = reader.list("introduces");
-    for (const Passage& id : reader.list("was")) step.former_ids.push_back(lower_case(trimmed(id.text)));
+    step.former_ids = reader.words("was");
     step.wait = reader.text("wait");
     step.task = step.wait.empty() ? reader.text("task") : reader.required("task", "what the learner is to do");
     step.done_by = reader.settings("do");

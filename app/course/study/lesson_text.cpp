@@ -47,7 +47,7 @@ std::string lesson_as_text(const Lesson& lesson, Index seed, bool with_answers) 
                              with_answers);
     for (const Exercise& exercise : lesson.exercises) {
         if (exercise.extra)
-            text += step_as_text("More practice: " + exercise.id, open_exercise(runner, exercise, seed), with_answers);
+            text += step_as_text(exercise_title(lesson, exercise), open_exercise(runner, exercise, seed), with_answers);
     }
     return text;
 }

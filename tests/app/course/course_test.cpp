@@ -333,3 +333,30 @@ TEST_CASE("Practice keeps to the lessons that have been begun, or else to the fi
     }
     CHECK(lessons_practised() == std::set<std::string>{"01-block", "04-columns"});
 }
+
+TEST_CASE("The hint on how to answer reads well with any unit", "[course]") {
+    const auto [unit, hint] = GENERATE(table<std::string, std::string>({
+        {"rows", "Answer in rows, exactly."},
+        {"million", "Answer in millions, exactly."},
+        {"billion parameters", "Answer in billions of parameters, exactly."},
+        {"times", "Give a number, exactly."},
+    }));
+    const Lesson lesson =
+        parse_lesson("# A\n## B\n```toml exercise\nid = 'n'\nkind = 'number'\nquestion = 'Q'\nanswer = 2\nunit = '" +
+                         unit + "'\n```\n",
+                     "a.md");
+    LessonRunner runner;
+    CHECK(pose_question(runner, lesson.exercises[0]).how_to_answer() == hint);
+}
+
+TEST_CASE("Each built-in extra exercise has a title of its own", "[course]") {
+    const Course course = load_course();
+    for (const Lesson& lesson : course.lessons) {
+        for (const Exercise& exercise : lesson.exercises) {
+            INFO(exercise.id);
+            CHECK(exercise.title.empty() != exercise.extra);
+        }
+    }
+    CHECK(exercise_title(course.lesson_named("2"), course.exercise_named("click-score")) ==
+          "More practice: Find a score");
+}

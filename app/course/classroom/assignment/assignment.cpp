@@ -119,14 +119,6 @@ std::vector<const Exercise*> assigned_exercises(const Assignment& assignment, co
     return found;
 }
 
-std::string exercise_title(const Lesson& lesson, const Exercise& exercise) {
-    for (const LessonStep& step : lesson.steps) {
-        const Exercise* own = lesson.exercise_of(step);
-        if (own != nullptr && (own == &exercise || own->id == exercise.replaced_by.text)) return step.title;
-    }
-    return "More practice: " + with_replaced(exercise.id, "-", " ");
-}
-
 bool is_assignment_path(const Path& path) {
     // Notepad adds an ending of its own.
     const std::string name = lower_case(path.filename().string());

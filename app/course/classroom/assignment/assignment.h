@@ -58,9 +58,6 @@ Assignment parse_assignment(std::string_view text, const Path& path);
 /// The course's exercise for each of the assignment's, in order.
 std::vector<const Exercise*> assigned_exercises(const Assignment& assignment, const Course& course);
 
-/// What an exercise is known by: its step's title or, if it has no step, its id as words.
-std::string exercise_title(const Lesson& lesson, const Exercise& exercise);
-
 /// Whether this is a TOML file that is meant as an assignment and not as a scene, sound or not.
 bool is_assignment_path(const Path& path);
 
