@@ -52,7 +52,8 @@ void Study::show(const std::function<OpenStep()>& open, const std::vector<Attemp
     const std::optional<std::string> last =
         earlier.empty() ? std::nullopt : typed_today(fresh.question.value(), earlier.back());
     const Index misread = std::ranges::count_if(earlier, [&](const Attempt& attempt) {
-        return attempt.correct && attempt.chosen.empty() && !attempt.question.assignment.empty() &&
+        return attempt.correct && !attempt.typed.empty() && attempt.chosen.empty() &&
+               !attempt.question.assignment.empty() &&
                judge_answer(fresh.question.value(), attempt.typed).verdict == AnswerVerdict::Unreadable;
     });
     judgement_ = last ? std::optional(judge_answer(fresh.question.value(), *last)) : std::nullopt;
@@ -169,13 +170,12 @@ bool Study::answer(const std::string& typed) {
     const bool repeated = judgement_ && judgement_->read_as == judged.read_as;
     judgement_ = judged;
     if (judged.verdict == AnswerVerdict::Unreadable || repeated) return true;
+    last_answer_ = typed;
     if (question()->exercise->is_prediction) {
-        last_answer_ = typed;
         solved_ = true;
         mark_if_finished();
         return true;
     }
-    last_answer_ = typed;
     solved_ = judged.verdict == AnswerVerdict::Correct;
     changed_ = false;
     store_->record_attempt(attempt_at(*question(), key(), typed, solved_));
