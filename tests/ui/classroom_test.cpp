@@ -64,6 +64,11 @@ TEST_CASE("A teacher marks the LMS's zip, picks the sheet's column, and presents
                                                                            {{"count", 0, "w"}, "3", true, {}, 2}}}));
     folder.write("home/class.zip", std::move(zip).finish());
 
+    window.press({"ctrl+o"});
+    answer_dialog(window, "class.zip");
+    CHECK_THAT(window.state("problem"), Contains("go to the Teach page and press Zip…"));
+    window.click("Dismiss");
+
     give_path(window, "Choose assignment", "week.toml");
     give_path(window, "Choose sheet", "sheet.csv");
     give_path(window, "Choose zip", "class.zip");

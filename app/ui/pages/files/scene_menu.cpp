@@ -6,6 +6,7 @@
 #include "app/course/study/opening.h"
 #include "app/platform/environment.h"
 #include "app/platform/files.h"
+#include "app/platform/folders.h"
 #include "app/session/check/check_file.h"
 #include "app/session/scene/carried_models.h"
 #include "app/session/scene/scene_file.h"
@@ -17,6 +18,7 @@
 #include "app/ui/pages/models/scene_opener.h"
 #include "app/ui/widgets/file_dialog.h"
 #include "app/ui/widgets/widgets.h"
+#include "engine/base/text.h"
 
 namespace blockscope {
 namespace {
@@ -101,6 +103,12 @@ private:
     static Sequel read(SceneMenu* menu, const Path& path) {
         if (is_progress_path(path)) return menu->after_taking_in(take_in_profile(user_data_folder(), path));
         if (is_learner_file(path)) return [path](Ui& ui) { ui.opened_tensors = path.string(); };
+        if (lower_case(path.extension().string()) == ".zip" && !is_folder(path)) {
+            throw InputError(
+                fmt::format("{} is a zip file. To mark the hand-ins in it, go to the Teach page and press Zip… under "
+                            "\"Mark a class\". Any other zip must be unpacked first.",
+                            path.filename().string()));
+        }
         const auto opened = [menu, path](Ui& ui) { menu->refresh_recent(ui, path); };
         if (const std::optional<Changes> coursework = changes_to_open_coursework(path)) {
             return [changes = *coursework, opened](Ui& ui) {
