@@ -160,3 +160,42 @@ It has {{no_such_name}} parts.
     CHECK(view_says(window, "no_such_name"));
     CHECK(window.state("problem").empty());
 }
+
+TEST_CASE("Arrows turn a slide of words, a task is shown whole, and the last notes get their image",
+          "[present][view]") {
+    Driver window;
+    std::filesystem::copy(BLOCKSCOPE_TEST_DIR "/ui/pictures/residual-dark.png", window.folder() / "dark.png");
+    const auto lesson = window.folder().write("talk.md", R"(# Talk
+
+## Words
+
+```toml step
+panels = []
+```
+
+First.
+
+## Task
+
+```toml step
+wait = "loops == 2"
+do = { loops = 2 }
+task = '''
+| Press | Then |
+| --- | --- |
+| Loops | Look |
+'''
+notes = '![](dark.png)'
+```
+)");
+    window.restart({lesson.string(), "--present"});
+    window.press({"shift+n"});
+    window.wait_for("view: picture");
+    CHECK(view_says(window, "Press Then Loops Look"));
+    window.press({"Right"});
+    REQUIRE(view_says(window, "2 of 2"));
+
+    window.run({"xdotool", "search", "--name", view_title, "windowmove", "0", "0"});
+    const std::pair<int, int> notes = window.place_of("view: notes");
+    poll_until("the dark image", [&] { return window.server().colour_at(notes.first, notes.second) < 0xC00000; });
+}

@@ -142,6 +142,9 @@ public:
         return !shown || std::find(shown->begin(), shown->end(), name) != shown->end();
     }
 
+    /// A step of words alone has nothing to step through.
+    bool shows_transport() const { return shows_control("transport") && !(staging.panels && staging.panels->empty()); }
+
     /// The scene changes only between frames, so that all panels of one frame show the same one.
     void later(std::function<void(Session&)> action) { actions.push_back(std::move(action)); }
     void apply(Changes changes, std::string gesture = {}) {

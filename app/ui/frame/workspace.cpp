@@ -116,8 +116,7 @@ Rect Workspace::draw_presentation(Ui& ui, Rect window) {
     presenter.update(ui, page_of_figures(ui.scene()));
     if (current_page(ui.scene()).layout == Page::Layout::Bare) ui.staging.controls.emplace();
     cut_bars(ui, window);
-    if (ui.shows_control("transport") && !ui.staging.panels.value().empty())
-        transport_.draw(ui, window.cut_bottom(Transport::height));
+    if (ui.shows_transport()) transport_.draw(ui, window.cut_bottom(Transport::height));
     Rect area = window.inset(8, 6);
     const std::vector<std::vector<std::string>> columns = presenter.cut_words(ui, area);
     panels_.draw_presented(ui, columns, area);

@@ -210,7 +210,7 @@ void Presenter::update(Ui& ui, const Page& page) {
         if (page.steps) ui.staging.controls->emplace_back("transport");
     }
     // Some clickers send arrows, and a full stop to blank.
-    const bool arrows = !ui.shows_control("transport");
+    const bool arrows = !ui.shows_transport();
     if (ui.pressed("page-down") || (arrows && (ui.pressed("right") || ui.pressed("space")))) turn(ui, true);
     if (ui.pressed("page-up") || (arrows && ui.pressed("left"))) turn(ui, false);
     blank_ = blank_ || ui.pressed(".");

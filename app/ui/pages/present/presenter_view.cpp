@@ -133,6 +133,7 @@ void PresenterView::draw_all_but_clock(Ui& ui, const Slides& slides, const Statu
     }
     // Regions may refer to the run on show, so only the marks are kept.
     drawing_.marks = std::move(canvas.drawing.marks);
+    is_unfinished_ = canvas.drawing.is_unfinished;
     marks_before_clock_ = drawing_.marks.size();
     seconds_ = -1;
 }
@@ -140,7 +141,8 @@ void PresenterView::draw_all_but_clock(Ui& ui, const Slides& slides, const Statu
 void PresenterView::update(Ui& ui, const Slides& slides, const Status& status) {
     if (drawn_ && drawn_->place != slides.place()) scrolled_ = 0;
     const Look look{slides.place(), size_, status.slide, &ui.palette(), scrolled_, slides.holds_back(), status.blank};
-    if (next_.follow(ui, slides, status.awaited_work) || drawn_ != look) draw_all_but_clock(ui, slides, status);
+    if (next_.follow(ui, slides, status.awaited_work) || drawn_ != look || is_unfinished_)
+        draw_all_but_clock(ui, slides, status);
     drawn_ = look;
 
     ui.wake_in(std::floor(status.seconds) + 1 - status.seconds);

@@ -63,6 +63,8 @@ private:
     NextSlide next_;
     std::optional<Look> drawn_;
     Drawing drawing_;
+    /// An image in it is still being decoded.
+    bool is_unfinished_ = false;
     /// The clock's marks are the drawing's last, and follow this many.
     std::size_t marks_before_clock_ = 0;
     Rect clock_;

@@ -61,6 +61,12 @@ RichText lettered_options(const std::vector<TextLine>& options) {
                : list;
 }
 
+RichText worked_answer(const QuestionHelp& worked) {
+    RichText text{{TextBlock::Kind::Paragraph, {TextLine{{.text = worked.answer, .strong = true}}}}};
+    text.insert(text.end(), worked.solution.begin(), worked.solution.end());
+    return text;
+}
+
 struct WordsOnSlide {
     /// Empty if there are no words.
     Rect rect;
@@ -196,10 +202,7 @@ bool Slides::holds_back() const {
 
 RichText Slides::held_back() const {
     const OpenStep& open = open_.value();
-    RichText text;
-    if (open.question)
-        text.push_back({TextBlock::Kind::Paragraph, {TextLine{{.text = worked_.answer, .strong = true}}}});
-    text.insert(text.end(), worked_.solution.begin(), worked_.solution.end());
+    RichText text = open.question ? worked_answer(worked_) : RichText{};
     text.insert(text.end(), open.after.begin(), open.after.end());
     return text.empty() ? as_paragraph("The outcome of the task.") : text;
 }
@@ -245,13 +248,12 @@ float Slides::draw_words(Canvas& canvas, Rect area, const View& view, float size
             const auto outcome = read_choice(worked_.typed, open.question->plain_options()).value;
             if (outcome) setter.cut(area, {{TextBlock::Kind::Quote, {open.question->options[*outcome]}}});
         } else if (revealed) {
-            RichText answer{{TextBlock::Kind::Paragraph, {TextLine{{.text = worked_.answer, .strong = true}}}}};
-            answer.insert(answer.end(), worked_.solution.begin(), worked_.solution.end());
-            setter.cut_box(area, canvas.palette.good, "Answer", "", answer);
+            setter.cut_box(area, canvas.palette.good, "Answer", "", worked_answer(worked_));
         }
     } else if (!revealed && !open.task.empty()) {
-        setter.cut(area, {{TextBlock::Kind::Quote, {open.task.front().lines.front()}}});
-        setter.cut(area, {open.task.begin() + 1, open.task.end()});
+        RichText task = open.task;
+        if (task.front().kind == TextBlock::Kind::Paragraph) task.front().kind = TextBlock::Kind::Quote;
+        setter.cut(area, task);
     }
     if (revealed) setter.cut(area, open.after);
     return area.y - 6;
