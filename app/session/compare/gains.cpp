@@ -24,7 +24,7 @@ std::vector<GainScale> parse_gains(std::string_view text) {
         if (!factor || std::abs(*factor) > 1e6) {
             throw InputError(fmt::format(
                 "The gain \"{}\" cannot be read: write layer1.attn.norm=2, with a factor within ±1,000,000.",
-                piece.substr(0, 120)));
+                excerpt(piece, 120)));
         }
         std::string norm = lower_case(trimmed(piece.substr(0, equals)));
         if (norm.ends_with(gain_suffix)) norm.resize(norm.size() - gain_suffix.size());
@@ -49,7 +49,7 @@ void validate_gains(const Spec& spec, const std::vector<GainScale>& gains) {
     for (const GainScale& gain : gains) {
         if (std::find(norms.begin(), norms.end(), gain.norm) != norms.end()) continue;
         const bool shared = spec.block == Block::Parallel && gain.norm.ends_with("ffn.norm");
-        throw InputError(fmt::format("Cannot scale \"{}\": {}", gain.norm.substr(0, 120),
+        throw InputError(fmt::format("Cannot scale \"{}\": {}", excerpt(gain.norm, 120),
                                      shared ? "a parallel block has one norm for both branches, named attn.norm."
                                             : "the model has no such norm." + did_you_mean(gain.norm, norms)),
                          {setting::gains.reset()});

@@ -120,7 +120,7 @@ Changes parse_b_changes(std::string_view text) {
         }
         if (equals == std::string_view::npos) {
             throw InputError(fmt::format("\"{}\" in compare cannot be read: write key=value, such as block=parallel.",
-                                         piece.substr(0, 80)));
+                                         excerpt(piece, 80)));
         }
         const Setting& setting = setting_named(key);
         if (!belongs_to_one_side(setting.key))

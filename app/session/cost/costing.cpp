@@ -39,7 +39,7 @@ Changes costing_changes(const Scene& scene) {
         const std::size_t equals = pair.find('=');
         if (equals == std::string_view::npos || !setting_named(pair.substr(0, equals)).write) {
             throw InputError(fmt::format("cost_set has \"{}\", but takes settings of a model, such as layers=24.",
-                                         pair.substr(0, 80)));
+                                         excerpt(pair, 80)));
         }
         changes.push_back({std::string(pair.substr(0, equals)), std::string(pair.substr(equals + 1))});
     }

@@ -24,11 +24,7 @@ Vocabulary story_byte_pairs() {
     const auto bytes_of = [](std::string_view name) {
         return find_asset(bundled_assets(), "story-tokens/" + std::string(name));
     };
-    const auto open = [&](std::string_view name) {
-        const std::string_view bytes = bytes_of(name);
-        return ByteSource{std::string(name), std::ssize(bytes),
-                          [bytes](Range range) { return std::string(bytes.substr(range.first, range.size)); }};
-    };
+    const auto open = [&](std::string_view name) { return source_in_memory(std::string(name), bytes_of(name)); };
     const FileSet files{[&](std::string_view name) { return !bytes_of(name).empty(); }, open};
     constexpr Index tokens = 400;
     return read_vocabulary(files, "gpt2", tokens).finish();

@@ -21,7 +21,7 @@ std::vector<Index> listed_ids(const Scene& scene, const TextSetting& declared) {
         const std::optional<Index> id = parse_integer(piece);
         if (!id) {
             throw InputError(fmt::format("Id {} of {}, \"{}\", is not a whole number.", ids.size() + 1, declared.key,
-                                         piece.substr(0, 60)));
+                                         excerpt(piece, 60)));
         }
         ids.push_back(*id);
     }

@@ -77,7 +77,7 @@ std::vector<Edit> parse_edits(std::string_view text) {
             equals == std::string_view::npos ? INFINITY : parse_real(piece.substr(equals + 1)).value_or(INFINITY);
         if (!edit || std::abs(value) > 1e30) {
             throw InputError(fmt::format("The edit \"{}\" cannot be read: write tensor[plane,row,column]=number.",
-                                         piece.substr(0, 120)));
+                                         excerpt(piece, 120)));
         }
         edit->value = static_cast<float>(value);
         edits.push_back(std::move(*edit));

@@ -66,7 +66,7 @@ bool is_downloaded_name(const std::string& name) {
 void refuse_files_in_link(const Scene& scene) {
     const auto refuse = [](std::string_view key, const std::string& name) {
         throw InputError(
-            fmt::format("A link cannot name a file or a folder, as {} does with \"{}\".", key, name.substr(0, 80)));
+            fmt::format("A link cannot name a file or a folder, as {} does with \"{}\".", key, excerpt(name, 80)));
     };
     for (const auto& declared : {setting::course, setting::assignment, setting::train_text, setting::check_file}) {
         if (scene.has(declared)) refuse(declared.key, scene.get(declared));
@@ -77,7 +77,7 @@ void refuse_files_in_link(const Scene& scene) {
         if (Library::is_built_in(name) || is_carried_name(name) || is_downloaded_name(name)) continue;
         if (name.find_first_of("/\\") != std::string::npos) refuse("the model", name);
         throw InputError(
-            fmt::format("There is no built-in model \"{}\", and a link cannot name a folder.", name.substr(0, 80)));
+            fmt::format("There is no built-in model \"{}\", and a link cannot name a folder.", excerpt(name, 80)));
     }
 }
 

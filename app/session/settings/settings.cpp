@@ -19,7 +19,7 @@ std::string canonical_choice(const Setting& setting, std::string_view typed) {
     if (setting.is_switch() && (word == "true" || word == "yes" || word == "1")) return "on";
     if (setting.is_switch() && (word == "false" || word == "no" || word == "0")) return "off";
     if (std::find(setting.choices.begin(), setting.choices.end(), word) != setting.choices.end()) return word;
-    throw InputError(fmt::format("{} is \"{}\", but must be {}.{}", setting.key, typed.substr(0, 80),
+    throw InputError(fmt::format("{} is \"{}\", but must be {}.{}", setting.key, excerpt(typed, 80),
                                  listed(setting.choices), word.size() > 2 ? did_you_mean(word, setting.choices) : ""));
 }
 
@@ -28,7 +28,7 @@ std::string canonical_number(const Setting& setting, std::string_view typed) {
     const std::optional<double> number = parse_real(typed);
     const std::optional<Index> exact = parse_integer(typed);
     if (!number || (integer && !exact && *number < unbounded)) {
-        throw InputError(fmt::format("{} is \"{}\", but must be a {}.", setting.key, typed.substr(0, 80),
+        throw InputError(fmt::format("{} is \"{}\", but must be a {}.", setting.key, excerpt(typed, 80),
                                      integer ? "whole number in plain digits" : "number"));
     }
     if (*number < setting.min || *number > setting.max || (integer && !exact)) {
@@ -72,7 +72,7 @@ const Setting& setting_named(std::string_view key) {
     if (const auto alike = by_key.find(plain); alike != by_key.end()) return *alike->second;
     std::vector<std::string> keys;
     for (const Setting& setting : all_settings()) keys.push_back(setting.key);
-    throw InputError(fmt::format("There is no setting \"{}\".{}", key.substr(0, 80), did_you_mean(plain, keys)));
+    throw InputError(fmt::format("There is no setting \"{}\".{}", excerpt(key, 80), did_you_mean(plain, keys)));
 }
 
 }  // namespace blockscope

@@ -39,7 +39,7 @@ Changes wiring_to_train(const Scene& scene) {
     for (const std::string_view piece : split(scene.get(setting::train_set), ",;")) {
         const std::size_t equals = piece.find('=');
         if (equals == std::string_view::npos)
-            throw InputError(fmt::format("train_set takes KEY=VALUE, and \"{}\" has no \"=\".", piece.substr(0, 60)));
+            throw InputError(fmt::format("train_set takes KEY=VALUE, and \"{}\" has no \"=\".", excerpt(piece, 60)));
         const Setting& setting = setting_named(piece.substr(0, equals));
         check_shapes_training(setting);
         wiring.push_back({setting.key, std::string(trimmed(piece.substr(equals + 1)))});

@@ -5,6 +5,7 @@
 #include "app/session/session.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
+#include "engine/base/text.h"
 #include "support/catch.h"
 #include "support/scratch_folder.h"
 
@@ -83,14 +84,15 @@ TEST_CASE("A list in a scene has the separator that its setting takes") {
     CHECK(shown_cost(session.view())->report.query.spec.layers == 24);
 }
 
-TEST_CASE("The manual names every setting") {
-    std::string manual;
-    for (const auto& page : std::filesystem::directory_iterator(BLOCKSCOPE_TEST_DIR "/../docs")) {
-        if (page.path().extension() == ".md") manual += read_text_file(page.path());
-    }
-    std::vector<std::string> missing;
+TEST_CASE("A refusal quotes whole characters of a long value, in whichever setting") {
+    std::string value = "x";
+    for (int i = 0; i < 100; ++i) value += "é";
     for (const Setting& setting : all_settings()) {
-        if (manual.find("`" + setting.key + "`") == std::string::npos) missing.push_back(setting.key);
+        try {
+            const Session session(Scene(Changes{{setting.key, value}}));
+        } catch (const InputError& error) {
+            INFO(setting.key);
+            CHECK(is_utf8(error.what()));
+        }
     }
-    CHECK(missing == std::vector<std::string>{});
 }

@@ -38,7 +38,7 @@ void CellEditor::submit(Ui& ui) const {
     if (number && std::abs(*number) < largest_edit)
         return ui.apply(edit_inspected(ui.view(), static_cast<float>(*number)));
     report_later(ui, fmt::format("\"{}\" cannot be used: type a number such as 0.5 or -2, smaller than 1e30.",
-                                 typed_.substr(0, 60)));
+                                 excerpt(typed_, 60)));
 }
 
 void CellEditor::draw(Ui& ui, Rect row) {
