@@ -117,16 +117,19 @@ Rect draw_chart(Canvas& canvas, Rect area, const Chart& chart) {
     }
     const float title_x =
         ends.right() - canvas.text(Rect{ends.x, below.y, ends.w, below.h}, chart.x.title, canvas.tick().right());
+    // The horizontal axis is at 0 if that is in range, so that what is negative lies under it.
+    const float axis = chart.y.logarithmic ? plot.bottom() : plot.bottom() - y.share(0) * plot.h;
     float free_from = area.x;
     for (const double tick : x.ticks(plot.w / 48)) {
         const float at = plot.x + x.share(tick) * plot.w;
         const float half = canvas.width(x.text(tick), canvas.tick()) / 2;
-        canvas.line({{at, plot.bottom()}, {at, plot.bottom() + 3}}, palette.faint_ink);
+        canvas.line({{at, axis}, {at, axis + 3}}, palette.faint_ink);
         if (at - half < free_from || at + half + 3 > title_x) continue;
         canvas.text(Point{at, below.centre().y + 1}, x.text(tick), canvas.tick().centred());
         free_from = at + half + 5;
     }
-    canvas.line({{plot.x, plot.y}, {plot.x, plot.bottom()}, {plot.right(), plot.bottom()}}, palette.faint_ink);
+    canvas.line({{plot.x, plot.y}, {plot.x, plot.bottom()}}, palette.faint_ink);
+    canvas.line({{plot.x, axis}, {plot.right(), axis}}, palette.faint_ink);
 
     std::vector<EndLabel> labels;
     std::vector<std::tuple<Point, ChartPoint, std::string>> hoverable;

@@ -44,7 +44,7 @@ void draw_activation(Canvas& canvas, Rect area, const View& view, NodeId bent) {
     }
     Chart chart{{"in", -reach, reach}, {"out"}, {activation_curve(*node.op, reach, canvas.palette.ffn), dots}};
     for (const ChartPoint& point : chart.series.front().points) {
-        chart.y.min = std::min(chart.y.min, point.y);
+        chart.y.min = std::min(chart.y.min, 1.5 * point.y);
         chart.y.max = std::max(chart.y.max, point.y);
     }
     canvas.text(area.cut_top(18, 2), title_of(view.run, bent), canvas.body().in(canvas.palette.ffn).bold());
