@@ -42,7 +42,9 @@ std::string stream_title(const View& view, const FlowBox& box, Fold fold) {
     const Node& node = view.graph()[box.members.back()];
     if (node.part == Part::Adapter) return "Adapter";
     if (box.key == "x" && fold == Fold::Model) return fmt::format("Into pass {}", node.place.pass + 2);
-    if (box.key == "x") return box.members.back() == view.call().embedding ? "x: embedding" : "Stream x";
+    // The loop's arrow comes back to this box, which holds the embedding in the first pass only.
+    const bool looped = view.run.spec().loops > 1 && view.block().place.stage == Stage::Loop;
+    if (box.key == "x") return box.members.back() == view.call().embedding && !looped ? "x: embedding" : "Stream x";
     if (node.branch == Role::Attention) return fold == Fold::Model ? "Stream" : "Stream x′";
     if (fold != Fold::Model) return "Stream y";
     const std::string_view stage = node.place.stage == Stage::Loop   ? "layer"

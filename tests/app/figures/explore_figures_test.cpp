@@ -128,6 +128,13 @@ TEST_CASE("In the whole model the loop returns to the stream that its pass reall
     CHECK(session.view().graph()[layout.boxes[layout.loop_start].members.back()].name == "pass2.norm");
 }
 
+TEST_CASE("A loop's arrow does not return to a box that is named after the embedding") {
+    Changes first_block{{"model", "cups-4"}, {"fold", "block"}, {"step", "pass1.layer1.resid_post"}};
+    CHECK_THAT(shown_text("dataflow", first_block), Contains("Stream x") && !Contains("x: embedding"));
+    first_block.push_back({"loops", "1"});
+    CHECK_THAT(shown_text("dataflow", first_block), Contains("x: embedding"));
+}
+
 TEST_CASE("Boxes glide to their new places in a quarter of a second, or jump if motion is reduced") {
     const bool reduced = GENERATE(false, true);
     Motion motion;
