@@ -41,7 +41,7 @@ std::vector<WiringCounts> count_wirings(Spec spec, Range tokens) {
 void draw_count_table(Canvas& canvas, Rect area, const View& view) {
     const Palette& palette = canvas.palette;
     const Range tokens = view.call().tokens;
-    const auto wirings = view.run.remember(fmt::format("wiring counts {}", view.focus.call),
+    const auto wirings = view.run.remember(fmt::format("wiring counts {} {}", view.focus.call, view.focus.block),
                                            [&] { return count_wirings(view.layer(), tokens); });
     const std::array<std::pair<std::string, std::string>, 7> labels{{
         {"Norms", "Norm ops in one block."},

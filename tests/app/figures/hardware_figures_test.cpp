@@ -43,6 +43,16 @@ TEST_CASE("The fusion figure writes the split points and counts that a hand calc
                Contains("cut at columns 6 and 12") && Contains("the FFN's columns cannot join"));
 }
 
+TEST_CASE("The fusion figure's counts follow the cursor from a windowed layer to a full one", "[hardware]") {
+    Session session{Scene({{"model", "serial"}, {"window", "2"}, {"full_layers", "2"}, {"generate", "2"}})};
+    // 2 × 2,560 in matrices, and 4 × 16 for each of the 2 or 6 keys.
+    for (const auto& [step, flops] : {std::pair("pass1.layer1.attn.q", "5,248"), {"pass1.layer2.attn.q", "5,504"}}) {
+        REQUIRE(session.apply({{"step", step}}));
+        CHECK_THAT(flowing_text(testing::panel_drawing(Fonts(), "fusion", session.view(), {900, 520})),
+                   Contains(flops));
+    }
+}
+
 TEST_CASE("A timing is reported whichever way it falls", "[hardware]") {
     CHECK_THAT(timing_text({1.1, 1.2, 1.3}), Contains("1.200: fused is faster") && Contains("1.100 to 1.300"));
     CHECK_THAT(timing_text({0.7, 0.8, 0.9}), Contains("0.800: fused is slower"));
