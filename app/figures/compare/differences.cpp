@@ -66,7 +66,7 @@ void cut_both_answers(Canvas& canvas, Rect& area, const View& a, const View& b) 
     cut_section(canvas, area, "Outputs", "What each side says, and how often it is right.");
     cut_outcomes(canvas, area, a, {"A", a.run}, {"B", b.run});
     const std::vector<Index>& ours = a.run.inference.ids();
-    const auto parted = std::mismatch(ours.begin(), ours.end(), b.run.inference.ids().begin()).first;
+    const auto parted = std::ranges::mismatch(ours, b.run.inference.ids()).in1;
     if (parted - ours.begin() < std::ssize(a.run.request.prompt) || parted == ours.end()) return;
     cut_paragraph(canvas, area,
                   {{fmt::format("From token {} on they read different texts; the right answer is for A's.",
