@@ -196,4 +196,10 @@ void write_fitting(Canvas& canvas, Rect box, std::initializer_list<std::string> 
     }
 }
 
+TextStyle shrunk_to_fit(const Canvas& canvas, std::string_view text, const TextStyle& style, float width, float least) {
+    const float natural = canvas.width(text, style);
+    // By halves, so that it does not ask for glyphs of ever new sizes.
+    return natural <= width ? style : style.sized(std::max(least, std::floor(2 * style.size * width / natural) / 2));
+}
+
 }  // namespace blockscope

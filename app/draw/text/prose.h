@@ -50,4 +50,7 @@ void cut_bullet(Canvas& canvas, Rect& area, const std::vector<Span>& spans);
 /// Writes the first of the texts that fits in `box`, if any does.
 void write_fitting(Canvas& canvas, Rect box, std::initializer_list<std::string> texts, const TextStyle& style);
 
+/// `style`, made smaller until the text is no wider than `width`, but not below `least`.
+TextStyle shrunk_to_fit(const Canvas& canvas, std::string_view text, const TextStyle& style, float width, float least);
+
 }  // namespace blockscope

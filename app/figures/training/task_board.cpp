@@ -17,6 +17,8 @@ constexpr float shuffle_wires_height = 24;
 constexpr float board_cups_height = 32;
 constexpr float board_mark_height = 16;
 constexpr float board_gap = 4;
+constexpr float board_line_height =
+    shuffle_name_height + shuffle_wires_height + 2 * (board_cups_height + board_gap) + board_mark_height;
 constexpr float moves_height = 38;
 constexpr float example_line_height = 18;
 
@@ -77,6 +79,14 @@ void cut_cups_example(Canvas& canvas, Rect& area, const Task& task, std::span<co
     draw_moves(canvas, row, task.vocabulary, ids, 0);
     canvas.text(answer.cut_top(16), "answer", canvas.tick().centred());
     draw_cups(canvas, answer.inset(0, 1.5F), cup_arrangements(ids).back());
+}
+
+void draw_board_labels(Canvas& canvas, Rect labels, bool wide) {
+    const Rect shuffles = labels.cut_top(shuffle_name_height + shuffle_wires_height, board_gap);
+    canvas.text(shuffles, "shuffle", canvas.note());
+    canvas.tip(shuffles, "The cups start as ABC. The arrows show where each shuffle takes the cup in each place.");
+    canvas.text(labels.cut_top(board_cups_height, board_gap), wide ? "right answer" : "right", canvas.note());
+    canvas.text(labels.cut_top(board_cups_height), wide ? "the model says" : "model", canvas.note());
 }
 
 void draw_shuffle_column(Canvas& canvas, Rect column, const View& view, Index position, Index right) {
@@ -157,29 +167,27 @@ bool cut_cups_moves(Canvas& canvas, Rect& area, const View& view) {
     return true;
 }
 
-bool cut_cups_board(Canvas& canvas, Rect& area, const View& view) {
+bool cut_cups_board(Canvas& canvas, Rect& area, const View& view, Index lines) {
     if (!shuffles_cups(view.run.source().task.get())) return false;
-    Rect board = area.cut_top(
-        shuffle_name_height + shuffle_wires_height + 2 * (board_cups_height + board_gap) + board_mark_height, 12);
-    const bool wide = board.w > 600;
-    Rect labels = board.cut_left(wide ? 96 : 44, 2);
-    const Rect shuffles = labels.cut_top(shuffle_name_height + shuffle_wires_height, board_gap);
-    canvas.text(shuffles, "shuffle", canvas.note());
-    canvas.tip(shuffles, "The cups start as ABC. The arrows show where each shuffle takes the cup in each place.");
-    canvas.text(labels.cut_top(board_cups_height, board_gap), wide ? "right answer" : "right", canvas.note());
-    canvas.text(labels.cut_top(board_cups_height), wide ? "the model says" : "model", canvas.note());
-
-    const Rect start = board.cut_left(wide ? 84 : 54, 4);
-    const float cups_y = start.y + shuffle_name_height + shuffle_wires_height + board_gap;
-    draw_starting_cups(canvas, {start.x, cups_y - 16, start.w, 16 + board_cups_height});
-
+    const bool wide = area.w > 600 || lines > 1;
+    const float labels = wide ? 96 : 44;
+    const float start = wide ? 84 : 54;
+    const float room = area.w - labels - start - 6;
     const Index end = view.call().tokens.end();
-    const Index shown = std::min(end, static_cast<Index>(board.w / 44));
+    const Index across = std::clamp<Index>(static_cast<Index>(room / 44), 1, (end + lines - 1) / lines);
+    const Index shown = std::min(end, across * lines);
     const Index first = std::clamp<Index>(view.focus.token - shown / 2, 0, end - shown);
-    const float width = std::min(board.w / static_cast<float>(shown), 112.0F);
-    for (Index position = first; position < first + shown; ++position) {
-        if (const std::optional<Index> right = view.run.right_answer_after(position))
-            draw_shuffle_column(canvas, board.cut_left(width), view, position, *right);
+    const float width = std::min(room / static_cast<float>(across), 112.0F);
+    for (Index from = first; from < first + shown; from += across) {
+        Rect board = area.cut_top(board_line_height, 12);
+        draw_board_labels(canvas, board.cut_left(labels, 2), wide);
+        Rect cups = board.cut_left(start, 4);
+        cups.cut_top(shuffle_name_height + shuffle_wires_height + board_gap - 16);
+        if (from == first) draw_starting_cups(canvas, cups.cut_top(16 + board_cups_height));
+        for (Index position = from; position < std::min(from + across, first + shown); ++position) {
+            if (const std::optional<Index> right = view.run.right_answer_after(position))
+                draw_shuffle_column(canvas, board.cut_left(width), view, position, *right);
+        }
     }
     return true;
 }

@@ -7,8 +7,8 @@ namespace blockscope {
 
 // Each draws at the top of `area` and takes that off, or returns false if the run is not of its kind.
 
-/// The cup shuffle: every shuffle, with how the cups then stand and what the model says.
-bool cut_cups_board(Canvas& canvas, Rect& area, const View& view);
+/// The cup shuffle: every shuffle, with how the cups then stand and what the model says, over so many lines.
+bool cut_cups_board(Canvas& canvas, Rect& area, const View& view, Index lines = 1);
 
 /// The same in one low row: the starting cups and the shuffles.
 bool cut_cups_moves(Canvas& canvas, Rect& area, const View& view);

@@ -23,6 +23,11 @@ Range page_of_tokens(const View& view, Index size) {
     return {first, std::min(size, count - first)};
 }
 
+/// A long word is set smaller before it is cut.
+void write_lens_word(Canvas& canvas, Rect cell, const std::string& word, const TextStyle& style) {
+    canvas.text(cell.inset(1, 0), word, shrunk_to_fit(canvas, word, style.centred(), cell.w - 5, 10));
+}
+
 void draw_lens_cells(Canvas& canvas, Rect grid, const View& view, const LensGrid& lens, Range tokens) {
     const Index blocks = std::ssize(lens);
     for (Index block = 0; block < blocks; ++block) {
@@ -32,8 +37,8 @@ void draw_lens_cells(Canvas& canvas, Rect grid, const View& view, const LensGrid
             const LensReading& reading = lens[block][i];
             const Colour colour = canvas.palette.value(reading.chance);
             canvas.fill(cell, colour);
-            canvas.text(cell.inset(1, 0), view.run.word(reading.likeliest),
-                        TextStyle{cell.h > 30 ? 14.0F : 12.0F, Palette::ink_on(colour)}.centred());
+            write_lens_word(canvas, cell, view.run.word(reading.likeliest),
+                            {cell.h > 30 ? 14.0F : 12.0F, Palette::ink_on(colour)});
             canvas.hit(cell, [view, reading, block, position = tokens.first + i](Point /*at*/) {
                 return Hit{
                     select_token(position),
@@ -110,8 +115,8 @@ float draw_lens(Canvas& canvas, Rect area, const View& view) {
     Rect head{area.x + labels, area.y, std::min(room, 110 * static_cast<float>(tokens.size)), area.h};
     const Rect words = head.cut_top(16, 3);
     for (Index i = 0; i < tokens.size; ++i) {
-        canvas.text(cell_rect(words, 1, tokens.size, {0, 1}, {i, 1}).inset(1, 0), view.run.token_at(tokens.first + i),
-                    canvas.body().bold().centred());
+        write_lens_word(canvas, span_of_columns(words, {i, 1}, tokens.size), view.run.token_at(tokens.first + i),
+                        canvas.body().bold());
     }
     canvas.text(Rect{area.x, words.y, labels - 6, words.h}, "after", canvas.tick().right());
     Rect grid{area.x, head.y, head.right() - area.x,

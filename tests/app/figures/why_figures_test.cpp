@@ -149,3 +149,24 @@ TEST_CASE("Wherever cups are drawn, so is their start") {
     for (const Point room : {Point{300, 210}, Point{1240, 528}})
         CHECK_THAT(text_of(panel_drawing(Fonts(), figure, session.view(), room)), Contains("start A B C"));
 }
+
+TEST_CASE("In a tall panel the shuffles take two lines, and all are shown") {
+    const Fonts fonts;
+    const Session session(Scene(Changes{{"model", "cups-4"}, {"prompt", "BAC ACB CAB BAC CBA ACB BAC"}}));
+    for (const auto& [room, lines] :
+         {std::pair(Point{820, 630}, 2), {{460, 400}, 2}, {{820, 300}, 1}, {{1240, 528}, 1}}) {
+        const Drawing drawing = panel_drawing(fonts, "cups", session.view(), room);
+        CHECK(layout_faults(fonts, drawing, room.x) == std::vector<std::string>{});
+        const std::string text = text_of(drawing);
+        const std::vector<std::string_view> words = split(text, " ");
+        CHECK(std::ranges::count(words, "shuffle") == lines);
+        CHECK(std::ranges::count(words, "BAC") == 3);
+    }
+}
+
+TEST_CASE("The lens sets a long word smaller rather than cut it") {
+    const Session session(Scene(
+        Changes{{"model", "english-serial"}, {"prompt", "Mary and John went to the park . John gave a ball to"}}));
+    CHECK_THAT(text_of(panel_drawing(Fonts(), "lens", session.view(), {660, 400})),
+               Contains("because") && !Contains("becau…"));
+}
