@@ -7,7 +7,7 @@
 #include "engine/graph/graph.h"
 #include "engine/graph/plan.h"
 
-/// A simulation of one block's timing. It measures nothing; docs/hardware.md gives its model.
+/// A simulation of one block's timing. It measures nothing; docs/reference/hardware.md gives its model.
 namespace blockscope {
 
 struct Hardware {

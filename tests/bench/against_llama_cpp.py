@@ -1,4 +1,4 @@
-"""Times Blockscope and llama.cpp in turn on SmolLM2-135M with two threads, for docs/performance.md.
+"""Times Blockscope and llama.cpp in turn on SmolLM2-135M with two threads, for docs/internals/performance.md.
 
 Needs tests/reference/requirements.txt, a build with the benchmarks (./run test), the model from the Hugging Face hub,
 and llama-bench, llama-quantize and GNU time on the PATH.

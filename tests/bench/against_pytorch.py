@@ -1,4 +1,4 @@
-"""Times Blockscope and eager PyTorch in turn on the same weights, and prints the table of docs/performance.md.
+"""Times Blockscope and eager PyTorch in turn on the same weights, and prints the manual's table.
 
 Needs tests/reference/requirements.txt, a build with the benchmarks (./run test), and GPT-2 from the Hugging Face hub.
 """

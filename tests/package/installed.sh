@@ -45,7 +45,7 @@ check_installation() {
     local root=$1 file
     echo "== $root"
     for file in share/applications/blockscope.desktop share/icons/hicolor/scalable/apps/blockscope.svg \
-        share/doc/blockscope/{copyright,install.md}; do
+        share/doc/blockscope/{copyright,students.md,pictures/start.png}; do
         [[ -s $root/$file ]] || fail "$root has no $file."
     done
     without_source "$root/bin/blockscope" eval --model cups-2 --generate 2 --json >answer.json
@@ -83,7 +83,7 @@ program=$HOME/tarball/bin/blockscope
 ldd "$program" >libraries.txt
 for library in $(readelf -d "$program" tarball/lib/blockscope/* | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | sort -u); do
     if [[ $library == ld-linux* ]] || grep -qF "$library => $HOME/tarball/" libraries.txt; then continue; fi
-    has "\`$library\`" tarball/share/doc/blockscope/install.md
+    has "\`$library\`" tarball/share/doc/blockscope/reference/install.md
 done
 
 if [[ -f /etc/debian_version ]]; then

@@ -1,4 +1,4 @@
-"""Prints the page's tables in docs/performance.md. It is no test. Run .ci/web, then this with /usr/bin/python3.
+"""Prints the tables of the page's speed for the manual. It is no test. Run .ci/web, then this with /usr/bin/python3.
 
 measure.py engine NODE [GPT2_FOLDER]   the engine as WebAssembly and natively, in turn
 measure.py page [GPT2_FOLDER]          the page's size and start, and its longest tasks, in Chromium

@@ -6,7 +6,7 @@
 
 namespace blockscope {
 
-/// The language of lessons: the syntax of grammar.cpp, with the functions below. See docs/lesson-format.md.
+/// The language of lessons: the syntax of grammar.cpp, with the functions below. See docs/reference/lessons.md.
 LessonValue evaluate_expression(const LessonScope& scope, std::string_view expression);
 
 using LessonValues = std::span<const LessonValue>;

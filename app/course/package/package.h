@@ -8,7 +8,7 @@
 #include "app/platform/path.h"
 #include "engine/base/index.h"
 
-// An assignment or a course with all that it needs. As a file it is a zip: see docs/packing.md.
+// An assignment or a course with all that it needs. As a file it is a zip: see docs/reference/packages.md.
 namespace blockscope {
 
 constexpr Index package_version = 1;

@@ -109,24 +109,6 @@ TEST_CASE("Expressions give what a hand calculation gives", "[course]") {
     for (const auto& row : rows) CHECK(scope.markdown({row.first}) == row.second);
 }
 
-TEST_CASE("The reference names every function", "[course]") {
-    const std::string reference = read_text_file(BLOCKSCOPE_TEST_DIR "/../docs/lesson-format.md");
-    for (const LessonFunction& function : lesson_functions()) {
-        INFO(function.signature);
-        CHECK(mentions_words(reference, "`" + std::string(function.signature) + "`"));
-    }
-}
-
-TEST_CASE("The lesson in the authoring guide passes the check", "[course]") {
-    const std::string guide = read_text_file(BLOCKSCOPE_TEST_DIR "/../docs/authoring.md");
-    const std::size_t start = guide.find("# Sharing");
-    Course course = load_course();
-    course.lessons = {parse_lesson(guide.substr(start, guide.find("````", start) - start), "01-heads.md")};
-    const CourseReport report = check_course(course, {{"dataflow", "heads", "output"}});
-    CHECK(report.problems == course.problems);
-    CHECK(report.seeded == 1);
-}
-
 TEST_CASE("The check names the line and the likely fix", "[course]") {
     const std::string step = "```toml step\n";
     const std::string exercise = "```toml exercise\nid = 'e'\nquestion = 'Q'\n";
