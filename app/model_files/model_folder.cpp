@@ -7,6 +7,8 @@
 
 #include "app/model_files/model_files.h"
 #include "app/platform/files.h"
+#include "app/platform/folders.h"
+#include "app/platform/storage.h"
 #include "engine/formats/end_tokens.h"
 #include "engine/formats/own_config.h"
 #include "engine/formats/tokenizer_files.h"
@@ -43,6 +45,14 @@ void finish_saving(const Path& folder) {
     replace_file(folder / incoming_config_file, folder / config_file);
 }
 
+void refuse_other_checkpoint(const Path& folder) {
+    for (const Path& earlier : {file_in(folder, config_file), folder / incoming_config_file}) {
+        if (!is_present(earlier) || is_own_config(earlier)) continue;
+        throw InputError(fmt::format("{} holds a {} that Blockscope did not save. Choose another folder.",
+                                     folder.string(), earlier.filename().string()));
+    }
+}
+
 }  // namespace
 
 Steps<Model> load_model(Path path) {
@@ -73,11 +83,7 @@ Model load_model_config(const Path& path) {
 void save_model(const Model& model, const Path& folder) {
     const std::string weights = to_safetensors(weights_to_save(model));
     const std::string config = write_own_config(model);
-    for (const Path& earlier : {file_in(folder, config_file), folder / incoming_config_file}) {
-        if (!is_present(earlier) || is_own_config(earlier)) continue;
-        throw InputError(fmt::format("{} holds a {} that Blockscope did not save. Choose another folder.",
-                                     folder.string(), earlier.filename().string()));
-    }
+    refuse_other_checkpoint(folder);
     make_folder(folder);
     finish_saving(folder);
     StagedFile staged_weights(folder / weights_file, weights);
@@ -85,6 +91,28 @@ void save_model(const Model& model, const Path& folder) {
     staged_weights.commit_as(folder / incoming_weights_file);
     staged_config.commit_as(folder / incoming_config_file);
     finish_saving(folder);
+}
+
+void check_can_save_model(const Path& folder) {
+    refuse_other_checkpoint(folder);
+    std::vector<Path> missing;
+    for (Path each = folder.lexically_normal(); each.has_relative_path() && !is_present(each);
+         each = each.parent_path()) {
+        missing.push_back(each);
+    }
+    const auto tidy_up = [&] {
+        for (const Path& made : missing) {
+            if (is_folder(made)) remove_file(made);
+        }
+    };
+    try {
+        make_folder(folder);
+        for (const auto& file : {config_file, weights_file}) const StagedFile trial(folder / file, "trial");
+    } catch (const InputError&) {
+        tidy_up();
+        throw;
+    }
+    tidy_up();
 }
 
 }  // namespace blockscope

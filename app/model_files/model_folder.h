@@ -19,4 +19,7 @@ Model load_model_config(const Path& path);
 /// `model.weights` must fill every slot of the spec, as those from fit_weights() do.
 void save_model(const Model& model, const Path& folder);
 
+/// Throws the InputError that saving a model there would, and leaves nothing behind.
+void check_can_save_model(const Path& folder);
+
 }  // namespace blockscope

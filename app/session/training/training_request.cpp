@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/model_files/model_folder.h"
 #include "app/platform/files.h"
-#include "app/platform/storage.h"
 #include "app/session/settings/check_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/training_settings.h"
@@ -22,14 +20,6 @@ void check_shapes_training(const Setting& setting) {
     if (shapes && setting.key != setting::port.key && !setting.key.starts_with(setting::mistake.key)) return;
     throw InputError(
         fmt::format("{} plays no part in training. Train without it, and set it when you run the model.", setting.key));
-}
-
-bool holds_own_model(const Path& folder) {
-    try {
-        return load_model_config(folder).family == "blockscope";
-    } catch (const InputError&) {
-        return false;
-    }
 }
 
 }  // namespace
@@ -121,31 +111,6 @@ std::string setup_summary(const TrainingSetup& setup) {
         parts.push_back(fmt::format("rate {}", setup.recipe.peak_rate));
     parts.push_back(fmt::format("seed {}", setup.recipe.seed));
     return joined(parts, ", ");
-}
-
-void check_can_save_model(const Path& folder) {
-    if (exists(folder / "config.json") && !holds_own_model(folder)) {
-        throw InputError(fmt::format("{} holds a config.json that Blockscope did not save. Choose another folder.",
-                                     folder.string()));
-    }
-    std::vector<Path> missing;
-    for (Path each = folder.lexically_normal(); each.has_relative_path() && !is_present(each);
-         each = each.parent_path()) {
-        missing.push_back(each);
-    }
-    const auto tidy_up = [&] {
-        for (const Path& made : missing) {
-            if (is_folder(made)) remove_file(made);
-        }
-    };
-    try {
-        make_folder(folder);
-        for (const char* file : {"config.json", "model.safetensors"}) const StagedFile trial(folder / file, "trial");
-    } catch (const InputError&) {
-        tidy_up();
-        throw;
-    }
-    tidy_up();
 }
 
 }  // namespace blockscope

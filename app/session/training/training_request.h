@@ -33,7 +33,4 @@ Changes changes_to_train(const TrainingSetup& setup);
 /// "serial, 4 loops, seed 1", with whatever else differs from the task's own model and recipe.
 std::string setup_summary(const TrainingSetup& setup);
 
-/// Throws the InputError that saving a model there would, and leaves nothing behind.
-void check_can_save_model(const Path& folder);
-
 }  // namespace blockscope
