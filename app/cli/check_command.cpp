@@ -3,7 +3,7 @@
 #include "app/cli/json_output.h"
 #include "app/session/check/check_file.h"
 #include "app/session/check/check_words.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 
 namespace blockscope {
 namespace {

@@ -12,6 +12,7 @@
 #include "app/course/answers/typed_sum.h"
 #include "app/course/answers/typed_text.h"
 #include "app/course/answers/unit_words.h"
+#include "app/session/runs/number_text.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -5,6 +5,7 @@
 
 #include "app/course/answers/asked.h"
 #include "app/course/answers/reading.h"
+#include "app/session/runs/number_text.h"
 
 namespace blockscope {
 

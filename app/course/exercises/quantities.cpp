@@ -7,6 +7,7 @@
 #include "app/course/exercises/answer_forms.h"
 #include "app/course/exercises/by_hand.h"
 #include "app/course/exercises/question_labels.h"
+#include "app/session/runs/number_text.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "engine/base/text.h"
 #include "engine/cost/units.h"
 

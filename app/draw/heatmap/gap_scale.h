@@ -4,6 +4,7 @@
 
 #include "app/draw/heatmap/cells.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 
 namespace blockscope {
 

@@ -6,6 +6,7 @@
 #include "app/draw/heatmap/change_marks.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/view_settings.h"
 
 namespace blockscope {

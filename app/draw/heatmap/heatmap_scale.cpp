@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "app/draw/heatmap/heatmap.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/part_traits.h"
 
 namespace blockscope {

@@ -4,7 +4,7 @@
 #include "app/figures/basics/basics_figures.h"
 #include "app/figures/common/captions.h"
 #include "app/figures/common/enlarged.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 
 namespace blockscope {
 namespace {

@@ -6,7 +6,7 @@
 #include "app/figures/common/captions.h"
 #include "app/figures/common/enlarged.h"
 #include "app/session/cost/costing.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "engine/base/text.h"
 #include "engine/cost/cost.h"
 #include "engine/cost/units.h"

@@ -7,6 +7,7 @@
 #include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/heatmap.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/view_settings.h"
 
 namespace blockscope {

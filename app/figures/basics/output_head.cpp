@@ -8,7 +8,7 @@
 #include "app/figures/basics/number_rows.h"
 #include "app/figures/common/captions.h"
 #include "app/figures/common/enlarged.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "engine/base/text.h"
 #include "engine/graph/sampling.h"
 

@@ -10,7 +10,7 @@
 #include "app/figures/registry/figure.h"
 #include "app/session/check/check_file.h"
 #include "app/session/check/check_words.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/check_settings.h"
 #include "app/session/settings/view_settings.h"
 

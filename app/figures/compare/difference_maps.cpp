@@ -10,6 +10,7 @@
 #include "app/figures/compare/differences.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 
 namespace blockscope {
 namespace {

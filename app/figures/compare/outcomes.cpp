@@ -9,7 +9,7 @@
 #include "app/figures/output/answer.h"
 #include "app/figures/training/task_board.h"
 #include "app/session/analyses/task_score.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

@@ -11,7 +11,7 @@
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/interventions.h"
 #include "app/session/models/shape_run.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/compare_settings.h"
 #include "engine/base/text.h"
 

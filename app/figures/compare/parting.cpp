@@ -7,6 +7,7 @@
 #include "app/session/compare/comparison.h"
 #include "app/session/models/shape_run.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"

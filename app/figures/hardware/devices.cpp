@@ -10,6 +10,7 @@
 #include "app/figures/hardware/pieces.h"
 #include "app/figures/hardware/step_boxes.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"

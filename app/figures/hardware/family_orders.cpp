@@ -4,7 +4,7 @@
 #include "app/draw/text/prose.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "engine/model/fused_order.h"
 
 namespace blockscope {

@@ -6,7 +6,7 @@
 #include "app/figures/hardware/fusion_counts.h"
 #include "app/figures/hardware/hardware_figures.h"
 #include "app/figures/hardware/pieces.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/model_settings.h"
 #include "engine/base/text.h"
 #include "engine/graph/fused_layout.h"

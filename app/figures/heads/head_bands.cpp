@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/part_traits.h"
 #include "app/session/settings/view_settings.h"
 

@@ -5,7 +5,7 @@
 #include "app/draw/heatmap/heatmap.h"
 #include "app/draw/text/chips.h"
 #include "app/figures/heads/head_bands.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "engine/graph/emitter.h"
 
 namespace blockscope {

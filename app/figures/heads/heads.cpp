@@ -6,7 +6,7 @@
 #include "app/figures/heads/head_stages.h"
 #include "app/figures/registry/figure.h"
 #include "app/session/analyses/head_modes.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/part_traits.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"

@@ -4,6 +4,7 @@
 
 #include "app/session/analyses/long_working.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"
 

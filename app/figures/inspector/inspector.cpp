@@ -9,6 +9,7 @@
 #include "app/session/analyses/long_working.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/compare_settings.h"
 #include "app/session/settings/view_settings.h"
 

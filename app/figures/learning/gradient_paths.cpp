@@ -7,6 +7,7 @@
 #include "app/figures/common/enlarged.h"
 #include "app/figures/learning/learning_figures.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "engine/interpret/residual.h"
 
 namespace blockscope {

@@ -12,6 +12,7 @@
 #include "app/figures/why/why_parts.h"
 #include "app/session/models/shape_run.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/learning_settings.h"
 
 namespace blockscope {

@@ -11,6 +11,7 @@
 #include "app/figures/learning/learning_figures.h"
 #include "app/session/analyses/nudge.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/learning_settings.h"
 
 namespace blockscope {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "app/draw/text/chips.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/session/analyses/task_score.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "engine/base/text.h"
 #include "engine/cost/cost.h"
 

@@ -4,7 +4,7 @@
 
 #include "app/draw/text/prose.h"
 #include "app/figures/output/answer.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/prompts.h"
 #include "engine/base/text.h"
 

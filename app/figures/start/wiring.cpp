@@ -5,7 +5,7 @@
 #include "app/figures/common/captions.h"
 #include "app/figures/start/model_figures.h"
 #include "app/figures/why/why_parts.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

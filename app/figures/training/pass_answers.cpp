@@ -6,7 +6,7 @@
 #include "app/session/analyses/pass_answers.h"
 #include "app/session/models/shape_run.h"
 #include "app/session/results/result_cache.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 
 namespace blockscope {
 namespace {

@@ -9,7 +9,7 @@
 #include "app/figures/common/enlarged.h"
 #include "app/figures/variants/variant_figures.h"
 #include "app/figures/why/why_parts.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/layer_settings.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/why_settings.h"

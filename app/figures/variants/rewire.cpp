@@ -10,7 +10,7 @@
 #include "app/figures/variants/variant_figures.h"
 #include "app/figures/why/why_parts.h"
 #include "app/session/models/start_scene.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/why_settings.h"
 #include "engine/base/text.h"
 #include "engine/cost/cost_formulas.h"

@@ -9,7 +9,7 @@
 #include "app/figures/why/layer_map.h"
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/view_settings.h"
 #include "app/session/settings/why_settings.h"
 

@@ -13,7 +13,7 @@
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
 #include "app/figures/why/word_line.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/why_settings.h"
 #include "engine/base/text.h"
 

@@ -8,7 +8,7 @@
 #include "app/draw/heatmap/cells.h"
 #include "app/draw/heatmap/heatmap.h"
 #include "app/figures/why/why_parts.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 
 namespace blockscope {
 namespace {

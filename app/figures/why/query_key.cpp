@@ -8,7 +8,7 @@
 #include "app/figures/why/point_labels.h"
 #include "app/figures/why/why_figures.h"
 #include "app/figures/why/why_parts.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "engine/base/text.h"

@@ -9,7 +9,7 @@
 #include "app/figures/why/why_parts.h"
 #include "app/session/analyses/sweep_map.h"
 #include "app/session/compare/interventions.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/prompts.h"
 #include "app/session/settings/why_settings.h"
 #include "engine/base/text.h"

@@ -9,7 +9,7 @@
 #include <numeric>
 #include <set>
 
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 
 namespace blockscope {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "app/session/compare/gains.h"
 #include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/model_settings.h"
 #include "app/session/settings/view_settings.h"

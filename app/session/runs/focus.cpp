@@ -6,7 +6,7 @@
 
 #include "app/session/analyses/long_working.h"
 #include "app/session/compare/comparison.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/part_traits.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/view_settings.h"

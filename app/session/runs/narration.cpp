@@ -3,26 +3,13 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cmath>
 
 #include "app/session/runs/mistake_wording.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/part_traits.h"
 #include "engine/base/text.h"
 
 namespace blockscope {
-namespace {
-
-std::string with_true_minus(std::string text) {
-    for (std::size_t at = text.find('-'); at != std::string::npos; at = text.find('-', at)) text.replace(at, 1, "−");
-    return text;
-}
-
-}  // namespace
-
-std::string percent_text(double share) {
-    if (share > 0 && share < 0.005) return "<1%";
-    return share >= 0.995 && share < 1 ? ">99%" : fixed_text(100 * share, 0) + "%";
-}
 
 std::string title_of(const Run& run, NodeId id) {
     return traits_of(run.graph()[id]).title(run, id);
@@ -95,34 +82,10 @@ std::string cell_text(const Run& run, const CellRef& ref) {
     return joined(pieces, " · ");
 }
 
-std::string range_text(Range range) {
-    return range.size == 1 ? std::to_string(range.first) : fmt::format("{}–{}", range.first, range.last());
-}
-
-std::string number_text(double value, int digits) {
-    if (std::isnan(value)) return "NaN";
-    if (std::isinf(value)) return value < 0 ? "−∞" : "∞";
-    if (value == 0) return "0";
-    const double size = std::abs(value);
-    if (size < 1e-5 * 0.999 || size >= 1e7) return with_true_minus(fmt::format("{:.{}g}", value, digits));
-    std::string text =
-        fmt::format("{:.{}f}", value, std::max(0, digits - 1 - static_cast<int>(std::floor(std::log10(size)))));
-    if (text.find('.') != std::string::npos) text.erase(text.find_last_not_of('0') + 1);
-    if (text.ends_with('.')) text.pop_back();
-    return with_true_minus(text);
-}
-
 std::string change_text(double value, double before) {
     const int digits = number_text(value) == number_text(before) ? 9 : 4;
     return fmt::format("{}, changed from {} by the interventions", number_text(value, digits),
                        number_text(before, digits));
-}
-
-std::string fixed_text(double value, int decimals, bool with_sign) {
-    if (!std::isfinite(value) || std::abs(value) >= 1e7) return number_text(value, 2);
-    std::string size = fmt::format("{:.{}f}", std::abs(value), decimals);
-    if (size.find_first_not_of("0.") == std::string::npos) return size;
-    return (value < 0 ? "−" : with_sign ? "+" : "") + size;
 }
 
 }  // namespace blockscope

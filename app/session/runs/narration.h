@@ -25,17 +25,7 @@ std::string shape_text(const Shape& shape, bool named = false);
 /// "head 2 · token 4 (on) · key 2 (cat)"
 std::string cell_text(const Run& run, const CellRef& ref);
 
-/// "0–1", or "4" for a range of one.
-std::string range_text(Range range);
-
 /// "0.31, changed from 0.5 by the interventions", with enough digits to tell the two apart.
 std::string change_text(double value, double before);
-
-/// With `digits` significant digits, no trailing zeros and a true minus sign.
-std::string number_text(double value, int digits = 4);
-/// A share from 0 to 1 as "78%"; one that would round to nothing or to all as "<1%" or ">99%".
-std::string percent_text(double share);
-/// With a fixed number of decimals and a true minus sign; `with_sign` also writes the plus.
-std::string fixed_text(double value, int decimals, bool with_sign = false);
 
 }  // namespace blockscope

@@ -3,7 +3,7 @@
 #include "app/draw/canvas/magnify.h"
 #include "app/draw/export/svg.h"
 #include "app/figures/dataflow/flow_layout.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/session.h"
 #include "app/session/settings/view_settings.h"

@@ -4,7 +4,7 @@
 #include "app/session/analyses/head_modes.h"
 #include "app/session/compare/comparison.h"
 #include "app/session/compare/side_b.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/runs/stepping.h"
 #include "app/session/settings/model_settings.h"
 #include "support/catch.h"

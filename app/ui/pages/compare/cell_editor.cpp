@@ -7,7 +7,7 @@
 
 #include "app/draw/text/chips.h"
 #include "app/session/compare/interventions.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/ui/frame/errands.h"
 #include "app/ui/widgets/text_box.h"
 #include "app/ui/widgets/widgets.h"

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/settings/view_settings.h"
 #include "app/session/settings/why_settings.h"
 #include "app/ui/pages/models/model_panels.h"

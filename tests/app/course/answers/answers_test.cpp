@@ -12,6 +12,7 @@
 #include "app/course/answers/ranges.h"
 #include "app/course/answers/shape.h"
 #include "app/course/answers/typed_text.h"
+#include "app/session/runs/number_text.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "support/catch.h"

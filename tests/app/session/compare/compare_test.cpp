@@ -6,7 +6,7 @@
 #include "app/session/compare/interventions.h"
 #include "app/session/compare/presets.h"
 #include "app/session/compare/side_b.h"
-#include "app/session/runs/narration.h"
+#include "app/session/runs/number_text.h"
 #include "app/session/session.h"
 #include "app/session/settings/model_settings.h"
 #include "support/catch.h"
