@@ -3,8 +3,9 @@
 #include "app/platform/abilities.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
-#include "app/ui/pages/files/files.h"
+#include "app/ui/frame/errands.h"
 #include "app/ui/widgets/file_dialog.h"
+#include "app/ui/widgets/receipt.h"
 
 namespace blockscope {
 namespace {

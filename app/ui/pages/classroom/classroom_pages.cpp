@@ -11,13 +11,15 @@
 #include "app/platform/files.h"
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
+#include "app/ui/frame/errands.h"
+#include "app/ui/frame/panel.h"
 #include "app/ui/pages/classroom/assignment_form.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "app/ui/pages/classroom/classroom.h"
 #include "app/ui/pages/classroom/homework_view.h"
 #include "app/ui/pages/classroom/lms_link.h"
 #include "app/ui/pages/course/lesson_panel.h"
-#include "app/ui/pages/files/files.h"
+#include "app/ui/widgets/receipt.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

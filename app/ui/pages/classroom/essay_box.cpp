@@ -10,6 +10,7 @@
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "app/ui/pages/classroom/class_rows.h"
+#include "app/ui/widgets/autosave.h"
 #include "app/ui/widgets/text_box.h"
 #include "engine/base/text.h"
 

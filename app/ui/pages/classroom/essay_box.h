@@ -2,7 +2,8 @@
 
 #include "app/course/classroom/assignment/assignment.h"
 #include "app/course/progress/store.h"
-#include "app/ui/pages/files/files.h"
+#include "app/ui/frame/errands.h"
+#include "app/ui/widgets/autosave.h"
 
 namespace blockscope {
 

@@ -8,11 +8,13 @@
 #include "app/platform/files.h"
 #include "app/platform/folders.h"
 #include "app/session/settings/course_settings.h"
+#include "app/ui/frame/errands.h"
+#include "app/ui/frame/panel.h"
 #include "app/ui/pages/classroom/class_rows.h"
 #include "app/ui/pages/classroom/classroom.h"
 #include "app/ui/pages/classroom/marks_report.h"
-#include "app/ui/pages/files/files.h"
 #include "app/ui/widgets/file_dialog.h"
+#include "app/ui/widgets/receipt.h"
 #include "engine/base/text.h"
 
 namespace blockscope {

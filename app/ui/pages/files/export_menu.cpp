@@ -4,6 +4,7 @@
 #include "app/session/runs/narration.h"
 #include "app/session/runs/tensor_files.h"
 #include "app/session/settings/view_settings.h"
+#include "app/ui/pages/files/files.h"
 #include "app/ui/pages/files/saving_card.h"
 #include "app/ui/widgets/widgets.h"
 

@@ -3,8 +3,10 @@
 #include <list>
 
 #include "app/platform/path.h"
-#include "app/ui/pages/files/files.h"
+#include "app/ui/frame/errands.h"
+#include "app/ui/frame/panel.h"
 #include "app/ui/widgets/file_dialog.h"
+#include "app/ui/widgets/receipt.h"
 
 namespace blockscope {
 

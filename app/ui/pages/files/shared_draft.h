@@ -2,7 +2,7 @@
 
 #include "app/platform/environment.h"
 #include "app/session/user_state/kept_draft.h"
-#include "app/ui/pages/files/files.h"
+#include "app/ui/widgets/autosave.h"
 
 namespace blockscope {
 

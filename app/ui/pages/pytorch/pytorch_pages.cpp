@@ -1,9 +1,10 @@
 #include "app/platform/abilities.h"
 #include "app/session/pytorch/model_code.h"
 #include "app/session/pytorch/pytorch_folder.h"
+#include "app/ui/frame/errands.h"
 #include "app/ui/frame/figure_panel.h"
-#include "app/ui/pages/files/files.h"
 #include "app/ui/widgets/file_dialog.h"
+#include "app/ui/widgets/receipt.h"
 
 namespace blockscope {
 namespace {
