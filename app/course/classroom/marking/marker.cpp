@@ -69,6 +69,12 @@ struct CheckedAttempt {
     bool was_misread() const { return attempt.correct && judgement && judgement->verdict == AnswerVerdict::Unreadable; }
 };
 
+/// Only an LMS keeps a verdict without its text, and an assignment that was done in one records the LMS's id.
+bool lacks_text_without_cause(const Attempt& attempt, const Progress& progress) {
+    const std::string& assignment = attempt.question.assignment;
+    return attempt.typed.empty() && !assignment.empty() && !progress.seeded_by.contains(assignment);
+}
+
 /// Empty if the check went as it did for the student.
 std::string note_on(const CheckedAttempt& checked) {
     const std::string& id = checked.exercise->id;
@@ -76,7 +82,7 @@ std::string note_on(const CheckedAttempt& checked) {
     if (!checked.problem.empty())
         return fmt::format("An answer to {} could not be checked, and counts as wrong: {}", id, checked.problem);
     if (checked.attempt.typed.empty())
-        return fmt::format("The LMS had no room for the text of an answer to {}. It stays {}.", id, then);
+        return fmt::format("An answer to {} has no text, as when an LMS had no room for it. It stays {}.", id, then);
     if (!checked.judgement) {
         return fmt::format("{} has changed since it was answered, and no longer offers that answer. It stays {}.", id,
                            then);
@@ -191,7 +197,10 @@ private:
                 })) {
                 ++left_out["with a seed that is not this student's"];
             } else {
-                work[column->second.first].push_back({std::move(attempt), &exercise});
+                CheckedAttempt checked{std::move(attempt), &exercise};
+                if (lacks_text_without_cause(checked.attempt, progress))
+                    checked.problem = "it has no text, and the work was not done in an LMS.";
+                work[column->second.first].push_back(std::move(checked));
             }
         }
         for (const auto& [why, count] : left_out)
@@ -270,16 +279,24 @@ private:
     void score(std::size_t index) {
         MarkedStudent& student = marks_.students[index];
         Index late = 0;
+        double unchecked = 0;
         for (std::size_t i = 0; i < exercises_.size(); ++i) {
             ExerciseMark& mark = student.marks.emplace_back();
             const std::vector<Attempt> attempts = attempts_that_count(index, i, late, mark);
             mark.status = status_of(attempts);
             for (const Attempt& attempt : attempts) mark.typed.push_back(attempt.typed);
             mark.points = scheme_.exercises[i].points * share_earned(attempts, scheme_.after_help);
+            const auto first_right = std::ranges::find_if(work_[index][i], &CheckedAttempt::correct);
+            if (mark.points > 0 && !first_right->judgement) unchecked += mark.points;
             if (mark.status == ExerciseStatus::RightAfterHelp && !solved_without_solution(attempts)) {
                 student.notes.push_back(
                     fmt::format("No points for {}: its solution was read first.", exercises_[i]->id));
             }
+        }
+        if (unchecked > 0) {
+            student.notes.insert(student.notes.begin(),
+                                 fmt::format("Not checked: {} from verdicts in the file, which a student can edit.",
+                                             points_label(unchecked)));
         }
         if (late > 0)
             student.notes.push_back(

@@ -263,3 +263,21 @@ TEST_CASE("An answer that was once misread is judged again, and nobody is blamed
     CHECK(ids_and_points(marks) == "-:0 -:4");
     CHECK_THAT(marks.students[0].notes.at(0), Contains("An earlier Blockscope may have misread it"));
 }
+
+TEST_CASE("A verdict without its answer counts only from an LMS, and its points are pointed out", "[classroom]") {
+    const Assignment assignment = read_assignment(week_three);
+    const ScratchFolder folder;
+    const Attempt bare = claimed_right("ouro-cache", "");
+    write_hand_in(folder, "a.json", "A", {bare});
+    folder.write("b.json", progress_text({.profile = "B",
+                                          .attempts = {bare, claimed_right("six-columns", right_columns)},
+                                          .seeded_by = {{"week-3", "s1"}}}));
+    Attempt gone = claimed_right("ouro-cache", "A");
+    gone.chosen = {"no such option"};
+    write_hand_in(folder, "c.json", "C", {gone});
+    const ClassMarks marks = mark_class(folder.path, load_course(), &assignment).finish();
+    CHECK(ids_and_points(marks) == "-:0 -:6 -:4");
+    CHECK_THAT(marks.students[0].notes.at(0), Contains("counts as wrong: it has no text"));
+    for (const std::size_t i : {1, 2}) CHECK_THAT(marks.students[i].notes.at(0), Contains("Not checked: 4 points"));
+    CHECK(ids_and_points(mark_class(folder.path, load_course(), nullptr).finish()) == "-:0 -:2 -:1");
+}
