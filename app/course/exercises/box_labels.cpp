@@ -21,7 +21,7 @@ std::vector<std::string> other_titles(const Run& run, NodeId id, std::string_vie
     const PartTraits traits = traits_of(node);
     // Without a gate, each step of the FFN has a box to itself.
     if (!traits.stands_for_group || (traits.site == PartTraits::Site::Ffn && !run.spec().gated())) return {};
-    return {std::string(traits.group->title)};
+    return {group_title(*traits.group, run.spec())};
 }
 
 }  // namespace

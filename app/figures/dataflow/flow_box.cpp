@@ -66,11 +66,8 @@ std::string box_title(const View& view, const FlowBox& box, NodeId shown, Fold f
     if (fold == Fold::Model && lead.place.layer >= 0 && !box.on_stream)
         return lead.part == Part::Router ? "Experts" : lead.role == Role::Ffn ? "FFN" : "Attention";
     if (fold == Fold::Ops || box.members.size() == 1 || singled_out(view, box)) return title_of(view.run, shown);
-    const Spec& spec = view.run.spec();
-    if (box.group == &flow_group::qkv && spec.has_latent()) return "Q, latent";
-    if (box.group == &flow_group::ffn_activation && spec.activation == Activation::GeGlu) return "GELU × up";
-    return box.group != nullptr && !box.group->title.empty() ? std::string(box.group->title)
-                                                             : title_of(view.run, shown);
+    const std::string title = box.group != nullptr ? group_title(*box.group, view.run.spec()) : "";
+    return title.empty() ? title_of(view.run, shown) : title;
 }
 
 /// All of a batch's heads side by side if they fit, and else the chosen one.

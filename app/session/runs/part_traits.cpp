@@ -603,4 +603,10 @@ PartTraits traits_of(Part part, Role role) {
 
 #pragma GCC diagnostic pop
 
+std::string group_title(const FlowGroup& group, const Spec& spec) {
+    if (&group == &flow_group::qkv && spec.has_latent()) return "Q, latent";
+    if (&group == &flow_group::ffn_activation && spec.activation == Activation::GeGlu) return "GELU × up";
+    return std::string(group.title);
+}
+
 }  // namespace blockscope

@@ -113,4 +113,7 @@ inline PartTraits traits_of(const Node& node) {
     return traits_of(node.part, node.role);
 }
 
+/// The title of a group's box in a model of this spec; empty if the box takes that of a step.
+std::string group_title(const FlowGroup& group, const Spec& spec);
+
 }  // namespace blockscope

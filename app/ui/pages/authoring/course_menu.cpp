@@ -4,6 +4,7 @@
 #include "app/session/settings/course_settings.h"
 #include "app/session/settings/view_settings.h"
 #include "app/ui/frame/errands.h"
+#include "app/ui/frame/panel.h"
 #include "app/ui/widgets/file_dialog.h"
 #include "app/ui/widgets/receipt.h"
 

@@ -1,5 +1,6 @@
 #include "app/course/exercises/question.h"
 #include "app/course/format/course.h"
+#include "app/course/format/lesson_file.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "support/catch.h"
@@ -84,4 +85,17 @@ TEST_CASE("Counts in English words read back", "[answers]") {
         const std::optional<TypedNumber> number = read_number(typed, {"tokens", true}).value;
         CHECK((number && matches(*number, count) && !matches(*number, count + 1)));
     }
+}
+
+TEST_CASE("A gated activation is named as its box in the dataflow is", "[answers]") {
+    const auto [activation, label] =
+        GENERATE(table<std::string, std::string>({{"swiglu", "SiLU × up"}, {"geglu", "GELU × up"}}));
+    const Lesson lesson = parse_lesson(
+        "# Gates\n\n## One\n\n```toml exercise\nid = 'gate'\nkind = 'click'\nquestion = 'Which op gates?'\n"
+        "answer = 'op(\"ffn.gated\")'\nscene = { model = 'serial', layers = 1, activation = '" +
+            activation + "' }\n```\n",
+        "gates.md");
+    LessonRunner runner;
+    const Question question = pose_question(runner, lesson.exercises.front(), 1);
+    CHECK(judge_answer(question, label).verdict == AnswerVerdict::Correct);
 }
