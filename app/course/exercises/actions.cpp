@@ -127,7 +127,7 @@ std::string type_click_answer(const Question& question, const Passage& answer) {
 }
 
 std::string value_in_use(const Setting& setting, const Scene& scene, const Run& run) {
-    return setting.read ? setting.read(run.request.setup) : scene.text(setting);
+    return scene.text_in_use(setting, run.request.setup);
 }
 
 ReadAnswer read_goal_answer(const Question& question, std::string_view typed) {

@@ -55,7 +55,7 @@ std::string settings_to_fill_in(const Question& question) {
     const Setup setup = question.scope.runner().setup(question.scene);
     for (const std::string& key : question.exercise->allow) {
         const Setting& setting = setting_named(key);
-        const std::string now = setting.read ? setting.read(setup) : question.scene.text(setting);
+        const std::string now = question.scene.text_in_use(setting, setup);
         html += fmt::format("<tr><td>{}<br><small>{}</small><td>{}<td>", escape_markup(setting.label),
                             escape_markup(setting.choices.empty() ? setting.help : listed(setting.choices)),
                             now.empty() ? "–" : escape_markup(now));

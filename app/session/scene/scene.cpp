@@ -38,6 +38,10 @@ const std::string& Scene::text(const Setting& setting) const {
     return found != values_.end() ? found->second : setting.fallback;
 }
 
+std::string Scene::text_in_use(const Setting& setting, const Setup& setup) const {
+    return setting.read ? setting.read(setup) : text(setting);
+}
+
 bool same_computation(const Scene& a, const Scene& b) {
     const auto agrees_with = [](const Scene& one, const Scene& other) {
         return std::all_of(one.values().begin(), one.values().end(), [&](const auto& entry) {

@@ -27,6 +27,8 @@ public:
     /// The value as a file has it, or else the setting's fixed default. Defaults that come from the model are in the
     /// Setup.
     const std::string& text(const Setting& setting) const;
+    /// As `setup` has it, if the setting reaches the engine. That includes what the model decides.
+    std::string text_in_use(const Setting& setting, const Setup& setup) const;
 
     template <class Value>
     decltype(auto) get(const Declared<Value>& setting) const {

@@ -38,7 +38,7 @@ void follow_group(Ui& ui, const Setting& setting, Group& group) {
 }
 
 void SettingsForm::draw_row(Ui& ui, const Setting& setting, float width) {
-    const std::string current = setting.read ? setting.read(ui.view().run.request.setup) : ui.scene().text(setting);
+    const std::string current = ui.scene().text_in_use(setting, ui.view().run.request.setup);
     const float field = std::min(190.0F, width * 0.52F);
     setting_label(ui, setting.label, setting, ui.scene().has(setting), width - field);
 

@@ -203,7 +203,7 @@ void AnswerInput::cut_matrix(Ui& ui, Canvas& canvas, Rect& area, const Study& st
 
 void AnswerInput::cut_setting(Ui& ui, Canvas& canvas, Rect& area, const std::string& key) {
     const Setting& setting = setting_named(key);
-    const std::string value = setting.read ? setting.read(ui.view().run.request.setup) : ui.scene().text(setting);
+    const std::string value = ui.scene().text_in_use(setting, ui.view().run.request.setup);
     Rect row = area.cut_top(control_height, 5);
     const Rect label = row.cut_left(row.w * 0.42F, 6);
     canvas.text(label, setting.label, canvas.body());
