@@ -32,9 +32,10 @@ public:
             record_.gradients = appended_by([&] { emit_gradients(); });
             record_.updates = appended_by([&] { emit_updates(descent); });
         });
+        const auto forward_aliases = call_.aliases;
         lend_to_branch_probes();
-        for (const auto& [alias, id] : std::vector(call_.aliases)) {
-            if (record_.gradient_of[id] != no_node)
+        for (const auto& [alias, id] : forward_aliases) {
+            if (record_.gradient_of.at(id) != no_node)
                 call_.aliases.emplace_back("grad." + alias, record_.gradient_of[id]);
         }
         return std::move(record_);
