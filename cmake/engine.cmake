@@ -4,8 +4,13 @@ blockscope_layer(blockscope_engine engine
 
 # The hot loops are built once more for each newer instruction set; engine/kernels/kernels.cpp picks one at run time.
 file(GLOB kernel_loops CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/kernels/loops/*.cpp)
+# A row must round alike in every loop. Clang's "fast" leaves some products unfused, as where a sanitizer adds a check.
+set(contract fast)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT EMSCRIPTEN)
+    set(contract on)
+endif()
 set_source_files_properties(${kernel_loops} PROPERTIES
-    COMPILE_OPTIONS "-O3;-ffp-contract=fast;-fno-math-errno;-fno-trapping-math")
+    COMPILE_OPTIONS "-O3;-ffp-contract=${contract};-fno-math-errno;-fno-trapping-math")
 
 function(blockscope_kernel_build name)
     add_library(kernels_${name} OBJECT ${kernel_loops})
