@@ -94,5 +94,5 @@ TEST_CASE("The answer after a pass is that of the same model with fewer loops") 
     REQUIRE(ends.size() == 2);
     const Tensor early = logit_lens(whole.graph(), whole.trace(), ends, 0).finish();
     for (spec.loops = 1; spec.loops < 3; ++spec.loops)
-        CHECK(largest_gap(early.view().row(spec.loops - 1), run_text(spec, {}).logits()) < 1e-5);
+        CHECK(largest_gap(early.view().row(spec.loops - 1), run_text(spec, {}).logits()) < 1e-6);
 }
